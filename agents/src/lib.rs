@@ -1,0 +1,1 @@
+//! The receivables, payables, inventory and cash-flow agents.

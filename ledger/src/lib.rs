@@ -1,0 +1,1 @@
+//! Plain values: money, dates, terms, documents, books, facts and changes.

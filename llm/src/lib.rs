@@ -1,0 +1,1 @@
+//! One trait for language models, with retries and budgets.

@@ -1,0 +1,1 @@
+//! The agent graph and every use case.

@@ -1,0 +1,1 @@
+//! Plain records of a run, which are also the wire format.
