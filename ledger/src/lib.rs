@@ -1,1 +1,33 @@
-//! Plain values: money, dates, terms, documents, books, facts and changes.
+//! Plain values: money, dates, terms, documents, books, facts and changes. No I/O.
+
+mod books;
+mod calendar;
+mod change;
+mod date;
+mod document;
+mod fact;
+mod finding;
+mod money;
+mod names;
+mod settings;
+mod stock;
+mod tables;
+mod terms;
+pub mod words;
+
+pub use books::{Books, FileId, Origin, SourceFile, Table};
+pub use calendar::{Calendar, Holidays};
+pub use change::Change;
+pub use date::{Date, DateError, Month};
+pub use document::{Bucket, Document, DocumentId, Ledger, Payment, PaymentKind, Side};
+pub use fact::{Fact, FactId, Facts, Line, RowFilter, Source, Value};
+pub use finding::{Finding, Level};
+pub use money::{Currency, Money, Share, UnknownCurrency};
+pub use names::{EntityId, Id, Names, PartyId, SupplierId};
+pub use settings::{
+    Assumptions, Benchmark, CollectionCurve, CollectionOdds, CompanyId, Facility, ModelSettings, Provider,
+    Sector, Settings,
+};
+pub use stock::{Item, ItemId, Stock, Usage};
+pub use tables::{Account, MonthFigures, MonthKind, Order, Rate, Repeat, ScheduledItem};
+pub use terms::{Discount, Terms, TermsId, TermsProblem};

@@ -1,0 +1,125 @@
+//! One company's checked data at the close of one day.
+
+use serde::{Deserialize, Serialize};
+
+use crate::names::id;
+use crate::{
+    Account, Currency, Date, Finding, Id, Ledger, Money, MonthFigures, MonthKind, Order, Rate, ScheduledItem,
+    Settings, Side, Stock,
+};
+
+/// A table that was not supplied is `None` or empty, and the figures that need it are missing too.
+#[derive(Clone, Debug)]
+pub struct Books {
+    pub settings: Settings,
+    pub as_of: Date,
+    pub receivables: Option<Ledger>,
+    pub payables: Option<Ledger>,
+    pub stock: Option<Stock>,
+    /// In month order. A month has at most one actual and one plan row; an unfinished actual month is left out.
+    pub financials: Vec<MonthFigures>,
+    pub accounts: Vec<Account>,
+    pub schedule: Vec<ScheduledItem>,
+    pub orders: Vec<Order>,
+    pub rates: Vec<Rate>,
+    /// The names of the files that rows came from.
+    pub files: Vec<String>,
+    /// What was noticed while reading.
+    pub findings: Vec<Finding>,
+    /// How many unreadable rows the user chose to leave out.
+    pub skipped_rows: usize,
+}
+
+/// "Monthly" revenue and cost are the mean of this many of the latest actual months.
+const RUN_RATE_MONTHS: usize = 3;
+
+impl Books {
+    pub fn currency(&self) -> Currency {
+        self.settings.currency
+    }
+
+    pub fn ledger(&self, side: Side) -> Option<&Ledger> {
+        match side {
+            Side::Receivable => self.receivables.as_ref(),
+            Side::Payable => self.payables.as_ref(),
+        }
+    }
+
+    /// The latest first.
+    pub fn actual_months(&self) -> impl Iterator<Item = &MonthFigures> {
+        self.financials.iter().rev().filter(|figures| figures.kind == MonthKind::Actual)
+    }
+
+    /// The months that set the run rate, the latest first.
+    pub fn recent_months(&self) -> impl Iterator<Item = &MonthFigures> {
+        self.actual_months().take(RUN_RATE_MONTHS)
+    }
+
+    /// Cash that is free to spend; none without accounts.
+    pub fn opening_cash(&self) -> Option<Money> {
+        let free = self.accounts.iter().filter(|account| !account.restricted);
+        (!self.accounts.is_empty()).then(|| free.map(|account| account.balance).sum())
+    }
+
+    pub fn file(&self, origin: Origin) -> &str {
+        &self.files[origin.file.index()]
+    }
+
+    /// Such as `receivables.csv line 12`.
+    pub fn place(&self, origin: Origin) -> String {
+        format!("{} line {}", self.file(origin), origin.line)
+    }
+}
+
+id!(
+    /// A place in [`Books::files`].
+    FileId
+);
+
+/// Where a row came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Origin {
+    pub file: FileId,
+    /// From 1, as an editor counts.
+    pub line: u32,
+}
+
+/// A file as the user gave it. Books are stored in this form.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceFile {
+    /// Without any folder.
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Table {
+    Receivables,
+    Payables,
+    Payments,
+    Inventory,
+    Usage,
+    Financials,
+    Accounts,
+    Schedule,
+    Orders,
+    Rates,
+}
+
+impl Table {
+    pub fn name(self) -> &'static str {
+        match self {
+            Table::Receivables => "receivables",
+            Table::Payables => "payables",
+            Table::Payments => "payments",
+            Table::Inventory => "inventory",
+            Table::Usage => "usage",
+            Table::Financials => "financials",
+            Table::Accounts => "accounts",
+            Table::Schedule => "schedule",
+            Table::Orders => "orders",
+            Table::Rates => "rates",
+        }
+    }
+}

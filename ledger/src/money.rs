@@ -1,0 +1,267 @@
+//! Money, currencies and shares of a whole.
+
+use std::fmt;
+use std::iter::Sum;
+use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
+use std::str::FromStr;
+
+use rust_decimal::prelude::{FromPrimitive, ToPrimitive};
+use rust_decimal::{Decimal, RoundingStrategy};
+use serde::{Deserialize, Serialize};
+
+/// A whole number of the company currency's smallest unit.
+///
+/// The currency is held once, by the books or the report, and foreign amounts are converted as they
+/// are read. Multiplying gives a bare `Decimal`, which becomes money again only through
+/// [`Currency::round`], so no figure carries a fraction of a cent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Money(#[serde(with = "rust_decimal::serde::str")] Decimal);
+
+impl Money {
+    pub const ZERO: Money = Money(Decimal::ZERO);
+
+    /// No amount that is read may be larger, so that sums and products of amounts cannot overflow.
+    pub const LIMIT: i64 = 1_000_000_000_000_000;
+
+    pub fn decimal(self) -> Decimal {
+        self.0
+    }
+
+    /// For statistics and drawing only.
+    pub fn to_f64(self) -> f64 {
+        self.0.to_f64().unwrap_or_default()
+    }
+
+    pub fn abs(self) -> Money {
+        Money(self.0.abs())
+    }
+
+    pub fn is_zero(self) -> bool {
+        self.0.is_zero()
+    }
+
+    pub fn is_positive(self) -> bool {
+        !self.0.is_zero() && self.0.is_sign_positive()
+    }
+
+    pub fn is_negative(self) -> bool {
+        !self.0.is_zero() && self.0.is_sign_negative()
+    }
+
+    /// This amount as a fraction of `whole`; none if that is zero.
+    pub fn share_of(self, whole: Money) -> Option<Decimal> {
+        self.0.checked_div(whole.0)
+    }
+}
+
+impl fmt::Display for Money {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Add for Money {
+    type Output = Money;
+    fn add(self, other: Money) -> Money {
+        Money(self.0 + other.0)
+    }
+}
+
+impl Sub for Money {
+    type Output = Money;
+    fn sub(self, other: Money) -> Money {
+        self + -other
+    }
+}
+
+impl Neg for Money {
+    type Output = Money;
+    fn neg(self) -> Money {
+        // A decimal zero keeps its sign, and would print as "-0".
+        if self.is_zero() { self } else { Money(-self.0) }
+    }
+}
+
+impl AddAssign for Money {
+    fn add_assign(&mut self, other: Money) {
+        *self = *self + other;
+    }
+}
+
+impl SubAssign for Money {
+    fn sub_assign(&mut self, other: Money) {
+        *self = *self - other;
+    }
+}
+
+impl Mul<Decimal> for Money {
+    type Output = Decimal;
+    fn mul(self, factor: Decimal) -> Decimal {
+        self.0 * factor
+    }
+}
+
+impl Mul<Share> for Money {
+    type Output = Decimal;
+    fn mul(self, share: Share) -> Decimal {
+        self.0 * share.0
+    }
+}
+
+impl Sum for Money {
+    fn sum<I: Iterator<Item = Money>>(amounts: I) -> Money {
+        amounts.fold(Money::ZERO, Add::add)
+    }
+}
+
+/// An ISO 4217 currency.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Currency(iso_currency::Currency);
+
+#[derive(Debug, thiserror::Error)]
+#[error("`{0}` is not a currency code; use three letters, such as USD or EUR")]
+pub struct UnknownCurrency(String);
+
+impl Currency {
+    pub const USD: Currency = Currency(iso_currency::Currency::USD);
+
+    pub fn code(self) -> &'static str {
+        self.0.code()
+    }
+
+    /// Digits after the decimal point: 2 for dollars, 0 for yen.
+    pub fn decimals(self) -> u32 {
+        self.0.exponent().map_or(2, u32::from)
+    }
+
+    /// Rounds to the smallest unit, halves away from zero, as invoices and spreadsheets do.
+    pub fn round(self, amount: Decimal) -> Money {
+        let decimals = self.decimals();
+        let mut rounded = amount.round_dp_with_strategy(decimals, RoundingStrategy::MidpointAwayFromZero);
+        if rounded.is_zero() {
+            return Money::ZERO;
+        }
+        rounded.rescale(decimals);
+        Money(rounded)
+    }
+
+    /// Rounds the result of a statistic. One that is not a finite number gives zero.
+    pub fn round_f64(self, amount: f64) -> Money {
+        let decimals = self.decimals();
+        let units = (amount * 10_f64.powi(decimals.cast_signed())).round();
+        let exact = i128::from_f64(units).and_then(|n| Decimal::try_from_i128_with_scale(n, decimals).ok());
+        exact.filter(|amount| !amount.is_zero()).map_or(Money::ZERO, Money)
+    }
+}
+
+impl FromStr for Currency {
+    type Err = UnknownCurrency;
+    fn from_str(code: &str) -> Result<Self, Self::Err> {
+        let known = iso_currency::Currency::from_code(&code.trim().to_ascii_uppercase());
+        known.map(Currency).ok_or_else(|| UnknownCurrency(code.to_owned()))
+    }
+}
+
+impl TryFrom<String> for Currency {
+    type Error = UnknownCurrency;
+    fn try_from(code: String) -> Result<Self, Self::Error> {
+        code.parse()
+    }
+}
+
+impl From<Currency> for String {
+    fn from(currency: Currency) -> String {
+        currency.code().to_owned()
+    }
+}
+
+impl fmt::Display for Currency {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.code())
+    }
+}
+
+/// A fraction from 0 to 1: a rate, a probability or a part of a whole.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[serde(try_from = "Decimal")]
+pub struct Share(Decimal);
+
+impl Share {
+    pub const NONE: Share = Share(Decimal::ZERO);
+    pub const ALL: Share = Share(Decimal::ONE);
+
+    pub fn percent(percent: u32) -> Share {
+        Share(Decimal::new(percent.min(100).into(), 2))
+    }
+
+    pub fn decimal(self) -> Decimal {
+        self.0
+    }
+
+    pub fn to_f64(self) -> f64 {
+        self.0.to_f64().unwrap_or_default()
+    }
+
+    pub fn half(self) -> Share {
+        Share(self.0 / Decimal::TWO)
+    }
+}
+
+impl Mul for Share {
+    type Output = Share;
+    fn mul(self, other: Share) -> Share {
+        Share(self.0 * other.0)
+    }
+}
+
+impl TryFrom<Decimal> for Share {
+    type Error = String;
+    fn try_from(value: Decimal) -> Result<Self, Self::Error> {
+        if (Decimal::ZERO..=Decimal::ONE).contains(&value) {
+            Ok(Share(value))
+        } else {
+            Err(format!(
+                "{value} is not between 0 and 1; write a percentage as a fraction, such as 0.08 for 8%"
+            ))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rust_decimal::dec;
+
+    use super::*;
+
+    #[test]
+    fn rounds_half_away_from_zero_in_the_currencys_own_unit() {
+        for (code, amount, expected) in [
+            ("USD", dec!(2.345), "2.35"),
+            ("USD", dec!(-2.345), "-2.35"),
+            ("usd", dec!(7), "7.00"),
+            ("USD", dec!(-0.004), "0"),
+            ("JPY", dec!(1234.5), "1235"),
+            ("KWD", dec!(1.2345), "1.235"),
+        ] {
+            let currency: Currency = code.parse().unwrap();
+            assert_eq!(currency.round(amount).to_string(), expected);
+        }
+    }
+
+    #[test]
+    fn statistics_become_whole_cents() {
+        for (amount, expected) in [(0.1 + 0.2, "0.30"), (-12.006, "-12.01"), (-0.001, "0"), (f64::NAN, "0")] {
+            assert_eq!(Currency::USD.round_f64(amount).to_string(), expected);
+        }
+    }
+
+    #[test]
+    fn zero_is_never_written_with_a_sign() {
+        let five = Currency::USD.round(dec!(5));
+        for zero in [-Money::ZERO, -five + five, -(five - five), -five - -five] {
+            assert!(!serde_json::to_string(&zero).unwrap().contains('-'));
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Interned names, so that a ledger row holds a number and not a string.
+
+use std::hash::Hash;
+
+use compact_str::CompactString;
+use foldhash::HashMap;
+
+/// A typed position in one of the books' lists.
+pub trait Id: Copy + Eq + Hash {
+    fn at(index: usize) -> Self;
+    fn index(self) -> usize;
+}
+
+macro_rules! id {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(u32);
+
+        impl $crate::names::Id for $name {
+            fn at(index: usize) -> Self {
+                // The limit on rows in a file keeps every list far below 2^32.
+                Self(index as u32)
+            }
+
+            fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+}
+pub(crate) use id;
+
+id!(
+    /// A customer in the receivables ledger, or a supplier in the payables ledger.
+    PartyId
+);
+id!(
+    /// A legal entity of the company, within one ledger.
+    EntityId
+);
+id!(
+    /// A supplier as the stock list names it.
+    SupplierId
+);
+
+/// Distinct names in the order first met.
+#[derive(Clone, Debug)]
+pub struct Names<I> {
+    names: Vec<CompactString>,
+    ids: HashMap<CompactString, I>,
+}
+
+impl<I: Id> Names<I> {
+    pub fn intern(&mut self, name: &str) -> I {
+        if let Some(id) = self.find(name) {
+            return id;
+        }
+        let id = I::at(self.names.len());
+        self.names.push(name.into());
+        self.ids.insert(name.into(), id);
+        id
+    }
+
+    pub fn find(&self, name: &str) -> Option<I> {
+        self.ids.get(name).copied()
+    }
+
+    pub fn name(&self, id: I) -> &str {
+        &self.names[id.index()]
+    }
+
+    pub fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.names.is_empty()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (I, &str)> {
+        self.names.iter().enumerate().map(|(index, name)| (I::at(index), name.as_str()))
+    }
+}
+
+impl<I> Default for Names<I> {
+    fn default() -> Self {
+        Names { names: Vec::new(), ids: HashMap::default() }
+    }
+}

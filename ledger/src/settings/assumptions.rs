@@ -1,0 +1,116 @@
+//! What the forecast and the levers assume where the ledgers cannot say.
+
+use serde::Deserialize;
+
+use crate::{Bucket, Share};
+
+/// The levers' assumptions. Each is shown beside the advice that rests on it.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Assumptions {
+    /// The share of overdue cash that chasing brings forward.
+    pub chase_success: Share,
+    /// The days that chasing takes.
+    pub chase_days: u16,
+    /// The credit that customers on longer terms are moved to.
+    pub customer_terms_days: u16,
+    /// The credit that suppliers on shorter terms are asked for.
+    pub supplier_terms_days: u16,
+    /// No supplier is asked for, or paid after, more credit than this.
+    pub supplier_terms_limit_days: u16,
+    /// The share of the business concerned that agrees to new terms.
+    pub terms_take_up: Share,
+    /// The days from a decision to the first invoice on new terms.
+    pub terms_notice_days: u16,
+    /// The discount that customers might be offered, for paying within `discount_days`.
+    pub discount_rate: Share,
+    pub discount_days: u16,
+    /// The share of slower payers who would take it. Those who are prompt anyway all do.
+    pub discount_take_up: Share,
+    /// The share of excess stock that buyers manage to run down.
+    pub excess_run_down: Share,
+    /// What dead stock sells for, as a share of its cost.
+    pub dead_stock_recovery: Share,
+    /// The longest that a bill is held past its due date to bridge a shortfall.
+    pub deferral_days: u16,
+    /// What spare cash would earn in a year.
+    pub deposit_rate: Share,
+}
+
+impl Default for Assumptions {
+    fn default() -> Self {
+        Assumptions {
+            chase_success: Share::percent(50),
+            chase_days: 14,
+            customer_terms_days: 45,
+            supplier_terms_days: 45,
+            supplier_terms_limit_days: 60,
+            terms_take_up: Share::percent(60),
+            terms_notice_days: 14,
+            discount_rate: Share::percent(2),
+            discount_days: 10,
+            discount_take_up: Share::percent(40),
+            excess_run_down: Share::percent(80),
+            dead_stock_recovery: Share::percent(30),
+            deferral_days: 14,
+            deposit_rate: Share::percent(3),
+        }
+    }
+}
+
+/// The chance that an open invoice is collected, by its aging bucket.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct CollectionOdds {
+    current: CollectionCurve,
+    #[serde(rename = "1-30")]
+    to_30: CollectionCurve,
+    #[serde(rename = "31-60")]
+    to_60: CollectionCurve,
+    #[serde(rename = "61-90")]
+    to_90: CollectionCurve,
+    #[serde(rename = "90+")]
+    over_90: CollectionCurve,
+}
+
+impl CollectionOdds {
+    pub fn curve(&self, bucket: Bucket) -> &CollectionCurve {
+        [&self.current, &self.to_30, &self.to_60, &self.to_90, &self.over_90][bucket as usize]
+    }
+}
+
+impl Default for CollectionOdds {
+    fn default() -> Self {
+        let curve = |percents: [u32; 4]| CollectionCurve(percents.map(Share::percent));
+        CollectionOdds {
+            current: curve([60, 92, 97, 99]),
+            to_30: curve([25, 68, 88, 95]),
+            to_60: curve([12, 45, 72, 87]),
+            to_90: curve([8, 33, 62, 80]),
+            over_90: curve([3, 12, 25, 40]),
+        }
+    }
+}
+
+/// The share collected within each of [`CollectionCurve::WEEKS`], counted from the due date or, for an
+/// overdue invoice, from the books' date.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "[Share; 4]")]
+pub struct CollectionCurve([Share; 4]);
+
+impl CollectionCurve {
+    pub const WEEKS: [usize; 4] = [1, 4, 8, 13];
+
+    pub fn shares(&self) -> [Share; 4] {
+        self.0
+    }
+}
+
+impl TryFrom<[Share; 4]> for CollectionCurve {
+    type Error = &'static str;
+    fn try_from(shares: [Share; 4]) -> Result<Self, Self::Error> {
+        let problem =
+            "these are the shares collected within 1, 4, 8 and 13 weeks, so none may be under the one before";
+        shares.is_sorted().then_some(CollectionCurve(shares)).ok_or(problem)
+    }
+}

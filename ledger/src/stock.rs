@@ -1,0 +1,55 @@
+//! Stock items and their usage.
+
+use compact_str::CompactString;
+use rust_decimal::Decimal;
+
+use crate::names::id;
+use crate::{Date, Id, Money, Names, Origin, SupplierId};
+
+id!(
+    /// An item's place in the stock list.
+    ItemId
+);
+
+#[derive(Clone, Debug, Default)]
+pub struct Stock {
+    /// Each SKU once, in file order.
+    pub items: Vec<Item>,
+    pub suppliers: Names<SupplierId>,
+    /// Up to the books' date, in file order. Empty if there is no history.
+    pub usage: Vec<Usage>,
+}
+
+impl Stock {
+    pub fn item(&self, id: ItemId) -> &Item {
+        &self.items[id.index()]
+    }
+}
+
+/// Quantities are in the item's own unit.
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub sku: CompactString,
+    /// May be empty, as may `category`.
+    pub description: CompactString,
+    pub category: CompactString,
+    pub supplier: Option<SupplierId>,
+    pub on_hand: Decimal,
+    /// Not money: the cost of one unit may be a fraction of a cent.
+    pub unit_cost: Decimal,
+    pub lead_time_days: Option<u16>,
+    pub min_order: Option<f64>,
+    pub monthly_demand: Option<f64>,
+    pub monthly_demand_sd: Option<f64>,
+    pub annual_revenue: Option<Money>,
+    pub origin: Origin,
+}
+
+/// A quantity used or sold on one day. A return is negative.
+#[derive(Clone, Copy, Debug)]
+pub struct Usage {
+    pub item: ItemId,
+    pub date: Date,
+    pub quantity: f64,
+    pub origin: Origin,
+}

@@ -1,0 +1,95 @@
+//! The small tables: monthly figures, bank accounts, the schedule, orders and exchange rates.
+
+use rust_decimal::Decimal;
+
+use crate::{Currency, Date, Money, Month, Origin, Side, Terms};
+
+#[derive(Clone, Debug)]
+pub struct MonthFigures {
+    pub month: Month,
+    pub kind: MonthKind,
+    /// Net of tax, as are `cogs` and `purchases`.
+    pub revenue: Money,
+    pub cogs: Money,
+    pub purchases: Option<Money>,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MonthKind {
+    Actual,
+    Plan,
+}
+
+#[derive(Clone, Debug)]
+pub struct Account {
+    pub name: String,
+    pub balance: Money,
+    pub minimum: Option<Money>,
+    /// Not free to spend, so not part of opening cash.
+    pub restricted: bool,
+    /// The currency it is held in. `balance` and `minimum` are already in the company's.
+    pub currency: Currency,
+    pub bank: Option<String>,
+    pub entity: Option<String>,
+    pub iban: Option<String>,
+    pub bic: Option<String>,
+    pub origin: Origin,
+}
+
+/// Cash that moves on known dates outside the ledgers: payroll, tax, rent, debt service.
+#[derive(Clone, Debug)]
+pub struct ScheduledItem {
+    pub name: String,
+    /// In is positive.
+    pub amount: Money,
+    pub first: Date,
+    pub repeat: Option<Repeat>,
+    pub until: Option<Date>,
+    /// In lower case.
+    pub category: Option<String>,
+    pub account: Option<String>,
+    pub currency: Currency,
+    pub origin: Origin,
+}
+
+impl ScheduledItem {
+    pub fn is_payroll(&self) -> bool {
+        self.category.as_deref() == Some("payroll")
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Repeat {
+    Weekly,
+    Fortnightly,
+    Semimonthly,
+    Monthly,
+    Quarterly,
+    Yearly,
+}
+
+/// A sales or purchase order that is not yet invoiced.
+#[derive(Clone, Debug)]
+pub struct Order {
+    pub side: Side,
+    pub number: String,
+    pub party: String,
+    /// When it is expected to be invoiced.
+    pub date: Date,
+    /// Net of tax.
+    pub open: Money,
+    pub terms: Option<Terms>,
+    pub currency: Currency,
+    pub entity: Option<String>,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rate {
+    pub date: Date,
+    pub currency: Currency,
+    /// Company currency for one unit of `currency`.
+    pub rate: Decimal,
+    pub origin: Origin,
+}

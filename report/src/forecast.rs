@@ -1,0 +1,84 @@
+//! The 13-week forecast.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use wco_ledger::{Bucket, Date, Line, Money};
+
+/// The base case: no discount taken and no roadmap step. Without accounts every balance is none.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Forecast {
+    pub opening_cash: Option<Money>,
+    pub minimum_cash: Money,
+    /// Always 13.
+    pub weeks: Vec<Week>,
+    /// The closing cash of each of the 91 days after the books' date; empty without accounts.
+    pub daily_cash: Vec<Money>,
+    pub lowest: Option<DayBalance>,
+    pub risk_weeks: Vec<RiskWeek>,
+    pub collection_odds: Vec<CollectionOdds>,
+    /// How each part was made, a sentence each.
+    pub method: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Week {
+    pub start: Date,
+    pub end: Date,
+    pub lines: Lines,
+    pub net: Money,
+    pub closing_cash: Option<Money>,
+    /// The lowest day's close.
+    pub lowest_cash: Option<Money>,
+    pub at_risk: bool,
+    pub bands: Bands,
+}
+
+/// Every line is present.
+pub type Lines = BTreeMap<Line, Money>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bands {
+    pub open_receivables: Band,
+    pub closing_cash: Band,
+}
+
+/// The outcome should be under `p10` one time in ten, and over `p90` one time in ten.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Band {
+    pub p10: Option<Money>,
+    pub p90: Option<Money>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DayBalance {
+    pub date: Date,
+    pub cash: Money,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RiskWeek {
+    /// From 1.
+    pub week: usize,
+    pub lowest: DayBalance,
+    /// How far that is under the minimum.
+    pub shortfall: Money,
+    /// The week began under the minimum.
+    pub carried_over: bool,
+    /// The largest payments in the seven days up to the low point.
+    pub causes: Vec<Cause>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cause {
+    pub what: String,
+    pub line: Line,
+    pub amount: Money,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CollectionOdds {
+    pub bucket: Bucket,
+    /// The share collected within 1, 4, 8 and 13 weeks of the due date or, if overdue, of the books' date.
+    pub within_weeks: BTreeMap<usize, f64>,
+}

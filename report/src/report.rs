@@ -1,0 +1,131 @@
+//! The report of one run.
+
+use std::fmt;
+use std::str::FromStr;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+use wco_ledger::{Benchmark, CompanyId, Currency, Date, Facts, Finding, Money};
+
+use crate::{Forecast, Inventory, ModelUse, Payables, Receivables, Recommendation, Roadmap, Step};
+
+/// Money is in `currency`, and cash in is positive. A figure that the books cannot give is `None`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub run: RunId,
+    pub created_at: Timestamp,
+    pub company: String,
+    pub company_id: CompanyId,
+    pub as_of: Date,
+    pub currency: Currency,
+    pub objective: Option<String>,
+    /// The books are the built-in fictional company's.
+    pub demo: bool,
+    /// Unreadable rows were left out.
+    pub incomplete: bool,
+    /// The run is in the store.
+    pub saved: bool,
+    pub ccc: Cycle,
+    pub benchmark: Benchmark,
+    pub receivables: Receivables,
+    pub payables: Payables,
+    pub inventory: Inventory,
+    pub facility: Option<FacilityPosition>,
+    pub forecast: Forecast,
+    /// The roadmap's steps in order, then any advice that is no step.
+    pub recommendations: Vec<Recommendation>,
+    pub roadmap: Roadmap,
+    /// None if no model was asked.
+    pub model: Option<ModelUse>,
+    /// The gravest first.
+    pub findings: Vec<Finding>,
+    pub facts: Facts,
+}
+
+impl Report {
+    /// The roadmap's steps in order, each with its recommendation.
+    pub fn steps(&self) -> impl Iterator<Item = (&Step, &Recommendation)> {
+        self.roadmap.steps.iter().filter_map(|step| {
+            let advice = self.recommendations.iter().find(|advice| advice.id == step.recommendation)?;
+            Some((step, advice))
+        })
+    }
+
+    pub fn summary(&self) -> RunSummary {
+        RunSummary {
+            run: self.run,
+            created_at: self.created_at,
+            company: self.company.clone(),
+            company_id: self.company_id.clone(),
+            as_of: self.as_of,
+            currency: self.currency,
+            ccc: self.ccc.ccc,
+            lowest_cash: self.forecast.lowest.map(|lowest| lowest.cash),
+            risk_weeks: self.forecast.risk_weeks.len(),
+            cash_released: self.roadmap.cash_released,
+            adviser: self.model.as_ref().map(|model| model.adviser.clone()),
+        }
+    }
+}
+
+/// The cash conversion cycle and its parts, in days.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Cycle {
+    pub dso: Option<f64>,
+    pub dio: Option<f64>,
+    pub dpo: Option<f64>,
+    pub ccc: Option<f64>,
+}
+
+/// The revolver at the books' date.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FacilityPosition {
+    pub limit: Money,
+    pub drawn: Money,
+    pub eligible_receivables: Option<Money>,
+    pub borrowing_base: Option<Money>,
+    /// Negative if more is drawn than the base allows.
+    pub availability: Option<Money>,
+}
+
+/// A run as one line of a list.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RunSummary {
+    pub run: RunId,
+    pub created_at: Timestamp,
+    pub company: String,
+    pub company_id: CompanyId,
+    pub as_of: Date,
+    pub currency: Currency,
+    pub ccc: Option<f64>,
+    pub lowest_cash: Option<Money>,
+    pub risk_weeks: usize,
+    pub cash_released: Money,
+    /// The advising model; none if the rules advised.
+    pub adviser: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct RunId(pub Uuid);
+
+impl RunId {
+    /// The id's random last characters, which are enough to name a run on the command line.
+    pub fn short(self) -> String {
+        self.0.simple().to_string().split_off(24)
+    }
+}
+
+impl fmt::Display for RunId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl FromStr for RunId {
+    type Err = uuid::Error;
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.parse().map(RunId)
+    }
+}

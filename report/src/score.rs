@@ -1,0 +1,68 @@
+//! The judge's scores.
+
+use serde::{Deserialize, Serialize};
+
+/// Each dimension is from 1 to 10.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Score {
+    pub relevance: u8,
+    pub actionability: u8,
+    pub financial_impact: u8,
+    pub risk_awareness: u8,
+    /// The weighted mean, computed by code.
+    pub overall: f64,
+    pub reasons: Reasons,
+    /// The judging model, and the version of the rubric that it was given.
+    pub judge: String,
+    pub rubric: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reasons {
+    pub relevance: String,
+    pub actionability: String,
+    pub financial_impact: String,
+    pub risk_awareness: String,
+}
+
+impl Score {
+    pub fn mark(&self, dimension: Dimension) -> u8 {
+        [self.relevance, self.actionability, self.financial_impact, self.risk_awareness][dimension as usize]
+    }
+
+    pub fn reason(&self, dimension: Dimension) -> &str {
+        let Reasons { relevance, actionability, financial_impact, risk_awareness } = &self.reasons;
+        [relevance, actionability, financial_impact, risk_awareness][dimension as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Dimension {
+    Relevance,
+    Actionability,
+    FinancialImpact,
+    RiskAwareness,
+}
+
+impl Dimension {
+    pub const ALL: [Dimension; 4] = [
+        Dimension::Relevance,
+        Dimension::Actionability,
+        Dimension::FinancialImpact,
+        Dimension::RiskAwareness,
+    ];
+
+    /// Its name in the report.
+    pub fn key(self) -> &'static str {
+        ["relevance", "actionability", "financial_impact", "risk_awareness"][self as usize]
+    }
+
+    pub fn label(self) -> &'static str {
+        ["Relevance", "Actionability", "Financial impact", "Risk awareness"][self as usize]
+    }
+
+    pub fn weight_percent(self) -> u32 {
+        [25, 30, 25, 20][self as usize]
+    }
+}
