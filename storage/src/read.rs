@@ -1,0 +1,161 @@
+//! Reading runs back. A run of another company is as good as absent.
+
+use serde::de::DeserializeOwned;
+use wco_ledger::{CompanyId, Date, SourceFile};
+use wco_report::{ExpectedFlows, ModelCall, Report, RunId, RunSummary, Tokens};
+
+use crate::database::{Row, Statement, sql};
+use crate::{Problem, Store, StoreError};
+
+/// What it takes to read a run's books again as the run read them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StoredBooks {
+    pub files: Vec<SourceFile>,
+    pub as_of: Date,
+    pub skip_bad_rows: bool,
+}
+
+impl Store {
+    /// The most ids that [`Store::find_runs`] gives.
+    pub const MATCH_LIMIT: usize = 20;
+
+    /// In the order of their ids.
+    pub async fn companies(&self) -> Result<Vec<CompanyId>, StoreError> {
+        self.list(sql!("SELECT company_id FROM companies ORDER BY company_id"), Row::take).await
+    }
+
+    /// The newest first.
+    pub async fn runs(&self, company: &CompanyId, limit: usize) -> Result<Vec<RunSummary>, StoreError> {
+        let newest = sql!(
+            "SELECT run_id, created_at, company_name, company_id, as_of, currency, ccc, lowest_cash,
+                    risk_weeks, cash_released, adviser
+             FROM runs WHERE company_id = $1 ORDER BY created_at DESC, run_id DESC LIMIT $2",
+            company,
+            limit,
+        );
+        self.list(newest, run_summary).await
+    }
+
+    /// The runs whose ids start or end with this text, in either case; the newest first.
+    pub async fn find_runs(&self, company: &CompanyId, fragment: &str) -> Result<Vec<RunId>, StoreError> {
+        let matches = sql!(
+            "SELECT run_id FROM runs
+             WHERE company_id = $1
+               AND ($2 = substr(run_id, 1, length($2))
+                    OR $2 = substr(run_id, length(run_id) - length($2) + 1))
+             ORDER BY created_at DESC, run_id DESC LIMIT $3",
+            company,
+            fragment.to_ascii_lowercase(),
+            Store::MATCH_LIMIT,
+        );
+        self.list(matches, Row::take).await
+    }
+
+    pub async fn report(&self, company: &CompanyId, run: RunId) -> Result<Option<Report>, StoreError> {
+        let hash = sql!("SELECT report_hash FROM runs WHERE company_id = $1 AND run_id = $2", company, run);
+        self.located(async {
+            let Some(hash) = self.first::<String>(hash).await? else { return Ok(None) };
+            self.document(company, &hash, &format!("the report of run {run}")).await.map(Some)
+        })
+        .await
+    }
+
+    pub async fn books(&self, company: &CompanyId, run: RunId) -> Result<Option<StoredBooks>, StoreError> {
+        let options =
+            sql!("SELECT as_of, skip_bad_rows FROM runs WHERE company_id = $1 AND run_id = $2", company, run);
+        let listing = sql!(
+            "SELECT name, hash FROM run_files WHERE company_id = $1 AND run_id = $2 ORDER BY ordinal",
+            company,
+            run,
+        );
+        self.located(async {
+            let Some(mut options) = self.database.query(options).await?.pop() else { return Ok(None) };
+            let mut files = Vec::new();
+            for mut row in self.database.query(listing).await? {
+                let (name, hash): (String, String) = (row.take()?, row.take()?);
+                let bytes = self.blob(company, &hash, &format!("{name} of run {run}")).await?;
+                files.push(SourceFile { name, bytes });
+            }
+            Ok(Some(StoredBooks { files, as_of: options.take()?, skip_bad_rows: options.take()? }))
+        })
+        .await
+    }
+
+    /// Empty if there is no such run.
+    pub async fn flows(&self, company: &CompanyId, run: RunId) -> Result<Vec<ExpectedFlows>, StoreError> {
+        let hash = sql!("SELECT flows_hash FROM runs WHERE company_id = $1 AND run_id = $2", company, run);
+        self.located(async {
+            let Some(hash) = self.first::<String>(hash).await? else { return Ok(Vec::new()) };
+            self.document(company, &hash, &format!("the forecast of run {run}")).await
+        })
+        .await
+    }
+
+    /// In the order in which they were saved.
+    pub async fn model_calls(&self, company: &CompanyId, run: RunId) -> Result<Vec<ModelCall>, StoreError> {
+        let calls = sql!(
+            "SELECT label, attempt, provider, model, model_version, system_text, user_text, reply_schema,
+                    reply, fault, input_tokens, output_tokens, thinking_tokens, total_tokens, milliseconds
+             FROM model_calls WHERE company_id = $1 AND run_id = $2 ORDER BY ordinal",
+            company,
+            run,
+        );
+        self.list(calls, model_call).await
+    }
+
+    /// Whether any stored call went to this provider, answered or not.
+    pub async fn has_used_provider(&self, company: &CompanyId, provider: &str) -> Result<bool, StoreError> {
+        let any = sql!(
+            "SELECT provider FROM model_calls WHERE company_id = $1 AND provider = $2 LIMIT 1",
+            company,
+            provider,
+        );
+        Ok(!self.located(self.database.query(any)).await?.is_empty())
+    }
+
+    async fn list<T>(
+        &self,
+        query: Statement,
+        read: fn(&mut Row) -> Result<T, Problem>,
+    ) -> Result<Vec<T>, StoreError> {
+        self.located(async { self.database.query(query).await?.iter_mut().map(read).collect() }).await
+    }
+
+    /// The first column of the first row.
+    pub(crate) async fn first<T: DeserializeOwned>(&self, query: Statement) -> Result<Option<T>, Problem> {
+        self.database.query(query).await?.first_mut().map(Row::take).transpose()
+    }
+}
+
+fn run_summary(row: &mut Row) -> Result<RunSummary, Problem> {
+    Ok(RunSummary {
+        run: row.take()?,
+        created_at: row.take()?,
+        company: row.take()?,
+        company_id: row.take()?,
+        as_of: row.take()?,
+        currency: row.take()?,
+        ccc: row.take()?,
+        lowest_cash: row.take()?,
+        risk_weeks: row.take()?,
+        cash_released: row.take()?,
+        adviser: row.take()?,
+    })
+}
+
+fn model_call(row: &mut Row) -> Result<ModelCall, Problem> {
+    Ok(ModelCall {
+        label: row.take()?,
+        attempt: row.take()?,
+        provider: row.take()?,
+        model: row.take()?,
+        model_version: row.take()?,
+        system: row.take()?,
+        user: row.take()?,
+        schema: row.take()?,
+        reply: row.take()?,
+        fault: row.take()?,
+        tokens: Tokens { input: row.take()?, output: row.take()?, thinking: row.take()?, total: row.take()? },
+        milliseconds: row.take()?,
+    })
+}

@@ -1,0 +1,123 @@
+use std::process::{Command, Stdio};
+use std::{env, fs, io};
+
+use tokio::task::JoinSet;
+
+use super::Site;
+use super::sample::Sample;
+use crate::{Problem, Store, migrations};
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_new_store_and_its_folders_are_private() {
+    use std::os::unix::fs::PermissionsExt;
+    let site = Site::new();
+    let root = site.folder.path();
+    let _store = Store::open(root.join("a/b/wco.db").to_str().unwrap()).await.unwrap();
+    for (name, mode) in [("a", 0o700), ("a/b/wco.db", 0o600), ("a/b/wco.db-wal", 0o600)] {
+        assert_eq!(fs::metadata(root.join(name)).unwrap().permissions().mode() & 0o777, mode, "{name}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn many_can_open_a_new_store_and_save_at_once() {
+    for _ in 0..5 {
+        let site = Site::new();
+        let mut tasks = JoinSet::new();
+        for number in [1, 1, 2, 2, 3, 4] {
+            let path = site.path();
+            tasks.spawn(async move {
+                Store::open(path.to_str().unwrap()).await?.save_run(Sample::new("acme", number).run()).await
+            });
+        }
+        tasks.join_all().await.into_iter().for_each(Result::unwrap);
+        assert_eq!(site.select::<i64>("SELECT count(*) FROM runs"), 4);
+    }
+}
+
+/// Locks between processes are not those between threads, so this test runs copies of itself.
+#[tokio::test]
+async fn many_processes_can_open_a_new_store_and_save_at_once() {
+    const NAME: &str = "tests::opening::many_processes_can_open_a_new_store_and_save_at_once";
+    if let (Ok(path), Ok(number)) = (env::var("WCO_TEST_STORE"), env::var("WCO_TEST_RUN")) {
+        let sample = Sample::new("acme", number.parse().unwrap());
+        // Input ends for all the copies together, once the last has been started.
+        io::read_to_string(io::stdin()).unwrap();
+        return Store::open(&path).await.unwrap().save_run(sample.run()).await.unwrap();
+    }
+    let site = Site::new();
+    let mut copies = ["1", "1", "2", "2", "3", "4", "5", "6"].map(|number| {
+        let mut copy = Command::new(env::current_exe().unwrap());
+        copy.args(["--exact", NAME]).env("WCO_TEST_STORE", site.path()).env("WCO_TEST_RUN", number);
+        copy.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap()
+    });
+    copies.iter_mut().for_each(|copy| copy.stdin = None);
+    for output in copies.map(|copy| copy.wait_with_output().unwrap()) {
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+    }
+    assert_eq!(site.select::<i64>("SELECT count(*) FROM runs"), 6);
+}
+
+#[tokio::test]
+async fn every_key_starts_with_the_company() {
+    let site = Site::new();
+    site.open().await.unwrap();
+    let without: Option<String> = site.select(
+        "SELECT group_concat(t.name) FROM sqlite_schema t
+         WHERE type = 'table' AND NOT EXISTS (
+             SELECT 1 FROM pragma_table_info(t.name) c WHERE c.name = 'company_id' AND pk = 1 AND \"notnull\")",
+    );
+    assert_eq!(without.as_deref(), Some(migrations::HISTORY_TABLE));
+}
+
+#[tokio::test]
+async fn a_newer_store_is_refused() {
+    let site = Site::new();
+    site.open().await.unwrap();
+    site.execute(
+        "INSERT INTO wco_migrations SELECT 999, name, applied_on, checksum FROM wco_migrations LIMIT 1",
+    );
+    let error = site.open().await.err().unwrap();
+    assert!(matches!(error.problem, Problem::Newer { found: 999, .. }), "{error}");
+}
+
+#[tokio::test]
+async fn other_files_are_refused_and_left_alone() {
+    let (text, database) = (Site::new(), Site::new());
+    fs::write(text.path(), "invoice,customer,issued,amount\n").unwrap();
+    database.execute("CREATE TABLE photos (name)");
+    for site in [text, database] {
+        let before = fs::read(site.path()).unwrap();
+        assert_eq!(site.open().await.err().unwrap().problem, Problem::NotAStore);
+        assert_eq!(fs::read(site.path()).unwrap(), before);
+    }
+}
+
+#[tokio::test]
+async fn a_path_that_cannot_be_written_is_named() {
+    let site = Site::new();
+    fs::write(site.path(), "").unwrap();
+    for path in [site.path().join("under a file.db"), site.folder.path().to_owned(), "".into()] {
+        let path = path.to_str().unwrap();
+        let error = Store::open(path).await.err().unwrap();
+        assert!(error.to_string().starts_with(&format!("the store at {path} cannot be opened")), "{error}");
+    }
+}
+
+#[tokio::test]
+async fn a_server_url_is_refused_without_its_password() {
+    for url in ["postgres://wco:s3cret@db.invalid/wco", "postgresql://db.invalid/wco?password=s3cret"] {
+        let error = Store::open(url).await.err().unwrap();
+        assert_eq!(error.problem, Problem::Unsupported);
+        assert!(!format!("{error} {error:?}").contains("s3cret"));
+    }
+}
+
+/// Users' stores record these checksums, and would not open if one changed.
+#[test]
+fn released_migrations_are_unchanged() {
+    let runner = migrations::runner().unwrap();
+    let steps: Vec<_> =
+        runner.get_migrations().iter().map(|step| (step.version(), step.checksum())).collect();
+    assert_eq!(steps, [(1, 13_590_608_846_981_754_390)]);
+}

@@ -1,0 +1,163 @@
+use wco_ledger::{CompanyId, SourceFile};
+
+use super::Site;
+use super::sample::Sample;
+use crate::blob::PART_BYTES;
+use crate::{Problem, Store, StoredBooks};
+
+async fn store_with(samples: &[&Sample]) -> (Site, Store) {
+    let site = Site::new();
+    let store = site.open().await.unwrap();
+    for sample in samples {
+        store.save_run(sample.run()).await.unwrap();
+    }
+    (site, store)
+}
+
+async fn assert_holds(store: &Store, sample: &Sample) {
+    let Sample { report, files, skip_bad_rows, flows, calls } = sample.clone();
+    let (company, run) = (&sample.report.company_id, report.run);
+    let books = StoredBooks { files, as_of: report.as_of, skip_bad_rows };
+    assert!(store.runs(company, usize::MAX).await.unwrap().contains(&report.summary()));
+    assert_eq!(store.report(company, run).await.unwrap(), Some(report));
+    assert!(store.books(company, run).await.unwrap() == Some(books));
+    assert_eq!(store.flows(company, run).await.unwrap(), flows);
+    assert_eq!(store.model_calls(company, run).await.unwrap(), calls);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_run_reads_back_equal_after_reopening() {
+    let mut sample = Sample::new("acme", 1);
+    let bytes = (0..=250).cycle().take(PART_BYTES + 7).collect();
+    sample.files.push(SourceFile { name: "two parts.csv".into(), bytes });
+    let (site, store) = store_with(&[&sample]).await;
+    drop(store);
+    let store = site.open().await.unwrap();
+    tokio::spawn(async move { assert_holds(&store, &sample).await }).await.unwrap();
+}
+
+#[tokio::test]
+async fn advice_and_scores_get_rows_of_their_own() {
+    let (site, _store) = store_with(&[&Sample::new("acme", 1)]).await;
+    let row: String = site.select(
+        "SELECT concat_ws('|', lever_key, r.agent, author, state, title, cash_released, annual_profit,
+             one_off_profit, source, judge, rubric, overall, relevance, relevance_reason, actionability,
+             actionability_reason, financial_impact, financial_impact_reason, risk_awareness,
+             risk_awareness_reason)
+         FROM recommendations r JOIN evaluations USING (company_id, recommendation_id)",
+    );
+    let advice = "chase|cash_flow|model|EXPLORING|Chase O'Neil'); --|1200.10|96.00|-3.50";
+    assert_eq!(row, format!("{advice}|run|judge-1|v1|7.55|8|r|7|a|9|f|6|k"));
+}
+
+#[tokio::test]
+async fn a_company_sees_only_its_own_runs() {
+    let (ours, mut theirs) = (Sample::new("acme", 1), Sample::new("' OR ''='", 2));
+    theirs.calls.clear();
+    let (_site, store) = store_with(&[&ours, &theirs]).await;
+    let (acme, other, run) = (&ours.report.company_id, &theirs.report.company_id, ours.report.run);
+    assert_eq!(store.companies().await.unwrap(), [other.clone(), acme.clone()]);
+    assert_eq!(store.runs(other, 9).await.unwrap(), [theirs.report.summary()]);
+    assert_eq!(store.find_runs(other, &run.short()).await.unwrap(), []);
+    assert_eq!(store.report(other, run).await.unwrap(), None);
+    assert_eq!(store.books(other, run).await.unwrap(), None);
+    assert_eq!(store.flows(other, run).await.unwrap(), []);
+    assert_eq!(store.model_calls(other, run).await.unwrap(), []);
+    assert!(!store.has_used_provider(other, "gemini").await.unwrap());
+    assert!(!store.has_used_provider(acme, "openai").await.unwrap());
+    assert!(store.has_used_provider(acme, "gemini").await.unwrap());
+    assert_holds(&store, &theirs).await;
+}
+
+#[tokio::test]
+async fn runs_are_listed_newest_first_and_found_by_either_end() {
+    let samples: Vec<_> = (0..22).rev().map(|number| Sample::new("acme", number)).collect();
+    let (_site, store) = store_with(&samples.iter().collect::<Vec<_>>()).await;
+    let acme = CompanyId::new("acme");
+    let summaries: Vec<_> = samples.iter().map(|sample| sample.report.summary()).collect();
+    assert_eq!(store.runs(&acme, 99).await.unwrap(), summaries);
+    assert_eq!(store.runs(&acme, 2).await.unwrap(), summaries[..2]);
+
+    let ids: Vec<_> = summaries.iter().map(|summary| summary.run).collect();
+    let (whole, too_long) = (ids[1].to_string(), format!("0{}", ids[1]));
+    for (fragment, found) in [
+        ("019d", &ids[..Store::MATCH_LIMIT]),
+        ("AB15", &ids[..1]),
+        (&whole, &ids[1..2]),
+        (&too_long, &[]),
+        ("7000", &[]),
+        ("%", &[]),
+        ("ab1_", &[]),
+    ] {
+        assert_eq!(store.find_runs(&acme, fragment).await.unwrap(), found, "{fragment}");
+    }
+}
+
+#[tokio::test]
+async fn a_retry_is_harmless_and_other_content_under_its_id_is_refused() {
+    let sample = Sample::new("acme", 1);
+    let (site, store) = store_with(&[&sample]).await;
+    let before = site.row_counts();
+    store.save_run(sample.run()).await.unwrap();
+    let edits: [fn(&mut Sample); 6] = [
+        |other| other.report.ccc.dpo = Some(1.0),
+        |other| other.files[0].bytes.push(b'x'),
+        |other| other.files[0].name.push('x'),
+        |other| other.skip_bad_rows = false,
+        |other| other.flows.clear(),
+        |other| other.calls[1].milliseconds += 1,
+    ];
+    for edit in edits {
+        let mut other = sample.clone();
+        edit(&mut other);
+        let error = store.save_run(other.run()).await.unwrap_err();
+        assert_eq!(error.problem, Problem::RunConflict(sample.report.run));
+    }
+    assert_eq!(site.row_counts(), before);
+    assert_holds(&store, &sample).await;
+}
+
+#[tokio::test]
+async fn a_failure_part_way_stores_nothing() {
+    let (site, store) = store_with(&[]).await;
+    let sample = Sample::new("acme", 1);
+    site.execute(
+        "CREATE TRIGGER fail BEFORE INSERT ON model_calls WHEN new.ordinal = 1
+         BEGIN SELECT raise(ABORT, 'the last row'); END",
+    );
+    let error = store.save_run(sample.run()).await.unwrap_err();
+    assert_eq!(error.problem, Problem::Failed("the last row".into()));
+    assert_eq!(site.row_counts(), [0; 8]);
+
+    site.execute("DROP TRIGGER fail");
+    store.save_run(sample.run()).await.unwrap();
+    assert_holds(&store, &sample).await;
+}
+
+#[tokio::test]
+async fn unchanged_files_are_not_stored_again() {
+    let (first, mut second) = (Sample::new("acme", 1), Sample::new("acme", 2));
+    second.files.reverse();
+    let (site, store) = store_with(&[&first]).await;
+    site.execute(
+        "CREATE TABLE offered (hash);
+         CREATE TRIGGER note BEFORE INSERT ON blob_parts BEGIN INSERT INTO offered VALUES (new.hash); END",
+    );
+    store.save_run(second.run()).await.unwrap();
+    assert_eq!(site.select::<i64>("SELECT count(*) FROM offered"), 1, "only the report is new");
+    assert_eq!(site.select::<i64>("SELECT count(DISTINCT books_hash) FROM runs"), 1);
+    assert_holds(&store, &second).await;
+}
+
+#[tokio::test]
+async fn an_altered_file_is_noticed() {
+    for replacement in ["x'00'", "(SELECT zstd FROM blob_parts JOIN runs ON hash = flows_hash)"] {
+        let sample = Sample::new("acme", 1);
+        let (site, store) = store_with(&[&sample]).await;
+        site.execute(&format!(
+            "UPDATE blob_parts SET zstd = {replacement} WHERE hash IN (SELECT hash FROM run_files)"
+        ));
+        let error = store.books(&sample.report.company_id, sample.report.run).await.unwrap_err();
+        assert!(error.to_string().contains("is damaged (receivables.csv of run"), "{error}");
+    }
+}
