@@ -1,0 +1,14 @@
+//! Inline SVG charts.
+//!
+//! Across the page, positions are percentages of the chart's width. So a chart fits a phone or a sheet of
+//! paper with no script, and its text keeps its size.
+
+mod bar;
+mod cash;
+mod scale;
+mod waterfall;
+
+pub use bar::{Bar, Fill};
+pub use cash::CashChart;
+pub use scale::Scale;
+pub use waterfall::waterfall;

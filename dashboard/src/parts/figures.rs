@@ -1,0 +1,41 @@
+//! A row of headline figures.
+
+use askama::Template;
+use askama::filters::HtmlSafe;
+
+#[derive(Template)]
+#[template(path = "parts/figures.html")]
+pub struct Figures(pub Vec<Figure>);
+
+impl HtmlSafe for Figures {}
+
+pub struct Figure {
+    label: &'static str,
+    value: Option<String>,
+    note: String,
+    alarm: bool,
+}
+
+impl Figure {
+    /// With no value it shows a dash, and `missing` says why.
+    pub fn new(label: &'static str, value: Option<String>, missing: &str) -> Figure {
+        let note = if value.is_some() { String::new() } else { missing.to_owned() };
+        Figure { label, value, note, alarm: false }
+    }
+
+    pub fn known(label: &'static str, value: String) -> Figure {
+        Figure::new(label, Some(value), "")
+    }
+
+    /// Shown under a value, and never in place of the reason for a dash.
+    pub fn note(self, note: impl Into<Option<String>>) -> Figure {
+        match (&self.value, note.into()) {
+            (Some(_), Some(note)) => Figure { note, ..self },
+            _ => self,
+        }
+    }
+
+    pub fn alarm(self, alarm: bool) -> Figure {
+        Figure { alarm, ..self }
+    }
+}

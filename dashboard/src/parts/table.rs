@@ -1,0 +1,170 @@
+//! A table, built a column at a time so that each head is written beside its cells.
+
+use askama::Template;
+use askama::filters::HtmlSafe;
+use wco_ledger::words;
+
+use super::Block;
+use crate::charts::Bar;
+
+/// A table with more rows may run over the end of a printed page.
+const ROWS_KEPT_TOGETHER: usize = 16;
+
+#[derive(Default, Template)]
+#[template(path = "parts/table.html")]
+pub struct Table {
+    title: String,
+    class: &'static str,
+    /// Each column's head and class.
+    heads: Vec<(String, &'static str)>,
+    rows: Vec<Row>,
+    /// Of all items, listed or not.
+    count: usize,
+    notes: Vec<String>,
+}
+
+impl HtmlSafe for Table {}
+
+#[derive(Default)]
+struct Row {
+    cells: Vec<(Cell, &'static str)>,
+    emphasis: Emphasis,
+}
+
+#[derive(Clone, Copy, Default)]
+pub enum Emphasis {
+    #[default]
+    None,
+    Total,
+    Alarm,
+}
+
+pub enum Cell {
+    Text(String),
+    /// With a quieter second part.
+    Noted(String, String),
+    /// With the number of the action that it links to.
+    Action(usize, String),
+    Bar(Bar),
+    /// A figure that the books cannot give.
+    Missing,
+}
+
+impl Table {
+    pub fn of<T>(title: impl Into<String>, items: &[T]) -> Columns<'_, T> {
+        Table::top(title, items, items.len())
+    }
+
+    /// Lists the first `limit` items, and says how many there are.
+    pub fn top<T>(title: impl Into<String>, items: &[T], limit: usize) -> Columns<'_, T> {
+        let listed = &items[..limit.min(items.len())];
+        let rows = listed.iter().map(|_| Row::default()).collect();
+        Columns { listed, table: Table { title: title.into(), rows, count: items.len(), ..Table::default() } }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    fn is_long(&self) -> bool {
+        self.rows.len() > ROWS_KEPT_TOGETHER
+    }
+
+    fn cut(&self) -> Option<String> {
+        let is_cut = self.count > self.rows.len();
+        is_cut.then(|| format!("first {} of {}", self.rows.len(), words::number(self.count as f64, 0)))
+    }
+}
+
+pub struct Columns<'a, T> {
+    listed: &'a [T],
+    table: Table,
+}
+
+impl<'a, T> Columns<'a, T> {
+    pub fn text<C: Into<Cell>>(self, head: &str, cell: impl FnMut(&'a T) -> C) -> Self {
+        self.column(head, "text", cell)
+    }
+
+    /// A word or two that should not wrap.
+    pub fn label<C: Into<Cell>>(self, head: &str, cell: impl FnMut(&'a T) -> C) -> Self {
+        self.column(head, "label", cell)
+    }
+
+    pub fn figure<C: Into<Cell>>(self, head: &str, cell: impl FnMut(&'a T) -> C) -> Self {
+        self.column(head, "figure", cell)
+    }
+
+    pub fn bars(self, head: &str, mut bar: impl FnMut(&'a T) -> Option<Bar>) -> Self {
+        self.column(head, "plot", |item| bar(item).map_or(Cell::from(""), Cell::Bar))
+    }
+
+    /// A column that would be blank from top to bottom is left out.
+    fn column<C: Into<Cell>>(
+        mut self,
+        head: &str,
+        class: &'static str,
+        cell: impl FnMut(&'a T) -> C,
+    ) -> Self {
+        let cells: Vec<Cell> = self.listed.iter().map(cell).map(Into::into).collect();
+        if !cells.iter().all(|cell| matches!(cell, Cell::Text(text) if text.is_empty())) {
+            self.table.heads.push((head.to_owned(), class));
+            self.table.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.cells.push((cell, class)));
+        }
+        self
+    }
+
+    pub fn emphasis(mut self, emphasis: impl Fn(&T) -> Emphasis) -> Self {
+        self.table.rows.iter_mut().zip(self.listed).for_each(|(row, item)| row.emphasis = emphasis(item));
+        self
+    }
+
+    /// For a list that was cut short before it came here.
+    pub fn out_of(mut self, count: usize) -> Self {
+        self.table.count = count;
+        self
+    }
+
+    pub fn class(mut self, class: &'static str) -> Self {
+        self.table.class = class;
+        self
+    }
+
+    pub fn note(mut self, note: impl Into<Option<String>>) -> Self {
+        self.table.notes.extend(note.into());
+        self
+    }
+
+    /// What a dash means, said only if the columns so far hold one.
+    pub fn dash(self, meaning: &str) -> Self {
+        let mut cells = self.table.rows.iter().flat_map(|row| &row.cells);
+        let has_dash = cells.any(|(cell, _)| matches!(cell, Cell::Missing));
+        self.note(has_dash.then(|| format!("A dash means that {meaning}.")))
+    }
+
+    pub fn table(self) -> Table {
+        self.table
+    }
+
+    pub fn block(self) -> Block {
+        Block::Table(self.table)
+    }
+}
+
+impl From<String> for Cell {
+    fn from(text: String) -> Cell {
+        Cell::Text(text)
+    }
+}
+
+impl From<&str> for Cell {
+    fn from(text: &str) -> Cell {
+        Cell::Text(text.to_owned())
+    }
+}
+
+impl<T: Into<Cell>> From<Option<T>> for Cell {
+    fn from(value: Option<T>) -> Cell {
+        value.map_or(Cell::Missing, Into::into)
+    }
+}

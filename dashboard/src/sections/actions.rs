@@ -1,0 +1,96 @@
+//! A card for each recommendation.
+
+use askama::Template;
+use askama::filters::HtmlSafe;
+use wco_ledger::words;
+use wco_report::{Author, Dimension, Inquiry, Recommendation, Report, Score};
+
+use super::lists::{capitalised, signed_days, worklist};
+use crate::parts::{Block, Figure, Figures, Section, Table};
+
+const WORK_ITEMS: usize = 5;
+const FACTS: usize = 8;
+
+#[derive(Template)]
+#[template(path = "action.html")]
+pub struct Action {
+    /// None for advice that is no step of the roadmap.
+    number: Option<usize>,
+    title: String,
+    byline: [String; 4],
+    figures: Figures,
+    text: String,
+    cautions: [(&'static str, Vec<String>); 2],
+    inquiries: Vec<Inquiry>,
+    tables: Vec<Table>,
+}
+
+impl HtmlSafe for Action {}
+
+pub fn section(report: &Report) -> Option<Section> {
+    let card = |advice| Block::Action(Box::new(Action::new(report, advice)));
+    let cards = report.recommendations.iter().map(card);
+    (!report.recommendations.is_empty()).then(|| Section::new("actions", "Actions", cards))
+}
+
+impl Action {
+    fn new(report: &Report, advice: &Recommendation) -> Action {
+        let step = (1..).zip(report.steps()).find(|(_, (_, it))| it.id == advice.id);
+        let money = |amount| words::money(amount, report.currency);
+        let once = advice.one_off_profit;
+        let figures = [
+            Some(Figure::known("One-off cash", money(advice.cash_released))),
+            Some(Figure::known("Yearly profit", money(advice.annual_profit))),
+            (!once.is_zero()).then(|| Figure::known("One-off profit", money(once))),
+            step.map(|(_, (step, _))| {
+                Figure::new("Cycle, in days", step.ccc_days.map(signed_days), "Needs monthly figures")
+            }),
+            Some(Figure::known("Confidence", capitalised(advice.confidence.key()))),
+        ];
+        let author = match advice.author {
+            Author::Model => "the model",
+            Author::Rules => "rules",
+        };
+        let tables = [
+            Some(worklist("Worklist", &advice.worklist, WORK_ITEMS, report.currency)),
+            Some(evidence(report, advice)),
+            advice.score.as_ref().map(scores),
+        ];
+        Action {
+            number: step.map(|(number, _)| number),
+            title: advice.title.clone(),
+            byline: [
+                format!("Owner: {}", advice.owner),
+                format!("{} to {}", words::date(advice.start), words::date(advice.complete)),
+                advice.agent.label().to_owned(),
+                format!("Advice by {author}"),
+            ],
+            figures: Figures(figures.into_iter().flatten().collect()),
+            text: advice.text.clone(),
+            cautions: [("Assumptions", advice.assumptions.clone()), ("Risks", advice.risks.clone())],
+            inquiries: advice.inquiries.clone(),
+            tables: tables.into_iter().flatten().filter(|table| !table.is_empty()).collect(),
+        }
+    }
+}
+
+fn evidence(report: &Report, advice: &Recommendation) -> Table {
+    let facts: Vec<_> = advice.evidence.iter().map(|id| (id, report.facts.get(id.as_str()))).collect();
+    Table::top("Evidence", &facts, FACTS)
+        .class("evidence")
+        .text("Fact", |(_, fact)| fact.map(|fact| fact.label.as_str()))
+        .text("Id", |(id, _)| id.as_str())
+        .figure("Value", |(_, fact)| fact.map(|fact| fact.value.words(report.currency)))
+        .dash("the report does not hold that fact")
+        .table()
+}
+
+fn scores(score: &Score) -> Table {
+    Table::of(format!("Judge’s score: {} out of 10", words::number(score.overall, 2)), &Dimension::ALL)
+        .label("Dimension", |dimension| dimension.label())
+        .text("Reason", |&dimension| score.reason(dimension))
+        .figure("Weight", |dimension| format!("{}%", dimension.weight_percent()))
+        .figure("Score", |&dimension| score.mark(dimension).to_string())
+        .note(format!("Judged by {}, with rubric {}.", score.judge, score.rubric))
+        .table()
+}

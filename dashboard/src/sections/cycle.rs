@@ -1,0 +1,74 @@
+//! The cash conversion cycle beside the sector's.
+
+use wco_ledger::words;
+use wco_report::Report;
+
+use super::lists::signed_days;
+use crate::charts::{Bar, Fill, Scale};
+use crate::parts::{Block, Cell, Emphasis, Section, Table};
+
+struct Measure {
+    name: &'static str,
+    meaning: &'static str,
+    days: Option<f64>,
+    sector: f64,
+    needs: &'static str,
+    is_whole: bool,
+}
+
+pub fn section(report: &Report) -> Section {
+    let (own, benchmark) = (report.ccc, &report.benchmark);
+    let part =
+        |name, meaning, days, sector, needs| Measure { name, meaning, days, sector, needs, is_whole: false };
+    let whole = part("Cycle (CCC)", "DSO + DIO − DPO", own.ccc, benchmark.ccc, "Needs all three parts");
+    let measures = [
+        part(
+            "Receivables (DSO)",
+            "Days that customers take to pay",
+            own.dso,
+            benchmark.dso,
+            "Needs receivables and monthly revenue",
+        ),
+        part(
+            "Inventory (DIO)",
+            "Days that stock is held",
+            own.dio,
+            benchmark.dio,
+            "Needs inventory and monthly cost of goods sold",
+        ),
+        part(
+            "Payables (DPO)",
+            "Days taken to pay suppliers",
+            own.dpo,
+            benchmark.dpo,
+            "Needs payables and monthly cost of goods sold",
+        ),
+        Measure { is_whole: true, ..whole },
+    ];
+    let scale = Scale::covering(measures.iter().flat_map(|it| [it.days.unwrap_or_default(), it.sector]));
+    let table = Table::of("", &measures)
+        .text("In days", |it| {
+            Cell::Noted(it.name.to_owned(), if it.days.is_some() { it.meaning } else { it.needs }.to_owned())
+        })
+        .bars("Bar: company. Tick: sector", |it| {
+            let fill = if it.is_whole { Fill::Ink } else { Fill::Accent };
+            Some(Bar::new(scale, it.days?, fill).marked(scale, it.sector))
+        })
+        .figure("Company", |it| it.days.map(words::tenths))
+        .figure("Sector", |it| words::number(it.sector, 1))
+        .figure("Gap", |it| it.days.map(|days| signed_days(days - it.sector)))
+        .emphasis(|it| if it.is_whole { Emphasis::Total } else { Emphasis::None })
+        .note(format!(
+            "Sector: {}. Source: {}. It is context, not a target.",
+            benchmark.name, benchmark.source
+        ));
+    let lead = own.ccc.map(|days| {
+        let length = words::days(days.abs());
+        Block::Lead(if days < 0.0 {
+            format!("Customers’ cash comes in {length} before suppliers are paid.")
+        } else {
+            format!("Cash is tied up for {length} between paying suppliers and being paid by customers.")
+        })
+    });
+    Section::new("cycle", "Cash cycle", lead.into_iter().chain([table.block()]))
+}

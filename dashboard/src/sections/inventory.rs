@@ -1,0 +1,76 @@
+//! Stock.
+
+use std::cmp::Reverse;
+
+use wco_ledger::{Money, words};
+use wco_report::{AbcClass, Inventory, Report, StockStatus};
+
+use super::TOP;
+use super::lists::share;
+use crate::charts::{Bar, Fill, Scale};
+use crate::parts::{Block, Cell, Figure, Figures, Section, Table};
+
+pub fn section(report: &Report) -> Section {
+    let stock = &report.inventory;
+    let Some(value) = stock.value else {
+        return Section::new(
+            "inventory",
+            "Inventory",
+            [Block::Missing("The books have no stock list. Add inventory.csv.")],
+        );
+    };
+    let money = |amount| words::money(amount, report.currency);
+    let by_demand = |label, amount: Option<Money>, meaning: &str| {
+        Figure::new(label, amount.map(money), "Needs demand or usage").note(meaning.to_owned())
+    };
+    let figures = Figures(vec![
+        Figure::known("Stock at cost", money(value)).note(words::count(stock.items.len(), "item")),
+        Figure::new("Carrying cost", stock.carrying_cost.map(money), "Needs a carrying cost rate")
+            .note("A year".to_owned()),
+        by_demand("Short", stock.short, "To bring items up to their reorder points"),
+        by_demand("Excess", stock.excess, "Above the reorder point plus one order"),
+        by_demand("Slow", stock.slow, "Over six months’ cover; overlaps excess"),
+        by_demand("Dead", stock.dead, "In stock with no demand"),
+    ]);
+    Section::new("inventory", "Inventory", [Block::Figures(figures), classes(stock, value), items(stock)])
+}
+
+fn class_name(class: AbcClass) -> &'static str {
+    ["A", "B", "C"][class as usize]
+}
+
+fn classes(stock: &Inventory, value: Money) -> Block {
+    let scale = Scale::covering(stock.classes.iter().map(|class| class.value.to_f64()));
+    Table::of("Classes", &stock.classes)
+        .label("Class", |it| class_name(it.class))
+        .bars("", |it| Some(Bar::new(scale, it.value.to_f64(), Fill::Accent)))
+        .figure("Items", |it| words::number(it.items as f64, 0))
+        .figure("Value", |it| words::whole(it.value))
+        .figure("Share", |it| share(it.value, value).unwrap_or_default())
+        .note("A items make the first 80% of revenue or usage, B the next 15% and C the rest.".to_owned())
+        .block()
+}
+
+fn items(stock: &Inventory) -> Block {
+    let mut items: Vec<_> = stock.items.iter().collect();
+    items.sort_by_key(|item| Reverse(item.value));
+    let units = |quantity: f64| words::number(quantity, if quantity.abs() < 10.0 { 1 } else { 0 });
+    Table::top("Items, the largest value first", &items, TOP)
+        .text("Item", |it| Cell::Noted(it.sku.clone(), it.description.clone()))
+        .label("Class", |it| it.class.map(class_name))
+        .label("Status", |it| match it.status {
+            StockStatus::Healthy => Some("Healthy"),
+            StockStatus::Short => Some("Short"),
+            StockStatus::Excess => Some("Excess"),
+            StockStatus::Slow => Some("Slow"),
+            StockStatus::Dead => Some("Dead"),
+            StockStatus::Unknown => None,
+        })
+        .figure("Units on hand", |it| units(it.on_hand))
+        .figure("Monthly demand", |it| it.monthly_demand.map(units))
+        .figure("Reorder point", |it| it.reorder_point.map(|point| units(point as f64)))
+        .figure("Value", |it| words::whole(it.value))
+        .figure("Excess value", |it| it.excess.map(words::whole))
+        .dash("the item’s demand or lead time is not known")
+        .block()
+}

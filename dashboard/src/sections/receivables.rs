@@ -1,0 +1,76 @@
+//! What customers owe.
+
+use wco_ledger::{Currency, words};
+use wco_report::{Customer, DiscountOffer, Receivables, Report, Trend};
+
+use super::TOP;
+use super::lists::{aging, capitalised, percent, share, worklist};
+use crate::parts::{Block, Figure, Figures, Section, Table};
+
+pub fn section(report: &Report) -> Section {
+    let blocks = blocks(&report.receivables, report.currency);
+    let missing = || vec![Block::Missing("The books have no receivables. Add receivables.csv.")];
+    Section::new("receivables", "Receivables", blocks.unwrap_or_else(missing))
+}
+
+fn blocks(ledger: &Receivables, currency: Currency) -> Option<Vec<Block>> {
+    let balance = ledger.balance?;
+    let money = |amount| words::money(amount, currency);
+    let figures = Figures(vec![
+        Figure::known("Owed by customers", money(balance)),
+        Figure::new("Overdue", ledger.overdue.map(money), "Needs due dates")
+            .note(ledger.overdue.and_then(|it| share(it, balance)).map(|it| format!("{it} of the balance"))),
+        Figure::new("Countback DSO", ledger.countback_dso.map(words::days), "Needs more months of revenue")
+            .note("Latest sales that add up to the balance".to_owned()),
+        Figure::new("Best possible DSO", ledger.best_possible_dso.map(words::days), "Needs monthly revenue")
+            .note("If nothing were overdue".to_owned()),
+    ]);
+    let mut blocks = vec![Block::Figures(figures), aging(&ledger.aging, balance), customers(ledger)];
+    blocks.extend(ledger.discount_offer.as_ref().map(|offer| discount_offer(offer, currency)));
+    blocks.push(Block::Table(worklist("Invoices to chase", &ledger.worklist, TOP, currency)));
+    Some(blocks)
+}
+
+fn customers(ledger: &Receivables) -> Block {
+    let concentration = ledger.largest_share.zip(ledger.top_five_share).map(|(largest, five)| {
+        let (largest, five) = (words::percent(largest), words::percent(five));
+        format!("The largest customer owes {largest} of the total, and the five largest {five}.")
+    });
+    Table::top("Customers, the most overdue first", &ledger.customers, TOP)
+        .text("Customer", |it| it.name.as_str())
+        .label("Habit", habit)
+        .figure("Balance", |it| words::whole(it.balance))
+        .figure("Share", |it| percent(it.share))
+        .figure("Overdue", |it| words::whole(it.overdue))
+        .figure("Days overdue", |it| it.days_overdue.map(words::tenths))
+        .figure("Terms, days", |it| it.terms_days.map(|days| words::number(days, 0)))
+        .figure("Pays late by, days", |it| it.days_late.map(words::tenths))
+        .note(concentration)
+        .dash("there are no such invoices or payments to measure")
+        .block()
+}
+
+fn habit(customer: &Customer) -> String {
+    let trend = customer.trend.map(|trend| match trend {
+        Trend::Improving => "improving",
+        Trend::Steady => "steady",
+        Trend::Worsening => "worsening",
+    });
+    let traits: Vec<_> = customer.chronic.then_some("chronic").into_iter().chain(trend).collect();
+    capitalised(&traits.join(", "))
+}
+
+fn discount_offer(offer: &DiscountOffer, currency: Currency) -> Block {
+    let answer = if offer.pays { "would pay" } else { "would not pay" };
+    let rows = [
+        ("Cash released, once", offer.cash_released),
+        ("Cost of capital saved on that cash, a year", offer.annual_benefit),
+        ("Discounts given, a year", offer.annual_cost),
+    ];
+    let prompt = words::money(offer.cost_on_prompt_payers, currency);
+    Table::of(format!("Offering every customer {} {answer}", offer.terms), &rows)
+        .text("Effect", |(label, _)| *label)
+        .figure("Amount", |(_, amount)| words::whole(*amount))
+        .note(format!("Of the discounts, {prompt} would go to customers who pay promptly anyway."))
+        .block()
+}

@@ -1,0 +1,64 @@
+//! The roadmap's steps, as a waterfall from today's cycle to the target.
+
+use wco_ledger::words;
+use wco_report::{Recommendation, Report, Step};
+
+use super::lists::signed_days;
+use crate::charts::waterfall;
+use crate::parts::{Block, Cell, Emphasis, Section, Table};
+
+enum Row<'a> {
+    Today,
+    Step(usize, &'a Step, &'a Recommendation),
+    Target,
+}
+
+pub fn section(report: &Report) -> Option<Section> {
+    let roadmap = Some(&report.roadmap).filter(|roadmap| !roadmap.steps.is_empty())?;
+    let ends = report.ccc.ccc.zip(roadmap.target_ccc);
+    let steps = (1..).zip(report.steps()).map(|(number, (step, advice))| Row::Step(number, step, advice));
+    let rows: Vec<_> = ends.map(|_| Row::Today).into_iter().chain(steps).chain([Row::Target]).collect();
+    let changes: Vec<_> = report.steps().map(|(step, _)| step.ccc_days.unwrap_or_default()).collect();
+    let mut bars = ends.into_iter().flat_map(|(today, target)| waterfall(today, &changes, target));
+    let table = Table::of("", &rows)
+        .class("waterfall")
+        .text("Step", |row| match row {
+            Row::Today => Cell::from("Cycle today"),
+            Row::Step(number, _, advice) => Cell::Action(*number, advice.title.clone()),
+            Row::Target => Cell::from(if ends.is_some() { "Target, with every step" } else { "Every step" }),
+        })
+        .bars("Cash conversion cycle", |_| bars.next())
+        .figure("Days", |row| match row {
+            Row::Today => report.ccc.ccc.map(words::tenths),
+            Row::Step(_, step, _) => step.ccc_days.map(signed_days),
+            Row::Target => roadmap.target_ccc.map(words::tenths),
+        })
+        .figure("One-off cash", |row| match row {
+            Row::Today => String::new(),
+            Row::Step(_, step, _) => words::whole(step.cash_released),
+            Row::Target => words::whole(roadmap.cash_released),
+        })
+        .figure("Yearly profit", |row| match row {
+            Row::Today => String::new(),
+            Row::Step(_, _, advice) => words::whole(advice.annual_profit),
+            Row::Target => words::whole(roadmap.annual_profit),
+        })
+        .emphasis(|row| if matches!(row, Row::Step(..)) { Emphasis::None } else { Emphasis::Total })
+        .note(within_horizon(report))
+        .note((!roadmap.one_off_profit.is_zero()).then(|| {
+            format!(
+                "The steps also change profit once, by {}.",
+                words::money(roadmap.one_off_profit, report.currency)
+            )
+        }))
+        .dash("the books lack a part of the cycle, so its days cannot be counted");
+    let lead = "Each step is priced after those before it, so nothing counts twice. Cash is released once; \
+                profit comes every year.";
+    Some(Section::new("roadmap", "Roadmap", [Block::Lead(lead.to_owned()), table.block()]))
+}
+
+fn within_horizon(report: &Report) -> String {
+    let cash = report.roadmap.steps.iter().flat_map(|step| &step.weekly_cash).copied().sum();
+    let cash = words::money(cash, report.currency);
+    format!("Figures are for steps fully in effect. By the end of week 13 they change cash by {cash}.")
+}
