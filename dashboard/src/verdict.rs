@@ -2,10 +2,11 @@
 
 use askama::Template;
 use askama::filters::HtmlSafe;
-use wco_ledger::{Money, words};
+use wco_ledger::{Line, Money, words};
 use wco_report::{DayBalance, Report};
 
 use crate::parts::{Figure, Figures};
+use crate::sections::is_known;
 
 const FIRST_STEPS: usize = 3;
 
@@ -31,7 +32,9 @@ struct FirstStep {
 impl Verdict {
     pub fn new(report: &Report) -> Verdict {
         let sentences = match report.forecast.lowest {
-            Some(lowest) => vec![Some(low_point(report, lowest)), with_roadmap(report), backstop(report)],
+            Some(lowest) => {
+                vec![Some(low_point(report, lowest)), gaps(report), with_roadmap(report), backstop(report)]
+            }
             None => vec![Some("Add accounts.csv to see the low point and the weeks at risk.".to_owned())],
         };
         let first_steps = report.steps().take(FIRST_STEPS).map(|(step, advice)| FirstStep {
@@ -88,7 +91,11 @@ fn low_point(report: &Report, lowest: DayBalance) -> String {
     let margin = if minimum.is_zero() {
         String::new()
     } else {
-        format!(", {} {side} the minimum of {}", money((lowest.cash - minimum).abs()), money(minimum))
+        format!(
+            ", which is {} {side} the minimum of {}",
+            money((lowest.cash - minimum).abs()),
+            money(minimum)
+        )
     };
     let (cash, date) = (money(lowest.cash), words::date(lowest.date));
     let mut text = format!("As things stand, cash is lowest on {date}, at {cash}{margin}.");
@@ -96,6 +103,13 @@ fn low_point(report: &Report, lowest: DayBalance) -> String {
         text += &format!(" There is one chance in ten that week {week} closes under {}.", money(cash));
     }
     text
+}
+
+/// A forecast with no payroll or no bills flatters, so the verdict says what it lacks.
+fn gaps(report: &Report) -> Option<String> {
+    let unknown = Line::ALL.into_iter().filter(|&line| !is_known(report, line));
+    let lines: Vec<_> = unknown.map(|line| line.label().to_lowercase()).collect();
+    (!lines.is_empty()).then(|| format!("That leaves out {}: the books give none.", words::list(&lines)))
 }
 
 fn with_roadmap(report: &Report) -> Option<String> {
@@ -131,8 +145,7 @@ fn gains(report: &Report) -> String {
     let (cash, profit) = (roadmap.cash_released, roadmap.annual_profit);
     let size = |amount: Money| words::money(amount.abs(), report.currency);
     format!(
-        "Once fully in effect, the roadmap’s {} would {} {} of cash and {} yearly profit by {}.",
-        words::count(roadmap.steps.len(), "action"),
+        "Once fully in effect, the roadmap would {} {} of cash and {} yearly profit by {}.",
         if cash.is_negative() { "tie up" } else { "release" },
         size(cash),
         if profit.is_negative() { "lower" } else { "raise" },

@@ -87,6 +87,7 @@ fn evidence(report: &Report, advice: &Recommendation) -> Table {
 
 fn scores(score: &Score) -> Table {
     Table::of(format!("Judge’s score: {} out of 10", words::number(score.overall, 2)), &Dimension::ALL)
+        .class("scores")
         .label("Dimension", |dimension| dimension.label())
         .text("Reason", |&dimension| score.reason(dimension))
         .figure("Weight", |dimension| format!("{}%", dimension.weight_percent()))

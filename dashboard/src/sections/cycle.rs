@@ -47,6 +47,7 @@ pub fn section(report: &Report) -> Section {
     ];
     let scale = Scale::covering(measures.iter().flat_map(|it| [it.days.unwrap_or_default(), it.sector]));
     let table = Table::of("", &measures)
+        .class("cycle")
         .text("In days", |it| {
             Cell::Noted(it.name.to_owned(), if it.days.is_some() { it.meaning } else { it.needs }.to_owned())
         })

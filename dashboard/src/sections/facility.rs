@@ -9,8 +9,7 @@ pub fn section(report: &Report) -> Option<Section> {
     let facility = report.facility.as_ref()?;
     let money = |amount| words::money(amount, report.currency);
     let overdrawn = facility.availability.is_some_and(Money::is_negative);
-    let meaning =
-        if overdrawn { "More is drawn than is allowed" } else { "The lesser of limit and base, less drawn" };
+    let meaning = if overdrawn { "More is drawn than is allowed" } else { "Within limit and base" };
     let figures = Figures(vec![
         Figure::known("Limit", money(facility.limit)),
         Figure::new("Borrowing base", facility.borrowing_base.map(money), "Needs receivables and inventory")

@@ -74,7 +74,7 @@ fn weeks(report: &Report) -> Block {
 }
 
 /// The report holds zeros for a line with no source. Only a ledger that was read shows them to be true.
-fn is_known(report: &Report, line: Line) -> bool {
+pub fn is_known(report: &Report, line: Line) -> bool {
     let has_ledger = match line {
         Line::OpenReceivables => report.receivables.balance.is_some(),
         Line::OpenPayables => report.payables.balance.is_some(),

@@ -42,6 +42,7 @@ fn class_name(class: AbcClass) -> &'static str {
 fn classes(stock: &Inventory, value: Money) -> Block {
     let scale = Scale::covering(stock.classes.iter().map(|class| class.value.to_f64()));
     Table::of("Classes", &stock.classes)
+        .class("bars")
         .label("Class", |it| class_name(it.class))
         .bars("", |it| Some(Bar::new(scale, it.value.to_f64(), Fill::Accent)))
         .figure("Items", |it| words::number(it.items as f64, 0))

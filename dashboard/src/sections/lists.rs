@@ -11,6 +11,7 @@ pub fn aging(aging: &Aging, balance: Money) -> Block {
     let scale = Scale::covering(buckets.iter().filter_map(|(_, amount)| amount.map(Money::to_f64)));
     let rows: Vec<_> = buckets.into_iter().chain([(None, Some(balance))]).collect();
     Table::of("Aging", &rows)
+        .class("bars")
         .label("Age", |(bucket, _)| bucket.map_or("Total".to_owned(), bucket_name))
         .bars("", |&(bucket, amount)| {
             let fill = if bucket? == Bucket::Current { Fill::Muted } else { Fill::Accent };

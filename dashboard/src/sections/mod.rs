@@ -14,6 +14,7 @@ mod roadmap;
 use wco_report::Report;
 
 pub use actions::Action;
+pub use forecast::is_known;
 
 use crate::parts::Section;
 

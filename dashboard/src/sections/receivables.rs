@@ -21,7 +21,7 @@ fn blocks(ledger: &Receivables, currency: Currency) -> Option<Vec<Block>> {
         Figure::new("Overdue", ledger.overdue.map(money), "Needs due dates")
             .note(ledger.overdue.and_then(|it| share(it, balance)).map(|it| format!("{it} of the balance"))),
         Figure::new("Countback DSO", ledger.countback_dso.map(words::days), "Needs more months of revenue")
-            .note("Latest sales that add up to the balance".to_owned()),
+            .note("Against the latest sales".to_owned()),
         Figure::new("Best possible DSO", ledger.best_possible_dso.map(words::days), "Needs monthly revenue")
             .note("If nothing were overdue".to_owned()),
     ]);
@@ -61,16 +61,20 @@ fn habit(customer: &Customer) -> String {
 }
 
 fn discount_offer(offer: &DiscountOffer, currency: Currency) -> Block {
+    let money = |amount| words::money(amount, currency);
     let answer = if offer.pays { "would pay" } else { "would not pay" };
-    let rows = [
-        ("Cash released, once", offer.cash_released),
-        ("Cost of capital saved on that cash, a year", offer.annual_benefit),
-        ("Discounts given, a year", offer.annual_cost),
+    let points = vec![
+        format!("Offering every customer {} {answer}.", offer.terms),
+        format!(
+            "It would release {} once, which is worth {} a year at the cost of capital.",
+            money(offer.cash_released),
+            money(offer.annual_benefit)
+        ),
+        format!(
+            "It would cost {} a year, of which {} goes to customers who pay promptly anyway.",
+            money(offer.annual_cost),
+            money(offer.cost_on_prompt_payers)
+        ),
     ];
-    let prompt = words::money(offer.cost_on_prompt_payers, currency);
-    Table::of(format!("Offering every customer {} {answer}", offer.terms), &rows)
-        .text("Effect", |(label, _)| *label)
-        .figure("Amount", |(_, amount)| words::whole(*amount))
-        .note(format!("Of the discounts, {prompt} would go to customers who pay promptly anyway."))
-        .block()
+    Block::Points("A discount for early payment", points)
 }

@@ -57,7 +57,7 @@ fn every_outside_text_is_shown_and_stays_text() {
 fn the_verdict_follows_the_low_point() {
     for (low, lift, verdict) in [
         (600_000, 0, "stay above the minimum for all 13 weeks."),
-        (600_000, 0, "at $600,000, $100,000 above the minimum of $500,000."),
+        (600_000, 0, "at $600,000, which is $100,000 above the minimum of $500,000."),
         (400_000, 100_000, "falls under the minimum in week 7 unless we act. The roadmap closes the gap."),
         (400_000, 99_999, "in week 7, and the roadmap alone does not close the gap."),
         (400_000, 99_999, "low point is $499,999, and week 7 is under the minimum."),
@@ -100,6 +100,7 @@ fn a_missing_figure_is_a_dash_with_its_reason() {
     };
     let shown = ["cost of goods sold — 57 —", "50,000 — −50,000", "Every step — 140,000", "Add payables.csv"];
     check(without_payables, &shown, &["Cycle today"]);
+    check(without_payables, &["That leaves out open payables: the books give none."], &[]);
 }
 
 #[test]
