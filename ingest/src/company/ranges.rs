@@ -1,0 +1,81 @@
+//! The limits on settings that their types do not hold.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use rust_decimal::{Decimal, dec};
+use wco_ledger::Money;
+
+use super::{Fault, Written};
+
+#[derive(Default)]
+struct Checks {
+    section: &'static str,
+    faults: Vec<Fault>,
+}
+
+impl Checks {
+    fn hold(&mut self, key: &str, holds: bool, problem: &str) {
+        if !holds {
+            self.faults.push(Fault {
+                section: self.section,
+                key: key.to_owned(),
+                problem: problem.to_owned(),
+            });
+        }
+    }
+
+    fn within<T: PartialOrd + Display>(&mut self, key: &str, value: Option<T>, range: RangeInclusive<T>) {
+        if let Some(value) = value.filter(|value| !range.contains(value)) {
+            self.hold(key, false, &format!("is {value}; use {} to {}", range.start(), range.end()));
+        }
+    }
+}
+
+pub fn faults(written: &Written) -> Vec<Fault> {
+    let mut checks = Checks::default();
+    let limit = Decimal::from(Money::LIMIT);
+    let is_filled = |text: &String| !text.trim().is_empty();
+    let has_name = written.name.as_ref().is_some_and(is_filled);
+    checks.hold("name", has_name, "is missing; add a line like name = \"Example Mfg\"");
+    checks.hold("currency", written.currency.is_some(), "is missing; add a line like currency = \"USD\"");
+    checks.hold("id", written.id.as_ref().is_none_or(is_filled), "is empty; fill it in, or remove it");
+    checks.within("minimum_cash", Some(written.minimum_cash), -limit..=limit);
+    checks.within("service_level", written.service_level.map(|it| it.decimal()), dec!(0.5)..=dec!(0.999999));
+
+    checks.section = "facility";
+    if let Some(facility) = &written.facility {
+        checks.within("limit", Some(facility.limit), Decimal::ZERO..=limit);
+        checks.within("drawn", Some(facility.drawn), Decimal::ZERO..=limit);
+        checks.within("ineligible_after_days", facility.ineligible_after_days, 1..=730);
+    }
+
+    checks.section = "benchmark";
+    let own = &written.benchmark;
+    for (key, days) in [("dso", own.dso), ("dio", own.dio), ("dpo", own.dpo)] {
+        checks.within(key, days, 0.0..=1000.0);
+    }
+
+    checks.section = "assumptions";
+    let assumed = &written.assumptions;
+    for (key, days) in [
+        ("chase_days", assumed.chase_days),
+        ("customer_terms_days", assumed.customer_terms_days),
+        ("supplier_terms_days", assumed.supplier_terms_days),
+        ("supplier_terms_limit_days", assumed.supplier_terms_limit_days),
+        ("terms_notice_days", assumed.terms_notice_days),
+        ("discount_days", assumed.discount_days),
+        ("deferral_days", assumed.deferral_days),
+    ] {
+        checks.within(key, Some(days), 0..=365);
+    }
+    checks.within("discount_rate", Some(assumed.discount_rate.decimal()), Decimal::ZERO..=dec!(0.2));
+
+    checks.section = "model";
+    let model = &written.model;
+    checks.within("timeout_seconds", Some(model.timeout_seconds), 1..=3600);
+    checks.within("max_calls", Some(model.max_calls), 0..=1000);
+    checks.within("max_retries", Some(model.max_retries), 0..=1000);
+    checks.within("max_tokens", Some(model.max_tokens), 0..=1_000_000_000);
+    checks.faults
+}

@@ -1,0 +1,220 @@
+//! A ledger's rows into documents.
+
+use compact_str::CompactString;
+use foldhash::HashMap;
+use wco_ledger::{Date, Document, Id, Level, Money, Side, TermsId};
+
+use super::{Detail, Draft, Standing, name};
+use crate::assemble::Context;
+use crate::log::{Kind, Log};
+use crate::sheet::{Column, Row, Sheet};
+use crate::text::{is_same_word, quoted};
+
+const NO_DUE_DATE: Kind = Kind {
+    level: Level::Warning,
+    code: "no_due_date",
+    what: "These documents have no due date or usable terms, so they are taken as due when issued",
+    advice: "Fill in `due` or `terms`.",
+};
+const DUE_BEFORE_ISSUE: Kind = Kind {
+    level: Level::Warning,
+    code: "due_before_issue",
+    what: "These open documents fall due before they were issued",
+    advice: "They are aged from the due date given; check both dates.",
+};
+const ODD_OPEN_AMOUNT: Kind = Kind {
+    level: Level::Warning,
+    code: "odd_open_amount",
+    what: "These documents have an open amount that is not between zero and their amount",
+    advice: "The open amount is used; check both figures.",
+};
+const UNCLEAR_STATUS: Kind = Kind {
+    level: Level::Warning,
+    code: "unclear_status",
+    what: "These statuses do not say how much is open, so their documents count in full unless payments say otherwise",
+    advice: "Fill in `open_amount`, or use open, paid, void, draft or cancelled.",
+};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Status {
+    Open,
+    Paid,
+    Void,
+    Unclear,
+}
+
+const STATUSES: [(&str, Status); 3] = [
+    (
+        "open unpaid not_paid outstanding current due overdue past_due collections disputed sent posted \
+         approved authorised pending awaiting_payment",
+        Status::Open,
+    ),
+    ("paid paid_in_full fully_paid", Status::Paid),
+    ("void voided draft cancelled canceled", Status::Void),
+];
+
+struct Reader<'a> {
+    draft: Draft<'a>,
+    context: &'a Context<'a>,
+    /// Few texts recur in many rows, so each is read once.
+    terms: HashMap<CompactString, Option<TermsId>>,
+    statuses: HashMap<CompactString, Status>,
+}
+
+/// None if no row could be read.
+pub fn read<'a>(side: Side, sheet: &Sheet<'a>, context: &'a Context<'a>, log: &mut Log) -> Option<Draft<'a>> {
+    let party = if side == Side::Receivable { "customer" } else { "supplier" };
+    let columns = [
+        "invoice",
+        party,
+        "entity",
+        "issued",
+        "due",
+        "terms",
+        "currency",
+        "amount",
+        "open_amount",
+        "paid_on",
+        "status",
+        "promised_on",
+        "disputed",
+        "hold",
+        "critical",
+    ];
+    let columns = columns.map(|name| sheet.column(name));
+    let draft = Draft { file: sheet.file, ..Draft::default() };
+    let mut reader = Reader { draft, context, terms: HashMap::default(), statuses: HashMap::default() };
+    sheet.each(log, |row| reader.row(row, &columns).unwrap_or_default()).then_some(reader.draft)
+}
+
+impl Reader<'_> {
+    fn row(&mut self, row: &mut Row<'_>, columns: &[Column; 15]) -> Option<()> {
+        let [invoice, party, entity, issued, due, terms, currency, amount, open, paid_on, rest @ ..] =
+            *columns;
+        let [status_column, promised_on, disputed, hold, critical] = rest;
+        let status = self.status(row.raw(status_column));
+        if status == Status::Void {
+            return None;
+        }
+        let Context { as_of, rates, .. } = *self.context;
+        let currency = rates.currency(row, currency);
+        let (party, issued, due) = (row.text(party), row.date(issued), row.date(due));
+        let [amount, open] =
+            [amount, open].map(|it| row.amount(it, Some(currency)).map(|it| currency.round(it)));
+        let (paid_on, promised_on) = (row.date(paid_on), row.date(promised_on));
+        let [disputed, hold, critical] = [disputed, hold, critical].map(|column| row.flag(column));
+        row.sound()?;
+        let (party, issued, amount) = (party?, issued?, amount?);
+
+        let mut document = Document {
+            number: row.raw(invoice).into(),
+            party: self.draft.ledger.parties.intern(party),
+            entity: row.text(entity).map(|entity| self.draft.ledger.entities.intern(entity)),
+            issued,
+            due: due.unwrap_or(issued),
+            amount,
+            open: match (paid_on, open) {
+                (Some(day), _) if day > as_of => amount,
+                (Some(_), _) => Money::ZERO,
+                (None, Some(open)) => open,
+                (None, None) if status == Status::Paid => Money::ZERO,
+                (None, None) => amount,
+            },
+            paid_on: paid_on.filter(|day| *day <= as_of),
+            promised_on,
+            terms: None,
+            currency,
+            disputed,
+            hold,
+            critical,
+            origin: row.origin,
+        };
+        let stated_open = open.or((paid_on.is_some() || status == Status::Paid).then_some(Money::ZERO));
+        let mut detail = Detail { fingerprint: row.fingerprint(), stated_open, standing: Standing::Later };
+        if issued > as_of {
+            self.push(document, detail);
+            return Some(());
+        }
+        detail.standing = Standing::Counts;
+        rates.require(row, currency)?;
+        if status == Status::Unclear && stated_open.is_none() {
+            let text = row.raw(status_column);
+            row.note(&UNCLEAR_STATUS, || format!("{} on {}", quoted(text), name(&document)));
+        }
+        check(&document, row);
+        document.terms = row.text(terms).and_then(|text| self.terms(text, row));
+        match (due, document.terms) {
+            (None, Some(terms)) => self.push_by_terms(document, detail, terms),
+            (None, None) => {
+                row.note(&NO_DUE_DATE, || name(&document));
+                self.push(document, detail);
+            }
+            (Some(_), _) => self.push(document, detail),
+        }
+        Some(())
+    }
+
+    fn push(&mut self, document: Document, detail: Detail) {
+        self.draft.ledger.documents.push(document);
+        self.draft.details.push(detail);
+    }
+
+    /// Makes a document of each instalment that the terms give. What is paid settles the earliest first.
+    fn push_by_terms(&mut self, mut rest: Document, mut detail: Detail, terms: TermsId) {
+        let terms = &self.draft.ledger.terms[terms.index()];
+        let early: Vec<(_, Date)> = terms.early_instalments(rest.issued).collect();
+        rest.due = terms.due(rest.issued);
+        let whole = rest.amount;
+        for (share, due) in early.into_iter().filter(|_| whole.is_positive()) {
+            let amount = rest.currency.round(whole * share).min(rest.amount);
+            rest.amount -= amount;
+            let open = (rest.open - rest.amount).clamp(Money::ZERO, amount);
+            rest.open -= open;
+            let stated_open = detail.stated_open.map(|_| Money::ZERO);
+            // The day that closed the whole says nothing of when an earlier part was paid.
+            self.push(
+                Document { due, amount, open, paid_on: None, ..rest.clone() },
+                Detail { stated_open, ..detail },
+            );
+            detail.fingerprint = detail.fingerprint.wrapping_add(1);
+        }
+        self.push(rest, detail);
+    }
+
+    fn terms(&mut self, text: &str, row: &mut Row<'_>) -> Option<TermsId> {
+        if let Some(known) = self.terms.get(text) {
+            return *known;
+        }
+        let list = &mut self.draft.ledger.terms;
+        let id = self.context.terms.read(text, row).map(|terms| {
+            list.push(terms);
+            TermsId::at(list.len() - 1)
+        });
+        self.terms.insert(text.into(), id);
+        id
+    }
+
+    fn status(&mut self, text: &str) -> Status {
+        if text.is_empty() {
+            return Status::Open;
+        }
+        *self.statuses.entry(text.into()).or_insert_with(|| {
+            let found =
+                STATUSES.iter().find(|(words, _)| words.split(' ').any(|word| is_same_word(word, text)));
+            found.map_or(Status::Unclear, |(_, status)| *status)
+        })
+    }
+}
+
+fn check(document: &Document, row: &mut Row<'_>) {
+    let Document { amount, open, .. } = *document;
+    if open.is_zero() {
+        return;
+    }
+    if document.due < document.issued {
+        row.note(&DUE_BEFORE_ISSUE, || name(document));
+    }
+    if open.abs() > amount.abs() || open.is_negative() != amount.is_negative() {
+        row.note(&ODD_OPEN_AMOUNT, || name(document));
+    }
+}

@@ -1,0 +1,116 @@
+//! Receivables and payables, with their payments, as they stood at the books' date.
+
+mod documents;
+mod index;
+mod payments;
+mod settle;
+
+use rust_decimal::Decimal;
+use wco_ledger::{Document, DocumentId, Id, Ledger, Level, Money, Side};
+
+pub use payments::Payments;
+
+use crate::BadRow;
+use crate::assemble::Context;
+use crate::log::{Kind, Log};
+use crate::sheet::{Sheet, TOO_LARGE};
+use crate::text::shown;
+use index::Index;
+
+const LATER: Kind = Kind {
+    level: Level::Info,
+    code: "later_documents",
+    what: "These documents were issued after the books' date and are left out",
+    advice: "To include them, move as_of.",
+};
+
+/// A ledger while it is read. Amounts are still in each document's own currency.
+#[derive(Default)]
+struct Draft<'a> {
+    file: &'a str,
+    ledger: Ledger,
+    /// One for each document.
+    details: Vec<Detail>,
+}
+
+/// What is known of a row beyond its document.
+struct Detail {
+    fingerprint: u64,
+    /// What the row itself says is open, if it says.
+    stated_open: Option<Money>,
+    standing: Standing,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Standing {
+    Counts,
+    /// Issued after the books' date. It is kept for a while, so that its payments go to no other.
+    Later,
+    Dropped,
+}
+
+pub fn read(
+    side: Side,
+    sheet: Option<&Sheet<'_>>,
+    payments: &Payments<'_>,
+    context: &Context<'_>,
+    log: &mut Log,
+) -> Option<Ledger> {
+    let draft = sheet.and_then(|sheet| documents::read(side, sheet, context, log));
+    let is_supplied = draft.is_some();
+    let mut draft = draft.unwrap_or_default();
+    let index = Index::new(&mut draft, log);
+    let mut matched = payments.matched(side, &draft, &index, context, log);
+    matched.sort_by_key(|payment| (payment.instalments.start, payment.date));
+    for paid in matched.chunk_by(|one, other| one.instalments == other.instalments) {
+        let instalments: Vec<_> = index.documents(paid[0].instalments.clone()).collect();
+        settle::apply(&mut draft, instalments, paid, context.as_of, log);
+    }
+    is_supplied.then(|| draft.finish(context, log))
+}
+
+impl Draft<'_> {
+    /// Converts the amounts, and drops the rows that do not count.
+    fn finish(self, context: &Context<'_>, log: &mut Log) -> Ledger {
+        let Draft { file, mut ledger, details } = self;
+        let rates = context.rates;
+        let mut ids = Vec::with_capacity(details.len());
+        let (mut details, mut kept) = (details.iter(), 0);
+        ledger.documents.retain_mut(|document| {
+            let standing = details.next().map_or(Standing::Dropped, |detail| detail.standing);
+            if standing == Standing::Later {
+                log.note(&LATER, file, document.origin.line, || name(document));
+            }
+            let convert = |amount: Money| rates.convert(amount.decimal(), document.currency);
+            let amounts = match (standing, convert(document.amount), convert(document.open)) {
+                (Standing::Counts, Some(amount), Some(open)) => Some((amount, open)),
+                (Standing::Counts, ..) => {
+                    let largest: Decimal = document.amount.abs().max(document.open.abs()).decimal();
+                    let (file, line, column) = (file.to_owned(), document.origin.line, "amount".to_owned());
+                    log.reject(BadRow {
+                        file,
+                        line,
+                        column,
+                        value: largest.to_string(),
+                        problem: TOO_LARGE.into(),
+                    });
+                    None
+                }
+                _ => None,
+            };
+            ids.push(amounts.map(|_| DocumentId::at(kept)));
+            kept += usize::from(amounts.is_some());
+            amounts.map(|amounts| (document.amount, document.open) = amounts).is_some()
+        });
+        ledger
+            .payments
+            .retain_mut(|payment| ids[payment.document.index()].map(|id| payment.document = id).is_some());
+        ledger.payments.sort_by_key(|payment| payment.origin.line);
+        ledger
+    }
+}
+
+/// How a finding refers to a document.
+fn name(document: &Document) -> String {
+    if document.number.is_empty() { "one with no number".to_owned() } else { shown(&document.number) }
+}

@@ -1,0 +1,74 @@
+//! Exchange rates, and amounts into the company's currency.
+
+use foldhash::HashMap;
+use rust_decimal::Decimal;
+use wco_ledger::{Currency, Date, Money, Rate};
+
+use crate::log::Log;
+use crate::sheet::{Column, Row, Sheet, TOO_LARGE, bounded};
+
+pub struct Rates {
+    pub home: Currency,
+    /// Up to the books' date, the earliest first.
+    pub known: Vec<Rate>,
+    latest: HashMap<Currency, Decimal>,
+    as_of: Date,
+}
+
+impl Rates {
+    pub fn read(sheet: Option<&Sheet<'_>>, home: Currency, as_of: Date, log: &mut Log) -> Rates {
+        let mut seen = HashMap::default();
+        let mut known =
+            Sheet::collect(sheet, ["date", "currency", "rate"], log, |row, [date, code, figure]| {
+                let (date, currency, rate) = (row.date(date), row.currency(code), row.number(figure));
+                let (date, currency, rate) = (date.filter(|date| *date <= as_of)?, currency?, rate?);
+                if rate <= Decimal::ZERO || (currency == home && rate != Decimal::ONE) {
+                    return row
+                        .bad(figure, format!("is not a rate; give the {home} that one {currency} buys"));
+                }
+                let (first, line) = *seen.entry((date, currency)).or_insert((rate, row.origin.line));
+                if first != rate {
+                    return row
+                        .bad(figure, format!("differs from the same day's rate on line {line}; keep one"));
+                }
+                Some(Rate { date, currency, rate, origin: row.origin })
+            });
+        known.sort_by_key(|rate| rate.date);
+        let latest = known.iter().map(|rate| (rate.currency, rate.rate)).collect();
+        Rates { home, known, latest, as_of }
+    }
+
+    /// None without a rate, or past the limit on amounts.
+    pub fn convert(&self, amount: Decimal, from: Currency) -> Option<Money> {
+        let exact = if from == self.home { amount } else { amount.checked_mul(*self.latest.get(&from)?)? };
+        bounded(exact).map(|exact| self.home.round(exact))
+    }
+
+    /// The row's currency, which is the company's unless it says otherwise.
+    pub fn currency(&self, row: &mut Row<'_>, column: Column) -> Currency {
+        row.currency(column).unwrap_or(self.home)
+    }
+
+    /// None, and the books are refused, if the currency has no rate.
+    pub fn require(&self, row: &mut Row<'_>, currency: Currency) -> Option<()> {
+        if currency == self.home || self.latest.contains_key(&currency) {
+            return Some(());
+        }
+        let start = format!("{} has amounts in {currency}", row.sheet.file);
+        if !row.log.problems.iter().any(|problem| problem.starts_with(&start)) {
+            let (line, as_of, home) = (row.origin.line, self.as_of, self.home);
+            row.log.problem(format!(
+                "{start}, first on line {line}, but there is no rate on or before {as_of}; \
+                 add a row to rates.csv with date, currency and rate ({home} for one {currency})"
+            ));
+        }
+        None
+    }
+
+    /// A cell written in `currency`, in the company's.
+    pub fn money(&self, row: &mut Row<'_>, column: Column, currency: Currency) -> Option<Money> {
+        let amount = row.amount(column, Some(currency))?;
+        self.require(row, currency)?;
+        self.convert(amount, currency).or_else(|| row.bad(column, TOO_LARGE))
+    }
+}

@@ -1,0 +1,70 @@
+//! The names of the books' files and of their columns.
+
+use wco_ledger::Table::{self, *};
+
+pub const COMPANY: &str = "company.toml";
+
+pub const TABLES: [Table; 10] =
+    [Receivables, Payables, Payments, Inventory, Usage, Financials, Accounts, Schedule, Orders, Rates];
+
+/// What a file in the books' folder is, by its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Company,
+    Table(Table),
+    /// Looks like a table, but is none that the books know.
+    Stray,
+}
+
+pub fn role(file_name: &str) -> Option<Role> {
+    let name = file_name.to_lowercase();
+    let (stem, extension) = name.rsplit_once('.')?;
+    let table = TABLES.into_iter().find(|table| table.name() == stem.trim());
+    match (table, extension) {
+        _ if name == COMPANY => Some(Role::Company),
+        // Hidden files and a spreadsheet's locks.
+        _ if name.starts_with(['.', '~']) => None,
+        (Some(table), "csv" | "tsv") => Some(Role::Table(table)),
+        (Some(_), "txt" | "json") | (_, "csv" | "tsv" | "xlsx" | "xls" | "ods") => Some(Role::Stray),
+        (_, "txt") if stem.ends_with(".csv") => Some(Role::Stray),
+        _ => None,
+    }
+}
+
+pub fn is_json(file_name: &str) -> bool {
+    file_name.to_lowercase().ends_with(".json")
+}
+
+pub fn required(table: Table) -> &'static [&'static str] {
+    match table {
+        Receivables => &["invoice", "customer", "issued", "amount"],
+        Payables => &["invoice", "supplier", "issued", "amount"],
+        Payments => &["side", "invoice", "date", "amount"],
+        Inventory => &["sku", "on_hand", "unit_cost"],
+        Usage => &["sku", "date", "quantity"],
+        Financials => &["month", "revenue", "cogs"],
+        Accounts => &["account", "balance"],
+        Schedule => &["name", "amount", "date"],
+        Orders => &["side", "order", "party", "date", "open_amount"],
+        Rates => &["date", "currency", "rate"],
+    }
+}
+
+/// The required ones first.
+pub fn columns(table: Table) -> impl Iterator<Item = &'static str> {
+    let optional = match table {
+        Receivables => "due open_amount paid_on currency terms entity status disputed promised_on",
+        Payables => "due open_amount paid_on currency terms entity status hold critical",
+        Payments => "party kind entity",
+        Inventory => {
+            "description category supplier lead_time_days min_order monthly_demand monthly_demand_sd \
+             annual_revenue"
+        }
+        Financials => "purchases kind",
+        Accounts => "bank entity currency minimum restricted iban bic",
+        Schedule => "category repeat until account currency",
+        Orders => "terms currency entity",
+        Usage | Rates => "",
+    };
+    required(table).iter().copied().chain(optional.split_whitespace())
+}

@@ -1,0 +1,136 @@
+//! Numbers as people write them.
+
+use rust_decimal::Decimal;
+use wco_ledger::{Currency, Money};
+
+use super::DecimalMark;
+
+pub const TOO_LARGE: &str =
+    "makes a figure over the limit of 1,000,000,000,000,000; check its digits and unit";
+/// Later places are a binary fraction's noise.
+const MAX_DECIMALS: u32 = 12;
+const MAX_EXPONENT: u32 = 30;
+
+/// Each currency sign, with the currencies that are written with it.
+const SIGNS: &[(&str, &str)] = &[
+    ("$", "USD CAD AUD NZD SGD HKD TWD MXN BRL ARS CLP COP UYU"),
+    ("US$", "USD"),
+    ("C$", "CAD"),
+    ("CA$", "CAD"),
+    ("A$", "AUD"),
+    ("R$", "BRL"),
+    ("€", "EUR"),
+    ("£", "GBP EGP"),
+    ("¥", "JPY CNY"),
+    ("￥", "JPY CNY"),
+    ("₹", "INR"),
+    ("₩", "KRW"),
+    ("kr", "SEK NOK DKK ISK"),
+    ("zł", "PLN"),
+    ("Kč", "CZK"),
+    ("R", "ZAR"),
+];
+
+/// A number taken apart, before its points and commas are given a meaning.
+pub struct Figure<'a> {
+    digits: &'a str,
+    exponent: i32,
+    is_negative: bool,
+    /// A currency's sign or code; may be empty.
+    pub unit: &'a str,
+}
+
+pub fn bounded(number: Decimal) -> Option<Decimal> {
+    let is_small = number.mantissa().unsigned_abs() <= Money::LIMIT as u128;
+    (is_small || number.abs() <= Decimal::from(Money::LIMIT)).then_some(number)
+}
+
+pub fn read(text: &str) -> Option<Figure<'_>> {
+    let is_dash = |c| matches!(c, '-' | '−' | '–' | '—');
+    let Some(first) = text.bytes().position(|byte| byte.is_ascii_digit()) else {
+        // A spreadsheet's accounting format writes zero as a dash.
+        let unit = text.strip_suffix(is_dash).or(text.strip_prefix(is_dash))?.trim();
+        return is_unit(unit).then_some(Figure { digits: "0", exponent: 0, is_negative: false, unit });
+    };
+    let start = first - usize::from(text[..first].ends_with(['.', ',']));
+    let end = text.bytes().rposition(|byte| byte.is_ascii_digit())? + 1;
+    let (digits, exponent) = match text[start..end].split_once(['e', 'E']) {
+        // A spreadsheet writes `1.23E+11` for a number too wide to show, and the other digits are lost.
+        Some(_) if text.contains("E+") => return None,
+        Some((digits, exponent)) => (digits, exponent.parse::<i8>().ok()?.into()),
+        None => (&text[start..end], 0),
+    };
+    let (before, after) = (&text[..start], &text[end..]);
+    if before.is_empty() && after.is_empty() {
+        return Some(Figure { digits, exponent, is_negative: false, unit: "" });
+    }
+    let count = |wanted: fn(char) -> bool| before.matches(wanted).count() + after.matches(wanted).count();
+    let is_negative = match (count(is_dash), count(|c| c == '(' || c == ')')) {
+        (0, 0) => false,
+        (1, 0) => true,
+        (0, 2) if before.contains('(') && after.contains(')') => true,
+        _ => return None,
+    };
+    let is_trimming = |c: char| c.is_whitespace() || is_dash(c) || matches!(c, '(' | ')' | '+' | '\'');
+    match (before.trim_matches(is_trimming), after.trim_matches(is_trimming)) {
+        (unit, "") | ("", unit) if is_unit(unit) => Some(Figure { digits, exponent, is_negative, unit }),
+        _ => None,
+    }
+}
+
+fn is_unit(unit: &str) -> bool {
+    unit.is_empty() || SIGNS.iter().any(|(sign, _)| *sign == unit) || unit.parse::<Currency>().is_ok()
+}
+
+impl Figure<'_> {
+    pub fn may_be_in(&self, currency: Currency) -> bool {
+        self.unit.is_empty()
+            || self.unit.eq_ignore_ascii_case(currency.code())
+            || SIGNS.iter().any(|(sign, codes)| *sign == self.unit && codes.contains(currency.code()))
+    }
+
+    /// None if it cannot be read with this mark. One too large to hold is the largest decimal.
+    pub fn value(&self, mark: DecimalMark) -> Option<Decimal> {
+        let mark = if mark == DecimalMark::Point { b'.' } else { b',' };
+        let (whole, fraction) = match self.digits.bytes().position(|byte| byte == mark) {
+            Some(at) => (&self.digits[..at], &self.digits[at + 1..]),
+            None => (self.digits, ""),
+        };
+        let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+        if !is_digits(fraction) || !(is_digits(whole) || is_grouped(whole)) {
+            return None;
+        }
+        let fraction = fraction.get(..MAX_DECIMALS as usize).unwrap_or(fraction);
+        let mut digits = whole.bytes().filter(u8::is_ascii_digit).chain(fraction.bytes());
+        let units = digits.try_fold(0_i128, |sum, digit| {
+            (sum < i128::MAX / 100).then(|| sum * 10 + i128::from(digit - b'0'))
+        });
+        let signed = units.map(|units| if self.is_negative { -units } else { units });
+        let value =
+            signed.and_then(|units| Decimal::try_from_i128_with_scale(units, fraction.len() as u32).ok());
+        Some(value.and_then(|value| self.scaled(value)).unwrap_or(Decimal::MAX))
+    }
+
+    fn scaled(&self, value: Decimal) -> Option<Decimal> {
+        if self.exponent == 0 {
+            return Some(value);
+        }
+        let step = if self.exponent > 0 { Decimal::TEN } else { Decimal::new(1, 1) };
+        let mut steps = 0..self.exponent.unsigned_abs().min(MAX_EXPONENT);
+        steps.try_fold(value, |value, _| value.checked_mul(step)).map(|value| value.round_dp(MAX_DECIMALS))
+    }
+}
+
+/// Thousands in threes, or lakhs and crores in twos, with one kind of mark between.
+fn is_grouped(whole: &str) -> bool {
+    let Some(mark) = whole.chars().find(|c| !c.is_ascii_digit()) else { return false };
+    let Some((first, rest)) = whole.split_once(mark) else { return false };
+    let is_group = |group: &str, size| group.len() == size && group.bytes().all(|byte| byte.is_ascii_digit());
+    let middle = || rest.rsplit(mark).skip(1);
+    (mark.is_whitespace() || matches!(mark, '.' | ',' | '\'' | '’'))
+        && (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && rest.rsplit(mark).next().is_some_and(|last| is_group(last, 3))
+        && (middle().all(|group| is_group(group, 3))
+            || (mark == ',' && middle().all(|group| is_group(group, 2))))
+}

@@ -1,0 +1,228 @@
+//! One row's cells as checked values.
+//!
+//! A cell that is empty or bad gives `None`. A bad one is logged and spoils the row, so a reader can
+//! try every cell before it gives up, and the user hears of them all.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use csv::StringRecord;
+use rust_decimal::Decimal;
+use wco_ledger::{Currency, Date, Level, Month, Origin};
+
+use super::dates::{self, Spelled};
+use super::numbers::{self, Figure, TOO_LARGE, bounded};
+use super::{Body, Column, DateOrder, DecimalMark, Sheet};
+use crate::BadRow;
+use crate::log::{Kind, Log};
+use crate::text::{is_same_word, quoted};
+
+const NOT_A_DATE: &str = "is not a date between 1900 and 2199; write it like 2026-03-31";
+const NOT_A_NUMBER: &str = "is not a number; write it in full, like 1234.56 or -1234.56";
+/// What programs write for no value.
+const BLANKS: [&str; 5] = ["null", "n/a", "na", "none", "nan"];
+const FLAGS: &[(&str, bool)] = &[("yes y true t 1 x", true), ("no n false f 0", false)];
+
+const ASSUMED_MARK: Kind = Kind {
+    level: Level::Warning,
+    code: "decimal_mark_assumed",
+    what: "These numbers were read with a point before the decimals and a comma between thousands",
+    advice: "Set decimal_mark to \".\" or \",\" in company.toml to confirm or change that.",
+};
+
+pub struct Row<'a> {
+    pub sheet: &'a Sheet<'a>,
+    pub origin: Origin,
+    pub log: &'a mut Log,
+    record: &'a StringRecord,
+    index: usize,
+    is_bad: bool,
+}
+
+impl<'a> Row<'a> {
+    pub fn new(
+        sheet: &'a Sheet<'a>,
+        record: &'a StringRecord,
+        origin: Origin,
+        index: usize,
+        log: &'a mut Log,
+    ) -> Self {
+        Row { sheet, origin, log, record, index, is_bad: false }
+    }
+
+    /// None once any cell has proved bad.
+    pub fn sound(&self) -> Option<()> {
+        (!self.is_bad).then_some(())
+    }
+
+    pub fn refuse(&mut self, column: Column, problem: impl Into<String>) {
+        self.is_bad = true;
+        self.log.bad_rows.push(BadRow {
+            file: self.sheet.file.to_owned(),
+            line: self.origin.line,
+            column: self.sheet.label(column.place.unwrap_or_default(), self.index).into_owned(),
+            value: self.raw(column).to_owned(),
+            problem: problem.into(),
+        });
+    }
+
+    pub fn bad<T>(&mut self, column: Column, problem: impl Into<String>) -> Option<T> {
+        self.refuse(column, problem);
+        None
+    }
+
+    pub fn note(&mut self, kind: &'static Kind, subject: impl FnOnce() -> String) {
+        self.log.note(kind, self.sheet.file, self.origin.line, subject);
+    }
+
+    /// The same for two rows that agree in every column, unknown ones too.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = foldhash::quality::FixedState::default().build_hasher();
+        let cells = self.record.iter().map(str::trim).enumerate();
+        cells.filter(|(_, cell)| !cell.is_empty()).for_each(|cell| cell.hash(&mut hasher));
+        hasher.finish()
+    }
+
+    /// May be empty, even in a required column.
+    pub fn raw(&self, column: Column) -> &'a str {
+        column.place.and_then(|place| self.record.get(place)).map_or("", str::trim)
+    }
+
+    pub fn text(&mut self, column: Column) -> Option<&'a str> {
+        match self.raw(column) {
+            "" if column.is_required => self.bad(column, "is empty; fill it in, or delete the row"),
+            "" => None,
+            text => Some(text),
+        }
+    }
+
+    pub fn string(&mut self, column: Column) -> Option<String> {
+        self.text(column).map(str::to_owned)
+    }
+
+    /// Refuses a cell that could not be read, unless it is optional and only says that it has no value.
+    fn unreadable<T>(&mut self, column: Column, problem: impl Into<String>) -> Option<T> {
+        let text = self.raw(column);
+        let is_blank = text == "-" || BLANKS.iter().any(|blank| blank.eq_ignore_ascii_case(text));
+        if is_blank && !column.is_required { None } else { self.bad(column, problem) }
+    }
+
+    /// Each choice lists its spellings, the usual one first.
+    pub fn choice<T: Copy>(&mut self, column: Column, choices: &[(&str, T)]) -> Option<T> {
+        let text = self.text(column)?;
+        let found = choices.iter().find(|(words, _)| words.split(' ').any(|word| is_same_word(word, text)));
+        found.map(|(_, choice)| *choice).or_else(|| {
+            let usual: Vec<_> = choices.iter().filter_map(|(words, _)| words.split(' ').next()).collect();
+            self.unreadable(column, format!("is not known; use one of {}", usual.join(", ")))
+        })
+    }
+
+    pub fn flag(&mut self, column: Column) -> bool {
+        self.choice(column, FLAGS).unwrap_or(false)
+    }
+
+    pub fn currency(&mut self, column: Column) -> Option<Currency> {
+        let text = self.text(column)?;
+        let currency = Currency::try_from(text.to_owned()).ok();
+        currency.or_else(|| self.unreadable(column, "is not a currency code; use three letters, such as USD"))
+    }
+
+    pub fn date(&mut self, column: Column) -> Option<Date> {
+        let text = self.text(column)?;
+        let parts = match dates::read(text) {
+            Some(Spelled::Plain(date)) => return Some(date),
+            Some(Spelled::Unordered(parts)) => parts,
+            None => return self.unreadable(column, NOT_A_DATE),
+        };
+        let order =
+            if parts.may_start_with_year { self.sheet.style.date_order } else { self.sheet.date_order() };
+        let (day_first, month_first) = (parts.date(DateOrder::Dmy), parts.date(DateOrder::Mdy));
+        match order.map(|order| parts.date(order)) {
+            Some(Some(date)) => Some(date),
+            _ if day_first.or(month_first).or(parts.date(DateOrder::Ymd)).is_none() => self.bad(column, NOT_A_DATE),
+            Some(None) => self.bad(column, "is not in the order that date_order or the file's other dates give; write it like 2026-03-31"),
+            None if day_first == month_first && day_first.is_some() && !parts.may_start_with_year => day_first,
+            None => self.ambiguous(column, "has its day, month and year in an order that the file does not settle; set date_order to \"dmy\", \"mdy\" or \"ymd\" in company.toml, or write dates like 2026-03-31"),
+        }
+    }
+
+    /// A month, or any day in it.
+    pub fn month(&mut self, column: Column) -> Option<Month> {
+        let text = self.text(column)?;
+        match dates::month(text) {
+            None if dates::read(text).is_some() => self.date(column).map(Date::month),
+            None => self.bad(column, "is not a month; write it like 2026-03"),
+            month => month,
+        }
+    }
+
+    /// A quantity, a price or a rate. In an optional column, a dash is no figure.
+    pub fn number(&mut self, column: Column) -> Option<Decimal> {
+        if self.raw(column) == "-" && !column.is_required {
+            return None;
+        }
+        let figure = self.figure(column, None)?;
+        self.value(column, &figure, false)
+    }
+
+    /// A price, whose sign or code must be that of `currency`.
+    pub fn price(&mut self, column: Column, currency: Currency) -> Option<Decimal> {
+        let figure = self.figure(column, Some(currency))?;
+        self.value(column, &figure, false)
+    }
+
+    /// An amount of money, whose sign or code must be that of `currency` if that is known.
+    pub fn amount(&mut self, column: Column, currency: Option<Currency>) -> Option<Decimal> {
+        let figure = self.figure(column, currency)?;
+        self.value(column, &figure, currency.is_none_or(|currency| currency.decimals() < 3))
+    }
+
+    fn figure(&mut self, column: Column, currency: Option<Currency>) -> Option<Figure<'a>> {
+        match (numbers::read(self.text(column)?), currency) {
+            (None, _) => self.unreadable(column, NOT_A_NUMBER),
+            (Some(figure), Some(currency)) if !figure.may_be_in(currency) => self.bad(
+                column,
+                format!("is not in {currency}; convert it, or name its currency in a `currency` column"),
+            ),
+            (figure, _) => figure,
+        }
+    }
+
+    fn value(&mut self, column: Column, figure: &Figure<'_>, is_in_cents: bool) -> Option<Decimal> {
+        let (point, comma) = (figure.value(DecimalMark::Point), figure.value(DecimalMark::Comma));
+        let mark = match (point, comma) {
+            (None, None) => return self.bad(column, NOT_A_NUMBER),
+            _ if point == comma => Some(DecimalMark::Point),
+            (Some(_), None) => self.sheet.style.decimal_mark.or(Some(DecimalMark::Point)),
+            _ => self.sheet.decimal_mark(),
+        };
+        let is_comma_separated = matches!(&self.sheet.body, Body::Delimited(text) if text.delimiter == b',');
+        let value = match mark {
+            Some(DecimalMark::Point) => point,
+            Some(DecimalMark::Comma) => comma,
+            None if is_comma_separated && point.is_some() => {
+                let text = self.raw(column);
+                if is_in_cents || text.contains(',') {
+                    self.note(&ASSUMED_MARK, || quoted(text));
+                }
+                point
+            }
+            None => return self.ambiguous(column, "has a decimal mark that the file does not settle; set decimal_mark to \".\" or \",\" in company.toml"),
+        };
+        match value {
+            Some(value) => bounded(value).or_else(|| self.bad(column, TOO_LARGE)),
+            None => self.bad(column, "lacks the decimal mark that decimal_mark or the file's other numbers give; write them all alike"),
+        }
+    }
+
+    /// Refuses the file, once for each cause: leaving rows out would not make the others any surer.
+    fn ambiguous<T>(&mut self, column: Column, problem: &str) -> Option<T> {
+        let file = self.sheet.file;
+        if !self.log.problems.iter().any(|known| known.starts_with(file) && known.ends_with(problem)) {
+            self.refuse(column, problem);
+            let cell = self.log.bad_rows.pop();
+            self.log.problems.extend(cell.map(|cell| cell.to_string()));
+        }
+        self.is_bad = true;
+        None
+    }
+}

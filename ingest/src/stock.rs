@@ -1,0 +1,118 @@
+//! Stock items and their usage.
+
+use foldhash::HashSet;
+use rust_decimal::Decimal;
+use rust_decimal::prelude::ToPrimitive;
+use wco_ledger::{Id, Item, ItemId, Level, Names, Stock, Usage};
+
+use crate::assemble::Context;
+use crate::log::{Kind, Log};
+use crate::sheet::{Column, Row, Sheet, TOO_LARGE, bounded};
+use crate::text::shown;
+
+const MAX_LEAD_DAYS: u16 = 3650;
+
+const NEGATIVE_STOCK: Kind = Kind {
+    level: Level::Warning,
+    code: "negative_stock",
+    what: "These items have negative stock",
+    advice: "Count them, or post the receipts that are missing.",
+};
+const UNKNOWN_SKU: Kind = Kind {
+    level: Level::Warning,
+    code: "unknown_sku",
+    what: "The usage of these items is left out, because the stock list lacks them",
+    advice: "Add them to inventory.csv.",
+};
+
+pub fn read(
+    inventory: Option<&Sheet<'_>>,
+    usage: Option<&Sheet<'_>>,
+    context: &Context<'_>,
+    log: &mut Log,
+) -> Option<Stock> {
+    let (mut stock, skus) = items(inventory, context, log);
+    let mut unknown = HashSet::default();
+    stock.usage = Sheet::collect(usage, ["sku", "date", "quantity"], log, |row, [sku, date, column]| {
+        let (sku, date, quantity) = (row.text(sku), row.date(date), row.number(column));
+        let (sku, date, quantity) = (sku?, date.filter(|date| *date <= context.as_of)?, quantity?);
+        let Some(item) = skus.find(sku) else {
+            if unknown.insert(sku.to_owned()) {
+                row.note(&UNKNOWN_SKU, || shown(sku));
+            }
+            return None;
+        };
+        let quantity = affordable(row, column, quantity, stock.items[item.index()].unit_cost)?.to_f64()?;
+        Some(Usage { item, date, quantity, origin: row.origin })
+    });
+    (!stock.items.is_empty()).then_some(stock)
+}
+
+fn items(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> (Stock, Names<ItemId>) {
+    let (mut skus, mut suppliers) = (Names::<ItemId>::default(), Names::default());
+    let mut lines = Vec::new();
+    let home = context.rates.home;
+    let columns = [
+        "sku",
+        "on_hand",
+        "unit_cost",
+        "lead_time_days",
+        "annual_revenue",
+        "description",
+        "category",
+        "supplier",
+        "min_order",
+        "monthly_demand",
+        "monthly_demand_sd",
+    ];
+    let items = Sheet::collect(sheet, columns, log, |row, columns| {
+        let [sku_column, held, cost, lead, revenue, description, category, supplier, quantities @ ..] =
+            columns;
+        let (sku, on_hand) = (row.text(sku_column), row.number(held));
+        let unit_cost = row.price(cost, home).and_then(|figure| not_negative(row, cost, figure));
+        let [min_order, monthly_demand, monthly_demand_sd] = quantities.map(|column| {
+            let quantity = row.number(column).and_then(|figure| not_negative(row, column, figure))?;
+            affordable(row, column, quantity, unit_cost?)?.to_f64()
+        });
+        let lead_time_days = row.number(lead).and_then(|days| {
+            let whole = days.ceil().to_u16().filter(|whole| *whole <= MAX_LEAD_DAYS && days >= Decimal::ZERO);
+            whole.or_else(|| row.bad(lead, format!("is not a lead time; use 0 to {MAX_LEAD_DAYS} days")))
+        });
+        let annual_revenue = context.rates.money(row, revenue, home);
+        let (sku, unit_cost, on_hand) = (sku?, unit_cost?, affordable(row, held, on_hand?, unit_cost?)?);
+        if let Some(first) = skus.find(sku) {
+            let line = lines[first.index()];
+            return row.bad(sku_column, format!("is also on line {line}; add an item's rows up into one"));
+        }
+        row.sound()?;
+        skus.intern(sku);
+        lines.push(row.origin.line);
+        if on_hand < Decimal::ZERO {
+            row.note(&NEGATIVE_STOCK, || shown(sku));
+        }
+        Some(Item {
+            sku: sku.into(),
+            description: row.raw(description).into(),
+            category: row.raw(category).into(),
+            supplier: row.text(supplier).map(|name| suppliers.intern(name)),
+            on_hand,
+            unit_cost,
+            lead_time_days,
+            min_order,
+            monthly_demand,
+            monthly_demand_sd,
+            annual_revenue,
+            origin: row.origin,
+        })
+    });
+    (Stock { items, suppliers, usage: Vec::new() }, skus)
+}
+
+fn not_negative(row: &mut Row<'_>, column: Column, figure: Decimal) -> Option<Decimal> {
+    if figure < Decimal::ZERO { row.bad(column, "is negative; use zero or more") } else { Some(figure) }
+}
+
+/// A quantity whose cost is within the limit on amounts.
+fn affordable(row: &mut Row<'_>, column: Column, quantity: Decimal, unit_cost: Decimal) -> Option<Decimal> {
+    quantity.checked_mul(unit_cost).and_then(bounded).map(|_| quantity).or_else(|| row.bad(column, TOO_LARGE))
+}

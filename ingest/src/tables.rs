@@ -1,0 +1,169 @@
+//! The small tables: monthly figures, bank accounts, the schedule and orders.
+
+use foldhash::{HashMap, HashSet};
+use wco_ledger::{Account, Level, MonthFigures, MonthKind, Order, Repeat, ScheduledItem, Side};
+
+use crate::assemble::Context;
+use crate::log::{Kind, Log};
+use crate::sheet::Sheet;
+use crate::text::shown;
+
+const MONTH_KINDS: &[(&str, MonthKind)] =
+    &[("actual actuals", MonthKind::Actual), ("plan budget forecast", MonthKind::Plan)];
+const ORDER_SIDES: &[(&str, Side)] =
+    &[("sales sale", Side::Receivable), ("purchase purchases", Side::Payable)];
+const REPEATS: &[(&str, Option<Repeat>)] = &[
+    ("weekly", Some(Repeat::Weekly)),
+    ("fortnightly biweekly", Some(Repeat::Fortnightly)),
+    ("semimonthly", Some(Repeat::Semimonthly)),
+    ("monthly", Some(Repeat::Monthly)),
+    ("quarterly", Some(Repeat::Quarterly)),
+    ("yearly annually annual", Some(Repeat::Yearly)),
+    ("once never no", None),
+];
+
+const UNFINISHED_MONTH: Kind = Kind {
+    level: Level::Info,
+    code: "unfinished_month",
+    what: "These actual months end after the books' date and are left out",
+    advice: "To forecast from one, give the whole month with kind plan.",
+};
+const NEGATIVE_MONTH: Kind = Kind {
+    level: Level::Warning,
+    code: "negative_month",
+    what: "These months have negative revenue or costs",
+    advice: "Both are normally written as positive figures.",
+};
+const REPEATED_ACCOUNT: Kind = Kind {
+    level: Level::Warning,
+    code: "repeated_account",
+    what: "These accounts are listed more than once, and every balance counts",
+    advice: "Keep one row for each account.",
+};
+const UNKNOWN_ACCOUNT: Kind = Kind {
+    level: Level::Warning,
+    code: "unknown_account",
+    what: "These scheduled items name an account that is not in the books",
+    advice: "Use a name from accounts.csv.",
+};
+
+pub fn financials(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> Vec<MonthFigures> {
+    let rates = context.rates;
+    let mut lines = HashMap::default();
+    let columns = ["month", "kind", "revenue", "cogs", "purchases"];
+    let mut months = Sheet::collect(sheet, columns, log, |row, [month_column, kind, amounts @ ..]| {
+        let (month, kind) = (row.month(month_column), row.choice(kind, MONTH_KINDS));
+        let [revenue, cogs, purchases] = amounts.map(|column| rates.money(row, column, rates.home));
+        row.sound()?;
+        let (month, revenue, cogs) = (month?, revenue?, cogs?);
+        let has_ended = month.last_day() <= context.as_of;
+        let kind = kind.unwrap_or(if has_ended { MonthKind::Actual } else { MonthKind::Plan });
+        if kind == MonthKind::Actual && !has_ended {
+            row.note(&UNFINISHED_MONTH, || month.to_string());
+            return None;
+        }
+        let line = *lines.entry((month, kind == MonthKind::Plan)).or_insert(row.origin.line);
+        if line != row.origin.line {
+            let advice = "keep one actual and one plan row for a month";
+            return row.bad(month_column, format!("is also on line {line}; {advice}"));
+        }
+        if revenue.is_negative() || cogs.is_negative() || purchases.is_some_and(|it| it.is_negative()) {
+            row.note(&NEGATIVE_MONTH, || month.to_string());
+        }
+        Some(MonthFigures { month, kind, revenue, cogs, purchases, origin: row.origin })
+    });
+    months.sort_by_key(|figures| (figures.month, figures.kind == MonthKind::Plan));
+    months
+}
+
+pub fn accounts(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> Vec<Account> {
+    let mut seen = HashSet::default();
+    let columns =
+        ["account", "currency", "balance", "minimum", "restricted", "bank", "entity", "iban", "bic"];
+    Sheet::collect(sheet, columns, log, |row, [name, currency, balance, minimum, restricted, texts @ ..]| {
+        let (name, currency) = (row.string(name), context.rates.currency(row, currency));
+        let [balance, minimum] = [balance, minimum].map(|column| context.rates.money(row, column, currency));
+        let (restricted, texts) = (row.flag(restricted), texts.map(|column| row.string(column)));
+        let (name, balance) = (name?, balance?);
+        if !seen.insert((name.clone(), currency, texts.clone())) {
+            row.note(&REPEATED_ACCOUNT, || shown(&name));
+        }
+        let [bank, entity, iban, bic] = texts;
+        Some(Account {
+            name,
+            balance,
+            minimum,
+            restricted,
+            currency,
+            bank,
+            entity,
+            iban,
+            bic,
+            origin: row.origin,
+        })
+    })
+}
+
+pub fn schedule(
+    sheet: Option<&Sheet<'_>>,
+    accounts: &[Account],
+    context: &Context<'_>,
+    log: &mut Log,
+) -> Vec<ScheduledItem> {
+    let known: HashSet<_> = accounts.iter().map(|account| account.name.as_str()).collect();
+    let columns = ["name", "currency", "amount", "date", "repeat", "until", "category", "account"];
+    Sheet::collect(
+        sheet,
+        columns,
+        log,
+        |row, [name, currency, amount, date, repeat, end, category, account]| {
+            let (name, currency) = (row.string(name), context.rates.currency(row, currency));
+            let (amount, first) = (context.rates.money(row, amount, currency), row.date(date));
+            let (repeat, until) = (row.choice(repeat, REPEATS).flatten(), row.date(end));
+            let (name, amount, first, account) = (name?, amount?, first?, row.string(account));
+            if until.is_some_and(|until| until < first) {
+                return row.bad(end, format!("is before the first date, {first}; correct one of them"));
+            }
+            if !known.is_empty() && account.as_deref().is_some_and(|account| !known.contains(account)) {
+                row.note(&UNKNOWN_ACCOUNT, || shown(&name));
+            }
+            let category = row.text(category).map(str::to_lowercase);
+            Some(ScheduledItem {
+                name,
+                amount,
+                first,
+                repeat,
+                until,
+                category,
+                account,
+                currency,
+                origin: row.origin,
+            })
+        },
+    )
+}
+
+pub fn orders(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> Vec<Order> {
+    let mut known_terms = HashMap::default();
+    let columns = ["side", "order", "party", "date", "currency", "open_amount", "terms", "entity"];
+    Sheet::collect(sheet, columns, log, |row, [side, number, party, date, currency, open, terms, entity]| {
+        let (side, party, date) = (row.choice(side, ORDER_SIDES), row.string(party), row.date(date));
+        let currency = context.rates.currency(row, currency);
+        let open = context.rates.money(row, open, currency);
+        let terms = row.text(terms).and_then(|text| {
+            known_terms.entry(text.to_owned()).or_insert_with(|| context.terms.read(text, row)).clone()
+        });
+        let (number, entity, origin) = (row.raw(number).to_owned(), row.string(entity), row.origin);
+        Some(Order {
+            side: side?,
+            number,
+            party: party?,
+            date: date?,
+            open: open?,
+            terms,
+            currency,
+            entity,
+            origin,
+        })
+    })
+}

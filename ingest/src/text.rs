@@ -1,0 +1,56 @@
+//! Bytes into text, and users' text into messages.
+
+use std::borrow::Cow;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+use wco_ledger::SourceFile;
+
+/// The detector is slow past the first accented letter, so it sees only this much from there.
+const SAMPLE_BYTES: usize = 256 * 1024;
+const SHOWN_CHARACTERS: usize = 60;
+/// How alike two names must be, from 0 to 1, for one to be offered in place of the other.
+const LIKENESS: f64 = 0.85;
+
+pub fn decode(file: &SourceFile) -> Result<Cow<'_, str>, String> {
+    let bytes = file.bytes.as_slice();
+    let sample = bytes.get(..Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES).unwrap_or(bytes);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, sample.len() == bytes.len());
+    match detector.guess(None, Utf8Detection::Allow).decode(bytes) {
+        (text, _, false) => Ok(text),
+        _ => Err(format!("{} holds bytes that are not text; save it again as UTF-8", file.name)),
+    }
+}
+
+/// Cut short, and with nothing that a terminal would obey.
+pub fn shown(text: &str) -> String {
+    let mut characters = text.chars().map(|c| if c.is_control() { ' ' } else { c });
+    let start: String = characters.by_ref().take(SHOWN_CHARACTERS).collect();
+    if characters.next().is_some() { start + "…" } else { start }
+}
+
+pub fn quoted(text: &str) -> String {
+    format!("`{}`", shown(text))
+}
+
+/// Whether two names differ only in case, spacing and punctuation.
+pub fn is_same_word(one: &str, other: &str) -> bool {
+    letters(one).eq(letters(other))
+}
+
+fn letters(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase())
+}
+
+/// The known name that `name` is most likely a slip for.
+pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name: String = letters(name).take(SHOWN_CHARACTERS).collect();
+    let scored =
+        known.into_iter().map(|it| (strsim::jaro_winkler(&name, &letters(it).collect::<String>()), it));
+    scored.filter(|(score, _)| *score >= LIKENESS).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, it)| it)
+}
+
+pub fn newlines(text: &[u8]) -> u32 {
+    text.iter().map(|byte| u32::from(*byte == b'\n')).sum()
+}
