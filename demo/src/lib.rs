@@ -1,1 +1,44 @@
-//! A seeded, fictional manufacturer.
+//! A seeded, fictional manufacturer: a pump maker with two years of history and a cash squeeze ahead.
+//!
+//! The books are the same bytes on every machine. So floats are only added, subtracted, multiplied,
+//! divided, rooted and rounded, which IEEE 754 defines exactly.
+
+mod catalog;
+mod company;
+mod customers;
+mod dice;
+mod financials;
+mod names;
+mod stock;
+mod suppliers;
+mod table;
+#[cfg(test)]
+mod tests;
+mod timeline;
+mod trade;
+
+use wco_ledger::SourceFile;
+
+use names::Names;
+use timeline::Timeline;
+
+/// `company.toml` and the tables, as a user would supply them.
+pub fn books() -> Vec<SourceFile> {
+    let (timeline, mut names) = (Timeline::new(), Names::new());
+    let sales = customers::sales(&timeline, &mut names);
+    let suppliers = suppliers::suppliers(&mut names);
+    let purchases = suppliers::purchases(&timeline, &suppliers);
+    let stock = stock::stock(&timeline, &suppliers);
+    vec![
+        company::settings(&timeline),
+        table::receivables(&sales),
+        table::payables(&purchases),
+        table::payments(&sales, &purchases),
+        table::inventory(&stock),
+        table::usage(&stock),
+        financials::financials(&timeline, &sales, &purchases, &stock),
+        company::accounts(),
+        company::schedule(),
+        table::orders(&sales, &purchases),
+    ]
+}

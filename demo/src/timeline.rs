@@ -1,0 +1,43 @@
+//! The books' dates, and how busy the company is in each month.
+
+use wco_ledger::{Calendar, Currency, Date, Month};
+
+const HISTORY_MONTHS: i32 = 24;
+/// As a share of today's business.
+const MONTHLY_GROWTH: f64 = 0.005;
+/// From January. Customers finish their outdoor work before the winter.
+const SEASON: [f64; 12] = [0.92, 0.95, 1.01, 1.02, 1.02, 1.02, 0.98, 1.03, 1.07, 1.08, 1.00, 0.90];
+
+pub struct Timeline {
+    pub start: Date,
+    pub as_of: Date,
+    pub calendar: Calendar,
+}
+
+impl Timeline {
+    pub fn new() -> Timeline {
+        let as_of = Date::from_civil(jiff::civil::date(2026, 9, 30));
+        let start = (as_of.month() + (1 - HISTORY_MONTHS)).first_day();
+        Timeline { start, as_of, calendar: Calendar::for_currency(Currency::USD) }
+    }
+
+    pub fn past_months(&self) -> impl Iterator<Item = Month> {
+        let first = self.start.month();
+        (0..HISTORY_MONTHS).map(move |later| first + later)
+    }
+
+    /// The company's size, where one is its size at the books' date.
+    pub fn size(&self, month: Month) -> f64 {
+        1.0 + MONTHLY_GROWTH * f64::from(month - self.as_of.month())
+    }
+
+    /// Its size with the season's effect.
+    pub fn activity(&self, month: Month) -> f64 {
+        self.size(month) * SEASON[month.number() as usize - 1]
+    }
+
+    /// Buying runs a month ahead of selling.
+    pub fn buying(&self, month: Month) -> f64 {
+        self.activity(month + 1)
+    }
+}
