@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use wco_ledger::{Finding, Id, SourceFile};
+use wco_ledger::{Finding, Id, SourceFile, words};
 
 use crate::assemble::Input;
 use crate::log::Log;
@@ -108,9 +108,9 @@ fn strays(files: &[&SourceFile]) -> Option<Finding> {
     };
     let mut names: Vec<_> = files.iter().take(STRAYS_SHOWN).map(describe).collect();
     if files.len() > STRAYS_SHOWN {
-        names.push(wco_ledger::words::count(files.len() - STRAYS_SHOWN, "other"));
+        names.push(words::count(files.len() - STRAYS_SHOWN, "other"));
     }
-    let (names, known) = (wco_ledger::words::list(&names), TABLES.map(|table| table.name()).join(", "));
+    let (names, known) = (words::list(&names), TABLES.map(|table| table.name()).join(", "));
     let message = format!("Not read: {names}. A table is a .csv file with one of these names: {known}.");
     (!files.is_empty()).then(|| Finding::warning("unknown_file", message))
 }

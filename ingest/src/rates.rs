@@ -46,7 +46,9 @@ impl Rates {
 
     /// The row's currency, which is the company's unless it says otherwise.
     pub fn currency(&self, row: &mut Row<'_>, column: Column) -> Currency {
-        row.currency(column).unwrap_or(self.home)
+        let code = row.raw(column);
+        let mut usual = [self.home].into_iter().chain(self.latest.keys().copied());
+        usual.find(|currency| currency.code() == code).or_else(|| row.currency(column)).unwrap_or(self.home)
     }
 
     /// None, and the books are refused, if the currency has no rate.

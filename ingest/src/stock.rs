@@ -68,7 +68,7 @@ fn items(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> (St
     let items = Sheet::collect(sheet, columns, log, |row, columns| {
         let [sku_column, held, cost, lead, revenue, description, category, supplier, quantities @ ..] =
             columns;
-        let (sku, on_hand) = (row.text(sku_column), row.number(held));
+        let (sku, on_hand) = (row.name(sku_column), row.number(held));
         let unit_cost = row.price(cost, home).and_then(|figure| not_negative(row, cost, figure));
         let [min_order, monthly_demand, monthly_demand_sd] = quantities.map(|column| {
             let quantity = row.number(column).and_then(|figure| not_negative(row, column, figure))?;

@@ -81,7 +81,7 @@ pub fn accounts(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log)
     let columns =
         ["account", "currency", "balance", "minimum", "restricted", "bank", "entity", "iban", "bic"];
     Sheet::collect(sheet, columns, log, |row, [name, currency, balance, minimum, restricted, texts @ ..]| {
-        let (name, currency) = (row.string(name), context.rates.currency(row, currency));
+        let (name, currency) = (row.name(name).map(str::to_owned), context.rates.currency(row, currency));
         let [balance, minimum] = [balance, minimum].map(|column| context.rates.money(row, column, currency));
         let (restricted, texts) = (row.flag(restricted), texts.map(|column| row.string(column)));
         let (name, balance) = (name?, balance?);

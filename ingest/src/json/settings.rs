@@ -32,7 +32,9 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn value<T: DeserializeOwned>(&mut self, key: &str, expected: &str) -> Option<T> {
         let text = self.document.root.cell(key)?;
-        let value = serde_json::from_str(self.document.root.0.get(key)?.get()).ok();
+        let value = serde_json::from_str(self.document.root.0.get(key)?.get());
+        // A number may be in quotation marks.
+        let value = value.or_else(|_| serde_json::from_str(&text)).ok();
         if value.is_none() {
             self.refuse(key, &format!("is {}; use {expected}", quoted(&text)));
         }

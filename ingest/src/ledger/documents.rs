@@ -31,7 +31,7 @@ const ODD_OPEN_AMOUNT: Kind = Kind {
 const UNCLEAR_STATUS: Kind = Kind {
     level: Level::Warning,
     code: "unclear_status",
-    what: "These statuses do not say how much is open, so their documents count in full unless payments say otherwise",
+    what: "These statuses do not say how much is open, so they are read as open",
     advice: "Fill in `open_amount`, or use open, paid, void, draft or cancelled.",
 };
 
@@ -129,7 +129,8 @@ impl Reader<'_> {
             critical,
             origin: row.origin,
         };
-        let stated_open = open.or((paid_on.is_some() || status == Status::Paid).then_some(Money::ZERO));
+        let is_paid = paid_on.map_or(status == Status::Paid, |day| day <= as_of);
+        let stated_open = open.or(is_paid.then_some(Money::ZERO));
         let mut detail = Detail { fingerprint: row.fingerprint(), stated_open, standing: Standing::Later };
         if issued > as_of {
             self.push(document, detail);
@@ -137,7 +138,7 @@ impl Reader<'_> {
         }
         detail.standing = Standing::Counts;
         rates.require(row, currency)?;
-        if status == Status::Unclear && stated_open.is_none() {
+        if status == Status::Unclear && open.is_none() && paid_on.is_none() {
             let text = row.raw(status_column);
             row.note(&UNCLEAR_STATUS, || format!("{} on {}", quoted(text), name(&document)));
         }

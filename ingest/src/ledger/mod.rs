@@ -5,7 +5,6 @@ mod index;
 mod payments;
 mod settle;
 
-use rust_decimal::Decimal;
 use wco_ledger::{Document, DocumentId, Id, Ledger, Level, Money, Side};
 
 pub use payments::Payments;
@@ -85,7 +84,7 @@ impl Draft<'_> {
             let amounts = match (standing, convert(document.amount), convert(document.open)) {
                 (Standing::Counts, Some(amount), Some(open)) => Some((amount, open)),
                 (Standing::Counts, ..) => {
-                    let largest: Decimal = document.amount.abs().max(document.open.abs()).decimal();
+                    let largest = document.amount.abs().max(document.open.abs());
                     let (file, line, column) = (file.to_owned(), document.origin.line, "amount".to_owned());
                     log.reject(BadRow {
                         file,

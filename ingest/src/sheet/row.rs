@@ -18,8 +18,17 @@ use crate::text::{is_same_word, quoted};
 
 const NOT_A_DATE: &str = "is not a date between 1900 and 2199; write it like 2026-03-31";
 const NOT_A_NUMBER: &str = "is not a number; write it in full, like 1234.56 or -1234.56";
+const OTHER_ORDER: &str = "is not in the order that date_order or the file's other dates give; \
+    write it like 2026-03-31";
+const UNSETTLED_ORDER: &str = "has its day, month and year in an order that the file does not settle; \
+    set date_order to \"dmy\", \"mdy\" or \"ymd\" in company.toml, or write dates like 2026-03-31";
+const UNSETTLED_MARK: &str = "has a decimal mark that the file does not settle; \
+    set decimal_mark to \".\" or \",\" in company.toml";
+const OTHER_MARK: &str = "lacks the decimal mark that decimal_mark or the file's other numbers give; \
+    write them all alike";
 /// What programs write for no value.
 const BLANKS: [&str; 5] = ["null", "n/a", "na", "none", "nan"];
+const TOTALS: [&str; 4] = ["total", "totals", "subtotal", "grand total"];
 const FLAGS: &[(&str, bool)] = &[("yes y true t 1 x", true), ("no n false f 0", false)];
 
 const ASSUMED_MARK: Kind = Kind {
@@ -95,6 +104,15 @@ impl<'a> Row<'a> {
         }
     }
 
+    /// An item's or an account's name. These tables have no date whose absence would give a total away.
+    pub fn name(&mut self, column: Column) -> Option<&'a str> {
+        let text = self.text(column)?;
+        if TOTALS.iter().any(|total| is_same_word(total, text)) {
+            return self.bad(column, "looks like a row of totals; delete it, or give it a fuller name");
+        }
+        Some(text)
+    }
+
     pub fn string(&mut self, column: Column) -> Option<String> {
         self.text(column).map(str::to_owned)
     }
@@ -122,7 +140,7 @@ impl<'a> Row<'a> {
 
     pub fn currency(&mut self, column: Column) -> Option<Currency> {
         let text = self.text(column)?;
-        let currency = Currency::try_from(text.to_owned()).ok();
+        let currency = text.parse().ok();
         currency.or_else(|| self.unreadable(column, "is not a currency code; use three letters, such as USD"))
     }
 
@@ -130,6 +148,10 @@ impl<'a> Row<'a> {
         let text = self.text(column)?;
         let parts = match dates::read(text) {
             Some(Spelled::Plain(date)) => return Some(date),
+            // A JSON document has no setting that could settle the order.
+            Some(Spelled::Unordered(_)) if matches!(self.sheet.body, Body::List { .. }) => {
+                return self.bad(column, "does not start with its year; write it like 2026-03-31");
+            }
             Some(Spelled::Unordered(parts)) => parts,
             None => return self.unreadable(column, NOT_A_DATE),
         };
@@ -138,10 +160,14 @@ impl<'a> Row<'a> {
         let (day_first, month_first) = (parts.date(DateOrder::Dmy), parts.date(DateOrder::Mdy));
         match order.map(|order| parts.date(order)) {
             Some(Some(date)) => Some(date),
-            _ if day_first.or(month_first).or(parts.date(DateOrder::Ymd)).is_none() => self.bad(column, NOT_A_DATE),
-            Some(None) => self.bad(column, "is not in the order that date_order or the file's other dates give; write it like 2026-03-31"),
-            None if day_first == month_first && day_first.is_some() && !parts.may_start_with_year => day_first,
-            None => self.ambiguous(column, "has its day, month and year in an order that the file does not settle; set date_order to \"dmy\", \"mdy\" or \"ymd\" in company.toml, or write dates like 2026-03-31"),
+            _ if day_first.or(month_first).or(parts.date(DateOrder::Ymd)).is_none() => {
+                self.bad(column, NOT_A_DATE)
+            }
+            Some(None) => self.bad(column, OTHER_ORDER),
+            None if day_first == month_first && day_first.is_some() && !parts.may_start_with_year => {
+                day_first
+            }
+            None => self.ambiguous(column, UNSETTLED_ORDER),
         }
     }
 
@@ -206,11 +232,11 @@ impl<'a> Row<'a> {
                 }
                 point
             }
-            None => return self.ambiguous(column, "has a decimal mark that the file does not settle; set decimal_mark to \".\" or \",\" in company.toml"),
+            None => return self.ambiguous(column, UNSETTLED_MARK),
         };
         match value {
             Some(value) => bounded(value).or_else(|| self.bad(column, TOO_LARGE)),
-            None => self.bad(column, "lacks the decimal mark that decimal_mark or the file's other numbers give; write them all alike"),
+            None => self.bad(column, OTHER_MARK),
         }
     }
 

@@ -1,0 +1,68 @@
+use wco_ledger::{Repeat, Side};
+
+use super::*;
+
+#[test]
+fn months_are_actual_once_they_have_ended() {
+    let books = read(
+        "== financials.csv\nmonth,revenue,cogs,kind\n2026-04,1,1,\n2026-03,1,1,plan\n2026-03,1,1,\n2026-04,1,1,actual",
+    )
+    .unwrap();
+    let months: Vec<_> = books.financials.iter().map(|it| format!("{} {:?}", it.month, it.kind)).collect();
+    assert_eq!(months, ["2026-03 Actual", "2026-03 Plan", "2026-04 Plan"]);
+    assert_holds(&findings(&books), &["unfinished_month", "line 5"]);
+}
+
+#[test]
+fn stock_keeps_missing_figures_missing_and_later_usage_out() {
+    let books = read(
+        "== inventory.csv\nsku,on_hand,unit_cost,lead_time_days,monthly_demand\nA,-2,0.125,10.5,\nB,1,1,N/A,-\n\
+         == usage.csv\nsku,date,quantity\nB,2026-03-31,-3\nB,2026-04-01,4\nZ,2026-03-01,5",
+    )
+    .unwrap();
+    assert_holds(&findings(&books), &["negative_stock", "A (inventory.csv line 2)", "Z (usage.csv line 4)"]);
+    let stock = books.stock.unwrap();
+    let items: Vec<_> = stock.items.iter().map(|item| (item.lead_time_days, item.monthly_demand)).collect();
+    assert_eq!(items, [(Some(11), None), (None, None)]);
+    let usage: Vec<_> =
+        stock.usage.iter().map(|it| (stock.item(it.item).sku.as_str(), it.quantity)).collect();
+    assert_eq!(usage, [("B", -3.0)]);
+}
+
+#[test]
+fn accounts_schedule_and_orders_are_converted() {
+    let books = read(
+        "== rates.csv\ndate,currency,rate\n2026-03-01,EUR,1.105\n\
+         == accounts.csv\naccount,balance,currency,restricted\nMain,100,EUR,no\nEscrow,7,,TRUE\n\
+         == schedule.csv\nname,amount,date,repeat,category,currency\nWages,-10,2026-04-01,Semi-monthly,Payroll,EUR\n\
+         == orders.csv\nside,order,party,date,open_amount,currency,terms\npurchase,P1,A,2026-04-20,20,EUR,Net 7",
+    )
+    .unwrap();
+    let (item, order) = (&books.schedule[0], &books.orders[0]);
+    let amounts = [books.opening_cash().unwrap(), item.amount, order.open];
+    assert_eq!(amounts.map(|amount| amount.to_string()), ["110.50", "-11.05", "22.10"]);
+    assert_eq!((item.repeat, item.is_payroll()), (Some(Repeat::Semimonthly), true));
+    assert_eq!((order.side, order.terms.clone()), (Side::Payable, "Net 7".parse().ok()));
+    assert_eq!(findings(&books), "");
+}
+
+#[test]
+fn impossible_rows_are_refused() {
+    for (fixture, word) in [
+        ("inventory.csv\nsku,on_hand,unit_cost\nA,1,1\nA,2,1", "also on line 2"),
+        ("inventory.csv\nsku,on_hand,unit_cost\nA,1e15,1e15", "over the limit"),
+        ("inventory.csv\nsku,on_hand,unit_cost\nA,1,-1", "is negative"),
+        ("inventory.csv\nsku,on_hand,unit_cost,lead_time_days\nA,1,1,70000", "not a lead time"),
+        ("financials.csv\nmonth,revenue,cogs\n2026-03,1,1\n2026-03,2,2", "also on line 2"),
+        ("financials.csv\nmonth,revenue,cogs\n2026-03,1,", "column cogs"),
+        ("rates.csv\ndate,currency,rate\n2026-03-01,EUR,0", "not a rate"),
+        ("rates.csv\ndate,currency,rate\n2026-03-01,EUR,1\n2026-03-01,EUR,2", "line 2"),
+        ("schedule.csv\nname,amount,date,repeat\nA,1,2026-04-01,daily", "fortnightly"),
+        ("schedule.csv\nname,amount,date,until\nA,1,2026-04-01,2026-03-01", "before the first date"),
+        ("accounts.csv\naccount,balance\nA,1\nTOTAL:,1", "row of totals"),
+        ("inventory.csv\nsku,on_hand,unit_cost\nA,1,1\nGrand Total,1,1", "row of totals"),
+        ("accounts.csv\naccount,balance,restricted\nA,1,maybe", "yes, no"),
+    ] {
+        assert_refused(&format!("== {fixture}"), &[word]);
+    }
+}
