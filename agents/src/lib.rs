@@ -1,1 +1,25 @@
-//! The receivables, payables, inventory and cash-flow agents.
+//! The four agents: what each computes, the levers it puts forward, and how a model advises on them.
+//!
+//! The first layer is pure. Each specialist analyses its own ledger, and [`Analysis`] joins the three
+//! with the forecast. The second layer is advice: [`advise`] for each specialist, then
+//! [`cash_flow::advise`], which builds the [`Roadmap`].
+
+mod advice;
+mod aging;
+mod analysis;
+pub mod cash_flow;
+mod cycle;
+pub mod inventory;
+mod lever;
+mod party;
+pub mod payables;
+pub mod receivables;
+#[cfg(test)]
+mod tests;
+mod text;
+
+pub use advice::{Advice, Adviser, Counsel, advise, base_prompt};
+pub use analysis::Analysis;
+pub use cash_flow::{Entry, Roadmap};
+pub use lever::Lever;
+pub use text::{Aliases, Brief, Draft, Subject, Ungrounded, clip};

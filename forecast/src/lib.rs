@@ -1,1 +1,32 @@
-//! When cash moves: payment timing, the daily cash engine, bands and lever prices.
+//! When cash moves: payment timing, the daily cash engine, bands and the price of a change.
+//!
+//! Each ledger gives an [`Outlook`]. The [`Engine`] joins the two with the schedule into dated flows,
+//! and a [`Plan`] applies changes to those, one lever after another.
+
+mod bands;
+mod engine;
+mod export;
+mod facility;
+mod future;
+mod horizon;
+mod open;
+mod outlook;
+mod plan;
+mod profile;
+mod run_rate;
+mod schedule;
+#[cfg(test)]
+mod tests;
+mod timing;
+mod volume;
+mod weeks;
+
+pub use engine::Engine;
+pub use facility::facility_position;
+pub use future::Stream;
+pub use horizon::{DAYS, Daily, Flow, Horizon, WEEKS};
+pub use open::{Basis, Expected};
+pub use outlook::Outlook;
+pub use plan::{Plan, Price};
+pub use profile::{Mean, Offer, Profile, RECENT_DAYS, YEAR_DAYS};
+pub use run_rate::RunRate;

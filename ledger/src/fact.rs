@@ -6,7 +6,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Bucket, Currency, Date, Money, Side, Table, words};
+use crate::{Bucket, Currency, Date, Money, Side, words};
 
 /// Such as `ccc.dso`. Never holds a name from the ledgers, because a model sees it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -126,13 +126,17 @@ pub enum RowFilter {
     Issued { side: Side, since: Date, party: Option<String> },
     /// The latest actual months.
     Months { count: usize },
-    /// Every row of a small table, or of the stock list.
-    All { table: Table },
+    /// Every bank account.
+    Accounts,
+    /// The stock items that count towards one of the inventory section's totals, such as `excess`.
+    Stock { measure: String },
+    /// The open bills whose discount has this decision, such as `take`.
+    Discounts { decision: String },
     /// One stock item and its usage.
     Item { sku: String },
     /// The forecast's flows between two days, on one line if it is named.
     Flows { line: Option<Line>, from: Date, to: Date },
-    /// The worklist of the lever with this key.
+    /// The worklist of the lever with this key, if the report holds it in that form.
     Worklist { lever: String },
 }
 

@@ -1,0 +1,200 @@
+//! One agent's two rounds with its adviser: expand, then compress.
+
+use wco_forecast::Plan;
+use wco_ledger::{Facts, Finding};
+use wco_llm::{AskError, Failure, Request, Role, Schema, Session};
+use wco_report::Agent;
+
+use super::questions::{self, Answer, Asked, Menu, Question};
+use super::reply::{self, Reply};
+use super::{Advice, Adviser, Counsel};
+use crate::{Analysis, Brief, Lever};
+
+/// The brief gives this many of each leading party's or item's facts. The rest take a question.
+const HEADLINE_FACTS: usize = 2;
+const MOST_REHEARSED_QUESTIONS: usize = 5;
+
+pub(crate) struct Consultation<'a> {
+    analysis: &'a Analysis,
+    /// What the agent's own levers are priced on.
+    plan: &'a Plan<'a>,
+    agent: Agent,
+    levers: Vec<Lever>,
+    pub brief: Brief,
+    /// Other agents' levers, for the adviser to put in order.
+    pub steps: Vec<Lever>,
+    answers: Vec<Answer>,
+    findings: Vec<Finding>,
+}
+
+impl<'a> Consultation<'a> {
+    pub fn new(
+        analysis: &'a Analysis,
+        plan: &'a Plan<'a>,
+        agent: Agent,
+        levers: Vec<Lever>,
+    ) -> Consultation<'a> {
+        let mut brief = analysis.brief(agent);
+        for subject in analysis.subjects(agent) {
+            brief.facts(analysis.facts_of(subject).iter().take(HEADLINE_FACTS));
+        }
+        if agent == Agent::CashFlow {
+            let is_weekly_low = |id: &str| id.starts_with("forecast.week_") && id.ends_with(".lowest_cash");
+            brief.facts(analysis.facts.iter().filter(|fact| is_weekly_low(fact.id.as_str())));
+        }
+        Consultation {
+            analysis,
+            plan,
+            agent,
+            levers,
+            brief,
+            steps: Vec::new(),
+            answers: Vec::new(),
+            findings: Vec::new(),
+        }
+    }
+
+    pub async fn hold(mut self, adviser: Adviser<'_>) -> Counsel {
+        self.brief.heading("Your levers, each priced on its own");
+        for lever in &self.levers {
+            describe(&mut self.brief, lever);
+        }
+        let reply = match adviser {
+            Adviser::Model { session, instruction } if !self.levers.is_empty() => {
+                self.consult(session, instruction).await
+            }
+            Adviser::Model { .. } | Adviser::Rules => None,
+        };
+        let (picks, order) = reply.map(|reply| (reply.recommendations, reply.order)).unwrap_or_default();
+
+        let mut advice: Vec<Advice> = Vec::new();
+        let is_new =
+            |advice: &[Advice], lever: &Lever| advice.iter().all(|other| other.lever.key() != lever.key());
+        for pick in picks {
+            if let Some(lever) =
+                self.choices().find(|lever| lever.id.as_str() == pick.lever && is_new(&advice, lever))
+            {
+                let answers = self.answers.iter().filter(|answer| answer.bears_on(lever));
+                advice.push(pick.advice(
+                    lever.clone(),
+                    &self.brief,
+                    answers.map(|it| it.record(self.analysis)).collect(),
+                ));
+            }
+        }
+        // A weak model must not be able to hide cash, so what it passes over stays as the rules' advice.
+        let mut facts: Facts = self.brief.listed().clone();
+        for lever in &self.levers {
+            if is_new(&advice, lever) {
+                let asked = questions::by_rules(self.analysis, lever).into_iter();
+                let answers: Vec<_> = asked.map(|question| self.answer(question)).collect();
+                facts.extend(answers.iter().flat_map(|answer| &answer.facts).map(|(_, fact)| fact.clone()));
+                advice.push(Advice::by_rules(
+                    lever.clone(),
+                    answers.iter().map(|it| it.record(self.analysis)).collect(),
+                ));
+            }
+        }
+        let step = |id: &String| {
+            self.steps.iter().find(|lever| lever.id.as_str() == id).map(|lever| lever.id.clone())
+        };
+        Counsel { advice, facts, order: order.iter().filter_map(step).collect(), findings: self.findings }
+    }
+
+    async fn consult(&mut self, session: &Session, instruction: &str) -> Option<Reply> {
+        let menu = self.menu();
+        let request = self.request("expand", instruction, menu.schema(self.analysis), "Ask your questions.");
+        let asked = match session.ask(Role::Adviser, request, |_: &Asked| Ok(())).await {
+            Ok(asked) | Err(AskError::Rejected { reply: asked, .. }) => menu.read(self.analysis, asked),
+            Err(AskError::Failed(failure)) => return self.failed(&failure),
+            // The rules' questions stand in, to show what a second request looks like.
+            Err(AskError::Rehearsal) => {
+                let asked = self.levers.iter().flat_map(|lever| questions::by_rules(self.analysis, lever));
+                asked.take(MOST_REHEARSED_QUESTIONS).collect()
+            }
+        };
+        self.answer_all(asked);
+
+        let schema = reply::schema(&self.choices().collect::<Vec<_>>(), self.levers.len(), &self.steps);
+        let request = self.request("compress", instruction, schema, "Give your recommendations.");
+        match session.ask(Role::Adviser, request, |reply: &Reply| reply.check(&self.brief)).await {
+            Ok(reply) => Some(reply),
+            Err(AskError::Rejected { reply, .. }) => {
+                let message = format!(
+                    "The model's {} advice held figures or names that are not in the books, even after a repair. Where it \
+                     did, the rules' wording is shown instead.",
+                    self.agent.label().to_lowercase()
+                );
+                self.findings.push(Finding::warning("model_ungrounded", message));
+                Some(reply)
+            }
+            Err(AskError::Failed(failure)) => self.failed(&failure),
+            Err(AskError::Rehearsal) => None,
+        }
+    }
+
+    fn menu(&self) -> Menu {
+        let mut subjects = self.analysis.subjects(self.agent);
+        subjects.extend(self.levers.iter().flat_map(|lever| &lever.named));
+        let kinds = self.levers.iter().chain(&self.steps).map(|lever| lever.kind);
+        Menu {
+            subjects,
+            tunings: kinds.flat_map(|kind| kind.tunings.iter().map(move |&tuning| (kind, tuning))).collect(),
+        }
+    }
+
+    fn answer_all(&mut self, asked: Vec<Question>) {
+        self.brief.heading("Your questions, answered");
+        for question in asked {
+            if self.answers.iter().all(|answer| answer.question != question) {
+                let answer = self.answer(question);
+                self.brief.line(&format!("## {}", answer.asked));
+                self.brief.facts(answer.facts.iter().map(|(_, fact)| fact));
+                if let Some(lever) = answer.lever.as_ref().filter(|lever| lever.agent() == self.agent) {
+                    self.brief.line(&format!("You may now choose this form, as {}.", lever.id));
+                    self.brief.facts(&lever.facts());
+                }
+                self.answers.push(answer);
+            }
+        }
+    }
+
+    /// Another agent's lever is already in the plan, so it is priced on the base forecast.
+    fn answer(&self, question: Question) -> Answer {
+        match question {
+            Question::Price(kind, _) if kind.agent != self.agent => {
+                Answer::to(question, self.analysis, &self.analysis.engine.plan())
+            }
+            _ => Answer::to(question, self.analysis, self.plan),
+        }
+    }
+
+    /// The agent's levers, and the forms of them that have been priced.
+    fn choices(&self) -> impl Iterator<Item = &Lever> {
+        let priced = self.answers.iter().filter_map(|answer| answer.lever.as_ref());
+        self.levers.iter().chain(priced.filter(|lever| lever.agent() == self.agent))
+    }
+
+    fn request(&self, round: &str, instruction: &str, schema: Schema, task: &str) -> Request {
+        Request {
+            label: format!("{}.{round}", self.agent.key()),
+            system: instruction.to_owned(),
+            user: format!("{}\n{task}", self.analysis.send(&self.brief)),
+            schema,
+        }
+    }
+
+    fn failed(&mut self, failure: &Failure) -> Option<Reply> {
+        let message = format!("The {} advice is the rules'. {failure}", self.agent.label().to_lowercase());
+        self.findings.push(Finding::warning(failure.code(), message));
+        None
+    }
+}
+
+fn describe(brief: &mut Brief, lever: &Lever) {
+    brief.line(&format!("## {}: {}", lever.id, lever.title));
+    brief.line(&format!("Owner: {}. The rules would say: {}", lever.owner(), lever.text));
+    lever.assumptions.iter().for_each(|assumption| brief.line(&format!("Assumes: {assumption}")));
+    lever.risks.iter().for_each(|risk| brief.line(&format!("Risk: {risk}")));
+    brief.facts(&lever.facts());
+}

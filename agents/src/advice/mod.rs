@@ -1,0 +1,89 @@
+//! From levers to advice: the adviser asks questions, the engine answers, and the adviser chooses.
+//!
+//! The adviser is a model or, without one or when it fails, the rules. Both take the same path.
+
+mod consultation;
+mod questions;
+mod reply;
+
+use wco_ledger::{Facts, Finding};
+use wco_llm::Session;
+use wco_report::{Agent, Author, Confidence, Inquiry};
+
+pub(crate) use consultation::Consultation;
+
+use crate::lever::{self, LeverId};
+use crate::{Analysis, Draft, Lever};
+
+#[derive(Clone, Copy)]
+pub enum Adviser<'a> {
+    Rules,
+    /// `instruction` is the agent's whole system instruction.
+    Model {
+        session: &'a Session,
+        instruction: &'a str,
+    },
+}
+
+/// What one agent advises.
+#[derive(Clone, Debug, Default)]
+pub struct Counsel {
+    pub advice: Vec<Advice>,
+    /// All that its adviser was shown.
+    pub(crate) facts: Facts,
+    pub findings: Vec<Finding>,
+    /// The order that the cash-flow agent's adviser wants for the steps.
+    pub(crate) order: Vec<LeverId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Advice {
+    pub lever: Lever,
+    pub author: Author,
+    pub text: Draft,
+    pub confidence: Confidence,
+    pub assumptions: Vec<Draft>,
+    pub risks: Vec<Draft>,
+    pub inquiries: Vec<Inquiry>,
+}
+
+impl Advice {
+    pub(crate) fn by_rules(lever: Lever, inquiries: Vec<Inquiry>) -> Advice {
+        Advice {
+            author: Author::Rules,
+            text: lever.text.clone(),
+            confidence: lever.kind.confidence,
+            assumptions: lever.assumptions.clone(),
+            risks: lever.risks.clone(),
+            inquiries,
+            lever,
+        }
+    }
+
+    /// The same advice on the lever as it was built again.
+    pub(crate) fn on(self, lever: Lever) -> Advice {
+        match self.author {
+            Author::Model => Advice { lever, ..self },
+            Author::Rules => Advice::by_rules(lever, self.inquiries),
+        }
+    }
+}
+
+/// A specialist's advice. It sees each of its levers priced alone.
+#[tracing::instrument(skip(analysis, adviser))]
+pub async fn advise(analysis: &Analysis, agent: Agent, adviser: Adviser<'_>) -> Counsel {
+    let plan = analysis.engine.plan();
+    let levers = lever::worthwhile(analysis, &plan, agent);
+    Consultation::new(analysis, &plan, agent, levers).hold(adviser).await
+}
+
+/// An agent's system instruction before any amendment.
+pub fn base_prompt(agent: Agent) -> String {
+    let role = match agent {
+        Agent::Receivables => include_str!("../receivables/prompt.md"),
+        Agent::Payables => include_str!("../payables/prompt.md"),
+        Agent::Inventory => include_str!("../inventory/prompt.md"),
+        Agent::CashFlow => include_str!("../cash_flow/prompt.md"),
+    };
+    format!("{role}\n{}", include_str!("rules.md"))
+}

@@ -1,0 +1,150 @@
+//! The three specialists' results joined with the forecast: every figure that no model can change.
+
+use std::sync::Arc;
+
+use wco_forecast::{Engine, facility_position};
+use wco_ledger::{Books, Currency, Fact, Facts, Finding, Side};
+use wco_report::{Agent, Cycle, FacilityPosition, Forecast};
+
+use crate::cycle::{self, Balances};
+use crate::text::{Aliases, Brief, Subject, clip};
+use crate::{cash_flow, inventory, party, payables, receivables};
+
+const OBJECTIVE_CHARS: usize = 600;
+const USUAL_OBJECTIVE: &str = "Shorten the cash conversion cycle while cash stays above its minimum.";
+
+#[derive(Debug)]
+pub struct Analysis {
+    pub engine: Engine,
+    pub aliases: Aliases,
+    pub cycle: Cycle,
+    pub receivables: receivables::Study,
+    pub payables: payables::Study,
+    pub inventory: inventory::Study,
+    pub forecast: Forecast,
+    pub facility: Option<FacilityPosition>,
+    /// Their labels may hold aliases.
+    pub facts: Facts,
+    pub findings: Vec<Finding>,
+    /// The user's objective as a model may see it.
+    objective: String,
+}
+
+impl Analysis {
+    #[tracing::instrument(name = "forecast", skip_all)]
+    pub fn new(
+        books: Arc<Books>,
+        mut receivables: receivables::Study,
+        mut payables: payables::Study,
+        inventory: inventory::Study,
+    ) -> Analysis {
+        let engine = Engine::new(books.clone(), receivables.outlook.clone(), payables.outlook.clone());
+        let forecast = engine.forecast();
+        receivables.weigh_discount(&engine);
+        payables.decide_discounts(&engine, &forecast);
+        let stock = inventory.section.value;
+        let balances =
+            Balances { receivables: receivables.section.balance, stock, payables: payables.section.balance };
+        let cycle = cycle::cycle(&books, engine.run_rate, balances);
+        let facility = facility_position(&books, &payables.outlook, stock);
+
+        let mut facts = Facts::from(cycle::facts(&books, engine.run_rate, cycle));
+        facts.extend([&receivables.facts, &payables.facts, &inventory.facts].into_iter().flatten().cloned());
+        facts.extend(cash_flow::forecast_facts(&engine, &forecast, facility.as_ref()));
+        let findings =
+            [inventory.findings.clone(), cycle::findings(&books, engine.run_rate, cycle), engine.findings()]
+                .concat();
+
+        let aliases = Aliases::of(books.clone());
+        let objective = match &books.settings.objective {
+            Some(objective) if books.settings.model.share_names => clip(objective, OBJECTIVE_CHARS),
+            Some(objective) => clip(&aliases.mask(objective), OBJECTIVE_CHARS),
+            None => USUAL_OBJECTIVE.to_owned(),
+        };
+        Analysis {
+            engine,
+            aliases,
+            cycle,
+            receivables,
+            payables,
+            inventory,
+            forecast,
+            facility,
+            facts,
+            findings,
+            objective,
+        }
+    }
+
+    /// All of the pure layer on one thread.
+    pub fn of(books: Arc<Books>) -> Analysis {
+        let studies = (receivables::analyse(&books), payables::analyse(&books), inventory::analyse(&books));
+        Analysis::new(books, studies.0, studies.1, studies.2)
+    }
+
+    pub fn books(&self) -> &Books {
+        &self.engine.books
+    }
+
+    pub fn currency(&self) -> Currency {
+        self.books().currency()
+    }
+
+    /// The facts of one party or item, with ids such as `customer.C4821.overdue`.
+    pub fn facts_of(&self, subject: Subject) -> Vec<Fact> {
+        let books = self.books();
+        let relative = match subject {
+            Subject::Party(side, party) => party::facts(
+                side,
+                self.aliases.key(subject),
+                self.engine.outlook(side).profile(party),
+                books.as_of,
+            ),
+            Subject::Item(item) => self.inventory.item_facts(books, item),
+        };
+        let (code, alias) = (self.aliases.code(subject), self.aliases.alias(subject));
+        let place = |fact: Fact| Fact {
+            id: format!("{}.{code}.{}", subject.noun(), fact.id).into(),
+            label: format!("{alias}: {}", fact.label),
+            ..fact
+        };
+        relative.into_iter().map(place).collect()
+    }
+
+    /// The parties or items that matter most to an agent, the most first.
+    pub(crate) fn subjects(&self, agent: Agent) -> Vec<Subject> {
+        const MOST: usize = 8;
+        let parties =
+            |side, ranked: &[_]| ranked.iter().take(MOST).map(|&party| Subject::Party(side, party)).collect();
+        match agent {
+            Agent::Receivables | Agent::CashFlow => parties(Side::Receivable, &self.receivables.ranked),
+            Agent::Payables => parties(Side::Payable, &self.payables.ranked),
+            Agent::Inventory => self.inventory.ranked.iter().take(MOST).copied().map(Subject::Item).collect(),
+        }
+    }
+
+    /// The objective, and the totals that bear on an agent's advice. It is as long for any size of ledger.
+    pub fn brief(&self, agent: Agent) -> Brief {
+        let own = if agent == Agent::CashFlow { "facility" } else { agent.key() };
+        let is_relevant = |fact: &&Fact| {
+            let (topic, rest) = fact.id.as_str().split_once('.').unwrap_or_default();
+            ["ccc", "benchmark", "monthly", own].contains(&topic)
+                || (topic == "forecast" && !rest.starts_with("week_"))
+        };
+        let mut brief = Brief::new(self.currency());
+        brief.heading("The company");
+        brief.quote("The CFO's objective", &self.objective);
+        brief.heading("Facts");
+        brief.facts(self.facts.iter().filter(is_relevant));
+        brief
+    }
+
+    /// The text of a finished brief.
+    pub fn send(&self, brief: &Brief) -> String {
+        let mut brief = brief.clone();
+        if self.books().settings.model.share_names {
+            brief.names(&self.aliases);
+        }
+        brief.text().to_owned()
+    }
+}

@@ -1,0 +1,146 @@
+//! The forecast's and the facility's figures, each with its method.
+
+use wco_forecast::Engine;
+use wco_ledger::{Books, Date, Fact, Line, Money, RowFilter, Side, Value};
+use wco_report::{FacilityPosition, Forecast, Week};
+
+pub(crate) fn forecast_facts(
+    engine: &Engine,
+    forecast: &Forecast,
+    facility: Option<&FacilityPosition>,
+) -> Vec<Fact> {
+    let (books, first) = (&engine.books, engine.horizon.first());
+    let money = |name: &str, label: &str, amount, method: &str| {
+        Fact::new(format!("forecast.{name}"), label, Value::Money(amount), method)
+    };
+    let mut facts =
+        vec![money("minimum_cash", "Minimum cash", forecast.minimum_cash, "From the setting `minimum_cash`")];
+    facts.extend(forecast.opening_cash.map(|cash| {
+        money("opening_cash", "Opening cash", cash, "The sum of the unrestricted accounts")
+            .from_rows(RowFilter::Accounts)
+    }));
+    for (side, name, label) in [
+        (Side::Receivable, "daily_sales", "A day's future sales"),
+        (Side::Payable, "daily_purchases", "A day's future purchases"),
+    ] {
+        let daily = books.currency().round_f64(engine.outlook(side).daily_volume());
+        let method = "What the forecast expects to be invoiced in its 91 days, tax included ÷ 91";
+        facts.extend(daily.is_positive().then(|| money(name, label, daily, method)));
+    }
+    if let Some(lowest) = forecast.lowest {
+        let shortfall = (forecast.minimum_cash - lowest.cash).max(Money::ZERO);
+        let at_risk = Value::Count(forecast.risk_weeks.len());
+        facts.extend([
+            closing(
+                money("lowest_cash", "Lowest cash before the roadmap", lowest.cash, SUM_OF_FLOWS),
+                first,
+                lowest.date,
+            ),
+            Fact::new(
+                "forecast.lowest_date",
+                "Its date",
+                Value::Date(lowest.date),
+                "The first day with the lowest close",
+            ),
+            money(
+                "shortfall",
+                "Shortfall before the roadmap",
+                shortfall,
+                "The minimum less the lowest cash, if that is under it",
+            )
+            .from_facts(["forecast.minimum_cash", "forecast.lowest_cash"]),
+            Fact::new(
+                "forecast.risk_weeks",
+                "Weeks under the minimum before the roadmap",
+                at_risk,
+                "Weeks in which a day closes under the minimum",
+            ),
+        ]);
+    }
+    facts.extend(forecast.weeks.iter().zip(1..).flat_map(|(week, number)| week_facts(week, number, first)));
+    facts.extend(facility.into_iter().flat_map(|position| facility_facts(books, position)));
+    facts
+}
+
+const SUM_OF_FLOWS: &str = "Opening cash plus every expected flow up to that day";
+
+fn closing(fact: Fact, from: Date, to: Date) -> Fact {
+    fact.from_facts(["forecast.opening_cash"]).from_rows(RowFilter::Flows { line: None, from, to })
+}
+
+fn week_facts(week: &Week, number: usize, first: Date) -> Vec<Fact> {
+    let id = |name: &str| format!("forecast.week_{number}.{name}");
+    let fact = |name: &str, label: &str, value, method: &str| {
+        Fact::new(id(name), format!("Week {number}: {label}"), value, method)
+    };
+    let line = |(&line, &amount): (&Line, &Money)| {
+        fact(
+            line.key(),
+            &line.label().to_lowercase(),
+            Value::Money(amount),
+            "The sum of this line's expected flows in the week",
+        )
+        .from_rows(RowFilter::Flows { line: Some(line), from: week.start, to: week.end })
+    };
+    let mut facts =
+        vec![fact("end", "ends", Value::Date(week.end), "The books' date plus seven days for each week")];
+    facts.extend(week.lines.iter().map(line));
+    facts.extend(week.closing_cash.map(|cash| {
+        closing(fact("closing_cash", "closing cash", Value::Money(cash), SUM_OF_FLOWS), first, week.end)
+    }));
+    facts.extend(week.lowest_cash.map(|cash| {
+        fact("lowest_cash", "lowest cash", Value::Money(cash), "The lowest of its seven daily closes")
+            .from_rows(RowFilter::Flows { line: None, from: week.start, to: week.end })
+    }));
+    let band = week.bands.closing_cash;
+    for (name, label, cash, sign) in [
+        ("low", "closing cash in a bad case", band.p10, '−'),
+        ("high", "closing cash in a good case", band.p90, '+'),
+    ] {
+        let method =
+            format!("Closing cash {sign} 1.28 standard deviations: one outcome in ten should lie beyond it");
+        facts.extend(
+            cash.map(|cash| fact(name, label, Value::Money(cash), &method).from_facts([id("closing_cash")])),
+        );
+    }
+    facts
+}
+
+fn facility_facts(books: &Books, position: &FacilityPosition) -> Vec<Fact> {
+    let eligible = "Receivables less those too old, cross-aged customers, credits, payables to the same name, and any \
+                    concentration above the cap";
+    let mut base = vec!["facility.eligible_receivables"];
+    base.extend(books.stock.as_ref().map(|_| "inventory.value"));
+    let figures: [(_, _, _, _, &[&str]); 5] = [
+        ("limit", "Facility limit", Some(position.limit), "From the setting `facility.limit`", &[]),
+        ("drawn", "Drawn on the facility", Some(position.drawn), "From the setting `facility.drawn`", &[]),
+        (
+            "eligible_receivables",
+            "Eligible receivables",
+            position.eligible_receivables,
+            eligible,
+            &["receivables.balance"],
+        ),
+        (
+            "borrowing_base",
+            "Borrowing base",
+            position.borrowing_base,
+            "Eligible receivables and stock, each × its advance rate",
+            &base,
+        ),
+        (
+            "availability",
+            "Available on the facility",
+            position.availability,
+            "The lesser of the limit and the borrowing base, less what is drawn",
+            &["facility.limit", "facility.borrowing_base", "facility.drawn"],
+        ),
+    ];
+    let fact = |(name, label, amount, method, inputs): (&str, &str, Option<Money>, &str, &[&str])| {
+        Some(
+            Fact::new(format!("facility.{name}"), label, Value::Money(amount?), method)
+                .from_facts(inputs.iter().copied()),
+        )
+    };
+    figures.into_iter().filter_map(fact).collect()
+}

@@ -1,0 +1,72 @@
+//! What looks wrong in the stock list, and what it leaves unknown.
+
+use wco_forecast::RunRate;
+use wco_ledger::{Books, Finding, Money, Share, Stock, words};
+use wco_report::StockStatus;
+
+use super::position::{Position, cost};
+
+/// Even makers of aircraft and spirits seldom hold more than two years' stock.
+const MOST_LIKELY_DAYS: f64 = 730.0;
+const STALE_USAGE_DAYS: i32 = 45;
+
+/// A reason not to trust the list as a whole.
+pub(super) fn about_the_whole(books: &Books, stock: &Stock, positions: &[Position]) -> Option<Finding> {
+    let file = books.file(stock.items.first()?.origin);
+    if positions.iter().all(|position| position.on_hand == 0.0) {
+        let message = format!(
+            "Every item in {file} has nothing on hand, which looks wrong. Export the quantities again. Reorder points \
+             do not depend on them, but no stock advice is given."
+        );
+        return Some(Finding::error("stock_looks_wrong", message));
+    }
+    let value: Money = positions.iter().map(|position| position.value).sum();
+    let usage = stock
+        .items
+        .iter()
+        .zip(positions)
+        .map(|(item, it)| Some(cost(item, it.demand?.monthly, books.currency())));
+    let (monthly, measure) = match RunRate::of(books).cogs {
+        Some(cogs) => (cogs, "cost of goods sold"),
+        None => (usage.sum::<Option<Money>>()?.decimal(), "usage"),
+    };
+    let days = RunRate::days(value, Share::NONE, Some(monthly)).filter(|&days| days > MOST_LIKELY_DAYS)?;
+    let message = format!(
+        "Stock of {} is {} years of {measure}, which looks wrong. Check the quantities, units and costs in {file}. \
+         DIO and the cycle rest on it; the roadmap counts no cash from stock.",
+        words::money(value, books.currency()),
+        words::number(days / 365.0, 1),
+    );
+    Some(Finding::error("stock_looks_wrong", message))
+}
+
+pub(super) fn gaps(books: &Books, stock: &Stock, positions: &[Position]) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut unknown =
+        stock.items.iter().zip(positions).filter(|(_, position)| position.status == StockStatus::Unknown);
+    if let Some((first, _)) = unknown.next() {
+        let message = format!(
+            "There is no reorder point for {}, starting with {} ({}). Each needs `lead_time_days`, and either two months \
+             in usage.csv or both `monthly_demand` and `monthly_demand_sd`.",
+            words::count(1 + unknown.count(), "item"),
+            first.sku,
+            books.place(first.origin)
+        );
+        findings.push(Finding::warning("no_reorder_point", message));
+    }
+    if let Some(last) = stock
+        .usage
+        .iter()
+        .max_by_key(|usage| usage.date)
+        .filter(|it| books.as_of - it.date > STALE_USAGE_DAYS)
+    {
+        let message = format!(
+            "The last usage is on {} ({}). The time since counts as no demand, which lowers reorder points and raises \
+             excess. Export usage up to the books' date.",
+            words::date(last.date),
+            books.place(last.origin)
+        );
+        findings.push(Finding::warning("usage_stale", message));
+    }
+    findings
+}

@@ -1,0 +1,89 @@
+//! The stock's figures, each with its method.
+
+use wco_ledger::{Books, Fact, Item, Money, RowFilter, Value, words};
+use wco_report::Inventory;
+
+use super::position::Position;
+
+pub(super) fn totals(books: &Books, section: &Inventory) -> Vec<Fact> {
+    let figures = [
+        ("value", "Stock at cost", section.value, "Each item's quantity × its unit cost, rounded"),
+        (
+            "excess",
+            "Excess stock",
+            section.excess,
+            "What each item that still moves holds above its reorder point plus one order, at cost",
+        ),
+        (
+            "slow",
+            "Slow stock",
+            section.slow,
+            "The whole value of items in excess that have over six months' cover",
+        ),
+        ("dead", "Dead stock", section.dead, "The value of items with no demand"),
+        (
+            "short",
+            "Stock short of reorder points",
+            section.short,
+            "What each item lacks of its reorder point, at cost",
+        ),
+    ];
+    let fact = |(name, label, amount, method): (&str, &str, Option<Money>, &str)| {
+        let fact = Fact::new(format!("inventory.{name}"), label, Value::Money(amount?), method);
+        Some(fact.from_rows(RowFilter::Stock { measure: name.to_owned() }))
+    };
+    let carrying = section.carrying_cost.map(|cost| {
+        let method = format!(
+            "Stock × the carrying cost rate of {}",
+            words::percent(books.settings.carrying_cost_rate.to_f64())
+        );
+        Fact::new("inventory.carrying_cost", "Carrying cost a year", Value::Money(cost), method)
+            .from_facts(["inventory.value"])
+    });
+    figures.into_iter().filter_map(fact).chain(carrying).collect()
+}
+
+pub(super) fn of_item(books: &Books, item: &Item, position: &Position) -> Vec<Fact> {
+    let (demand, policy) = (position.demand, position.policy);
+    let (mean, spread) = match demand.and_then(|demand| demand.history_days) {
+        Some(days) => (
+            format!("Usage over the last {days} days ÷ {days} × 30"),
+            "The sample standard deviation of usage in each 30 days".to_owned(),
+        ),
+        None => ("From the stock list".to_owned(), "From the stock list".to_owned()),
+    };
+    let service = words::percent(books.settings.service_level.to_f64());
+    let safety =
+        format!("z for {service} service × the monthly standard deviation × √(lead days ÷ 30), rounded up");
+    let units = |quantity: Option<f64>| quantity.map(Value::quantity);
+    let figures = [
+        ("on_hand", "on hand", units(Some(position.on_hand)), "From the stock list"),
+        ("value", "value", Some(Value::Money(position.value)), "Quantity × unit cost"),
+        ("monthly_demand", "monthly demand", units(demand.map(|it| it.monthly)), &mean),
+        ("monthly_demand_sd", "its standard deviation", units(demand.and_then(|it| it.sd)), &spread),
+        ("lead_time", "lead time", item.lead_time_days.map(Value::days), "From the stock list"),
+        ("safety_stock", "safety stock", units(policy.map(|it| it.safety_stock)), &safety),
+        (
+            "reorder_point",
+            "reorder point",
+            units(policy.map(|it| it.reorder_point)),
+            "Monthly demand × lead days ÷ 30, plus safety stock, rounded up",
+        ),
+        (
+            "cover",
+            "cover",
+            position.months_of_cover().map(|months| Value::days(months * 30.0)),
+            "On hand ÷ monthly demand × 30",
+        ),
+        (
+            "excess",
+            "excess",
+            policy.map(|_| Value::Money(position.excess)),
+            "(On hand − reorder point − the greater of the minimum order and a month's demand) × unit cost",
+        ),
+    ];
+    let fact = |(id, label, value, method): (&str, &str, Option<Value>, &str)| {
+        Some(Fact::new(id, label, value?, method).from_rows(RowFilter::Item { sku: item.sku.to_string() }))
+    };
+    figures.into_iter().filter_map(fact).collect()
+}

@@ -1,0 +1,212 @@
+//! What the inventory agent can put forward. Stock becomes cash only as it is not bought, or is sold.
+
+use wco_forecast::YEAR_DAYS;
+use wco_ledger::{Change, Id, Item, ItemId, Money, Side, Value, words};
+use wco_report::{AbcClass, Agent, Confidence, StockStatus};
+
+use super::demand::MONTH_DAYS;
+use super::position::{Position, cost};
+use crate::Subject;
+use crate::lever::{LeverKind, Proposal, Scope, Target, Tuning};
+
+pub(crate) static LEVERS: [LeverKind; 4] = [RUN_DOWN, SELL_DEAD, RESTOCK, CHECK_LIST];
+
+const DAYS_TO_FIND_BUYERS: i32 = 30;
+const DAYS_TO_SELL: i32 = 60;
+
+const RUN_DOWN: LeverKind = LeverKind {
+    key: "run_down_excess",
+    agent: Agent::Inventory,
+    owner: "Supply chain manager",
+    title: "Stop buying {.count} overstocked item[s], starting with {.first}",
+    text: "{.total} of stock is above what is needed and would be used within a year. From {.start}, place no order \
+           until each item is down to its reorder point, above all {.named}. The purchases avoided release {.cash} by \
+           {.complete}.",
+    measure: "Excess that a year's use covers",
+    method: "Each item's excess, up to a year's use × the share that is run down, and at most a year's purchases",
+    confidence: Confidence::Medium,
+    assumptions: &[
+        "Buyers run down {.excess_run_down} of the excess, and demand stays as it has been.",
+        "Orders already placed still arrive. Cash comes only when each avoided bill would have been paid.",
+    ],
+    risks: &[
+        "Stock may be held for a known order or a shutdown. Have planning confirm the largest items.",
+        "Smaller orders can lose a volume price, and stock pledged to a lender supports less borrowing as it falls.",
+    ],
+    tunings: Tuning::ALL,
+    needs_return: true,
+    spends_cash: false,
+    propose: run_down,
+};
+
+fn run_down(scope: Scope) -> Option<Proposal> {
+    let (books, currency) = (scope.books(), scope.books().currency());
+    let monthly = |position: &Position| position.demand.map_or(0.0, |demand| demand.monthly);
+    let usable = |position: &Position| position.excess_units.min(12.0 * monthly(position));
+    let targets = rank(scope, |_, item, position| {
+        let cover = position.months_of_cover().filter(|_| position.excess.is_positive())?;
+        let note = format!(
+            "{} months' cover; reorder at {}",
+            words::number(cover, 1),
+            words::number(position.policy?.reorder_point, 0)
+        );
+        Some((cost(item, usable(position), currency), note))
+    })?;
+    let share = scope.share(scope.assumptions().excess_run_down);
+    let wanted = targets.iter().map(|target| target.amount).sum::<Money>().to_f64() * share.to_f64();
+    let daily = scope.analysis.engine.outlook(Side::Payable).daily_volume()
+        / (1.0 + books.settings.purchase_tax_rate.to_f64());
+    let within_purchases = if daily > 0.0 { (daily * f64::from(YEAR_DAYS) / wanted).min(1.0) } else { 1.0 };
+
+    let (mut changes, mut complete) = (Vec::new(), scope.start());
+    for (target, item, position) in items(scope, &targets) {
+        let from = scope.start() + item.lead_time_days.map_or(0, i32::from);
+        let days = (usable(position) / monthly(position) * f64::from(MONTH_DAYS)).ceil().max(1.0) as i32;
+        let avoided = currency.round_f64(target.amount.to_f64() * share.to_f64() * within_purchases);
+        changes.push(Change::Buy { cost: -avoided, from, days });
+        complete = complete.max(from + days);
+    }
+    let proposal = Proposal::new(scope.start(), complete, changes, targets);
+    Some(proposal.assuming("excess_run_down", "Share that is run down", Value::ratio(share.to_f64())))
+}
+
+const SELL_DEAD: LeverKind = LeverKind {
+    key: "sell_dead_stock",
+    agent: Agent::Inventory,
+    owner: "Supply chain manager",
+    title: "Sell {.count} dead item[s], starting with {.first}",
+    text: "{.total} of stock has no demand. From {.start}, offer it to its suppliers and to brokers, first {.named}. That \
+           brings in {.cash} by {.complete}, and books a loss of {.loss} unless it is already provided for.",
+    measure: "At cost",
+    method: "The stock's cost × the share of cost that it sells for",
+    confidence: Confidence::Low,
+    assumptions: &["It sells for {.dead_stock_recovery} of its cost. The cycle falls by its whole cost."],
+    risks: &[
+        "A part may be held for warranty or service. Have engineering release each item first.",
+        "The loss lowers profit, and may count in a covenant.",
+    ],
+    tunings: Tuning::ALL,
+    needs_return: true,
+    spends_cash: false,
+    propose: sell_dead,
+};
+
+fn sell_dead(scope: Scope) -> Option<Proposal> {
+    let targets = rank(scope, |_, _, position| {
+        (position.status == StockStatus::Dead)
+            .then(|| (position.value, format!("{} on hand", words::number(position.on_hand, 1))))
+    })?;
+    let (recovery, from) =
+        (scope.share(scope.assumptions().dead_stock_recovery), scope.start() + DAYS_TO_FIND_BUYERS);
+    let change = Change::SellStock {
+        cost: targets.iter().map(|it| it.amount).sum(),
+        recovery,
+        from,
+        days: DAYS_TO_SELL,
+    };
+    let proposal = Proposal::new(scope.start(), from + DAYS_TO_SELL, vec![change], targets);
+    Some(proposal.assuming("dead_stock_recovery", "Share of cost recovered", Value::ratio(recovery.to_f64())))
+}
+
+const RESTOCK: LeverKind = LeverKind {
+    key: "restock",
+    agent: Agent::Inventory,
+    owner: "Supply chain manager",
+    title: "Restock {.count} class A item[s] now under safety stock, starting with {.first}",
+    text: "Stock that much of the business rests on could run out before a delivery. On {.start}, order up to the \
+           reorder point, first {.named}. That ties up {.tied_up}, to protect sales.",
+    measure: "To buy",
+    method: "What each item lacks of its reorder point, at least its minimum order × its unit cost",
+    confidence: Confidence::Medium,
+    assumptions: &["Nothing is on order for these items. The sales that it protects are not priced."],
+    risks: &[
+        "An order may already be on its way. Check open purchase orders, and expedite before buying more.",
+    ],
+    tunings: &[Tuning::LargestOnly],
+    needs_return: false,
+    spends_cash: true,
+    propose: restock,
+};
+
+fn restock(scope: Scope) -> Option<Proposal> {
+    let records = &scope.analysis.inventory.section.items;
+    let targets = rank(scope, |id, item, position| {
+        let policy = position.policy.filter(|policy| position.on_hand < policy.safety_stock)?;
+        let units = (policy.reorder_point - position.on_hand).max(item.min_order.unwrap_or(0.0));
+        let note =
+            format!("order {}; {} on hand", words::number(units, 1), words::number(position.on_hand, 1));
+        (records[id.index()].class == Some(AbcClass::A))
+            .then(|| (cost(item, units, scope.books().currency()), note))
+    })?;
+    let arrives = |item: &Item| scope.start() + item.lead_time_days.map_or(0, i32::from);
+    let changes = items(scope, &targets).map(|(target, item, _)| Change::Buy {
+        cost: target.amount,
+        from: arrives(item),
+        days: 1,
+    });
+    let (changes, complete) =
+        (changes.collect(), items(scope, &targets).map(|(_, item, _)| arrives(item)).max()?);
+    Some(Proposal::new(scope.start(), complete, changes, targets))
+}
+
+const CHECK_LIST: LeverKind = LeverKind {
+    key: "check_stock",
+    agent: Agent::Inventory,
+    owner: "Financial controller",
+    title: "Check the stock list before acting on it, starting with {.first}",
+    text: "Stock of {inventory.value} is out of all proportion to the business. By {.complete}, agree it to the general \
+           ledger and count the largest items: {.named}. Then run the analysis again.",
+    measure: "At cost",
+    method: "None until the list is confirmed",
+    confidence: Confidence::High,
+    assumptions: &[
+        "The cause is more likely a unit, a cost or an export than real stock, so no cash is counted on it.",
+    ],
+    risks: &[
+        "If the stock is real, much of it will need writing down. If it is not, any figure given to a lender overstates the security.",
+    ],
+    tunings: &[],
+    needs_return: false,
+    spends_cash: false,
+    propose: check_list,
+};
+
+fn check_list(scope: Scope) -> Option<Proposal> {
+    let study = Some(&scope.analysis.inventory).filter(|study| study.is_doubtful)?;
+    let held = study.positions.iter().enumerate().filter(|(_, position)| position.value.is_positive());
+    let targets = scope.rank(held.map(|(at, position)| {
+        target(ItemId::at(at), (position.value, format!("{} on hand", words::number(position.on_hand, 1))))
+    }))?;
+    Some(Proposal::new(scope.start(), scope.start() + 14, Vec::new(), targets))
+}
+
+/// The items for which `pick` gives an amount and a note. None from a list that looks wrong.
+fn rank(
+    scope: Scope,
+    pick: impl Fn(ItemId, &Item, &Position) -> Option<(Money, String)>,
+) -> Option<Vec<Target>> {
+    let study = Some(&scope.analysis.inventory).filter(|study| !study.is_doubtful)?;
+    let all = scope.books().stock.as_ref()?.items.iter().zip(&study.positions).enumerate();
+    let picked = all.filter_map(|(at, (item, position))| {
+        Some(target(ItemId::at(at), pick(ItemId::at(at), item, position)?))
+    });
+    scope.rank(picked.filter(|target| target.amount.is_positive()))
+}
+
+fn target(item: ItemId, (amount, note): (Money, String)) -> Target {
+    Target { subject: Subject::Item(item), document: None, amount, note }
+}
+
+fn items<'a>(
+    scope: Scope<'a>,
+    targets: &'a [Target],
+) -> impl Iterator<Item = (&'a Target, &'a Item, &'a Position)> {
+    targets.iter().filter_map(move |target| {
+        let Subject::Item(id) = target.subject else { return None };
+        Some((
+            target,
+            scope.books().stock.as_ref()?.item(id),
+            &scope.analysis.inventory.positions[id.index()],
+        ))
+    })
+}

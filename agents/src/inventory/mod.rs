@@ -1,0 +1,112 @@
+//! The inventory agent: how much of each item is needed, and what is held beyond that or short of it.
+
+mod abc;
+mod demand;
+mod doubts;
+mod facts;
+mod levers;
+mod position;
+
+use wco_ledger::{Books, Fact, Finding, Id, Item, ItemId, Money, words};
+use wco_report::{AbcClass, ClassTotal, Inventory, StockItem, StockStatus};
+
+pub(crate) use levers::LEVERS;
+
+use crate::Analysis;
+use position::Position;
+
+#[derive(Clone, Debug, Default)]
+pub struct Study {
+    pub(crate) section: Inventory,
+    /// The most money out of place first.
+    pub(crate) ranked: Vec<ItemId>,
+    pub(crate) facts: Vec<Fact>,
+    pub(crate) findings: Vec<Finding>,
+    /// In the order of the items' ids.
+    positions: Vec<Position>,
+    /// The list looks wrong, so no cash is counted on it.
+    is_doubtful: bool,
+}
+
+#[tracing::instrument(name = "inventory.analyse", skip_all)]
+pub fn analyse(books: &Books) -> Study {
+    let Some(stock) = &books.stock else { return Study::default() };
+    let demands = demand::of_each(stock, books.as_of);
+    let z = position::service_factor(books.settings.service_level);
+    let position = |(item, &demand)| Position::of(item, demand, z, books.currency());
+    let positions: Vec<_> = stock.items.iter().zip(&demands).map(position).collect();
+    let classes = abc::classes(stock, &demands, books.currency());
+    let items: Vec<_> = stock
+        .items
+        .iter()
+        .zip(&positions)
+        .zip(classes)
+        .map(|((item, it), class)| record(item, it, class))
+        .collect();
+
+    let value: Money = positions.iter().map(|position| position.value).sum();
+    let knows_demand = demands.iter().any(Option::is_some);
+    let total = |amount: fn(&Position) -> Money| knows_demand.then(|| positions.iter().map(amount).sum());
+    let class_total = |class| {
+        let members = || items.iter().filter(|item| item.class == Some(class));
+        ClassTotal { class, items: members().count(), value: members().map(|item| item.value).sum() }
+    };
+    let section = Inventory {
+        value: Some(value),
+        carrying_cost: Some(books.currency().round(value * books.settings.carrying_cost_rate)),
+        excess: total(|it| it.excess),
+        slow: total(|it| it.value_if(StockStatus::Slow)),
+        dead: total(|it| it.value_if(StockStatus::Dead)),
+        short: total(|it| it.shortage),
+        classes: [AbcClass::A, AbcClass::B, AbcClass::C]
+            .map(class_total)
+            .into_iter()
+            .filter(|it| it.items > 0)
+            .collect(),
+        items,
+    };
+    let mut ranked: Vec<_> = (0..positions.len()).map(ItemId::at).collect();
+    ranked.sort_by_cached_key(|item| {
+        let position = &positions[item.index()];
+        (-(position.excess + position.shortage + position.value_if(StockStatus::Dead)), -position.value)
+    });
+    let doubt = doubts::about_the_whole(books, stock, &positions);
+    Study {
+        is_doubtful: doubt.is_some(),
+        findings: doubt.into_iter().chain(doubts::gaps(books, stock, &positions)).collect(),
+        facts: facts::totals(books, &section),
+        section,
+        ranked,
+        positions,
+    }
+}
+
+fn record(item: &Item, position: &Position, class: Option<AbcClass>) -> StockItem {
+    StockItem {
+        sku: item.sku.to_string(),
+        description: item.description.to_string(),
+        class,
+        status: position.status,
+        on_hand: position.on_hand,
+        value: position.value,
+        monthly_demand: position.demand.map(|demand| words::round(demand.monthly, 2)),
+        safety_stock: position.policy.map(|policy| policy.safety_stock as u64),
+        reorder_point: position.policy.map(|policy| policy.reorder_point as u64),
+        excess: position.policy.map(|_| position.excess),
+    }
+}
+
+impl Study {
+    /// Ids and labels are relative to the item.
+    pub(crate) fn item_facts(&self, books: &Books, item: ItemId) -> Vec<Fact> {
+        let stock = books.stock.iter();
+        stock
+            .flat_map(|stock| facts::of_item(books, stock.item(item), &self.positions[item.index()]))
+            .collect()
+    }
+}
+
+/// The report's section.
+pub fn section(analysis: &Analysis) -> Inventory {
+    analysis.inventory.section.clone()
+}

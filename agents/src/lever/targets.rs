@@ -1,0 +1,82 @@
+//! The parties, documents or items that a lever touches.
+
+use foldhash::HashMap;
+use wco_ledger::{DocumentId, Ledger, Money, PartyId, Side};
+use wco_report::{WorkItem, Worklist};
+
+use crate::{Analysis, Subject};
+
+/// Advice names this many; the worklist has the rest.
+const NAMED: usize = 3;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Target {
+    pub subject: Subject,
+    pub document: Option<DocumentId>,
+    pub amount: Money,
+    pub note: String,
+}
+
+impl Target {
+    pub fn party(side: Side, party: PartyId, amount: Money, note: String) -> Target {
+        Target { subject: Subject::Party(side, party), document: None, amount, note }
+    }
+
+    pub fn document(
+        side: Side,
+        ledger: &Ledger,
+        document: DocumentId,
+        amount: Money,
+        note: String,
+    ) -> Target {
+        Target {
+            document: Some(document),
+            ..Target::party(side, ledger.document(document).party, amount, note)
+        }
+    }
+
+    pub fn parties(targets: &[Target]) -> Vec<PartyId> {
+        targets.iter().filter_map(|target| target.subject.party()).collect()
+    }
+}
+
+/// The subjects with the largest totals. A tie goes to the one listed first.
+pub(super) fn largest(targets: &[Target]) -> Vec<(Subject, Money)> {
+    let mut totals: HashMap<Subject, (Money, usize)> = HashMap::default();
+    for (at, target) in targets.iter().enumerate() {
+        totals.entry(target.subject).or_insert((Money::ZERO, at)).0 += target.amount;
+    }
+    let mut totals: Vec<_> = totals.into_iter().collect();
+    totals.sort_unstable_by_key(|&(_, (total, first))| (-total, first));
+    totals.into_iter().take(NAMED).map(|(subject, (total, _))| (subject, total)).collect()
+}
+
+pub(crate) fn worklist(analysis: &Analysis, measure: &str, targets: &[Target]) -> Worklist {
+    let books = analysis.books();
+    let item = |target: &Target| {
+        let (document, origin) = match target.subject {
+            Subject::Party(side, _) => {
+                let document =
+                    books.ledger(side).zip(target.document).map(|(ledger, id)| ledger.document(id));
+                (
+                    document.map(|document| document.number.to_string()),
+                    document.map(|document| document.origin),
+                )
+            }
+            Subject::Item(item) => (None, books.stock.as_ref().map(|stock| stock.item(item).origin)),
+        };
+        WorkItem {
+            name: analysis.aliases.name(target.subject),
+            document,
+            amount: target.amount,
+            note: target.note.clone(),
+            place: origin.map(|origin| books.place(origin)),
+        }
+    };
+    Worklist {
+        measure: measure.to_owned(),
+        count: targets.len(),
+        total: targets.iter().map(|target| target.amount).sum(),
+        items: targets.iter().take(Worklist::LIMIT).map(item).collect(),
+    }
+}

@@ -1,0 +1,134 @@
+//! Each open bill's early-payment discount: what it earns, and whether to take it.
+
+use rust_decimal::Decimal;
+use rust_decimal::prelude::ToPrimitive;
+use wco_forecast::{DAYS, Engine, Expected, YEAR_DAYS};
+use wco_ledger::{Date, DocumentId, Fact, Ledger, Money, RowFilter, Share, Side, Value, words};
+use wco_report::{Decision, DiscountChoice, Forecast};
+
+use super::affordable::{self, Offer};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct EarlyPayment {
+    pub bill: DocumentId,
+    pub date: Date,
+    pub saving: Money,
+    pub annual_return: Option<f64>,
+}
+
+/// A year's return on paying `days` early for `rate` off: d ÷ (1 − d) × 365 ÷ days.
+/// None if it takes no day of credit.
+pub(super) fn annual_return(rate: Share, days: i32) -> Option<Decimal> {
+    let days = Decimal::from(days.max(0));
+    (rate.decimal() * Decimal::from(YEAR_DAYS)).checked_div((Decimal::ONE - rate.decimal()) * days)
+}
+
+/// In file order, with the payments that taking the best affordable set needs.
+pub(super) fn decide(
+    engine: &Engine,
+    ledger: &Ledger,
+    forecast: &Forecast,
+) -> (Vec<DiscountChoice>, Vec<EarlyPayment>) {
+    let open = engine.outlook(Side::Payable).open.iter();
+    let (mut choices, payments): (Vec<_>, Vec<_>) =
+        open.filter_map(|bill| weigh(engine, ledger, bill)).unzip();
+    let worthwhile: Vec<_> =
+        payments.into_iter().enumerate().filter_map(|(at, payment)| Some((at, payment?))).collect();
+
+    let scale = Decimal::from(10_u32.pow(engine.books.currency().decimals()));
+    let units = |amount: Money| (amount * scale).to_i128().unwrap_or_default();
+    let day = |date| engine.horizon.day(date).unwrap_or(DAYS);
+    let offer = |&(_, (payment, usual)): &(usize, (EarlyPayment, &Expected))| Offer {
+        outlay: units(usual.owed - payment.saving),
+        saving: units(payment.saving),
+        from: day(payment.date),
+        until: usual.flows.first().map_or(DAYS, |flow| day(flow.date)),
+    };
+    // A day that is already under the minimum may not be made worse.
+    let spare: Vec<_> =
+        forecast.daily_cash.iter().map(|&cash| units(cash - forecast.minimum_cash).max(0)).collect();
+    let is_taken = affordable::best(&worthwhile.iter().map(offer).collect::<Vec<_>>(), &spare);
+
+    let mut taken = Vec::new();
+    for ((at, (payment, _)), is_taken) in worthwhile.into_iter().zip(is_taken) {
+        let choice = &mut choices[at];
+        choice.reason = if !is_taken {
+            "Cash would fall under the minimum".to_owned()
+        } else if payment.date > choice.deadline {
+            format!(
+                "The deadline is a closed day: ask the supplier to accept {}",
+                words::day_and_month(payment.date)
+            )
+        } else {
+            format!("Pay on {}", words::day_and_month(payment.date))
+        };
+        if is_taken {
+            choice.decision = Decision::Take;
+            taken.push(payment);
+        }
+    }
+    (choices, taken)
+}
+
+type Candidate<'a> = (EarlyPayment, &'a Expected);
+
+/// A bill's next discount, or else its last. It is a candidate if it beats the cost of capital.
+fn weigh<'a>(
+    engine: &Engine,
+    ledger: &Ledger,
+    expected: &'a Expected,
+) -> Option<(DiscountChoice, Option<Candidate<'a>>)> {
+    let (books, bill) = (&engine.books, ledger.document(expected.document));
+    let next = ledger.discounts(bill).find(|discount| discount.deadline > books.as_of);
+    let discount = next.or_else(|| ledger.discounts(bill).last())?;
+    let earns = annual_return(discount.rate, bill.due - discount.deadline);
+    let (decision, reason) = match next {
+        None => (Decision::Expired, Some("The deadline has passed")),
+        Some(_) if bill.hold => (Decision::Skip, Some("The bill is on hold")),
+        Some(_) if earns.is_some_and(|earns| earns <= books.settings.cost_of_capital.decimal()) => {
+            (Decision::Skip, Some("It earns no more than the cost of capital"))
+        }
+        Some(_) => (Decision::Skip, None),
+    };
+    let choice = DiscountChoice {
+        invoice: bill.number.to_string(),
+        supplier: ledger.parties.name(bill.party).to_owned(),
+        open: expected.owed,
+        rate: discount.rate.to_f64(),
+        deadline: discount.deadline,
+        due: bill.due,
+        saving: books.currency().round(expected.owed * discount.rate),
+        annual_return: earns.and_then(|earns| earns.round_dp(3).to_f64()),
+        decision,
+        reason: reason.unwrap_or_default().to_owned(),
+    };
+    let last_chance = engine.horizon.settle(books.settings.calendar.on_or_before(discount.deadline));
+    let date = expected.flows.first().map_or(last_chance, |usual| usual.date.min(last_chance));
+    let payment = EarlyPayment {
+        bill: expected.document,
+        date,
+        saving: choice.saving,
+        annual_return: choice.annual_return,
+    };
+    Some((choice, reason.is_none().then_some((payment, expected))))
+}
+
+pub(super) fn facts(choices: &[DiscountChoice]) -> Vec<Fact> {
+    let kinds = [
+        (Decision::Take, "take", "Discounts to take"),
+        (Decision::Skip, "skip", "Discounts to skip"),
+        (Decision::Expired, "expired", "Discounts missed on open bills"),
+    ];
+    let fact = |(decision, name, label): (Decision, &str, &str)| {
+        let total =
+            choices.iter().filter(|choice| choice.decision == decision).map(|choice| choice.saving).sum();
+        Fact::new(
+            format!("payables.discounts.{name}"),
+            label,
+            Value::Money(total),
+            "Each bill's open amount × its discount",
+        )
+        .from_rows(RowFilter::Discounts { decision: name.to_owned() })
+    };
+    kinds.into_iter().map(fact).collect()
+}

@@ -1,0 +1,235 @@
+//! What the payables agent can put forward.
+
+use wco_forecast::{Offer, Profile};
+use wco_ledger::{Change, Fact, Share, Side, Value, words};
+use wco_report::{Agent, Confidence, Segment};
+
+use super::discounts::annual_return;
+use crate::lever::{LeverKind, Proposal, Scope, Target, Tuning};
+
+pub(crate) static LEVERS: [LeverKind; 5] =
+    [LONGER_TERMS, PAY_WHEN_DUE, OPEN_DISCOUNTS, STANDING_DISCOUNTS, DUPLICATES];
+
+const SIDE: Side = Side::Payable;
+/// A weekly payment run pays a few days early by its nature.
+const EARLY_DAYS: i32 = 3;
+
+const LONGER_TERMS: LeverKind = LeverKind {
+    key: "longer_terms",
+    agent: Agent::Payables,
+    owner: "Head of procurement",
+    title: "Ask {.count} large supplier[s] for {.supplier_terms_days} of credit, starting with {.first}",
+    text: "Purchases of {.total} come from large suppliers that are not critical and give less than \
+           {.supplier_terms_days} of credit. From {.start}, negotiate first with {.named}. That keeps {.cash} in the \
+           business by {.complete}.",
+    measure: "Billed in the last year",
+    method: "A day's purchases from these suppliers × the share that agrees × the days of credit added",
+    confidence: Confidence::Medium,
+    assumptions: &[
+        "{.terms_take_up} of this spend agrees, after {.terms_notice_days} of notice.",
+        "Open bills keep their terms. Critical suppliers, and those that offer a discount, are left out.",
+    ],
+    risks: &[
+        "A supplier may raise its price by more than the credit is worth. Compare any rise with the cost of capital.",
+        "A small or weak supplier may not bear the wait. Mark any that cannot be replaced as critical.",
+    ],
+    tunings: Tuning::ALL,
+    needs_return: true,
+    spends_cash: false,
+    propose: longer_terms,
+};
+
+fn longer_terms(scope: Scope) -> Option<Proposal> {
+    let (assumed, study) = (scope.assumptions(), &scope.analysis.payables);
+    let days = i32::from(assumed.supplier_terms_days.min(assumed.supplier_terms_limit_days));
+    let suppliers = study.ranked.iter().zip(&study.section.suppliers);
+    let targets = scope.rank(suppliers.filter_map(|(&party, supplier)| {
+        // No credit at all means a direct debit, or a ledger without due dates.
+        let terms = supplier.terms_days?.round();
+        let is_open_to_it =
+            supplier.segment == Segment::Leverage && study.outlook.profile(party).offer.is_none();
+        (is_open_to_it && (1.0..f64::from(days)).contains(&terms))
+            .then(|| Target::party(SIDE, party, supplier.spend, format!("now {}", words::days(terms))))
+    }))?;
+    let (take_up, from) =
+        (scope.share(assumed.terms_take_up), scope.start() + i32::from(assumed.terms_notice_days));
+    let change = Change::Terms { side: SIDE, parties: Target::parties(&targets), days, take_up, from };
+    let proposal = Proposal::new(scope.start(), from + days, vec![change], targets)
+        .assuming("supplier_terms_days", "New terms", Value::days(days))
+        .assuming("terms_take_up", "Share that agrees", Value::ratio(take_up.to_f64()))
+        .assuming("terms_notice_days", "Notice", Value::days(assumed.terms_notice_days));
+    Some(proposal)
+}
+
+const PAY_WHEN_DUE: LeverKind = LeverKind {
+    key: "pay_when_due",
+    agent: Agent::Payables,
+    owner: "Accounts payable manager",
+    title: "Stop paying {.count} supplier[s] early, starting with {.first}",
+    text: "Purchases of {.total} are paid before they are due, with no discount in return. From {.start}, set the \
+           payment run to the due date, above all for {.named}. That keeps {.cash} in the business by {.complete}, and \
+           needs nobody's consent.",
+    measure: "Billed in the last year",
+    method: "A day's purchases from these suppliers × the days early that they are paid",
+    confidence: Confidence::High,
+    assumptions: &[
+        "{.share} of these bills move to their due date. None is paid late, and critical suppliers are left out.",
+    ],
+    risks: &[
+        "A supplier may have come to count on early payment, or may give an unwritten favour for it. Tell the largest before the first run.",
+    ],
+    tunings: Tuning::ALL,
+    needs_return: true,
+    spends_cash: false,
+    propose: pay_when_due,
+};
+
+fn pay_when_due(scope: Scope) -> Option<Proposal> {
+    let outlook = &scope.analysis.payables.outlook;
+    let targets = scope.rank(outlook.parties().filter_map(|(party, profile)| {
+        let early = -profile.usual_lateness()?;
+        (early >= EARLY_DAYS && profile.offer.is_none() && !profile.critical && profile.billed.is_positive())
+            .then(|| {
+                Target::party(
+                    SIDE,
+                    party,
+                    profile.billed,
+                    format!("paid {} early", words::days(early.into())),
+                )
+            })
+    }))?;
+    let (suppliers, share, from) = (Target::parties(&targets), scope.share(Share::ALL), scope.start());
+    let longest =
+        suppliers.iter().filter_map(|&party| outlook.profile(party).terms.get()).fold(0.0, f64::max);
+    let change = Change::PayWhenDue { suppliers, share, from };
+    Some(
+        Proposal::new(from, from + longest.round() as i32, vec![change], targets).with(share_of_bills(share)),
+    )
+}
+
+const OPEN_DISCOUNTS: LeverKind = LeverKind {
+    key: "take_discounts",
+    agent: Agent::Payables,
+    owner: "Accounts payable manager",
+    title: "Take the discount on {.count} open bill[s], starting with {.first}",
+    text: "Paying early saves {.saving}, most with {.named}. Each discount earns more than the cost of capital, and \
+           together they take no day under the minimum cash. The first payment is on {.start} and the last on {.complete}.",
+    measure: "Saving",
+    method: "None: these bills would be paid in any case, only later",
+    confidence: Confidence::High,
+    assumptions: &["Each bill is approved and paid on the last business day of its discount."],
+    risks: &[
+        "A payment that arrives a day late can lose the discount and the credit too. Allow for the bank's clearing time.",
+    ],
+    tunings: &[Tuning::LargestOnly],
+    needs_return: true,
+    spends_cash: true,
+    propose: open_discounts,
+};
+
+fn open_discounts(scope: Scope) -> Option<Proposal> {
+    let (ledger, mut payments) = (scope.books().payables.as_ref()?, scope.analysis.payables.taken.clone());
+    payments.sort_by_key(|payment| (payment.date, -payment.saving));
+    let targets = payments.iter().map(|payment| {
+        let earns = payment.annual_return.map(|rate| format!("; earns {} a year", words::percent(rate)));
+        let note = format!("pay on {}{}", words::day_and_month(payment.date), earns.unwrap_or_default());
+        Target::document(SIDE, ledger, payment.bill, payment.saving, note)
+    });
+    let targets = scope.keep(targets.collect())?;
+    let kept: foldhash::HashSet<_> = targets.iter().filter_map(|target| target.document).collect();
+    payments.retain(|payment| kept.contains(&payment.bill));
+    let changes =
+        payments.iter().map(|it| Change::PayBill { bill: it.bill, date: it.date, discount: it.saving });
+    Some(Proposal::new(payments.first()?.date, payments.last()?.date, changes.collect(), targets))
+}
+
+const STANDING_DISCOUNTS: LeverKind = LeverKind {
+    key: "standing_discounts",
+    agent: Agent::Payables,
+    owner: "Accounts payable manager",
+    title: "Always take the discount from {.count} supplier[s], starting with {.first}",
+    text: "Purchases of {.total} carry a discount that earns more than the cost of capital. From {.start}, approve and \
+           pay these bills inside the discount period, above all for {.named}. That ties up {.tied_up} and lengthens \
+           the cycle, but saves {.discounts} a year.",
+    measure: "Billed in the last year",
+    method: "A day's purchases from these suppliers × the days sooner that they are paid",
+    confidence: Confidence::High,
+    assumptions: &["{.share} of these bills are approved in time, and the suppliers keep their offers."],
+    risks: &[
+        "It spends cash. Pause it in any week that the forecast puts near the minimum.",
+        "Quick approval leaves less time to check a delivery. Keep the match to the order and the goods received.",
+    ],
+    tunings: Tuning::ALL,
+    needs_return: true,
+    spends_cash: true,
+    propose: standing_discounts,
+};
+
+fn standing_discounts(scope: Scope) -> Option<Proposal> {
+    let (outlook, settings) = (&scope.analysis.payables.outlook, &scope.books().settings);
+    let missed = |profile: &Profile| {
+        let offer: Offer = profile.offer?;
+        let late = profile.usual_lateness().unwrap_or(0);
+        let sooner = offer.net_days + late - offer.days;
+        let earns = annual_return(offer.rate, offer.net_days + late.max(0) - offer.days)?;
+        (sooner > EARLY_DAYS && earns > settings.cost_of_capital.decimal()).then_some(offer)
+    };
+    let targets = scope.rank(outlook.parties().filter_map(|(party, profile)| {
+        let offer = missed(profile)?;
+        let note =
+            format!("{} within {}", words::percent(offer.rate.to_f64()), words::days(offer.days.into()));
+        Some(Target::party(SIDE, party, profile.billed, note))
+    }))?;
+    let (share, from) = (scope.share(Share::ALL), scope.start());
+    let offers: Vec<_> = Target::parties(&targets)
+        .into_iter()
+        .filter_map(|it| Some((it, outlook.profile(it).offer?)))
+        .collect();
+    let complete = from + offers.iter().map(|(_, offer)| offer.net_days).max()?;
+    let changes = offers.into_iter().map(|(supplier, Offer { rate, days, .. })| Change::TakeDiscount {
+        supplier,
+        rate,
+        days,
+        share,
+        from,
+    });
+    Some(Proposal::new(from, complete, changes.collect(), targets).with(share_of_bills(share)))
+}
+
+const DUPLICATES: LeverKind = LeverKind {
+    key: "check_duplicates",
+    agent: Agent::Payables,
+    owner: "Accounts payable manager",
+    title: "Check {.count} bill[s] that may be entered twice, starting with {.first}",
+    text: "{.total} may have been billed twice, most by {.named}. By {.complete}, match each pair to its order and \
+           delivery. Hold any copy that is still open, and ask for a refund of any that was paid.",
+    measure: "At stake",
+    method: "None until a duplicate is confirmed",
+    confidence: Confidence::Low,
+    assumptions: &["A likeness is not proof, so the forecast and the roadmap count none of this money."],
+    risks: &["Holding a true bill harms a supplier. Ask before holding it past its due date."],
+    tunings: &[],
+    needs_return: false,
+    spends_cash: false,
+    propose: duplicates,
+};
+
+fn duplicates(scope: Scope) -> Option<Proposal> {
+    let (ledger, study) = (scope.books().payables.as_ref()?, &scope.analysis.payables);
+    let targets =
+        scope.rank(study.duplicates.iter().zip(&study.section.duplicates).map(|(pair, record)| {
+            let state = if record.both_paid { "both are paid" } else { "not yet paid twice" };
+            Target::document(
+                SIDE,
+                ledger,
+                pair.copy,
+                record.amount,
+                format!("like {}; {state}", record.invoices[0]),
+            )
+        }))?;
+    Some(Proposal::new(scope.start(), scope.start() + 7, Vec::new(), targets))
+}
+
+fn share_of_bills(share: Share) -> Fact {
+    Fact::new("share", "Share of bills", Value::ratio(share.to_f64()), "An assumption of this lever")
+}

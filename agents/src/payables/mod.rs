@@ -1,0 +1,74 @@
+//! The payables agent: which discounts to take, which bills can wait, and which may have come twice.
+
+mod affordable;
+mod discounts;
+mod duplicates;
+mod levers;
+mod suppliers;
+
+use std::sync::Arc;
+
+use wco_forecast::{Engine, Outlook, RunRate};
+use wco_ledger::{Books, Fact, PartyId, Side, Value, words};
+use wco_report::{Forecast, Payables};
+
+pub(crate) use levers::LEVERS;
+
+use crate::Analysis;
+use crate::aging::Aged;
+
+#[derive(Clone, Debug)]
+pub struct Study {
+    pub(crate) outlook: Arc<Outlook>,
+    pub(crate) section: Payables,
+    /// In the order of the section's suppliers.
+    pub(crate) ranked: Vec<PartyId>,
+    pub(crate) facts: Vec<Fact>,
+    /// The discounts marked `take`.
+    pub(crate) taken: Vec<discounts::EarlyPayment>,
+    duplicates: Vec<duplicates::Pair>,
+}
+
+#[tracing::instrument(name = "payables.analyse", skip_all)]
+pub fn analyse(books: &Books) -> Study {
+    let outlook = Arc::new(Outlook::of(books, Side::Payable));
+    let (ranked, facts, taken, duplicates) = Default::default();
+    let mut study = Study { outlook, section: Payables::default(), ranked, facts, taken, duplicates };
+    let Some(ledger) = &books.payables else { return study };
+
+    let aged = Aged::of(books, ledger, Side::Payable);
+    let on_purchases =
+        RunRate::days(aged.balance, books.settings.purchase_tax_rate, RunRate::of(books).purchases);
+    (study.ranked, study.section.suppliers) = suppliers::ranked(ledger, &study.outlook).into_iter().unzip();
+    study.duplicates = duplicates::find(ledger, books.as_of);
+    study.section = Payables {
+        balance: Some(aged.balance),
+        overdue: Some(aged.overdue()),
+        aging: aged.aging,
+        dpo_on_purchases: on_purchases.map(|days| words::round(days, 1)),
+        duplicates: study.duplicates.iter().map(|pair| pair.record(books, ledger)).collect(),
+        ..study.section
+    };
+    study.facts = aged.facts;
+    study.facts.extend(on_purchases.map(|days| {
+        let method = "Payables net of tax ÷ monthly purchases × 30";
+        Fact::new("payables.dpo_on_purchases", "DPO on purchases", Value::days(days), method)
+            .from_facts(["payables.balance", "monthly.purchases"])
+    }));
+    study
+}
+
+impl Study {
+    /// Which discounts can be afforded depends on the forecast, so it comes after it.
+    pub(crate) fn decide_discounts(&mut self, engine: &Engine, forecast: &Forecast) {
+        if let Some(ledger) = &engine.books.payables {
+            (self.section.discounts, self.taken) = discounts::decide(engine, ledger, forecast);
+            self.facts.extend(discounts::facts(&self.section.discounts));
+        }
+    }
+}
+
+/// The report's section.
+pub fn section(analysis: &Analysis) -> Payables {
+    analysis.payables.section.clone()
+}

@@ -1,0 +1,94 @@
+//! Customers by lateness and trend, and how much rests on the largest.
+
+use wco_forecast::{Outlook, Profile};
+use wco_ledger::{Fact, Ledger, Money, PartyId, Value, words};
+use wco_report::{Customer, Receivables, Trend};
+
+/// A smaller change in lateness than this is ordinary scatter.
+const TREND_DAYS: f64 = 5.0;
+const CHRONIC_DAYS_LATE: f64 = 15.0;
+const CHRONIC_DAYS_OVERDUE: f64 = 30.0;
+
+/// The most overdue money first, then the largest balance.
+pub(super) fn ranked(ledger: &Ledger, outlook: &Outlook) -> Vec<(PartyId, Customer)> {
+    let owed: Money = outlook.profiles.iter().map(|profile| profile.balance.max(Money::ZERO)).sum();
+    let tenths = |days: Option<f64>| days.map(|days| words::round(days, 1));
+    let customer = |party, profile: &Profile| Customer {
+        name: ledger.parties.name(party).to_owned(),
+        balance: profile.balance,
+        overdue: profile.overdue,
+        share: if profile.balance.is_positive() {
+            words::round(profile.balance.to_f64() / owed.to_f64(), 4)
+        } else {
+            0.0
+        },
+        terms_days: tenths(profile.terms.get()),
+        days_late: tenths(profile.late.get()),
+        days_overdue: tenths(profile.days_overdue.get()),
+        trend: trend(profile),
+        chronic: is_chronic(profile),
+    };
+    let active = outlook
+        .parties()
+        .filter(|(_, it)| !it.balance.is_zero() || !it.overdue.is_zero() || it.late.count > 0);
+    let mut customers: Vec<_> = active.map(|(party, profile)| (party, customer(party, profile))).collect();
+    customers.sort_by_key(|(_, customer)| (-customer.overdue, -customer.balance));
+    customers
+}
+
+pub(super) fn trend(profile: &Profile) -> Option<Trend> {
+    Some(match profile.late_recently.habit()? - profile.late_earlier.habit()? {
+        change if change > TREND_DAYS => Trend::Worsening,
+        change if change < -TREND_DAYS => Trend::Improving,
+        _ => Trend::Steady,
+    })
+}
+
+/// Late on three payments in four, and by over 15 days on average. Without a payment history, two or
+/// more invoices that are over 30 days overdue on average.
+pub(super) fn is_chronic(profile: &Profile) -> bool {
+    match profile.late.habit() {
+        Some(late) => late > CHRONIC_DAYS_LATE && profile.paid_late * 4 >= profile.late.count * 3,
+        None => profile.days_overdue.count >= 2 && profile.days_overdue.get() > Some(CHRONIC_DAYS_OVERDUE),
+    }
+}
+
+/// The share of what customers owe that the `largest` of them owe.
+pub(super) fn concentration(customers: &[Customer], largest: usize) -> Option<f64> {
+    let mut balances: Vec<_> =
+        customers.iter().map(|it| it.balance).filter(|balance| balance.is_positive()).collect();
+    balances.sort_by_key(|&balance| -balance);
+    let sum = |count| balances.iter().copied().take(count).sum::<Money>().to_f64();
+    (!balances.is_empty()).then(|| words::round(sum(largest) / sum(usize::MAX), 4))
+}
+
+pub(super) fn facts(section: &Receivables) -> Vec<Fact> {
+    let count = |is: fn(&&Customer) -> bool| Some(Value::Count(section.customers.iter().filter(is).count()));
+    let share = "Their balance ÷ the balances of all customers who owe";
+    let chronic = "Late on three payments in four and by over 15 days on average; without a history, two or more \
+                   invoices over 30 days overdue on average";
+    let worsening = "Paid over 5 days later in the last 90 days than in the rest of the year";
+    let figures = [
+        (
+            "largest_share",
+            "Largest customer's share of receivables",
+            section.largest_share.map(Value::Ratio),
+            share,
+        ),
+        ("top_five_share", "Five largest customers' share", section.top_five_share.map(Value::Ratio), share),
+        ("chronic_payers", "Chronic late payers", count(|it| it.chronic), chronic),
+        (
+            "worsening_payers",
+            "Customers paying later than before",
+            count(|it| it.trend == Some(Trend::Worsening)),
+            worsening,
+        ),
+    ];
+    let fact = |(name, label, value, method): (&str, &str, Option<Value>, &str)| {
+        Some(
+            Fact::new(format!("receivables.{name}"), label, value?, method)
+                .from_facts(["receivables.balance"]),
+        )
+    };
+    figures.into_iter().filter_map(fact).collect()
+}

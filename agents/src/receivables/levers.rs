@@ -1,0 +1,149 @@
+//! What the receivables agent can put forward.
+
+use wco_forecast::YEAR_DAYS;
+use wco_ledger::{Change, Id, PartyId, Side, Value, words};
+use wco_report::{Agent, Confidence};
+
+use super::overdue;
+use crate::lever::{LeverKind, Proposal, Scope, Target, Tuning};
+
+pub(crate) static LEVERS: [LeverKind; 3] = [CHASE, SHORTEN_TERMS, OFFER_DISCOUNT];
+
+const CHASE: LeverKind = LeverKind {
+    key: "chase_overdue",
+    agent: Agent::Receivables,
+    owner: "Credit controller",
+    title: "Chase {.count} overdue invoice[s], starting with {.first}",
+    text: "{.total} is overdue and neither disputed nor promised. From {.start}, call {.named} first, and get a \
+           payment date for each invoice on the worklist. That brings {.cash} forward to {.complete}.",
+    measure: "Overdue",
+    method: "What these invoices would bring in after the chase ends × the share that chasing brings forward",
+    confidence: Confidence::Medium,
+    assumptions: &[
+        "Chasing takes {.chase_days} and brings forward {.chase_success} of the cash that would come later.",
+        "The cash stays released only if these customers' later invoices are chased too.",
+    ],
+    risks: &[
+        "A customer who cannot pay will not pay sooner for a call. Check the credit of any that gives no date before shipping more.",
+        "Pressure on a large account can cost orders. Tell its sales manager before the call.",
+    ],
+    tunings: Tuning::ALL,
+    needs_return: true,
+    spends_cash: false,
+    propose: chase,
+};
+
+fn chase(scope: Scope) -> Option<Proposal> {
+    let targets = scope.keep(overdue::to_chase(scope.analysis))?;
+    let (share, days) = (scope.share(scope.assumptions().chase_success), scope.assumptions().chase_days);
+    let by = scope.books().settings.calendar.on_or_after(scope.start() + i32::from(days));
+    let invoices = targets.iter().filter_map(|target| target.document).collect();
+    let proposal = Proposal::new(scope.start(), by, vec![Change::Collect { invoices, share, by }], targets)
+        .assuming("chase_success", "Share brought forward", Value::ratio(share.to_f64()))
+        .assuming("chase_days", "Time that chasing takes", Value::days(days));
+    Some(proposal)
+}
+
+const SHORTEN_TERMS: LeverKind = LeverKind {
+    key: "shorten_terms",
+    agent: Agent::Receivables,
+    owner: "Sales director",
+    title: "Move {.count} customer[s] to terms of {.customer_terms_days}, starting with {.first}",
+    text: "Sales of {.total} are on longer credit than {.customer_terms_days}. From {.start}, agree new terms on future \
+           invoices, first with {.named}. That releases {.cash} by {.complete}.",
+    measure: "Billed in the last year",
+    method: "A day's sales to these customers × the share that agrees × the days of credit taken off",
+    confidence: Confidence::Medium,
+    assumptions: &[
+        "{.terms_take_up} of this business agrees, after {.terms_notice_days} of notice.",
+        "Open invoices keep their terms, and each customer stays as prompt or late as it is now.",
+    ],
+    risks: &[
+        "A customer may ask for a lower price or move its orders. Set a walk-away margin for each before the talks.",
+        "A contract may fix the terms until it is renewed.",
+    ],
+    tunings: Tuning::ALL,
+    needs_return: true,
+    spends_cash: false,
+    propose: shorten_terms,
+};
+
+fn shorten_terms(scope: Scope) -> Option<Proposal> {
+    let (assumed, side) = (scope.assumptions(), Side::Receivable);
+    let (days, outlook) = (i32::from(assumed.customer_terms_days), &scope.analysis.receivables.outlook);
+    let terms = |party| outlook.profile(party).terms.get().unwrap_or_default().round() as i32;
+    let targets =
+        scope.rank(outlook.parties().filter(|&(party, _)| terms(party) > days).map(|(party, profile)| {
+            Target::party(side, party, profile.billed, format!("now {}", words::days(terms(party).into())))
+        }))?;
+    let (parties, take_up) = (Target::parties(&targets), scope.share(assumed.terms_take_up));
+    let from = scope.start() + i32::from(assumed.terms_notice_days);
+    let complete = from + parties.iter().copied().map(terms).max()?;
+    let proposal = Proposal::new(
+        scope.start(),
+        complete,
+        vec![Change::Terms { side, parties, days, take_up, from }],
+        targets,
+    )
+    .assuming("customer_terms_days", "New terms", Value::days(days))
+    .assuming("terms_take_up", "Share that agrees", Value::ratio(take_up.to_f64()))
+    .assuming("terms_notice_days", "Notice", Value::days(assumed.terms_notice_days));
+    Some(proposal)
+}
+
+const OFFER_DISCOUNT: LeverKind = LeverKind {
+    key: "offer_discount",
+    agent: Agent::Receivables,
+    owner: "Sales director",
+    title: "Offer {.discount_rate} for payment within {.discount_days} to {.count} slow payer[s], starting with {.first}",
+    text: "A discount costs less than the wait only with the slowest payers. From {.start}, offer it to those on the \
+           worklist, first {.named}. That releases {.cash}, for {.discounts} a year in discounts.",
+    measure: "Billed in the last year",
+    method: "A day's sales to these customers × the share that takes it × the days sooner that it pays",
+    confidence: Confidence::Low,
+    assumptions: &["{.discount_take_up} of this business takes the discount and pays in time for it."],
+    risks: &[
+        "Slow payers often deduct the discount and still pay late. Charge back any that is not earned.",
+        "Prompt customers may ask for the same terms.",
+    ],
+    tunings: Tuning::ALL,
+    needs_return: true,
+    spends_cash: true,
+    propose: offer_discount,
+};
+
+/// It pays where the cost of capital over the days gained is more than the discount.
+fn offer_discount(scope: Scope) -> Option<Proposal> {
+    let (assumed, outlook) = (scope.assumptions(), &scope.analysis.receivables.outlook);
+    let (rate, days) = (assumed.discount_rate, i32::from(assumed.discount_days));
+    let daily_cost = scope.books().settings.cost_of_capital.to_f64() / f64::from(YEAR_DAYS);
+    let mut waits = vec![(0.0, 0.0); outlook.profiles.len()];
+    for (party, stream) in outlook.streams.iter().filter_map(|stream| Some((stream.party?, stream))) {
+        let (days, share) = &mut waits[party.index()];
+        (*days, *share) = (*days + stream.share * outlook.days_to_pay(stream), *share + stream.share);
+    }
+    let wait = |party: PartyId| waits[party.index()].0 / waits[party.index()].1;
+    let slow =
+        outlook.parties().filter(|&(party, _)| (wait(party) - f64::from(days)) * daily_cost > rate.to_f64());
+    let targets = scope.rank(slow.map(|(party, profile)| {
+        Target::party(
+            Side::Receivable,
+            party,
+            profile.billed,
+            format!("pays in {}", words::days(wait(party).round())),
+        )
+    }))?;
+    let (customers, take_up, from) =
+        (Target::parties(&targets), scope.share(assumed.discount_take_up), scope.start());
+    let complete = from + customers.iter().map(|&party| wait(party) as i32).max()?;
+    let proposal = Proposal::new(
+        from,
+        complete,
+        vec![Change::OfferDiscount { customers, rate, days, take_up, from }],
+        targets,
+    )
+    .assuming("discount_rate", "Discount", Value::ratio(rate.to_f64()))
+    .assuming("discount_days", "Days allowed for it", Value::days(days))
+    .assuming("discount_take_up", "Share that takes it", Value::ratio(take_up.to_f64()));
+    Some(proposal)
+}

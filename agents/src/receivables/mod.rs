@@ -1,0 +1,65 @@
+//! The receivables agent: who owes what, who pays late, and what would bring the cash in sooner.
+
+mod countback;
+mod customers;
+mod levers;
+mod offer;
+mod overdue;
+
+use std::sync::Arc;
+
+use wco_forecast::{Engine, Outlook};
+use wco_ledger::{Books, Fact, PartyId, Side};
+use wco_report::Receivables;
+
+pub(crate) use levers::LEVERS;
+
+use crate::Analysis;
+use crate::aging::Aged;
+use crate::lever::worklist;
+
+#[derive(Clone, Debug)]
+pub struct Study {
+    pub(crate) outlook: Arc<Outlook>,
+    pub(crate) section: Receivables,
+    /// In the order of the section's customers.
+    pub(crate) ranked: Vec<PartyId>,
+    pub(crate) facts: Vec<Fact>,
+}
+
+#[tracing::instrument(name = "receivables.analyse", skip_all)]
+pub fn analyse(books: &Books) -> Study {
+    let outlook = Arc::new(Outlook::of(books, Side::Receivable));
+    let Some(ledger) = &books.receivables else {
+        return Study { outlook, section: Receivables::default(), ranked: Vec::new(), facts: Vec::new() };
+    };
+    let aged = Aged::of(books, ledger, Side::Receivable);
+    let (ranked, customers): (_, Vec<_>) = customers::ranked(ledger, &outlook).into_iter().unzip();
+    let section = Receivables {
+        balance: Some(aged.balance),
+        overdue: Some(aged.overdue()),
+        countback_dso: countback::dso(books, aged.balance),
+        best_possible_dso: countback::dso(books, aged.current),
+        largest_share: customers::concentration(&customers, 1),
+        top_five_share: customers::concentration(&customers, 5),
+        aging: aged.aging,
+        customers,
+        ..Receivables::default()
+    };
+    let facts = [aged.facts, countback::facts(books, &section), customers::facts(&section)].concat();
+    Study { outlook, section, ranked, facts }
+}
+
+impl Study {
+    /// Whether a discount for every customer pays depends on the forecast, so it comes after it.
+    pub(crate) fn weigh_discount(&mut self, engine: &Engine) {
+        self.section.discount_offer = offer::to_everyone(engine);
+        self.facts.extend(self.section.discount_offer.iter().flat_map(offer::facts));
+    }
+}
+
+/// The report's section.
+pub fn section(analysis: &Analysis) -> Receivables {
+    let worklist = worklist(analysis, "Overdue", &overdue::all(analysis));
+    Receivables { worklist, ..analysis.receivables.section.clone() }
+}

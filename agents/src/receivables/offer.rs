@@ -1,0 +1,59 @@
+//! Whether an early-payment discount for customers pays.
+
+use wco_forecast::Engine;
+use wco_ledger::{Change, Fact, PartyId, Share, Side, Value, words};
+use wco_report::DiscountOffer;
+
+/// None without future sales to offer it on.
+pub(super) fn to_everyone(engine: &Engine) -> Option<DiscountOffer> {
+    let (outlook, assumed) = (engine.outlook(Side::Receivable), &engine.books.settings.assumptions);
+    let customers: Vec<PartyId> = outlook.parties().map(|(party, _)| party).collect();
+    if customers.is_empty() || outlook.daily_volume() <= 0.0 {
+        return None;
+    }
+    let (rate, days, from) = (assumed.discount_rate, assumed.discount_days.into(), engine.horizon.first());
+    let price = |take_up| {
+        engine.plan().apply(&[Change::OfferDiscount {
+            customers: customers.clone(),
+            rate,
+            days,
+            take_up,
+            from,
+        }])
+    };
+    let offered = price(assumed.discount_take_up);
+    Some(DiscountOffer {
+        terms: format!("{} within {}", words::percent(rate.to_f64()), words::days(days.into())),
+        cash_released: offered.cash_released,
+        annual_cost: -offered.annual_discounts,
+        // If no slow payer takes it, all that is left is the prompt ones.
+        cost_on_prompt_payers: -price(Share::NONE).annual_discounts,
+        annual_benefit: offered.annual_profit - offered.annual_discounts,
+        pays: offered.annual_profit.is_positive(),
+    })
+}
+
+pub(super) fn facts(offer: &DiscountOffer) -> Vec<Fact> {
+    let figures = [
+        (
+            "cash",
+            "cash released",
+            offer.cash_released,
+            "A day's sales × the share that takes it × the days sooner that it pays",
+        ),
+        ("cost", "cost a year", offer.annual_cost, "A year's sales × the share that takes it × the discount"),
+        (
+            "cost_on_prompt",
+            "cost on those already prompt",
+            offer.cost_on_prompt_payers,
+            "The discount on a year's sales to customers who already pay in time for it",
+        ),
+        ("benefit", "benefit a year", offer.annual_benefit, "The cash released × the cost of capital"),
+    ];
+    let fact = |(name, label, amount, method): (&str, &str, _, &str)| {
+        let label = format!("A discount of {} for every customer: {label}", offer.terms);
+        Fact::new(format!("receivables.offer.{name}"), label, Value::Money(amount), method)
+            .from_facts(["forecast.daily_sales"])
+    };
+    figures.into_iter().map(fact).collect()
+}

@@ -1,0 +1,11 @@
+//! Text that a model may read or write: figures are placeholders, and names are aliases.
+
+mod aliases;
+mod brief;
+mod draft;
+mod grounding;
+
+pub use aliases::{Aliases, Subject};
+pub use brief::Brief;
+pub use draft::{Draft, clip};
+pub use grounding::Ungrounded;

@@ -1,0 +1,93 @@
+//! The base forecast: every expected flow, summed by line and day.
+
+use std::sync::Arc;
+
+use wco_ledger::{Books, Finding, Line, Money, Side};
+
+use crate::{Daily, Flow, Horizon, Outlook, Plan, RunRate, schedule};
+
+#[derive(Debug)]
+pub struct Engine {
+    pub books: Arc<Books>,
+    pub horizon: Horizon,
+    pub run_rate: RunRate,
+    /// Receivables, then payables, as are `estimates`.
+    outlooks: [Arc<Outlook>; 2],
+    /// The part of each future line that rests on no order.
+    pub(crate) estimates: [Daily; 2],
+    /// In the order of the books' schedule.
+    pub(crate) scheduled: Vec<Vec<Flow>>,
+    lines: [Daily; Line::ALL.len()],
+}
+
+impl Engine {
+    #[tracing::instrument(skip_all)]
+    pub fn new(books: Arc<Books>, receivables: Arc<Outlook>, payables: Arc<Outlook>) -> Engine {
+        let horizon = Horizon::of(&books);
+        let outlooks = [receivables, payables];
+        let estimates = outlooks
+            .each_ref()
+            .map(|outlook| outlook.estimated_cash(&books, &outlook.volume.estimate, &outlook.streams));
+        let calendar = &books.settings.calendar;
+        let scheduled: Vec<_> =
+            books.schedule.iter().map(|item| schedule::flows(item, &horizon, calendar)).collect();
+
+        let mut lines = Line::ALL.map(|_| Daily::ZERO);
+        lines[Line::Scheduled as usize].add_flows(&horizon, scheduled.iter().flatten());
+        for (outlook, estimate) in outlooks.iter().zip(&estimates) {
+            let open = outlook.open.iter().flat_map(|expected| &expected.flows);
+            lines[Line::open(outlook.side) as usize].add_flows(&horizon, open);
+            let future = &mut lines[Line::future(outlook.side) as usize];
+            future.add_flows(&horizon, outlook.orders.iter().flat_map(|(_, flows)| flows));
+            *future += estimate;
+        }
+        Engine { run_rate: RunRate::of(&books), books, horizon, outlooks, estimates, scheduled, lines }
+    }
+
+    pub fn outlook(&self, side: Side) -> &Outlook {
+        &self.outlooks[side as usize]
+    }
+
+    pub fn line(&self, line: Line) -> &Daily {
+        &self.lines[line as usize]
+    }
+
+    /// All lines together.
+    pub fn net(&self) -> Daily {
+        let mut net = Daily::ZERO;
+        self.lines.iter().for_each(|line| net += line);
+        net
+    }
+
+    /// Each day's closing cash after these flows; empty without accounts.
+    pub(crate) fn balances(&self, net: &Daily) -> Vec<Money> {
+        self.books.opening_cash().map(|opening| net.balances(opening)).unwrap_or_default()
+    }
+
+    /// The base forecast, ready to have changes applied.
+    pub fn plan(&self) -> Plan<'_> {
+        Plan::new(self)
+    }
+
+    pub fn findings(&self) -> Vec<Finding> {
+        let books = &self.books;
+        let mut findings: Vec<_> = self.outlooks.iter().flat_map(|outlook| outlook.findings(books)).collect();
+        let has_category = |wanted: &str| {
+            books
+                .schedule
+                .iter()
+                .any(|item| item.category.as_deref().is_some_and(|name| name.contains(wanted)))
+        };
+        if books.schedule.is_empty() && books.opening_cash().is_some() {
+            let message = "The forecast holds no payroll, rent, tax or debt service, so it probably overstates cash. \
+                           List them in schedule.csv.";
+            findings.push(Finding::warning("no_schedule", message));
+        }
+        if books.settings.sales_tax_rate > books.settings.purchase_tax_rate && !has_category("tax") {
+            let message = "Receipts include sales tax, but nothing pays it over. Add the remittances to \
+                           schedule.csv, with the category `tax`.";
+            findings.push(Finding::warning("tax_not_remitted", message));
+        }
+        findings
+    }
+}

@@ -1,0 +1,176 @@
+//! When each open invoice and bill is expected to be paid.
+
+use wco_ledger::{Books, Bucket, Currency, Date, Document, DocumentId, Id, Ledger, Money, Side};
+
+use crate::timing::{Lag, Timing};
+use crate::{Flow, Horizon, Profile};
+
+/// One open document's expected cash.
+#[derive(Clone, Debug)]
+pub struct Expected {
+    pub document: DocumentId,
+    /// Its open amount, less the party's credits that are set against it.
+    pub owed: Money,
+    pub basis: Basis,
+    /// In date order. Some may lie past the horizon.
+    pub flows: Vec<Flow>,
+}
+
+/// Why a document's cash falls when it does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Basis {
+    Promised,
+    Disputed,
+    Habit,
+    Aging(Bucket),
+    DueDate,
+    Overdue,
+    OnHold,
+}
+
+impl Basis {
+    pub fn words(self) -> String {
+        match self {
+            Basis::Promised => "promised".into(),
+            Basis::Disputed => "disputed".into(),
+            Basis::Habit => "usual payment time".into(),
+            Basis::Aging(bucket) => format!("odds when {}", bucket.label()),
+            Basis::DueDate => "due date".into(),
+            Basis::Overdue => "overdue, so paid at once".into(),
+            Basis::OnHold => "on hold".into(),
+        }
+    }
+}
+
+pub(crate) struct Forecaster<'a> {
+    pub books: &'a Books,
+    pub side: Side,
+    pub horizon: &'a Horizon,
+    pub timing: &'a Timing,
+    pub profiles: &'a [Profile],
+}
+
+impl Forecaster<'_> {
+    /// In the order of the documents' ids.
+    pub fn expect(&self, ledger: &Ledger) -> Vec<Expected> {
+        let expect = |(id, owed)| {
+            let document = ledger.document(id);
+            let (basis, flows) = match self.side {
+                Side::Receivable => self.receipts(document, owed),
+                Side::Payable => self.payment(ledger, document, owed),
+            };
+            Expected { document: id, owed, basis, flows }
+        };
+        net_of_credits(ledger).into_iter().map(expect).collect()
+    }
+
+    fn receipts(&self, invoice: &Document, owed: Money) -> (Basis, Vec<Flow>) {
+        let as_of = self.horizon.as_of;
+        if let Some(date) = invoice.promised_on.filter(|&date| date > as_of) {
+            return (Basis::Promised, vec![Flow { date, amount: owed }]);
+        }
+        let bucket = invoice.bucket(as_of);
+        let habit = self.profiles[invoice.party.index()].usual_lateness();
+        let (basis, start, parts) = match habit {
+            _ if invoice.disputed => {
+                (Basis::Disputed, self.first_part(invoice), self.timing.weekly(bucket.max(Bucket::To90)))
+            }
+            Some(late) if invoice.due + late.max(0) > as_of => match self.still_to_come(invoice, late) {
+                Some(parts) => (Basis::Habit, invoice.issued, parts),
+                None => (Basis::Aging(bucket), self.first_part(invoice), self.timing.weekly(bucket)),
+            },
+            _ => (Basis::Aging(bucket), self.first_part(invoice), self.timing.weekly(bucket)),
+        };
+        (basis, spread(owed, start, &parts, self.horizon, self.books.currency()))
+    }
+
+    /// An overdue invoice keeps its due date's weekday, so that arrears do not all land on day one.
+    fn first_part(&self, invoice: &Document) -> Date {
+        let first = self.horizon.first();
+        if invoice.due < self.horizon.as_of {
+            first + (invoice.due - first).rem_euclid(7)
+        } else {
+            invoice.due.max(first)
+        }
+    }
+
+    /// The customer's usual spread, given that the invoice is still unpaid. None once nearly all of
+    /// that spread has passed, since what is left of it then says little.
+    fn still_to_come(&self, invoice: &Document, late: i32) -> Option<Vec<(i32, f64)>> {
+        let age = self.horizon.as_of - invoice.issued;
+        let mut parts = self.timing.spread(Lag::new(Side::Receivable, invoice.terms_days(), Some(late)));
+        let passed: f64 = parts.iter().filter(|&&(day, _)| day <= age).map(|(_, share)| share).sum();
+        parts.retain(|&(day, _)| day > age);
+        parts.iter_mut().for_each(|(_, share)| *share /= 1.0 - passed);
+        (passed < 0.9).then_some(parts)
+    }
+
+    fn payment(&self, ledger: &Ledger, bill: &Document, owed: Money) -> (Basis, Vec<Flow>) {
+        if bill.hold {
+            return (Basis::OnHold, Vec::new());
+        }
+        let as_of = self.horizon.as_of;
+        let offers_discount = ledger.discounts(bill).next().is_some();
+        let usual = habit_on_bills(&self.profiles[bill.party.index()], offers_discount);
+        let (basis, date) = match usual.map(|late| bill.due + late).filter(|&date| date > as_of) {
+            Some(date) if date != bill.due => (Basis::Habit, date),
+            _ if bill.due < as_of => (Basis::Overdue, bill.due),
+            _ => (Basis::DueDate, bill.due),
+        };
+        (basis, vec![Flow { date: self.horizon.settle(date), amount: -owed }])
+    }
+}
+
+/// Paying early where a discount is offered is how it is taken, and the base forecast takes none.
+pub(crate) fn habit_on_bills(supplier: &Profile, offers_discount: bool) -> Option<i32> {
+    supplier.usual_lateness().map(|late| if offers_discount { late.max(0) } else { late })
+}
+
+/// Rounds the running total, so that the parts add up to the share collected.
+pub(crate) fn spread(
+    cash: Money,
+    start: Date,
+    parts: &[(i32, f64)],
+    horizon: &Horizon,
+    currency: Currency,
+) -> Vec<Flow> {
+    let (whole, mut share_so_far, mut so_far) = (cash.to_f64(), 0.0, Money::ZERO);
+    let mut flows = Vec::with_capacity(parts.len());
+    for &(days, share) in parts {
+        share_so_far += share;
+        let total = if share_so_far > 1.0 - 1e-12 { cash } else { currency.round_f64(whole * share_so_far) };
+        if total != so_far {
+            flows.push(Flow { date: horizon.settle(start + days), amount: total - so_far });
+            so_far = total;
+        }
+    }
+    flows
+}
+
+/// Sets each party's credits against its own open documents: the oldest first, but promised and held
+/// ones last, since a promise is paid in full and a held bill is not paid at all.
+fn net_of_credits(ledger: &Ledger) -> Vec<(DocumentId, Money)> {
+    let mut credits = vec![Money::ZERO; ledger.parties.len()];
+    let mut owed = Vec::new();
+    for (id, document) in ledger.open() {
+        if document.open.is_negative() {
+            credits[document.party.index()] -= document.open;
+        } else {
+            owed.push((id, document.open));
+        }
+    }
+    let has_credit = |id| credits[ledger.document(id).party.index()].is_positive();
+    let mut reducible: Vec<_> = owed.iter_mut().filter(|(id, _)| has_credit(*id)).collect();
+    reducible.sort_by_key(|(id, _)| {
+        let document = ledger.document(*id);
+        (document.promised_on.is_some() || document.hold, document.due)
+    });
+    for (id, open) in reducible {
+        let credit = &mut credits[ledger.document(*id).party.index()];
+        let used = (*credit).min(*open);
+        *credit -= used;
+        *open -= used;
+    }
+    owed.retain(|(_, open)| open.is_positive());
+    owed
+}

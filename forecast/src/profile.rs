@@ -1,0 +1,129 @@
+//! What a ledger shows of each party: what it owes, its terms and how it pays.
+
+use wco_ledger::{Date, Document, Id, Ledger, Money, Share};
+
+/// Habits and shares of business are taken over this many days.
+pub const YEAR_DAYS: i32 = 365;
+/// A trend sets this many days against the rest of the year.
+pub const RECENT_DAYS: i32 = 90;
+/// Fewer payments than this are not a habit.
+const LEAST_PAYMENTS: usize = 3;
+
+/// A mean of days, weighted by amount.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mean {
+    sum: f64,
+    weight: f64,
+    pub count: usize,
+}
+
+impl Mean {
+    fn add(&mut self, days: i32, weight: f64) {
+        self.sum += f64::from(days) * weight;
+        self.weight += weight;
+        self.count += 1;
+    }
+
+    pub fn get(&self) -> Option<f64> {
+        (self.weight > 0.0).then(|| self.sum / self.weight)
+    }
+
+    /// The mean, if it rests on enough payments to call a habit.
+    pub fn habit(&self) -> Option<f64> {
+        self.get().filter(|_| self.count >= LEAST_PAYMENTS)
+    }
+}
+
+/// A standing early-payment discount.
+#[derive(Clone, Copy, Debug)]
+pub struct Offer {
+    pub rate: Share,
+    /// From the invoice date to the discount's deadline, and to the due date.
+    pub days: i32,
+    pub net_days: i32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Profile {
+    /// Net of credits.
+    pub balance: Money,
+    /// Invoices past due, before credits.
+    pub overdue: Money,
+    pub days_overdue: Mean,
+    /// Issued in the last year, with anything older that is still open.
+    pub billed: Money,
+    pub terms: Mean,
+    /// Days from due to paid: over the last year, its last 90 days, and the rest of it.
+    pub late: Mean,
+    pub late_recently: Mean,
+    pub late_earlier: Mean,
+    /// How many of the last year's payments came after the due date.
+    pub paid_late: usize,
+    pub critical: bool,
+    /// What its latest document offers.
+    pub offer: Option<Offer>,
+}
+
+/// One profile for each party, in the order of their ids.
+pub(crate) fn profiles(ledger: &Ledger, as_of: Date) -> Vec<Profile> {
+    let mut profiles = vec![Profile::default(); ledger.parties.len()];
+    let mut latest: Vec<Option<&Document>> = vec![None; profiles.len()];
+    for document in &ledger.documents {
+        profiles[document.party.index()].observe(document, as_of);
+        let latest = &mut latest[document.party.index()];
+        if is_current_business(document, as_of) && latest.is_none_or(|other| other.issued <= document.issued)
+        {
+            *latest = Some(document);
+        }
+    }
+    for (profile, latest) in profiles.iter_mut().zip(latest) {
+        profile.offer = latest.and_then(|document| {
+            let discount = ledger.discounts(document).next()?;
+            let days = discount.deadline - document.issued;
+            Some(Offer { rate: discount.rate, days, net_days: document.terms_days() })
+        });
+    }
+    profiles
+}
+
+/// An invoice that says something of today's business.
+pub(crate) fn is_current_business(document: &Document, as_of: Date) -> bool {
+    document.amount.is_positive() && (as_of - document.issued < YEAR_DAYS || document.open.is_positive())
+}
+
+impl Profile {
+    fn observe(&mut self, document: &Document, as_of: Date) {
+        self.critical |= document.critical;
+        if !document.open.is_zero() {
+            self.balance += document.open;
+            if document.open.is_positive() && document.due < as_of {
+                self.overdue += document.open;
+                self.days_overdue.add(as_of - document.due, document.open.to_f64());
+            }
+        }
+        let is_current = is_current_business(document, as_of);
+        let paid_on =
+            document.paid_on.filter(|&day| as_of - day < YEAR_DAYS && document.amount.is_positive());
+        if !is_current && paid_on.is_none() {
+            return;
+        }
+        let weight = document.amount.to_f64();
+        if is_current {
+            self.billed += document.amount;
+            self.terms.add(document.terms_days(), weight);
+        }
+        if let Some(paid_on) = paid_on {
+            let late = paid_on - document.due;
+            self.late.add(late, weight);
+            self.paid_late += usize::from(late > 0);
+            let period =
+                if as_of - paid_on < RECENT_DAYS { &mut self.late_recently } else { &mut self.late_earlier };
+            period.add(late, weight);
+        }
+    }
+
+    /// Days late to expect of its next payments: the recent habit if there is one, else the year's.
+    pub fn usual_lateness(&self) -> Option<i32> {
+        self.late_recently.habit().or(self.late.habit()).map(|days| days.round() as i32)
+    }
+}

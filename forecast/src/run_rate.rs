@@ -1,0 +1,53 @@
+//! A month's revenue and cost, which turn balances into days.
+
+use rust_decimal::Decimal;
+use rust_decimal::prelude::ToPrimitive;
+use wco_ledger::{Books, Money, MonthFigures, Share};
+
+/// Means of the latest actual months, unrounded. None without such a month.
+#[derive(Clone, Copy, Debug)]
+pub struct RunRate {
+    pub revenue: Option<Decimal>,
+    pub cogs: Option<Decimal>,
+    /// None unless every one of those months states its purchases.
+    pub purchases: Option<Decimal>,
+    pub months: usize,
+}
+
+impl RunRate {
+    pub fn of(books: &Books) -> RunRate {
+        let months = books.recent_months().count();
+        let mean = |figure: fn(&MonthFigures) -> Option<Money>| {
+            let total: Money = books.recent_months().map(figure).sum::<Option<Money>>()?;
+            total.decimal().checked_div(months.into())
+        };
+        RunRate {
+            revenue: mean(|month| Some(month.revenue)),
+            cogs: mean(|month| Some(month.cogs)),
+            purchases: mean(|month| month.purchases),
+            months,
+        }
+    }
+
+    /// Days = balance ÷ (1 + tax) ÷ monthly amount × 30. None unless the monthly amount is above zero.
+    pub fn days(balance: Money, tax: Share, monthly: Option<Decimal>) -> Option<f64> {
+        let monthly = monthly.filter(|monthly| *monthly > Decimal::ZERO)?;
+        (balance * Decimal::from(30)).checked_div(monthly * (Decimal::ONE + tax.decimal()))?.to_f64()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rust_decimal::dec;
+    use wco_ledger::Currency;
+
+    use super::*;
+
+    #[test]
+    fn a_month_of_sales_with_tax_is_thirty_days() {
+        let balance = Currency::USD.round(dec!(240000));
+        assert_eq!(RunRate::days(balance, Share::percent(20), Some(dec!(200000))), Some(30.0));
+        assert_eq!(RunRate::days(balance, Share::NONE, Some(dec!(200000))), Some(36.0));
+        assert_eq!(RunRate::days(balance, Share::NONE, Some(dec!(0))), None);
+    }
+}

@@ -1,0 +1,51 @@
+//! The dates on which scheduled items fall.
+
+use wco_ledger::{Calendar, Date, Repeat, ScheduledItem};
+
+use crate::{Flow, Horizon};
+
+/// Payroll dated this far past the horizon could still move back into it.
+const LONGEST_CLOSURE_DAYS: i32 = 14;
+
+/// From a closed day, payroll moves to the business day before and all else to the one after.
+pub(crate) fn flows(item: &ScheduledItem, horizon: &Horizon, calendar: &Calendar) -> Vec<Flow> {
+    let settle =
+        |date| if item.is_payroll() { calendar.on_or_before(date) } else { calendar.on_or_after(date) };
+    let dates = occurrences(item, horizon.first(), horizon.last() + LONGEST_CLOSURE_DAYS);
+    dates
+        .map(settle)
+        .filter(|&date| horizon.day(date).is_some())
+        .map(|date| Flow { date, amount: item.amount })
+        .collect()
+}
+
+/// The item's own dates from `from` to `to`, before any move to a business day.
+pub(crate) fn occurrences(item: &ScheduledItem, from: Date, to: Date) -> impl Iterator<Item = Date> {
+    let last = item.until.map_or(to, |until| until.min(to));
+    from.max(item.first).through(last).filter(|&date| falls_on(item, date))
+}
+
+fn falls_on(item: &ScheduledItem, date: Date) -> bool {
+    let (month, first) = (date.month(), item.first);
+    let every = |months: i32| (month - first.month()) % months == 0 && date == month.day(first.day());
+    match item.repeat {
+        None => date == first,
+        Some(Repeat::Weekly) => (date - first) % 7 == 0,
+        Some(Repeat::Fortnightly) => (date - first) % 14 == 0,
+        Some(Repeat::Semimonthly) => twice_a_month(first).iter().any(|&day| date == month.day(day)),
+        Some(Repeat::Monthly) => every(1),
+        Some(Repeat::Quarterly) => every(3),
+        Some(Repeat::Yearly) => every(12),
+    }
+}
+
+/// The two usual pairs are the 1st and 15th, and the 15th and last. Any other day pairs with the
+/// one fifteen days away.
+fn twice_a_month(first: Date) -> [i32; 2] {
+    match first.day() {
+        1 => [1, 15],
+        day if day == 15 || first == first.month().last_day() => [15, 31],
+        day if day < 15 => [day, day + 15],
+        day => [day - 15, day],
+    }
+}

@@ -1,0 +1,193 @@
+//! How much will be invoiced, or billed to us, on each day to come.
+
+use rust_decimal::prelude::ToPrimitive;
+use wco_ledger::{Books, Date, Finding, Ledger, Money, Month, MonthFigures, MonthKind, Order, Side, words};
+
+use crate::{DAYS, Horizon, RunRate, YEAR_DAYS, schedule};
+
+/// A ledger that began less than this many days ago gives no run rate.
+const LEAST_HISTORY_DAYS: i32 = 28;
+/// An export of open items holds almost no settled documents, and so misses most of what was invoiced.
+const LEAST_SETTLED_SHARE: f64 = 0.2;
+
+/// Amounts include tax.
+#[derive(Clone, Debug)]
+pub(crate) struct Volume {
+    /// What is expected beyond the open orders, by invoice day.
+    pub estimate: [f64; DAYS],
+    /// A mean day's business, orders included.
+    pub daily: f64,
+    sources: Vec<(Month, Option<VolumeSource>)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum VolumeSource {
+    Plan,
+    ActualMonths,
+    LedgerHistory,
+    CostOfSales,
+}
+
+impl Volume {
+    pub fn of(books: &Books, side: Side, horizon: &Horizon) -> Volume {
+        let history = books.ledger(side).and_then(|ledger| daily_history(ledger, books.as_of));
+        let estimator = Estimator { books, side, run_rate: RunRate::of(books), history };
+        let mut volume = Volume { estimate: [0.0; DAYS], daily: 0.0, sources: Vec::new() };
+        let mut total = 0.0;
+        let first = horizon.first().month();
+        for month in (0..=horizon.last().month() - first).map(|later| first + later) {
+            let (from, to) = (month.first_day().max(horizon.first()), month.last_day());
+            let days = f64::from(to - from + 1);
+            let found = estimator.rest_of_month(month, from);
+            let expected = found.map_or(0.0, |(amount, _)| amount);
+            let ordered = estimator.ordered(from, to);
+            for day in from.through(to).filter_map(|date| horizon.day(date)) {
+                volume.estimate[day] = (expected - ordered).max(0.0) / days;
+                total += expected.max(ordered) / days;
+            }
+            volume.sources.push((month, found.map(|(_, source)| source)));
+        }
+        volume.daily = total / DAYS as f64;
+        volume
+    }
+
+    /// Where the estimate comes from, as a sentence; none if there is no estimate.
+    pub fn method(&self, side: Side) -> Option<String> {
+        let mut sources: Vec<_> = self.sources.iter().filter_map(|&(_, source)| source).collect();
+        sources.dedup();
+        let names: Vec<_> = sources.iter().map(|source| source.words()).collect();
+        let sentence = format!(
+            "Future {} come from {}. Open orders count towards them, and they are paid on the ledger's own terms.",
+            noun(side),
+            names.join(", then ")
+        );
+        (!names.is_empty()).then_some(sentence)
+    }
+
+    pub fn findings(&self, side: Side) -> Vec<Finding> {
+        let months = |wanted| -> Vec<String> {
+            self.sources
+                .iter()
+                .filter(|(_, source)| *source == wanted)
+                .map(|(month, _)| month.to_string())
+                .collect()
+        };
+        let mut findings = Vec::new();
+        let unknown = months(None);
+        if !unknown.is_empty() {
+            let (noun, table) = (noun(side), side.table().name());
+            let message = format!(
+                "The forecast holds no estimate of {noun} for {}, so its later weeks are incomplete. Add months to \
+                 financials.csv, or settled documents to {table}.csv.",
+                words::list(&unknown)
+            );
+            findings.push(Finding::warning(&format!("no_future_{noun}"), message));
+        }
+        if !months(Some(VolumeSource::CostOfSales)).is_empty() {
+            let message = "Future purchases are taken as cost of goods sold less scheduled payroll. For a better \
+                           figure, add a `purchases` column to financials.csv, or settled bills to payables.csv.";
+            findings.push(Finding::info("purchases_from_cogs", message));
+        }
+        findings
+    }
+}
+
+impl VolumeSource {
+    fn words(self) -> &'static str {
+        match self {
+            VolumeSource::Plan => "the plan",
+            VolumeSource::ActualMonths => "the mean of the latest actual months",
+            VolumeSource::LedgerHistory => "the ledger's last 13 weeks",
+            VolumeSource::CostOfSales => "cost of goods sold less scheduled payroll",
+        }
+    }
+}
+
+pub(crate) fn noun(side: Side) -> &'static str {
+    match side {
+        Side::Receivable => "sales",
+        Side::Payable => "purchases",
+    }
+}
+
+/// An order that should have been invoiced by now is invoiced tomorrow.
+pub(crate) fn invoice_date(order: &Order, as_of: Date) -> Date {
+    order.date.max(as_of + 1)
+}
+
+struct Estimator<'a> {
+    books: &'a Books,
+    side: Side,
+    run_rate: RunRate,
+    history: Option<f64>,
+}
+
+impl Estimator<'_> {
+    /// What is still to be invoiced from `from` to the month's end.
+    fn rest_of_month(&self, month: Month, from: Date) -> Option<(f64, VolumeSource)> {
+        let plan = self.books.financials.iter().find(|row| row.month == month && row.kind == MonthKind::Plan);
+        let days = f64::from(month.last_day() - from + 1);
+        let part = days / f64::from(month.days());
+        let (planned, usual) = match self.side {
+            Side::Receivable => (plan.map(|row| row.revenue), self.run_rate.revenue),
+            Side::Payable => (plan.and_then(|row| row.purchases), self.run_rate.purchases),
+        };
+        let from_plan =
+            || planned.map(|plan| (self.taxed(plan.to_f64()) - self.invoiced(month), VolumeSource::Plan));
+        let from_months = || Some((self.taxed(usual?.to_f64()?) * part, VolumeSource::ActualMonths));
+        let from_ledger = || Some((self.history? * days, VolumeSource::LedgerHistory));
+        let from_cost = || Some((self.cost_less_payroll(month, plan, part)?, VolumeSource::CostOfSales));
+        from_plan().or_else(from_months).or_else(from_ledger).or_else(from_cost)
+    }
+
+    fn cost_less_payroll(&self, month: Month, plan: Option<&MonthFigures>, part: f64) -> Option<f64> {
+        if self.side == Side::Receivable {
+            return None;
+        }
+        let payroll = self.books.schedule.iter().filter(|item| item.is_payroll()).map(|item| {
+            -item.amount.to_f64()
+                * schedule::occurrences(item, month.first_day(), month.last_day()).count() as f64
+        });
+        let payroll: f64 = payroll.sum();
+        Some(match plan {
+            Some(plan) => self.taxed(plan.cogs.to_f64() - payroll) - self.invoiced(month),
+            None => self.taxed(self.run_rate.cogs?.to_f64()? - payroll) * part,
+        })
+    }
+
+    /// Unapplied cash looks like a credit note, so negative rows do not count against the month.
+    fn invoiced(&self, month: Month) -> f64 {
+        let first = month.first_day();
+        let ledger = self.books.ledger(self.side).filter(|_| first <= self.books.as_of);
+        let documents = ledger.into_iter().flat_map(|ledger| &ledger.documents);
+        let invoices = documents.filter(|document| document.issued >= first && document.amount.is_positive());
+        invoices.map(|document| document.amount).sum::<Money>().to_f64()
+    }
+
+    fn ordered(&self, from: Date, to: Date) -> f64 {
+        let orders = self.books.orders.iter().filter(|order| order.side == self.side);
+        let due = orders.filter(|order| (from..=to).contains(&invoice_date(order, self.books.as_of)));
+        self.taxed(due.map(|order| order.open).sum::<Money>().to_f64())
+    }
+
+    fn taxed(&self, net: f64) -> f64 {
+        net * (1.0 + self.books.settings.tax_rate(self.side).to_f64())
+    }
+}
+
+/// A day's invoicing over the last 13 weeks, if the ledger holds settled documents too.
+fn daily_history(ledger: &Ledger, as_of: Date) -> Option<f64> {
+    let (mut count, mut settled, mut oldest, mut recent) = (0_u32, 0_u32, 0, Money::ZERO);
+    for document in ledger.documents.iter().filter(|document| as_of - document.issued < YEAR_DAYS) {
+        let age = as_of - document.issued;
+        count += 1;
+        settled += u32::from(document.open.is_zero());
+        oldest = oldest.max(age);
+        if age < DAYS as i32 {
+            recent += document.amount;
+        }
+    }
+    let is_history =
+        oldest >= LEAST_HISTORY_DAYS && f64::from(settled) >= LEAST_SETTLED_SHARE * f64::from(count);
+    is_history.then(|| recent.to_f64().max(0.0) / f64::from((oldest + 1).min(DAYS as i32)))
+}

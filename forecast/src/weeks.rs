@@ -1,0 +1,119 @@
+//! The forecast by week, with its risk weeks and their causes.
+
+use std::collections::BTreeMap;
+
+use wco_ledger::{Bucket, CollectionCurve, Date, Line, Money, Side};
+use wco_report::{Cause, CollectionOdds, Forecast, RiskWeek, Week};
+
+use crate::{Basis, Engine, Flow, bands};
+
+const CAUSES_LISTED: usize = 3;
+
+impl Engine {
+    #[tracing::instrument(skip_all)]
+    pub fn forecast(&self) -> Forecast {
+        let minimum_cash = self.books.settings.minimum_cash;
+        let daily_cash = self.balances(&self.net());
+        let closing: Vec<_> = daily_cash.iter().copied().skip(6).step_by(7).collect();
+        let lines = Line::ALL.map(|line| (line, self.line(line).weekly()));
+        let week = |(week, bands)| {
+            let (start, end) = self.horizon.week(week);
+            let lines: BTreeMap<_, _> = lines.iter().map(|(line, weekly)| (*line, weekly[week])).collect();
+            let lowest_cash = daily_cash.iter().copied().skip(week * 7).take(7).min();
+            Week {
+                start,
+                end,
+                net: lines.values().copied().sum(),
+                lines,
+                closing_cash: closing.get(week).copied(),
+                lowest_cash,
+                at_risk: lowest_cash.is_some_and(|cash| cash < minimum_cash),
+                bands,
+            }
+        };
+        Forecast {
+            opening_cash: self.books.opening_cash(),
+            minimum_cash,
+            weeks: bands::bands(self, &closing).into_iter().enumerate().map(week).collect(),
+            lowest: self.horizon.lowest(&daily_cash),
+            risk_weeks: self.risk_weeks(&daily_cash),
+            collection_odds: Bucket::ALL.map(|bucket| self.odds(bucket)).into(),
+            method: self.method(),
+            daily_cash,
+        }
+    }
+
+    fn risk_weeks(&self, daily_cash: &[Money]) -> Vec<RiskWeek> {
+        let minimum = self.books.settings.minimum_cash;
+        let at_risk = |(week, days): (usize, &[Money])| {
+            let mut lowest = self.horizon.lowest(days).filter(|lowest| lowest.cash < minimum)?;
+            lowest.date = lowest.date + 7 * week as i32;
+            let opening =
+                (week * 7).checked_sub(1).map(|day| daily_cash[day]).or(self.books.opening_cash())?;
+            Some(RiskWeek {
+                week: week + 1,
+                lowest,
+                shortfall: minimum - lowest.cash,
+                carried_over: opening < minimum,
+                causes: self.largest_payments((lowest.date - 6).max(self.horizon.first()), lowest.date),
+            })
+        };
+        daily_cash.chunks(7).enumerate().filter_map(at_risk).collect()
+    }
+
+    fn largest_payments(&self, from: Date, to: Date) -> Vec<Cause> {
+        let mut payments: BTreeMap<(Line, &str), Money> = BTreeMap::new();
+        let mut add = |line, name, flows: &[Flow]| {
+            for flow in flows.iter().filter(|flow| (from..=to).contains(&flow.date)) {
+                *payments.entry((line, name)).or_default() += flow.amount;
+            }
+        };
+        let outlook = self.outlook(Side::Payable);
+        for (item, flows) in self.books.schedule.iter().zip(&self.scheduled) {
+            add(Line::Scheduled, item.name.as_str(), flows);
+        }
+        if let Some(ledger) = &self.books.payables {
+            for expected in &outlook.open {
+                add(
+                    Line::OpenPayables,
+                    ledger.parties.name(ledger.document(expected.document).party),
+                    &expected.flows,
+                );
+            }
+        }
+        for (order, flows) in &outlook.orders {
+            add(Line::FuturePurchases, self.books.orders[*order].party.as_str(), flows);
+        }
+        add(Line::FuturePurchases, "Purchases not yet billed", &self.estimated_flows(Side::Payable));
+        let mut causes: Vec<_> = payments.into_iter().filter(|(_, amount)| amount.is_negative()).collect();
+        causes.sort_by_key(|&(_, amount)| amount);
+        let cause =
+            |((line, what), amount): ((Line, &str), Money)| Cause { what: what.to_owned(), line, amount };
+        causes.into_iter().take(CAUSES_LISTED).map(cause).collect()
+    }
+
+    fn odds(&self, bucket: Bucket) -> CollectionOdds {
+        let shares = self.books.settings.collection.curve(bucket).shares().map(|share| share.to_f64());
+        CollectionOdds { bucket, within_weeks: CollectionCurve::WEEKS.into_iter().zip(shares).collect() }
+    }
+
+    fn method(&self) -> Vec<String> {
+        let uses_habits =
+            |side| self.outlook(side).open.iter().any(|expected| expected.basis == Basis::Habit);
+        let receipts = if uses_habits(Side::Receivable) {
+            "Open invoices arrive around each customer's usual payment time. Once past that, or with too few \
+             payments to tell, they follow the collection odds for their age. A promise is taken as kept."
+        } else {
+            "Open invoices follow the collection odds for their age. A promise is taken as kept."
+        };
+        let payments = if uses_habits(Side::Payable) {
+            "Open bills are paid as early or late as that supplier usually is, and overdue ones at once. No discount is taken."
+        } else {
+            "Open bills are paid when due, and overdue ones at once. No discount is taken."
+        };
+        let mut method = vec![receipts.to_owned(), payments.to_owned()];
+        method.extend(Side::BOTH.into_iter().filter_map(|side| self.outlook(side).volume.method(side)));
+        method.push(bands::METHOD.to_owned());
+        method
+    }
+}
