@@ -51,9 +51,13 @@ impl Analysis {
         let mut facts = Facts::from(cycle::facts(&books, engine.run_rate, cycle));
         facts.extend([&receivables.facts, &payables.facts, &inventory.facts].into_iter().flatten().cloned());
         facts.extend(cash_flow::forecast_facts(&engine, &forecast, facility.as_ref()));
-        let findings =
-            [inventory.findings.clone(), cycle::findings(&books, engine.run_rate, cycle), engine.findings()]
-                .concat();
+        let findings = [
+            inventory.findings.clone(),
+            Vec::from_iter(payables.doubt.clone()),
+            cycle::findings(&books, engine.run_rate, cycle),
+            engine.findings(),
+        ]
+        .concat();
 
         let aliases = Aliases::of(books.clone());
         let objective = match &books.settings.objective {

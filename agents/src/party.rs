@@ -45,15 +45,15 @@ pub(crate) fn facts(side: Side, name: &str, profile: &Profile, as_of: Date) -> V
             "Mean days from issued to due, weighted by amount",
             &year,
         ),
-        ("days_late", "paid late in the last year by", days(profile.late.get()), lateness, &year),
+        ("days_late", "lateness in the last year", days(profile.late.get()), lateness, &year),
         (
             "days_late_recently",
-            "paid late in the last quarter by",
+            "lateness in the last quarter",
             days(profile.late_recently.get()),
             lateness,
             &year,
         ),
-        ("days_late_earlier", "paid late before that by", days(profile.late_earlier.get()), lateness, &year),
+        ("days_late_earlier", "lateness before that", days(profile.late_earlier.get()), lateness, &year),
     ];
     let fact = |(id, label, value, method, rows): (&str, &str, Option<Value>, &str, &RowFilter)| {
         Some(Fact::new(id, label, value?, method).from_rows(rows.clone()))

@@ -91,6 +91,10 @@ impl Daily {
         }
     }
 
+    pub fn total(&self) -> Money {
+        self.0.into_iter().sum()
+    }
+
     pub fn weekly(&self) -> Vec<Money> {
         self.0.chunks(7).map(|week| week.iter().copied().sum()).collect()
     }

@@ -73,6 +73,15 @@ pub fn list(items: &[String]) -> String {
     }
 }
 
+/// Such as `week 3` or `weeks 3, 7 to 10 and 13`, from numbers in rising order.
+pub fn weeks(numbers: &[usize]) -> String {
+    let spans = numbers.chunk_by(|a, b| a + 1 == *b).flat_map(|run| match run {
+        [first, _, .., last] => vec![format!("{first} to {last}")],
+        short => short.iter().map(usize::to_string).collect(),
+    });
+    format!("week{} {}", if numbers.len() == 1 { "" } else { "s" }, list(&spans.collect::<Vec<_>>()))
+}
+
 /// Halves away from zero, and never to a negative zero.
 pub fn round(value: f64, decimals: i32) -> f64 {
     let scale = 10_f64.powi(decimals);
@@ -126,6 +135,8 @@ mod tests {
             (date("2026-03-01".parse().unwrap()), "1 Mar 2026"),
             (count(1200, "invoice"), "1,200 invoices"),
             (list(&["A".into(), "B".into(), "C".into()]), "A, B and C"),
+            (weeks(&[3]), "week 3"),
+            (weeks(&[1, 2, 7, 8, 9, 13]), "weeks 1, 2, 7 to 9 and 13"),
         ] {
             assert_eq!(written, expected);
         }

@@ -44,6 +44,9 @@ pub struct StockItem {
     pub safety_stock: Option<u64>,
     pub reorder_point: Option<u64>,
     pub excess: Option<Money>,
+    /// What it would cost to come up to the reorder point.
+    #[serde(default)]
+    pub shortage: Option<Money>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use wco_forecast::{Plan, WEEKS};
-use wco_ledger::{Fact, Facts, Value};
+use wco_ledger::{Fact, Facts, Line, Value};
 use wco_llm::Schema;
 use wco_report::{Agent, Inquiry};
 
@@ -135,8 +135,13 @@ impl Answer {
                 (asked, analysis.facts_of(subject).into_iter().map(short).collect(), None)
             }
             Question::Week(week) => {
-                let prefix = format!("forecast.week_{week}.");
-                let facts = analysis.facts.iter().filter(|fact| fact.id.as_str().starts_with(&prefix));
+                let names = ["end"].into_iter().chain(Line::ALL.map(Line::key)).chain([
+                    "closing_cash",
+                    "lowest_cash",
+                    "low",
+                ]);
+                let facts =
+                    names.filter_map(|name| analysis.facts.get(&format!("forecast.week_{week}.{name}")));
                 (format!("What happens in week {week}?"), facts.cloned().map(short).collect(), None)
             }
             Question::Price(kind, tuning) => {

@@ -11,6 +11,7 @@ pub(crate) static LEVERS: [LeverKind; 4] = [DEFER_BILLS, ARRANGE_FUNDING, WATCH_
 
 const MOST_DEFERRED_BILLS: usize = 25;
 const RECEIPTS_WATCHED: usize = 10;
+const LEAST_DAYS_WATCHED: i32 = 28;
 
 const DEFER_BILLS: LeverKind = LeverKind {
     key: "defer_bills",
@@ -133,16 +134,16 @@ const WATCH_RECEIPTS: LeverKind = LeverKind {
     key: "watch_receipts",
     agent: Agent::CashFlow,
     owner: "Treasurer",
-    title: "Confirm the receipts that the low point rests on, starting with {.first}",
+    title: "Confirm the largest receipts expected by {.complete}, starting with {.first}",
     text: "Before the roadmap, cash is lowest on {forecast.lowest_date}, at {forecast.lowest_cash} against a minimum of \
-           {forecast.minimum_cash}. That counts on {.total} from the customers on the worklist, most from {.named}. \
+           {forecast.minimum_cash}. By {.complete} it counts on {.total} from the customers on the worklist, most from {.named}. \
            From {.start}, confirm their payment dates each week and enter them as promises.",
-    measure: "Expected by the low point",
+    measure: "Expected",
     method: "None: it guards cash that the forecast already counts on",
     confidence: Confidence::High,
     assumptions: &["These customers pay as the forecast expects."],
     risks: &[
-        "If one of them slips past that day, the low point falls by its whole amount. Decide now which payments would wait.",
+        "Until a late receipt arrives, cash is lower by its whole amount. Decide now which payments would wait.",
     ],
     tunings: &[],
     needs_return: false,
@@ -150,12 +151,14 @@ const WATCH_RECEIPTS: LeverKind = LeverKind {
     propose: watch_receipts,
 };
 
+/// Up to the low point, or for four weeks if that is sooner.
 fn watch_receipts(scope: Scope) -> Option<Proposal> {
     let (ledger, low) = (scope.books().receivables.as_ref()?, scope.analysis.forecast.lowest?);
     let outlook = scope.analysis.engine.outlook(Side::Receivable);
+    let until = low.date.max(scope.books().as_of + LEAST_DAYS_WATCHED);
     let mut by_customer = vec![Money::ZERO; outlook.profiles.len()];
     for expected in &outlook.open {
-        let in_time = expected.flows.iter().filter(|flow| flow.date <= low.date).map(|flow| flow.amount);
+        let in_time = expected.flows.iter().filter(|flow| flow.date <= until).map(|flow| flow.amount);
         by_customer[ledger.document(expected.document).party.index()] += in_time.sum();
     }
     let currency = scope.books().currency();
@@ -169,7 +172,7 @@ fn watch_receipts(scope: Scope) -> Option<Proposal> {
         )
     }))?;
     targets.truncate(RECEIPTS_WATCHED);
-    Some(Proposal::new(scope.start().min(low.date), low.date, Vec::new(), targets))
+    Some(Proposal::new(scope.start(), until, Vec::new(), targets))
 }
 
 const PLACE_SURPLUS: LeverKind = LeverKind {

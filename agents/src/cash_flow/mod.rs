@@ -19,7 +19,8 @@ use roadmap::Builder;
 #[tracing::instrument(name = "cash_flow.advise", skip_all)]
 pub async fn advise(analysis: &Analysis, peers: &[Counsel], adviser: Adviser<'_>) -> Roadmap {
     let mut proposed: Vec<Advice> = peers.iter().flat_map(|counsel| counsel.advice.iter().cloned()).collect();
-    proposed.sort_by_key(|advice| -advice.lever.price.cash_released);
+    // The rules put first what brings most cash within the forecast.
+    proposed.sort_by_key(|advice| (-advice.lever.price.daily.total(), -advice.lever.price.cash_released));
     let first_draft = Builder::of(analysis, proposed.clone());
 
     let levers = lever::worthwhile(analysis, first_draft.plan(), Agent::CashFlow);

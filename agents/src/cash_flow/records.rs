@@ -40,7 +40,8 @@ impl Roadmap {
 
     /// The lever's price, then the facts that its advice quotes.
     pub fn evidence(&self, advice: &Advice) -> Vec<FactId> {
-        let price = ["cash", "cash_in_horizon", "profit", "days"].map(|name| advice.lever.id.fact(name));
+        let price =
+            ["cash", "cash_in_horizon", "profit", "days", "total"].map(|name| advice.lever.id.fact(name));
         let texts = [&advice.text, &advice.lever.text].into_iter().chain(&advice.risks);
         let mut seen = BTreeSet::new();
         let ids = price.iter().map(String::as_str).chain(texts.flat_map(Draft::quoted));

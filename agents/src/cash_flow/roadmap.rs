@@ -10,6 +10,8 @@ use crate::{Advice, Analysis, Draft};
 
 const UNAFFORDABLE: &str = "This is not in the roadmap, because it would take cash under the minimum. Do it once the forecast allows.";
 
+const OVERTAKEN: &str = "This is not in the roadmap, because after the steps before it, it no longer pays.";
+
 /// Every agent's advice with its final price. Its texts are still drafts, which a judge may see.
 #[derive(Clone, Debug)]
 pub struct Roadmap {
@@ -79,13 +81,20 @@ impl<'a> Builder<'a> {
         }
         let mut plan = self.plan.clone();
         advice.lever.price = plan.apply(&advice.lever.changes);
+        let (kind, price) = (advice.lever.kind, &advice.lever.price);
+        if kind.spends_cash
+            && kind.needs_return
+            && !(price.annual_profit + price.one_off_profit).is_positive()
+        {
+            advice.risks.insert(0, Draft::new(OVERTAKEN));
+            self.others.push(advice);
+            return None;
+        }
         // Estimates are rounded as running totals, so an untouched day can move by a cent.
         let (minimum, slack) =
             (self.analysis.forecast.minimum_cash, self.analysis.currency().round_f64(0.05));
         let is_worse = |(after, before): (Money, Money)| after < minimum && after + slack < before;
-        if advice.lever.kind.spends_cash
-            && plan.balances().into_iter().zip(self.plan.balances()).any(is_worse)
-        {
+        if kind.spends_cash && plan.balances().into_iter().zip(self.plan.balances()).any(is_worse) {
             return Some(advice);
         }
         self.plan = plan;

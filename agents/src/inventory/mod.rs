@@ -93,6 +93,7 @@ fn record(item: &Item, position: &Position, class: Option<AbcClass>) -> StockIte
         safety_stock: position.policy.map(|policy| policy.safety_stock as u64),
         reorder_point: position.policy.map(|policy| policy.reorder_point as u64),
         excess: position.policy.map(|_| position.excess),
+        shortage: position.policy.map(|_| position.shortage),
     }
 }
 

@@ -124,6 +124,7 @@ impl Lever {
         let first = largest.first().map(|&(subject, _)| analysis.aliases.alias(subject)).unwrap_or_default();
         let word = |template: &str| {
             let text = template.replace("{.named}", &words::list(&named)).replace("{.first}", &first);
+            let text = if named.len() == 1 { text.replace(", starting with ", ": ") } else { text };
             let text = text.replace("[s]", if worklist.count == 1 { "" } else { "s" });
             Draft::new(&text.replace("{.", &format!("{{{}", id.fact(""))))
         };
@@ -171,6 +172,10 @@ impl Lever {
 
     /// Its price, then its other figures.
     pub fn facts(&self) -> Vec<Fact> {
+        [self.price_facts(), self.figures.clone()].concat()
+    }
+
+    pub fn price_facts(&self) -> Vec<Fact> {
         let price = &self.price;
         let inputs = self.assumptions.iter().flat_map(Draft::quoted).map(str::to_owned);
         let inputs: Vec<_> = inputs.chain((self.worklist.count > 0).then(|| self.id.fact("total"))).collect();
@@ -183,7 +188,7 @@ impl Lever {
             let profit = "The cost of capital on ledger cash, plus carrying cost saved, plus discounts taken less those given";
             let days =
                 "The change in receivables over a day's sales, and in stock and payables over a day's cost";
-            let in_horizon = Value::Money(price.daily.0.into_iter().sum());
+            let in_horizon = Value::Money(price.daily.total());
             facts.extend([
                 priced("cash", "Cash released once", Value::Money(price.cash_released), self.kind.method),
                 priced(
@@ -216,7 +221,6 @@ impl Lever {
         facts.extend(
             present.map(|(name, label, amount, method)| priced(name, label, Value::Money(amount), method)),
         );
-        facts.extend(self.figures.iter().cloned());
         facts
     }
 

@@ -66,7 +66,10 @@ pub(crate) fn worklist(analysis: &Analysis, measure: &str, targets: &[Target]) -
             Subject::Item(item) => (None, books.stock.as_ref().map(|stock| stock.item(item).origin)),
         };
         WorkItem {
-            name: analysis.aliases.name(target.subject),
+            name: match target.subject {
+                Subject::Party(..) => analysis.aliases.key(target.subject).to_owned(),
+                Subject::Item(_) => analysis.aliases.name(target.subject),
+            },
             document,
             amount: target.amount,
             note: target.note.clone(),

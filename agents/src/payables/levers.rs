@@ -4,6 +4,7 @@ use wco_forecast::{Offer, Profile};
 use wco_ledger::{Change, Fact, Share, Side, Value, words};
 use wco_report::{Agent, Confidence, Segment};
 
+use super::Study;
 use super::discounts::annual_return;
 use crate::lever::{LeverKind, Proposal, Scope, Target, Tuning};
 
@@ -40,7 +41,7 @@ const LONGER_TERMS: LeverKind = LeverKind {
 };
 
 fn longer_terms(scope: Scope) -> Option<Proposal> {
-    let (assumed, study) = (scope.assumptions(), &scope.analysis.payables);
+    let (assumed, study) = (scope.assumptions(), trusted(scope)?);
     let days = i32::from(assumed.supplier_terms_days.min(assumed.supplier_terms_limit_days));
     let suppliers = study.ranked.iter().zip(&study.section.suppliers);
     let targets = scope.rank(suppliers.filter_map(|(&party, supplier)| {
@@ -85,7 +86,7 @@ const PAY_WHEN_DUE: LeverKind = LeverKind {
 };
 
 fn pay_when_due(scope: Scope) -> Option<Proposal> {
-    let outlook = &scope.analysis.payables.outlook;
+    let outlook = &trusted(scope)?.outlook;
     let targets = scope.rank(outlook.parties().filter_map(|(party, profile)| {
         let early = -profile.usual_lateness()?;
         (early >= EARLY_DAYS && profile.offer.is_none() && !profile.critical && profile.billed.is_positive())
@@ -166,7 +167,7 @@ const STANDING_DISCOUNTS: LeverKind = LeverKind {
 };
 
 fn standing_discounts(scope: Scope) -> Option<Proposal> {
-    let (outlook, settings) = (&scope.analysis.payables.outlook, &scope.books().settings);
+    let (outlook, settings) = (&trusted(scope)?.outlook, &scope.books().settings);
     let missed = |profile: &Profile| {
         let offer: Offer = profile.offer?;
         let late = profile.usual_lateness().unwrap_or(0);
@@ -228,6 +229,10 @@ fn duplicates(scope: Scope) -> Option<Proposal> {
             )
         }))?;
     Some(Proposal::new(scope.start(), scope.start() + 7, Vec::new(), targets))
+}
+
+fn trusted(scope: Scope<'_>) -> Option<&Study> {
+    Some(&scope.analysis.payables).filter(|study| study.doubt.is_none())
 }
 
 fn share_of_bills(share: Share) -> Fact {

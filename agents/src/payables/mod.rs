@@ -9,7 +9,7 @@ mod suppliers;
 use std::sync::Arc;
 
 use wco_forecast::{Engine, Outlook, RunRate};
-use wco_ledger::{Books, Fact, PartyId, Side, Value, words};
+use wco_ledger::{Books, Fact, Finding, PartyId, Side, Value, words};
 use wco_report::{Forecast, Payables};
 
 pub(crate) use levers::LEVERS;
@@ -27,13 +27,16 @@ pub struct Study {
     /// The discounts marked `take`.
     pub(crate) taken: Vec<discounts::EarlyPayment>,
     duplicates: Vec<duplicates::Pair>,
+    /// Why future purchases look wrong, in which case no lever counts on them.
+    pub(crate) doubt: Option<Finding>,
 }
 
 #[tracing::instrument(name = "payables.analyse", skip_all)]
 pub fn analyse(books: &Books) -> Study {
     let outlook = Arc::new(Outlook::of(books, Side::Payable));
     let (ranked, facts, taken, duplicates) = Default::default();
-    let mut study = Study { outlook, section: Payables::default(), ranked, facts, taken, duplicates };
+    let doubt = doubt(books, &outlook);
+    let mut study = Study { outlook, section: Payables::default(), ranked, facts, taken, duplicates, doubt };
     let Some(ledger) = &books.payables else { return study };
 
     let aged = Aged::of(books, ledger, Side::Payable);
@@ -56,6 +59,21 @@ pub fn analyse(books: &Books) -> Study {
             .from_facts(["payables.balance", "monthly.purchases"])
     }));
     study
+}
+
+/// Nobody buys three times what they sell for long.
+fn doubt(books: &Books, outlook: &Outlook) -> Option<Finding> {
+    let (rate, currency) = (RunRate::of(books), books.currency());
+    let sold = currency.round(rate.revenue?.max(rate.cogs?));
+    let bought = outlook.daily_volume() * 30.0 / (1.0 + books.settings.purchase_tax_rate.to_f64());
+    let message = format!(
+        "Purchases run at {} a month against sales of {}, which looks wrong. Check payables.csv and financials.csv. \
+         The forecast rests on it; the roadmap counts no cash from future bills.",
+        words::money(currency.round_f64(bought.round()), currency),
+        words::money(currency.round(rate.revenue?), currency),
+    );
+    (sold.is_positive() && bought > 3.0 * sold.to_f64())
+        .then(|| Finding::error("purchases_look_wrong", message))
 }
 
 impl Study {

@@ -112,15 +112,18 @@ const OFFER_DISCOUNT: LeverKind = LeverKind {
     propose: offer_discount,
 };
 
-/// It pays where the cost of capital over the days gained is more than the discount.
+/// It pays where the cost of capital over the days gained is more than the discount. Long credit does not
+/// count towards those days, since shorter terms win it back for nothing.
 fn offer_discount(scope: Scope) -> Option<Proposal> {
     let (assumed, outlook) = (scope.assumptions(), &scope.analysis.receivables.outlook);
     let (rate, days) = (assumed.discount_rate, i32::from(assumed.discount_days));
     let daily_cost = scope.books().settings.cost_of_capital.to_f64() / f64::from(YEAR_DAYS);
     let mut waits = vec![(0.0, 0.0); outlook.profiles.len()];
     for (party, stream) in outlook.streams.iter().filter_map(|stream| Some((stream.party?, stream))) {
+        let long_credit = (stream.terms - i32::from(assumed.customer_terms_days)).max(0);
         let (days, share) = &mut waits[party.index()];
-        (*days, *share) = (*days + stream.share * outlook.days_to_pay(stream), *share + stream.share);
+        *days += stream.share * (outlook.days_to_pay(stream) - f64::from(long_credit));
+        *share += stream.share;
     }
     let wait = |party: PartyId| waits[party.index()].0 / waits[party.index()].1;
     let slow =
@@ -130,7 +133,7 @@ fn offer_discount(scope: Scope) -> Option<Proposal> {
             Side::Receivable,
             party,
             profile.billed,
-            format!("pays in {}", words::days(wait(party).round())),
+            format!("pays {} late", words::days(profile.usual_lateness().unwrap_or(0).into())),
         )
     }))?;
     let (customers, take_up, from) =

@@ -130,9 +130,11 @@ impl Aliases {
     /// As it reads in a sentence.
     pub fn name(&self, subject: Subject) -> String {
         match (subject, self.description(subject)) {
-            (Subject::Party(..), _) => self.key(subject).to_owned(),
-            (Subject::Item(_), "") => format!("item {}", self.key(subject)),
-            (Subject::Item(_), description) => format!("{description} [{}]", self.key(subject)),
+            (Subject::Party(..), _) if self.key(subject).contains(char::is_alphabetic) => {
+                self.key(subject).to_owned()
+            }
+            (_, "") => format!("{} {}", subject.noun(), self.key(subject)),
+            (_, description) => format!("{description} [{}]", self.key(subject)),
         }
     }
 

@@ -1,0 +1,76 @@
+//! Reading stored runs.
+
+use wco_ingest::Options;
+use wco_ledger::{Books, CompanyId, words};
+use wco_report::{Report, RunSummary};
+use wco_storage::Store;
+
+use crate::{Environment, Error};
+
+/// The runs of one company, or of all that the store holds.
+pub struct History {
+    pub(crate) store: Store,
+    companies: Vec<CompanyId>,
+}
+
+impl History {
+    /// Names the newest run wherever a run's id is asked for.
+    pub const LATEST: &str = "latest";
+
+    pub async fn open(environment: &Environment, company: Option<&str>) -> Result<History, Error> {
+        let store = environment.open_store().await?;
+        let mut companies = store.companies().await?;
+        if let Some(name) = company {
+            let exact = companies.iter().find(|id| id.as_str() == name.trim());
+            let found =
+                exact.or_else(|| companies.iter().find(|id| id.as_str().eq_ignore_ascii_case(name.trim())));
+            let known = match companies.iter().map(|id| format!("`{id}`")).collect::<Vec<_>>().as_slice() {
+                [] => "The store holds no runs yet.".to_owned(),
+                ids => format!("The store holds {}.", words::list(ids)),
+            };
+            companies =
+                vec![found.ok_or_else(|| Error::NoSuchCompany { name: name.to_owned(), known })?.clone()];
+        }
+        Ok(History { store, companies })
+    }
+
+    /// The newest first.
+    pub async fn runs(&self, limit: usize) -> Result<Vec<RunSummary>, Error> {
+        let mut runs = Vec::new();
+        for company in &self.companies {
+            runs.extend(self.store.runs(company, limit).await?);
+        }
+        runs.sort_by_key(|run| std::cmp::Reverse((run.created_at, run.run)));
+        runs.truncate(limit);
+        Ok(runs)
+    }
+
+    /// `name` is a run's id, its start or its end, or [`History::LATEST`].
+    pub async fn report(&self, name: &str) -> Result<Report, Error> {
+        let mut found = Vec::new();
+        if name == History::LATEST {
+            found.extend(self.runs(1).await?.into_iter().map(|run| (run.company_id, run.run)));
+        } else {
+            for company in &self.companies {
+                found.extend(
+                    self.store.find_runs(company, name).await?.into_iter().map(|run| (company.clone(), run)),
+                );
+            }
+        }
+        let missing = || Error::NoSuchRun(name.to_owned());
+        match found.as_slice() {
+            [] => Err(missing()),
+            [(company, run)] => self.store.report(company, *run).await?.ok_or_else(missing),
+            _ => Err(Error::SeveralRuns(name.to_owned())),
+        }
+    }
+
+    /// The books as that run read them.
+    pub(crate) async fn books(&self, report: &Report) -> Result<Books, Error> {
+        let stored = self.store.books(&report.company_id, report.run).await?;
+        let stored = stored.ok_or_else(|| Error::NoSuchRun(report.run.to_string()))?;
+        let options =
+            Options { as_of: Some(stored.as_of), today: stored.as_of, skip_bad_rows: stored.skip_bad_rows };
+        Ok(wco_ingest::parse(&stored.files, &options)?)
+    }
+}

@@ -1,0 +1,156 @@
+//! The agents' graph: what each task needs, and what it leaves for the next.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use tokio::task::block_in_place;
+use tracing::Instrument;
+use wco_agents::{
+    Adviser, Analysis, Counsel, Roadmap, base_prompt, cash_flow, inventory, payables, receivables,
+};
+use wco_evaluator::{Case, Verdict};
+use wco_ledger::{Books, Finding};
+use wco_llm::Session;
+use wco_report::Agent;
+
+use crate::graph::{self, Graph};
+use crate::{Error, Event, Progress};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Task {
+    /// For the cash-flow agent, the forecast.
+    Analyse(Agent),
+    /// For the cash-flow agent, the roadmap.
+    Advise(Agent),
+    Judge(Agent),
+}
+
+fn graph(is_judged: bool) -> Graph<Task> {
+    let (forecast, roadmap) = (Task::Analyse(Agent::CashFlow), Task::Advise(Agent::CashFlow));
+    let specialists = Agent::SPECIALISTS.into_iter().flat_map(|agent| {
+        [(Task::Analyse(agent), forecast), (forecast, Task::Advise(agent)), (Task::Advise(agent), roadmap)]
+    });
+    let judges = Agent::ALL.into_iter().filter(|_| is_judged).map(|agent| (roadmap, Task::Judge(agent)));
+    Graph::from_edges(specialists.chain(judges))
+}
+
+pub(crate) struct Outcome {
+    pub analysis: Analysis,
+    pub roadmap: Roadmap,
+    /// In the order of [`Agent::ALL`].
+    pub verdicts: [Verdict; 4],
+    /// Tasks that failed.
+    pub findings: Vec<Finding>,
+}
+
+/// Where tasks leave their results.
+struct Board {
+    books: Arc<Books>,
+    session: Option<Arc<Session>>,
+    progress: Progress,
+    studies: Mutex<Studies>,
+    analysis: OnceLock<Analysis>,
+    counsel: [OnceLock<Counsel>; 3],
+    roadmap: OnceLock<Roadmap>,
+    verdicts: [OnceLock<Verdict>; 4],
+}
+
+#[derive(Default)]
+struct Studies {
+    receivables: Option<receivables::Study>,
+    payables: Option<payables::Study>,
+    inventory: Option<inventory::Study>,
+}
+
+/// A fault in advice or judging costs only that. A fault in the figures fails the run.
+pub(crate) async fn run(
+    books: Arc<Books>,
+    session: Option<Arc<Session>>,
+    progress: Progress,
+) -> Result<Outcome, Error> {
+    let tasks = graph(session.is_some());
+    let (studies, analysis, counsel, roadmap, verdicts) = Default::default();
+    let board = Arc::new(Board { books, session, progress, studies, analysis, counsel, roadmap, verdicts });
+    let start = |task| board.clone().work(task).in_current_span();
+    let failed = graph::run(&tasks, start).await.map_err(|cycle| Error::Internal(cycle.to_string()))?;
+
+    let fault = || Error::Internal(format!("{failed:?}"));
+    let board = Arc::into_inner(board).ok_or_else(fault)?;
+    let peers = board.peers();
+    let analysis = board.analysis.into_inner().ok_or_else(fault)?;
+    let roadmap = match board.roadmap.into_inner() {
+        Some(roadmap) => roadmap,
+        None => cash_flow::advise(&analysis, &peers, Adviser::Rules).await,
+    };
+    let verdicts = board.verdicts.map(|verdict| verdict.into_inner().unwrap_or_default());
+    Ok(Outcome { analysis, roadmap, verdicts, findings: failed.into_iter().map(failure).collect() })
+}
+
+impl Board {
+    async fn work(self: Arc<Self>, task: Task) {
+        (self.progress)(Event::Started(task));
+        match task {
+            Task::Analyse(agent) => block_in_place(|| self.analyse(agent)),
+            Task::Advise(agent) => self.advise(agent).await,
+            Task::Judge(agent) => self.judge(agent).await,
+        }
+        (self.progress)(Event::Finished(task));
+    }
+
+    fn analyse(&self, agent: Agent) {
+        let studies = || self.studies.lock().unwrap_or_else(PoisonError::into_inner);
+        // Each right-hand side is computed before the lock is taken, so the three overlap.
+        match agent {
+            Agent::Receivables => studies().receivables = Some(receivables::analyse(&self.books)),
+            Agent::Payables => studies().payables = Some(payables::analyse(&self.books)),
+            Agent::Inventory => studies().inventory = Some(inventory::analyse(&self.books)),
+            Agent::CashFlow => {
+                let Studies { receivables, payables, inventory } = std::mem::take(&mut *studies());
+                if let (Some(receivables), Some(payables), Some(inventory)) =
+                    (receivables, payables, inventory)
+                {
+                    self.analysis
+                        .get_or_init(|| Analysis::new(self.books.clone(), receivables, payables, inventory));
+                }
+            }
+        }
+    }
+
+    async fn advise(&self, agent: Agent) {
+        let Some(analysis) = self.analysis.get() else { return };
+        let instruction = &base_prompt(agent);
+        let adviser =
+            self.session.as_deref().map_or(Adviser::Rules, |session| Adviser::Model { session, instruction });
+        if let Some(slot) = self.counsel.get(agent as usize) {
+            let counsel = wco_agents::advise(analysis, agent, adviser).await;
+            slot.get_or_init(|| counsel);
+        } else {
+            let roadmap = cash_flow::advise(analysis, &self.peers(), adviser).await;
+            self.roadmap.get_or_init(|| roadmap);
+        }
+    }
+
+    async fn judge(&self, agent: Agent) {
+        if let (Some(session), Some(analysis), Some(roadmap)) =
+            (&self.session, self.analysis.get(), self.roadmap.get())
+        {
+            let verdict = wco_evaluator::judge(session, analysis, &Case::of(analysis, roadmap, agent)).await;
+            self.verdicts[agent as usize].get_or_init(|| verdict);
+        }
+    }
+
+    fn peers(&self) -> Vec<Counsel> {
+        self.counsel.iter().filter_map(OnceLock::get).cloned().collect()
+    }
+}
+
+fn failure(task: Task) -> Finding {
+    let (agent, missing) = match task {
+        Task::Analyse(agent) | Task::Advise(agent) => (agent, "advice"),
+        Task::Judge(agent) => (agent, "scores"),
+    };
+    let message = format!(
+        "A fault in wco itself cost the {} agent its {missing}. The figures are not affected. Please report it.",
+        agent.label().to_lowercase()
+    );
+    Finding::error("agent_failed", message)
+}

@@ -1,0 +1,88 @@
+//! `wco analyze`
+
+use std::path::PathBuf;
+
+use serde_json::json;
+use wco_ledger::{Date, Provider};
+use wco_orchestrator::{BooksSource, ModelChoice, RunRequest};
+
+use super::Context;
+use super::output::Output;
+use crate::terminal::{self, Spinner, requests};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A folder with company.toml and the tables, or one JSON document
+    books: PathBuf,
+    /// Read the books as they stood at the close of this day
+    #[arg(long, value_name = "YYYY-MM-DD")]
+    as_of: Option<Date>,
+    /// Leave out rows that cannot be read, and mark the report incomplete
+    #[arg(long)]
+    skip_bad_rows: bool,
+    #[command(flatten)]
+    job: Job,
+}
+
+/// What `analyze` and `demo` have in common.
+#[derive(clap::Args)]
+pub struct Job {
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    model: ModelArgs,
+    /// Print the requests that would go to the model, and send nothing
+    #[arg(long, conflicts_with_all = ["out", "details"], help_heading = "Model")]
+    show_prompts: bool,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Model")]
+pub struct ModelArgs {
+    /// Who advises and judges: none (the rules alone), gemini or openai
+    #[arg(long, env = "WCO_LLM", value_name = "PROVIDER")]
+    llm: Option<Provider>,
+    /// The advising model's id
+    #[arg(long, value_name = "ID")]
+    model: Option<String>,
+    /// The judging model's id
+    #[arg(long, value_name = "ID")]
+    judge_model: Option<String>,
+}
+
+impl ModelArgs {
+    pub fn choice(&self) -> ModelChoice {
+        ModelChoice { provider: self.llm, adviser: self.model.clone(), judge: self.judge_model.clone() }
+    }
+}
+
+pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
+    args.job.run(BooksSource::Path(args.books), args.as_of, args.skip_bad_rows, context).await
+}
+
+impl Job {
+    pub async fn run(
+        &self,
+        books: BooksSource,
+        as_of: Option<Date>,
+        skip_bad_rows: bool,
+        context: &Context,
+    ) -> anyhow::Result<()> {
+        let request = RunRequest { books, as_of, skip_bad_rows, model: self.model.choice() };
+        if self.show_prompts {
+            let outgoing = wco_orchestrator::rehearse(&context.environment, &request).await?;
+            let records: Vec<_> = outgoing
+                .iter()
+                .map(|it| json!({"label": it.label, "url": it.url, "body": it.body}))
+                .collect();
+            context.show(&records, |_| requests::page(&outgoing))?;
+            terminal::say(requests::NOTE);
+            return Ok(());
+        }
+        self.output.prepare()?;
+        let spinner = Spinner::start();
+        let report = wco_orchestrator::analyze(&context.environment, &request, spinner.progress()).await;
+        drop(spinner);
+        self.output.give(&report?, context)
+    }
+}

@@ -1,0 +1,32 @@
+//! `wco demo`
+
+use std::path::PathBuf;
+
+use wco_orchestrator::BooksSource;
+
+use super::Context;
+use super::analyze::Job;
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Also write its books into this folder, as an example to follow
+    #[arg(long, value_name = "DIR")]
+    export: Option<PathBuf>,
+    #[command(flatten)]
+    job: Job,
+}
+
+pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
+    if let Some(folder) = &args.export {
+        wco_orchestrator::export_demo(folder)?;
+    }
+    args.job.run(BooksSource::Demo, None, false, context).await?;
+    if let Some(folder) = &args.export {
+        terminal::say(&format!(
+            "Wrote the books to {0}. Edit them, then run `wco analyze {0}`.",
+            folder.display()
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,81 @@
+//! `wco runs`
+
+use wco_ledger::words;
+use wco_orchestrator::History;
+use wco_report::RunSummary;
+
+use super::output::Output;
+use super::{CompanyArg, Context};
+use crate::terminal::{MISSING, Page};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    company: CompanyArg,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// List runs, the newest first
+    List {
+        /// The most to list
+        #[arg(long, default_value_t = 50)]
+        limit: usize,
+    },
+    /// Show a run's report as it was made
+    Show {
+        /// A run's id, or its start or end
+        #[arg(default_value = History::LATEST)]
+        run: String,
+        #[command(flatten)]
+        output: Output,
+    },
+}
+
+pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
+    let history = args.company.history(context).await?;
+    match args.command {
+        Command::List { limit } => context.show(&history.runs(limit).await?, |runs| list(runs)),
+        Command::Show { run, output } => {
+            let report = history.report(&run).await?;
+            output.prepare()?;
+            output.give(&report, context)
+        }
+    }
+}
+
+fn list(runs: &[RunSummary]) -> Page {
+    let mut page = Page::default();
+    if runs.is_empty() {
+        page.paragraph("No runs are stored yet. Try `wco demo`.");
+        return page;
+    }
+    let row = |run: &RunSummary| {
+        vec![
+            run.run.short(),
+            run.created_at.strftime("%Y-%m-%d %H:%M").to_string(),
+            run.company.clone(),
+            run.as_of.to_string(),
+            run.ccc.map_or(MISSING.to_owned(), words::tenths),
+            run.lowest_cash.map_or(MISSING.to_owned(), |cash| words::money(cash, run.currency)),
+            run.risk_weeks.to_string(),
+            words::money(run.cash_released, run.currency),
+            run.adviser.clone().unwrap_or_else(|| "rules".to_owned()),
+        ]
+    };
+    let columns = [
+        "Run",
+        "Made (UTC)",
+        "Company",
+        "As of",
+        ">CCC",
+        ">Lowest cash",
+        ">Risk weeks",
+        ">Roadmap cash",
+        "Adviser",
+    ];
+    page.table(&columns, runs.iter().map(row));
+    page
+}

@@ -1,0 +1,45 @@
+//! Everything that is written to the terminal.
+
+mod actions;
+mod page;
+pub mod requests;
+mod spinner;
+pub mod summary;
+
+use std::io::{ErrorKind, Write};
+
+use anyhow::anyhow;
+
+pub use page::Page;
+pub use spinner::Spinner;
+
+/// Stands for a figure that the books cannot give.
+pub const MISSING: &str = "–";
+
+/// To standard output. A reader that has gone, as `head` does, is no error.
+pub fn print(text: &str) -> anyhow::Result<()> {
+    let mut out = anstream::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(anyhow!("Could not write to standard output: {error}."))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// To standard error, where a failure has nowhere left to be reported.
+pub fn note(page: Page) {
+    anstream::stderr().write_all(page.into_text().as_bytes()).ok();
+}
+
+pub fn say(text: &str) {
+    let mut page = Page::default();
+    page.verbatim(text);
+    note(page);
+}
+
+pub fn fail(message: &str) {
+    let mut page = Page::default();
+    page.error(message);
+    note(page);
+}
