@@ -3,7 +3,7 @@
 use askama::Template;
 use askama::filters::HtmlSafe;
 use wco_ledger::{Line, Money, words};
-use wco_report::{DayBalance, Report};
+use wco_report::{Report, Roadmap};
 
 use crate::parts::{Figure, Figures};
 use crate::sections::is_known;
@@ -14,7 +14,9 @@ const FIRST_STEPS: usize = 3;
 #[template(path = "verdict.html")]
 pub struct Verdict {
     headline: String,
-    sentences: Vec<String>,
+    /// Cash as things stand, and what the roadmap would make of it.
+    outlook: String,
+    remedy: String,
     figures: Figures,
     first_steps: Vec<FirstStep>,
     steps: usize,
@@ -26,26 +28,31 @@ struct FirstStep {
     title: String,
     owner: String,
     start: String,
-    cash: String,
+    amount: String,
+    measure: &'static str,
 }
 
 impl Verdict {
     pub fn new(report: &Report) -> Verdict {
-        let sentences = match report.forecast.lowest {
-            Some(lowest) => {
-                vec![Some(low_point(report, lowest)), gaps(report), with_roadmap(report), backstop(report)]
+        let outlook =
+            [Some(low_point(report)), cause(report), downside(report), gaps(report), backstop(report)];
+        let remedy = [with_roadmap(report), Some(gains(report))];
+        let first_steps = report.steps().take(FIRST_STEPS).map(|(step, advice)| {
+            let only_saves = step.cash_released.is_zero() && advice.one_off_profit.is_positive();
+            let (amount, measure) =
+                if only_saves { (advice.one_off_profit, "saved") } else { (step.cash_released, "cash") };
+            FirstStep {
+                title: advice.title.clone(),
+                owner: advice.owner.clone(),
+                start: words::day_and_month(advice.start),
+                amount: words::money(amount, report.currency),
+                measure,
             }
-            None => vec![Some("Add accounts.csv to see the low point and the weeks at risk.".to_owned())],
-        };
-        let first_steps = report.steps().take(FIRST_STEPS).map(|(step, advice)| FirstStep {
-            title: advice.title.clone(),
-            owner: advice.owner.clone(),
-            start: words::day_and_month(advice.start),
-            cash: words::money(step.cash_released, report.currency),
         });
         Verdict {
             headline: headline(report),
-            sentences: sentences.into_iter().flatten().chain([gains(report)]).collect(),
+            outlook: outlook.into_iter().flatten().collect::<Vec<_>>().join(" "),
+            remedy: remedy.into_iter().flatten().collect::<Vec<_>>().join(" "),
             figures: figures(report),
             first_steps: first_steps.collect(),
             steps: report.roadmap.steps.len(),
@@ -60,7 +67,11 @@ fn headline(report: &Report) -> String {
     }
     let Some(first) = forecast.risk_weeks.first() else {
         let floor = if forecast.minimum_cash.is_zero() { "zero" } else { "the minimum" };
-        let caveat = if bad_case(report).is_some() { ", but with little room" } else { "" };
+        let caveat = match (bad_case(report), gaps(report)) {
+            (Some(_), _) => ", but with little room",
+            (None, Some(_)) => ", but the forecast is partial",
+            (None, None) => "",
+        };
         return format!("Cash is forecast to stay above {floor} for all 13 weeks{caveat}.");
     };
     let overdrawn = forecast.risk_weeks.iter().find(|risk| risk.lowest.cash.is_negative());
@@ -84,46 +95,58 @@ fn bad_case(report: &Report) -> Option<(usize, Money)> {
     lows.min_by_key(|&(_, cash)| cash).filter(|&(_, cash)| cash < report.forecast.minimum_cash)
 }
 
-fn low_point(report: &Report, lowest: DayBalance) -> String {
+fn low_point(report: &Report) -> String {
+    let Some(lowest) = report.forecast.lowest else {
+        return "Add accounts.csv to see the low point and the weeks at risk.".to_owned();
+    };
+    format!("Cash is lowest on {}, at {}.", words::date(lowest.date), against_minimum(report, lowest.cash))
+}
+
+fn against_minimum(report: &Report, cash: Money) -> String {
     let money = |amount| words::money(amount, report.currency);
     let minimum = report.forecast.minimum_cash;
-    let side = if lowest.cash < minimum { "under" } else { "above" };
-    let margin = if minimum.is_zero() {
-        String::new()
-    } else {
-        format!(
-            ", which is {} {side} the minimum of {}",
-            money((lowest.cash - minimum).abs()),
-            money(minimum)
-        )
-    };
-    let (cash, date) = (money(lowest.cash), words::date(lowest.date));
-    let mut text = format!("As things stand, cash is lowest on {date}, at {cash}{margin}.");
-    if let Some((week, cash)) = bad_case(report).filter(|_| lowest.cash >= minimum) {
-        text += &format!(" There is one chance in ten that week {week} closes under {}.", money(cash));
+    if minimum.is_zero() {
+        return money(cash);
     }
-    text
+    let side = if cash < minimum { "under" } else { "above" };
+    format!("{}, which is {} {side} the minimum", money(cash), money((cash - minimum).abs()))
+}
+
+fn cause(report: &Report) -> Option<String> {
+    let lowest = report.forecast.lowest?;
+    let cause = report.forecast.risk_weeks.iter().find(|risk| risk.lowest == lowest)?.causes.first()?;
+    let amount = words::money(cause.amount.abs(), report.currency);
+    Some(format!("The largest payment just before is {} ({amount}).", cause.what))
+}
+
+fn downside(report: &Report) -> Option<String> {
+    let (week, cash) = bad_case(report)?;
+    Some(format!(
+        "There is one chance in ten that week {week} closes under {}.",
+        words::money(cash, report.currency)
+    ))
 }
 
 /// A forecast with no payroll or no bills flatters, so the verdict says what it lacks.
 fn gaps(report: &Report) -> Option<String> {
     let unknown = Line::ALL.into_iter().filter(|&line| !is_known(report, line));
     let lines: Vec<_> = unknown.map(|line| line.label().to_lowercase()).collect();
-    (!lines.is_empty()).then(|| format!("That leaves out {}: the books give none.", words::list(&lines)))
+    let is_partial = (1..Line::ALL.len()).contains(&lines.len());
+    is_partial.then(|| format!("The forecast leaves out {}: the books give none.", words::list(&lines)))
 }
 
 fn with_roadmap(report: &Report) -> Option<String> {
     let roadmap = &report.roadmap;
     let lowest = roadmap.lowest.filter(|_| !roadmap.steps.is_empty())?;
-    let cash = words::money(lowest.cash, report.currency);
+    let cash = against_minimum(report, lowest.cash);
     let weeks: Vec<_> = roadmap.risk_weeks.iter().map(usize::to_string).collect();
     let remaining = match weeks.len() {
         0 => String::new(),
-        1 => format!(", and week {} is under the minimum", words::list(&weeks)),
-        2..=4 => format!(", and weeks {} are under the minimum", words::list(&weeks)),
-        many => format!(", and {many} weeks are under the minimum"),
+        1 => format!(" Week {} is at risk.", words::list(&weeks)),
+        2..=4 => format!(" Weeks {} are at risk.", words::list(&weeks)),
+        many => format!(" {many} weeks are at risk."),
     };
-    Some(format!("With the roadmap the low point is {cash}{remaining}."))
+    Some(format!("The low point becomes {cash}.{remaining}"))
 }
 
 /// The facility matters here if it may be needed, or is itself a call on cash.
@@ -134,23 +157,35 @@ fn backstop(report: &Report) -> Option<String> {
         return Some(format!("The credit facility is drawn {amount} beyond what it allows."));
     }
     let needed = !report.forecast.risk_weeks.is_empty();
-    needed.then(|| format!("The credit facility has {amount} available today, which is not counted here."))
+    needed.then(|| format!("The credit facility has {amount} available, not counted here."))
 }
 
 fn gains(report: &Report) -> String {
     let roadmap = &report.roadmap;
-    if roadmap.steps.is_empty() {
-        return "These books give no action to recommend.".to_owned();
-    }
-    let (cash, profit) = (roadmap.cash_released, roadmap.annual_profit);
-    let size = |amount: Money| words::money(amount.abs(), report.currency);
+    let Some(complete) = report.steps().map(|(_, advice)| advice.complete).max() else {
+        return "These books give no step to price.".to_owned();
+    };
+    let effect = |amount: Money, gain, loss| {
+        let verb = if amount.is_negative() { loss } else { gain };
+        format!("{verb} {}", words::money(amount.abs(), report.currency))
+    };
+    let once = roadmap.one_off_profit;
     format!(
-        "Once fully in effect, the roadmap would {} {} of cash and {} yearly profit by {}.",
-        if cash.is_negative() { "tie up" } else { "release" },
-        size(cash),
-        if profit.is_negative() { "lower" } else { "raise" },
-        size(profit),
+        "By the end of week 13 the steps {}. Fully in effect, by {}, they {} of cash and {}.{}",
+        effect(cash_in_horizon(roadmap), "add", "use"),
+        words::date(complete),
+        effect(roadmap.cash_released, "release", "tie up"),
+        effect(roadmap.annual_profit, "raise yearly profit by", "lower yearly profit by"),
+        if once.is_zero() {
+            String::new()
+        } else {
+            format!(" They also {}.", effect(once, "bring a one-off gain of", "book a one-off loss of"))
+        },
     )
+}
+
+fn cash_in_horizon(roadmap: &Roadmap) -> Money {
+    roadmap.steps.iter().flat_map(|step| &step.weekly_cash).copied().sum()
 }
 
 fn figures(report: &Report) -> Figures {
@@ -166,7 +201,7 @@ fn figures(report: &Report) -> Figures {
             .alarm(!forecast.risk_weeks.is_empty()),
         Figure::new("Cash conversion cycle", report.ccc.ccc.map(words::days), "Needs DSO, DIO and DPO")
             .note(target.map(|days| format!("Target {}", words::days(days)))),
-        Figure::new("Cash to release", has_steps.then(|| money(roadmap.cash_released)), "No actions")
-            .note(Some("One-off".to_owned())),
+        Figure::new("Cash to release", has_steps.then(|| money(roadmap.cash_released)), "No steps")
+            .note("One-off, once fully in effect".to_owned()),
     ])
 }

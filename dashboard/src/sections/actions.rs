@@ -2,14 +2,14 @@
 
 use askama::Template;
 use askama::filters::HtmlSafe;
-use wco_ledger::words;
+use wco_ledger::{Money, words};
 use wco_report::{Author, Dimension, Inquiry, Recommendation, Report, Score};
 
 use super::lists::{capitalised, signed_days, worklist};
 use crate::parts::{Block, Figure, Figures, Section, Table};
 
 const WORK_ITEMS: usize = 5;
-const FACTS: usize = 8;
+const FACTS: usize = 10;
 
 #[derive(Template)]
 #[template(path = "action.html")]
@@ -37,10 +37,11 @@ impl Action {
     fn new(report: &Report, advice: &Recommendation) -> Action {
         let step = (1..).zip(report.steps()).find(|(_, (_, it))| it.id == advice.id);
         let money = |amount| words::money(amount, report.currency);
+        let counted = |amount: Money| if amount.is_zero() { "None".to_owned() } else { money(amount) };
         let once = advice.one_off_profit;
         let figures = [
-            Some(Figure::known("One-off cash", money(advice.cash_released))),
-            Some(Figure::known("Yearly profit", money(advice.annual_profit))),
+            Some(Figure::known("One-off cash", counted(advice.cash_released))),
+            Some(Figure::known("Yearly profit", counted(advice.annual_profit))),
             (!once.is_zero()).then(|| Figure::known("One-off profit", money(once))),
             step.map(|(_, (step, _))| {
                 Figure::new("Cycle, in days", step.ccc_days.map(signed_days), "Needs monthly figures")

@@ -59,6 +59,7 @@ pub fn section(report: &Report) -> Section {
         .figure("Sector", |it| words::number(it.sector, 1))
         .figure("Gap", |it| it.days.map(|days| signed_days(days - it.sector)))
         .emphasis(|it| if it.is_whole { Emphasis::Total } else { Emphasis::None })
+        .note("A lower DSO or DIO ties up less cash, and so does a higher DPO.".to_owned())
         .note(format!(
             "Sector: {}. Source: {}. It is context, not a target.",
             benchmark.name, benchmark.source

@@ -54,7 +54,7 @@ fn classes(stock: &Inventory, value: Money) -> Block {
 
 fn items(stock: &Inventory) -> Block {
     let mut items: Vec<_> = stock.items.iter().collect();
-    items.sort_by_key(|item| Reverse(item.value));
+    items.sort_by_key(|item| (Reverse(item.value), item.class.is_none(), item.class));
     let units = |quantity: f64| words::number(quantity, if quantity.abs() < 10.0 { 1 } else { 0 });
     Table::top("Items, the largest value first", &items, TOP)
         .text("Item", |it| Cell::Noted(it.sku.clone(), it.description.clone()))

@@ -26,12 +26,16 @@ pub fn aging(aging: &Aging, balance: Money) -> Block {
 pub fn worklist(title: &str, list: &Worklist, limit: usize, currency: Currency) -> Table {
     let total = format!("{}, in all: {}.", list.measure, words::money(list.total, currency));
     Table::top(title, &list.items, limit)
+        .class("worklist")
         .out_of(list.count)
         .text("Name", |item| item.name.as_str())
-        .text("Document", |item| match (item.document.clone(), item.place.clone()) {
-            (Some(document), Some(place)) => Cell::Noted(document, place),
-            (document, place) => Cell::Text(document.or(place).unwrap_or_default()),
-        })
+        .text(
+            if list.items.iter().any(|item| item.document.is_some()) { "Document" } else { "Row" },
+            |item| match (item.document.clone(), item.place.clone()) {
+                (Some(document), Some(place)) => Cell::Noted(document, place),
+                (document, place) => Cell::Text(document.or(place).unwrap_or_default()),
+            },
+        )
         .text("Note", |item| item.note.as_str())
         .figure(&list.measure, |item| words::cents(item.amount, currency))
         .note((list.count > 1).then_some(total))

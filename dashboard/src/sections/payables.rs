@@ -52,7 +52,7 @@ fn discounts(ledger: &Payables, currency: Currency) -> Block {
             };
             Cell::Noted(decision.to_owned(), it.reason.clone())
         })
-        .figure("Pay by", |it| words::day_and_month(it.deadline))
+        .figure("Deadline", |it| words::day_and_month(it.deadline))
         .figure("Open", |it| words::cents(it.open, currency))
         .figure("Saving", |it| words::cents(it.saving, currency))
         .figure("Yearly return", |it| it.annual_return.map(percent))

@@ -1,6 +1,6 @@
 //! The roadmap's steps, as a waterfall from today's cycle to the target.
 
-use wco_ledger::words;
+use wco_ledger::{Money, words};
 use wco_report::{Recommendation, Report, Step};
 
 use super::lists::signed_days;
@@ -20,6 +20,7 @@ pub fn section(report: &Report) -> Option<Section> {
     let rows: Vec<_> = ends.map(|_| Row::Today).into_iter().chain(steps).chain([Row::Target]).collect();
     let changes: Vec<_> = report.steps().map(|(step, _)| step.ccc_days.unwrap_or_default()).collect();
     let mut bars = ends.into_iter().flat_map(|(today, target)| waterfall(today, &changes, target));
+    let has_one_off_profit = report.steps().any(|(_, advice)| !advice.one_off_profit.is_zero());
     let table = Table::of("", &rows)
         .class("waterfall")
         .text("Step", |row| match row {
@@ -33,32 +34,25 @@ pub fn section(report: &Report) -> Option<Section> {
             Row::Step(_, step, _) => step.ccc_days.map(signed_days),
             Row::Target => roadmap.target_ccc.map(words::tenths),
         })
-        .figure("One-off cash", |row| match row {
-            Row::Today => String::new(),
-            Row::Step(_, step, _) => words::whole(step.cash_released),
-            Row::Target => words::whole(roadmap.cash_released),
-        })
-        .figure("Yearly profit", |row| match row {
-            Row::Today => String::new(),
-            Row::Step(_, _, advice) => words::whole(advice.annual_profit),
-            Row::Target => words::whole(roadmap.annual_profit),
+        .figure("One-off cash", |row| amount(row, |it| it.cash_released, roadmap.cash_released))
+        .figure("Yearly profit", |row| amount(row, |it| it.annual_profit, roadmap.annual_profit))
+        .figure("One-off profit", |row| {
+            if has_one_off_profit {
+                amount(row, |it| it.one_off_profit, roadmap.one_off_profit)
+            } else {
+                String::new()
+            }
         })
         .emphasis(|row| if matches!(row, Row::Step(..)) { Emphasis::None } else { Emphasis::Total })
-        .note(within_horizon(report))
-        .note((!roadmap.one_off_profit.is_zero()).then(|| {
-            format!(
-                "The steps also change profit once, by {}.",
-                words::money(roadmap.one_off_profit, report.currency)
-            )
-        }))
         .dash("the books lack a part of the cycle, so its days cannot be counted");
-    let lead = "Each step is priced after those before it, so nothing counts twice. Cash is released once; \
-                profit comes every year.";
+    let lead = "Each step is priced fully in effect and after those before it, so nothing counts twice.";
     Some(Section::new("roadmap", "Roadmap", [Block::Lead(lead.to_owned()), table.block()]))
 }
 
-fn within_horizon(report: &Report) -> String {
-    let cash = report.roadmap.steps.iter().flat_map(|step| &step.weekly_cash).copied().sum();
-    let cash = words::money(cash, report.currency);
-    format!("Figures are for steps fully in effect. By the end of week 13 they change cash by {cash}.")
+fn amount(row: &Row, of_step: fn(&Recommendation) -> Money, total: Money) -> String {
+    match row {
+        Row::Today => String::new(),
+        Row::Step(_, _, advice) => words::whole(of_step(advice)),
+        Row::Target => words::whole(total),
+    }
 }

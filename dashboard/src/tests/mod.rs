@@ -57,11 +57,12 @@ fn every_outside_text_is_shown_and_stays_text() {
 fn the_verdict_follows_the_low_point() {
     for (low, lift, verdict) in [
         (600_000, 0, "stay above the minimum for all 13 weeks."),
-        (600_000, 0, "at $600,000, which is $100,000 above the minimum of $500,000."),
+        (600_000, 0, "at $600,000, which is $100,000 above the minimum."),
         (400_000, 100_000, "falls under the minimum in week 7 unless we act. The roadmap closes the gap."),
         (400_000, 99_999, "in week 7, and the roadmap alone does not close the gap."),
-        (400_000, 99_999, "low point is $499,999, and week 7 is under the minimum."),
+        (400_000, 99_999, "becomes $499,999, which is $1 under the minimum. Week 7 is at risk."),
         (-5, 0, "Cash runs out in week 7"),
+        (-5, 0, "just before is Payroll ($100,000)."),
         (-5, 0, "The credit facility has $750,000 available"),
     ] {
         check(|report| dip(report, low, lift), &[verdict], &[]);
@@ -71,7 +72,21 @@ fn the_verdict_follows_the_low_point() {
         report.forecast.weeks[8].bands.closing_cash.p10 = Some(usd(450_000));
     };
     check(thin_margin, &["but with little room", "week 9 closes under $450,000"], &[]);
-    check(without_steps, &["under the minimum in week 7.", "no action"], &["roadmap closes", "Cleared"]);
+    check(without_steps, &["under the minimum in week 7.", "no step"], &["roadmap closes", "Cleared"]);
+}
+
+#[test]
+fn a_one_off_loss_is_stated_beside_the_gains() {
+    let loss = |report: &mut Report| {
+        report.roadmap.one_off_profit = usd(-30_000);
+        report.recommendations[0].one_off_profit = usd(-30_000);
+    };
+    check(
+        loss,
+        &["raise yearly profit by $11,200. They also book a one-off loss of $30,000.", "11,200 −30,000"],
+        &[],
+    );
+    check(|_| (), &[], &["One-off profit", "one-off loss"]);
 }
 
 #[test]
@@ -100,7 +115,7 @@ fn a_missing_figure_is_a_dash_with_its_reason() {
     };
     let shown = ["cost of goods sold — 57 —", "50,000 — −50,000", "Every step — 140,000", "Add payables.csv"];
     check(without_payables, &shown, &["Cycle today"]);
-    check(without_payables, &["That leaves out open payables: the books give none."], &[]);
+    check(without_payables, &["The forecast leaves out open payables: the books give none."], &[]);
 }
 
 #[test]
