@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use wco_forecast::{Engine, facility_position};
-use wco_ledger::{Books, Currency, Fact, Facts, Finding, Side};
+use wco_ledger::{Books, Currency, Fact, Facts, Finding, Side, Value};
 use wco_report::{Agent, Cycle, FacilityPosition, Forecast};
 
 use crate::cycle::{self, Balances};
@@ -50,6 +50,7 @@ impl Analysis {
 
         let mut facts = Facts::from(cycle::facts(&books, engine.run_rate, cycle));
         facts.extend([&receivables.facts, &payables.facts, &inventory.facts].into_iter().flatten().cloned());
+        facts.extend(rates(&books));
         facts.extend(cash_flow::forecast_facts(&engine, &forecast, facility.as_ref()));
         let findings = [
             inventory.findings.clone(),
@@ -132,7 +133,7 @@ impl Analysis {
         let own = if agent == Agent::CashFlow { "facility" } else { agent.key() };
         let is_relevant = |fact: &&Fact| {
             let (topic, rest) = fact.id.as_str().split_once('.').unwrap_or_default();
-            ["ccc", "benchmark", "monthly", own].contains(&topic)
+            ["ccc", "benchmark", "monthly", "rate", own].contains(&topic)
                 || (topic == "forecast" && !rest.starts_with("week_"))
         };
         let mut brief = Brief::new(self.currency());
@@ -151,4 +152,19 @@ impl Analysis {
         }
         brief.text().to_owned()
     }
+}
+
+fn rates(books: &Books) -> [Fact; 2] {
+    let rates = [
+        ("cost_of_capital", "Cost of capital", books.settings.cost_of_capital, "cost_of_capital"),
+        ("carrying_cost", "Carrying cost of stock", books.settings.carrying_cost_rate, "carrying_cost_rate"),
+    ];
+    rates.map(|(name, label, rate, setting)| {
+        Fact::new(
+            format!("rate.{name}"),
+            label,
+            Value::ratio(rate.to_f64()),
+            format!("From the setting `{setting}`"),
+        )
+    })
 }

@@ -27,6 +27,8 @@ pub struct Recommendation {
     pub annual_profit: Money,
     /// Profit that comes once: discounts on open bills, or the loss on stock sold under cost.
     pub one_off_profit: Money,
+    /// Why a lever that moves cash is not in the roadmap.
+    pub held_back: Option<String>,
     pub confidence: Confidence,
     pub assumptions: Vec<String>,
     pub risks: Vec<String>,

@@ -69,6 +69,9 @@ fn action(
     }
     page.item(Tone::Plain, lead, &advice.title);
     page.item(Tone::Quiet, INDENT, &parts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
+    if let Some(reason) = &advice.held_back {
+        page.item(Tone::Caution, INDENT, reason);
+    }
     if with_details {
         details(page, advice);
     }

@@ -45,6 +45,8 @@ pub struct Advice {
     pub assumptions: Vec<Draft>,
     pub risks: Vec<Draft>,
     pub inquiries: Vec<Inquiry>,
+    /// Why the roadmap leaves it out, though it moves cash.
+    pub held_back: Option<&'static str>,
 }
 
 impl Advice {
@@ -56,6 +58,7 @@ impl Advice {
             assumptions: lever.assumptions.clone(),
             risks: lever.risks.clone(),
             inquiries,
+            held_back: None,
             lever,
         }
     }

@@ -38,7 +38,7 @@ pub(crate) fn forecast_facts(
             ),
             Fact::new(
                 "forecast.lowest_date",
-                "Its date",
+                "Day of the lowest cash before the roadmap",
                 Value::Date(lowest.date),
                 "The first day with the lowest close",
             ),

@@ -27,6 +27,7 @@ impl Roadmap {
             cash_released: advice.lever.price.cash_released,
             annual_profit: advice.lever.price.annual_profit,
             one_off_profit: advice.lever.price.one_off_profit,
+            held_back: advice.held_back.map(str::to_owned),
             confidence: advice.confidence,
             assumptions: advice.assumptions.iter().map(render).collect(),
             risks: advice.risks.iter().map(render).collect(),

@@ -6,11 +6,11 @@ use wco_report::Agent;
 
 use crate::advice::{Consultation, Counsel};
 use crate::lever::{Lever, Scope, Tuning};
-use crate::{Advice, Analysis, Draft};
+use crate::{Advice, Analysis};
 
-const UNAFFORDABLE: &str = "This is not in the roadmap, because it would take cash under the minimum. Do it once the forecast allows.";
+const UNAFFORDABLE: &str = "It would take cash under the minimum. Do it once the forecast allows.";
 
-const OVERTAKEN: &str = "This is not in the roadmap, because after the steps before it, it no longer pays.";
+const OVERTAKEN: &str = "After the roadmap's steps it no longer pays.";
 
 /// Every agent's advice with its final price. Its texts are still drafts, which a judge may see.
 #[derive(Clone, Debug)]
@@ -44,9 +44,8 @@ impl<'a> Builder<'a> {
             Builder { analysis, plan: analysis.engine.plan(), steps: Vec::new(), others: Vec::new() };
         let waiting: Vec<_> = advice.into_iter().filter_map(|advice| builder.add(advice)).collect();
         for advice in waiting {
-            if let Some(mut advice) = builder.add(advice) {
-                advice.risks.insert(0, Draft::new(UNAFFORDABLE));
-                builder.others.push(advice);
+            if let Some(advice) = builder.add(advice) {
+                builder.others.push(Advice { held_back: Some(UNAFFORDABLE), ..advice });
             }
         }
         builder
@@ -86,8 +85,7 @@ impl<'a> Builder<'a> {
             && kind.needs_return
             && !(price.annual_profit + price.one_off_profit).is_positive()
         {
-            advice.risks.insert(0, Draft::new(OVERTAKEN));
-            self.others.push(advice);
+            self.others.push(Advice { held_back: Some(OVERTAKEN), ..advice });
             return None;
         }
         // Estimates are rounded as running totals, so an untouched day can move by a cent.
@@ -158,7 +156,7 @@ impl<'a> Builder<'a> {
             .from_facts(of_steps("cash")),
             fact(
                 "annual_profit",
-                "Its profit a year",
+                "Profit a year from the roadmap",
                 Value::Money(prices().map(|it| it.annual_profit).sum()),
                 sum,
             )

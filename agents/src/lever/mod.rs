@@ -15,6 +15,10 @@ pub(crate) use targets::{Target, worklist};
 
 use crate::{Analysis, Draft, Subject, cash_flow, inventory, payables, receivables};
 
+const PROFIT_ON_LEDGERS: &str =
+    "Yearly profit counts the cost of capital, {rate.cost_of_capital}, on cash that is released or tied up.";
+const PROFIT_ON_STOCK: &str = "Yearly profit counts a carrying cost of {rate.carrying_cost} on the change in stock, some of which, such as space, may be fixed.";
+
 #[derive(Clone, Debug)]
 pub struct Lever {
     pub(crate) kind: &'static LeverKind,
@@ -76,9 +80,13 @@ pub(crate) fn worthwhile(analysis: &Analysis, plan: &Plan, agent: Agent) -> Vec<
 
 impl Lever {
     pub(crate) fn build(kind: &'static LeverKind, scope: Scope) -> Option<Lever> {
-        let Proposal { start, complete, changes, targets, figures, interest } = (kind.propose)(scope)?;
+        let Proposal { start, complete, changes, mut targets, figures, interest } = (kind.propose)(scope)?;
         let (analysis, id) = (scope.analysis, LeverId::new(kind, scope.tuning));
         let largest = targets::largest(&targets);
+        // The worklist starts where the advice says to.
+        targets.sort_by_key(|target| {
+            largest.iter().position(|&(it, _)| it == target.subject).unwrap_or(usize::MAX)
+        });
         let worklist = worklist(analysis, kind.measure, &targets);
 
         let rows = RowFilter::Worklist { lever: id.to_string() };
@@ -129,19 +137,16 @@ impl Lever {
             Draft::new(&text.replace("{.", &format!("{{{}", id.fact(""))))
         };
         let mut price = scope.plan.price(&changes);
+        let notional = if kind.agent == Agent::Inventory { PROFIT_ON_STOCK } else { PROFIT_ON_LEDGERS };
+        let general =
+            scope.tuning.assumption().into_iter().chain((!price.annual_profit.is_zero()).then_some(notional));
         price.annual_profit += interest;
         Some(Lever {
             kind,
             tuning: scope.tuning,
             title: word(kind.title),
             text: word(kind.text),
-            assumptions: kind
-                .assumptions
-                .iter()
-                .copied()
-                .chain(scope.tuning.assumption())
-                .map(word)
-                .collect(),
+            assumptions: kind.assumptions.iter().copied().chain(general).map(word).collect(),
             risks: kind.risks.iter().copied().map(word).collect(),
             figures: all
                 .into_iter()

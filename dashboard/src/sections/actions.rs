@@ -16,6 +16,7 @@ const FACTS: usize = 10;
 pub struct Action {
     /// None for advice that is no step of the roadmap.
     number: Option<usize>,
+    held_back: Option<String>,
     title: String,
     byline: [String; 4],
     figures: Figures,
@@ -59,6 +60,7 @@ impl Action {
         ];
         Action {
             number: step.map(|(number, _)| number),
+            held_back: advice.held_back.clone(),
             title: advice.title.clone(),
             byline: [
                 format!("Owner: {}", advice.owner),

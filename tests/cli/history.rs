@@ -1,0 +1,75 @@
+//! `wco runs` and `wco explain`.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::user::{User, assert_holds, column, each, money};
+
+#[test]
+fn a_run_comes_back_as_it_was_made() {
+    let user = User::with_books(&[]);
+    let first = user.analyzes(&[]);
+    user.write("books/company.toml", "name = 'Elm Works'\ncurrency = 'EUR'\nas_of = 2026-03-31\n");
+    let second = user.analyzes(&[]);
+    let id = first["run"].as_str().unwrap();
+    assert_eq!(column(&user.json(&["runs", "list"]), "company"), ["Elm Works", "Example Mfg"]);
+    assert_eq!(column(&user.json(&["runs", "list", "--company", "example mfg"]), "run"), [id]);
+    assert_eq!(user.json(&["runs", "show", id]), first);
+    assert_eq!(user.json(&["runs", "show", &id[28..]]), first);
+    assert_eq!(user.json(&["runs", "show"]), second);
+    assert_eq!(user.run(&["runs", "show", id, "--company", "Elm Works"]).status, Some(1));
+}
+
+#[test]
+fn a_figure_is_traced_to_its_rows_after_the_files_have_gone() {
+    let user = User::with_books(&[]);
+    user.analyzes(&[]);
+    fs::remove_dir_all(user.path("books")).unwrap();
+    let cases: [(&str, &[&str]); 5] = [
+        (
+            "ccc.dso",
+            &[
+                "60 days",
+                "Receivables ÷ monthly revenue × 30",
+                "receivables.csv line 3 R2 Birch Marine",
+                "financials.csv line 2",
+            ],
+        ),
+        ("payables.discounts.take", &["$800.00", "B1 Cedar Steel"]),
+        ("lever.chase_overdue.cash", &["R1 Alder Tools Ltd 55 days overdue", "assumptions.chase_success"]),
+        ("customer.Birch Marine.balance", &["Birch Marine: balance: $110,000.00", "1 row"]),
+        ("item.BOLT-9.safety_stock", &["83", "95% service", "inventory.csv line 2"]),
+    ];
+    for (figure, parts) in cases {
+        assert_holds(&user.reads(&["explain", "latest", figure]), parts);
+    }
+    assert_holds(&user.run(&["explain", "latest", "dso"]).err, &["Did you mean `ccc.dso`?"]);
+}
+
+#[test]
+fn a_sum_equals_the_total_of_its_own_rows() {
+    let user = User::with_books(&[]);
+    let report = user.analyzes(&[]);
+    let is_sum = |id: &str| {
+        [
+            "receivables.aging",
+            "payables.balance",
+            "forecast.week_5.open",
+            "forecast.week_9.future",
+            "forecast.opening",
+            "inventory.value",
+            "inventory.excess",
+            "lever.chase_overdue.total",
+        ]
+        .iter()
+        .any(|start| id.starts_with(start))
+    };
+    let sums: Vec<_> = each(&report["facts"]).filter(|fact| is_sum(fact["id"].as_str().unwrap())).collect();
+    assert_eq!(sums.len(), 14);
+    for fact in sums {
+        let explanation = user.json(&["explain", "latest", fact["id"].as_str().unwrap(), "--rows", "0"]);
+        assert_eq!(money(&explanation["rows"][0]["total"]), money(&fact["value"]), "{}", fact["id"]);
+        assert_eq!(explanation["rows"][0]["rows"], json!([]));
+    }
+}

@@ -1,0 +1,10 @@
+//! End-to-end tests, through the `wco` binary alone.
+#![expect(clippy::unwrap_used, clippy::panic, reason = "a test's helpers may fail it too")]
+
+mod analyze;
+mod demo;
+mod history;
+mod mock;
+mod models;
+mod refusals;
+mod user;
