@@ -61,7 +61,7 @@ impl Forecaster<'_> {
             };
             Expected { document: id, owed, basis, flows }
         };
-        net_of_credits(ledger).into_iter().map(expect).collect()
+        net_of_credits(ledger, self.horizon.as_of).into_iter().map(expect).collect()
     }
 
     fn receipts(&self, invoice: &Document, owed: Money) -> (Basis, Vec<Flow>) {
@@ -149,7 +149,7 @@ pub(crate) fn spread(
 
 /// Sets each party's credits against its own open documents: the oldest first, but promised and held
 /// ones last, since a promise is paid in full and a held bill is not paid at all.
-fn net_of_credits(ledger: &Ledger) -> Vec<(DocumentId, Money)> {
+fn net_of_credits(ledger: &Ledger, as_of: Date) -> Vec<(DocumentId, Money)> {
     let mut credits = vec![Money::ZERO; ledger.parties.len()];
     let mut owed = Vec::new();
     for (id, document) in ledger.open() {
@@ -163,7 +163,7 @@ fn net_of_credits(ledger: &Ledger) -> Vec<(DocumentId, Money)> {
     let mut reducible: Vec<_> = owed.iter_mut().filter(|(id, _)| has_credit(*id)).collect();
     reducible.sort_by_key(|(id, _)| {
         let document = ledger.document(*id);
-        (document.promised_on.is_some() || document.hold, document.due)
+        (document.promised_on.is_some_and(|date| date > as_of) || document.hold, document.due)
     });
     for (id, open) in reducible {
         let credit = &mut credits[ledger.document(*id).party.index()];

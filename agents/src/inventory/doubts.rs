@@ -1,5 +1,6 @@
 //! What looks wrong in the stock list, and what it leaves unknown.
 
+use rust_decimal::Decimal;
 use wco_forecast::RunRate;
 use wco_ledger::{Books, Finding, Money, Share, Stock, words};
 use wco_report::StockStatus;
@@ -26,7 +27,7 @@ pub(super) fn about_the_whole(books: &Books, stock: &Stock, positions: &[Positio
         .iter()
         .zip(positions)
         .map(|(item, it)| Some(cost(item, it.demand?.monthly, books.currency())));
-    let (monthly, measure) = match RunRate::of(books).cogs {
+    let (monthly, measure) = match RunRate::of(books).cogs.filter(|&cogs| cogs > Decimal::ZERO) {
         Some(cogs) => (cogs, "cost of goods sold"),
         None => (usage.sum::<Option<Money>>()?.decimal(), "usage"),
     };

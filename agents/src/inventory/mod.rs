@@ -46,7 +46,9 @@ pub fn analyse(books: &Books) -> Study {
 
     let value: Money = positions.iter().map(|position| position.value).sum();
     let knows_demand = demands.iter().any(Option::is_some);
-    let total = |amount: fn(&Position) -> Money| knows_demand.then(|| positions.iter().map(amount).sum());
+    let knows_need = positions.iter().any(|position| position.status != StockStatus::Unknown);
+    let total =
+        |is_known: bool, amount: fn(&Position) -> Money| is_known.then(|| positions.iter().map(amount).sum());
     let class_total = |class| {
         let members = || items.iter().filter(|item| item.class == Some(class));
         ClassTotal { class, items: members().count(), value: members().map(|item| item.value).sum() }
@@ -54,10 +56,10 @@ pub fn analyse(books: &Books) -> Study {
     let section = Inventory {
         value: Some(value),
         carrying_cost: Some(books.currency().round(value * books.settings.carrying_cost_rate)),
-        excess: total(|it| it.excess),
-        slow: total(|it| it.value_if(StockStatus::Slow)),
-        dead: total(|it| it.value_if(StockStatus::Dead)),
-        short: total(|it| it.shortage),
+        excess: total(knows_need, |it| it.excess),
+        slow: total(knows_need, |it| it.value_if(StockStatus::Slow)),
+        dead: total(knows_demand, |it| it.value_if(StockStatus::Dead)),
+        short: total(knows_need, |it| it.shortage),
         classes: [AbcClass::A, AbcClass::B, AbcClass::C]
             .map(class_total)
             .into_iter()

@@ -9,11 +9,14 @@ use wco_report::Receivables;
 pub(super) fn dso(books: &Books, balance: Money) -> Option<f64> {
     let mut left = balance.to_f64().max(0.0) / (1.0 + books.settings.sales_tax_rate.to_f64());
     let latest = books.actual_months().next()?.month;
+    if left == 0.0 {
+        return Some(0.0);
+    }
     let months = books.actual_months().zip(0..).take_while(|(row, back)| latest - row.month == *back);
     let (mut days, mut sold) = (0.0, 0.0);
     for (row, _) in months {
         let (sales, length) = (row.revenue.to_f64().max(0.0), f64::from(row.month.days()));
-        if sales > 0.0 && left <= sales {
+        if left <= sales {
             return Some(words::round(days + left / sales * length, 1));
         }
         (left, days, sold) = (left - sales, days + length, sold + sales);

@@ -1,0 +1,70 @@
+use std::collections::BTreeSet;
+
+use wco_report::Agent;
+
+use super::{INVOICES, run};
+use crate::{Aliases, Analysis};
+
+fn with_customers(settings: &str, names: &[&str]) -> Analysis {
+    let rows =
+        names.iter().enumerate().map(|(at, name)| format!("{at},\"{name}\",2026-02-01,2026-03-01,100,\n"));
+    let invoices = INVOICES.to_owned() + &rows.collect::<String>();
+    let items = "sku,description,on_hand,unit_cost\nPX-9,Bronze impeller,1,1";
+    run(settings, &[("receivables", &invoices), ("inventory", items)]).analysis
+}
+
+fn alias(aliases: &Aliases, noun: &str, name: &str) -> String {
+    aliases.alias(aliases.find(noun, name).unwrap())
+}
+
+#[test]
+fn an_alias_lasts_as_others_come_and_go_but_differs_by_company() {
+    let of_alder = |settings, names| alias(&with_customers(settings, names).aliases, "customer", "Alder");
+    assert_eq!(of_alder("", &["Alder", "Birch"]), of_alder("", &["Cedar", "Dunlin", "Alder"]));
+    assert_ne!(of_alder("", &["Alder"]), of_alder("id = 'other'", &["Alder"]));
+}
+
+#[test]
+fn aliases_stay_unique_where_short_codes_would_meet() {
+    let names: Vec<_> = (0..500).map(|number| format!("Firm {number}")).collect();
+    let aliases = with_customers("", &names.iter().map(String::as_str).collect::<Vec<_>>()).aliases;
+    let all: Vec<_> = names.iter().map(|name| alias(&aliases, "customer", name)).collect();
+    assert_eq!(all.iter().collect::<BTreeSet<_>>().len(), names.len());
+    assert!(all.iter().any(|alias| alias.len() > "Customer C1234".len()));
+    assert_eq!(aliases.reveal(&all.join(", ")), names.join(", "));
+}
+
+#[test]
+fn names_are_masked_and_revealed() {
+    let aliases = with_customers("", &["Alder Tools, Inc.", "Alder", "Müller (Nord)"]).aliases;
+    let [tools, alder, north] =
+        ["Alder Tools, Inc.", "Alder", "Müller (Nord)"].map(|it| alias(&aliases, "customer", it));
+    let item = alias(&aliases, "item", "PX-9");
+    // The user's text, masked, and then revealed.
+    let cases = [
+        (
+            "Keep ALDER TOOLS and alder.",
+            format!("Keep {tools} and {alder}."),
+            "Keep Alder Tools, Inc. and Alder.",
+        ),
+        ("Ask MÜLLER (Nord) now", format!("Ask {north} now"), "Ask Müller (Nord) now"),
+        ("Sell px-9", format!("Sell {item}"), "Sell Bronze impeller [PX-9]"),
+        ("Sell bronze impeller", format!("Sell {item}"), "Sell Bronze impeller [PX-9]"),
+        ("Fund Example Mfg", "Fund the company".into(), "Fund the company"),
+        ("An alderman, S0000", "An alderman, S0000".into(), "An alderman, S0000"),
+        ("Free cash, and soon.", "Free cash, and soon.".into(), "Free cash, and soon."),
+    ];
+    for (text, masked, revealed) in cases {
+        assert_eq!(aliases.mask(text), masked);
+        assert_eq!(aliases.reveal(&masked), revealed);
+    }
+}
+
+#[test]
+fn a_brief_holds_a_name_only_if_the_user_shares_names() {
+    for shares in [false, true] {
+        let analysis =
+            with_customers(&format!("objective = 'Keep Alder'\n[model]\nshare_names = {shares}"), &["Alder"]);
+        assert_eq!(analysis.send(&analysis.brief(Agent::Receivables)).contains("Alder"), shares);
+    }
+}

@@ -1,0 +1,157 @@
+use std::collections::BTreeSet;
+
+use wco_ledger::Facts;
+
+use super::{BILLS, INVOICES, ITEMS, Run, TRADING, habit, run};
+use crate::lever::{Lever, LeverKind, Scope, Tuning};
+use crate::{cash_flow, inventory, payables, receivables};
+
+/// A lever's key, books that call for it, and its facts as worked out by hand.
+type Case = (&'static str, Run, &'static [(&'static str, f64)]);
+
+fn kinds() -> impl Iterator<Item = &'static LeverKind> {
+    receivables::LEVERS.iter().chain(&payables::LEVERS).chain(&inventory::LEVERS).chain(&cash_flow::LEVERS)
+}
+
+fn ledger_cases() -> Vec<Case> {
+    let sold = |settings, rows: &str| run(settings, &[TRADING, ("receivables", &[INVOICES, rows].concat())]);
+    let bought = |settings, rows: &str| run(settings, &[TRADING, ("payables", &[BILLS, rows].concat())]);
+    vec![
+        // 95% comes in all, and 25% + 2 × 43% ÷ 3 by 15 April anyway. Half of the other 12,400 moves.
+        (
+            "chase_overdue",
+            sold("", "1,Alder,2026-02-16,2026-03-18,30000,"),
+            &[("cash", 6200.), ("profit", 496.), ("days", -2.)],
+        ),
+        // 3,000 a day × 60% × (75 − 45) days.
+        (
+            "shorten_terms",
+            sold("", "1,Alder,2026-03-02,2026-05-16,9000,"),
+            &[("cash", 54000.), ("profit", 4320.), ("days", -17.8)],
+        ),
+        // 3,000 × 40% × (60 − 10) days, for 3,000 × 365 × 40% × 2%.
+        (
+            "offer_discount",
+            sold("cost_of_capital = 0.2", &habit("Alder", 30, "")),
+            &[("cash", 60000.), ("discounts", 8760.), ("profit", 3240.)],
+        ),
+        // 1,500 a day × 60% × (45 − 30) days.
+        ("longer_terms", bought("", &habit("Oak", 0, ",,")), &[("cash", 13500.), ("profit", 1080.)]),
+        // 1,500 × 10 days.
+        (
+            "pay_when_due",
+            bought("[assumptions]\nsupplier_terms_days = 30", &habit("Oak", -10, ",,")),
+            &[("cash", 15000.), ("profit", 1200.), ("days", -7.5)],
+        ),
+        (
+            "take_discounts",
+            bought("", "1,Oak,2026-03-30,,10000,,2/10 net 30,"),
+            &[("cash", 0.), ("saving", 200.), ("cash_in_horizon", 200.)],
+        ),
+        // 1,500 × 20 days, for 1,500 × 365 × 2%.
+        (
+            "standing_discounts",
+            bought("", &habit("Oak", 0, ",2/10 net 30,")),
+            &[("cash", -30000.), ("discounts", 10950.), ("profit", 8550.), ("days", 15.)],
+        ),
+        (
+            "check_duplicates",
+            bought("", "7,Oak,2026-03-02,2026-04-01,800,,,\n7A,Oak,2026-03-12,2026-04-11,800,,,"),
+            &[("count", 1.), ("total", 800.)],
+        ),
+    ]
+}
+
+fn stock_cases() -> Vec<Case> {
+    let held = |row: &str| run("", &[TRADING, ("inventory", &[ITEMS, row].concat())]);
+    vec![
+        // 80% of (700 − 100 − 100) × 10, carried at 25%.
+        (
+            "run_down_excess",
+            held("Bolt,700,10,30,100,0,"),
+            &[("cash", 4000.), ("profit", 1000.), ("days", -2.)],
+        ),
+        // Cash is 30% of cost, but the days are its whole cost.
+        (
+            "sell_dead_stock",
+            held("Bolt,1000,10,30,0,0,"),
+            &[("cash", 3000.), ("cash_in_horizon", 3000.), ("loss", 7000.), ("profit", 2500.), ("days", -5.)],
+        ),
+        // (1,673 − 173) × 2.
+        (
+            "restock",
+            held("Bolt,173,2,21,1800,300,"),
+            &[("cash", -3000.), ("cash_in_horizon", -3000.), ("profit", -750.), ("days", 1.5)],
+        ),
+        ("check_stock", held("Bolt,200000,10,30,100,0,"), &[("total", 2_000_000.)]),
+    ]
+}
+
+fn cash_cases() -> Vec<Case> {
+    let banked = |settings, table: (&str, &str), schedule: &str| {
+        let schedule = format!("name,amount,date\n{schedule}");
+        run(settings, &[table, ("accounts", "account,balance\nMain,1000"), ("schedule", &schedule)])
+    };
+    let bills = [BILLS, "1,Oak,2026-03-11,2026-04-10,1500,,,"].concat();
+    let promised = (
+        "receivables",
+        "invoice,customer,issued,due,amount,promised_on\n1,Alder,2026-03-11,2026-04-10,700,2026-04-20",
+    );
+    vec![
+        // The low point goes from −500 to the opening 1,000.
+        (
+            "defer_bills",
+            banked("", ("payables", &bills), "Grant,2000,2026-04-15"),
+            &[("total", 1500.), ("lift", 1500.), ("cash", 0.), ("cash_in_horizon", 0.)],
+        ),
+        (
+            "arrange_funding",
+            banked("minimum_cash = 500", promised, "Tax,-2000,2026-04-15"),
+            &[("gap", 1500.)],
+        ),
+        ("watch_receipts", banked("", promised, "Tax,-200,2026-04-15"), &[("total", 700.)]),
+        // 1,000 − 300 − 200, at 3%.
+        (
+            "place_surplus",
+            banked("minimum_cash = 200", promised, "Tax,-300,2026-04-15"),
+            &[("surplus", 500.), ("interest", 15.)],
+        ),
+    ]
+}
+
+fn cases() -> impl Iterator<Item = Case> {
+    [ledger_cases(), stock_cases(), cash_cases()].into_iter().flatten()
+}
+
+#[test]
+fn every_lever_has_a_price_worked_out_by_hand() {
+    let mut priced = BTreeSet::new();
+    for (key, run, figures) in cases() {
+        for &(name, expected) in figures {
+            assert_eq!(run.figure(&format!("lever.{key}.{name}")), Some(expected), "{key}.{name}");
+        }
+        priced.insert(key);
+    }
+    assert_eq!(priced, kinds().map(|kind| kind.key).collect());
+}
+
+#[test]
+fn every_placeholder_resolves_in_every_tuning() {
+    for (key, run, _) in cases() {
+        let (analysis, kind) = (&run.analysis, kinds().find(|kind| kind.key == key).unwrap());
+        let (plan, mut texts) = (analysis.engine.plan(), run.texts());
+        for &tuning in kind.tunings.iter().chain([&Tuning::AsPlanned]) {
+            let lever = Lever::build(kind, Scope { analysis, plan: &plan, tuning }).unwrap();
+            let facts = Facts::from(analysis.facts.iter().cloned().chain(lever.facts()).collect::<Vec<_>>());
+            let drafts =
+                [&lever.title, &lever.text].into_iter().chain(&lever.assumptions).chain(&lever.risks);
+            texts.extend(drafts.map(|draft| draft.fill(&facts, analysis.currency())));
+        }
+        for text in texts {
+            assert!(
+                ["(not known)", "{", "}", "[s]"].iter().all(|mark| !text.contains(mark)),
+                "{key}: {text}"
+            );
+        }
+    }
+}

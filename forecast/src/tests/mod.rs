@@ -1,0 +1,52 @@
+//! Books as text in, dated cash out. Every expected figure is worked out by hand.
+//!
+//! Unless a case says otherwise, the books close on Tuesday 31 March 2026 and the forecast ends on
+//! Tuesday 30 June. 25 May and 19 June are US bank holidays.
+
+mod facility;
+mod future;
+mod open;
+mod properties;
+mod schedule;
+mod weeks;
+
+use std::sync::Arc;
+
+use wco_ledger::{Line, Side};
+
+use crate::{Engine, Outlook};
+
+/// Each table's name, without `.csv`, and its text.
+type Tables<'a> = &'a [(&'a str, &'a str)];
+
+/// Every invoice is paid in full when due, so that a case can be followed by hand.
+const PUNCTUAL: &str = "[collection]\ncurrent = [1, 1, 1, 1]";
+
+fn engine(settings: &str, tables: Tables) -> Engine {
+    let usual = [("name", "'Example Mfg'"), ("currency", "'USD'"), ("as_of", "2026-03-31")];
+    let unset = usual.iter().filter(|(key, _)| !settings.contains(&format!("{key} =")));
+    let company = unset.map(|(key, value)| format!("{key} = {value}\n")).collect::<String>() + settings;
+    let names: Vec<_> = tables.iter().map(|(name, _)| format!("{name}.csv")).collect();
+    let files = names.iter().zip(tables).map(|(name, (_, text))| (name.as_str(), *text));
+    let files: Vec<_> = files.chain([("company.toml", company.as_str())]).collect();
+    let books = Arc::new(wco_ingest::parse_text(&files).unwrap_or_else(|error| panic!("{error}")));
+    let [receivables, payables] = Side::BOTH.map(|side| Arc::new(Outlook::of(&books, side)));
+    Engine::new(books, receivables, payables)
+}
+
+/// A line's days with cash, such as `04-10 -500, 04-13 20.5`.
+fn dated(engine: &Engine, line: Line) -> String {
+    let days = engine.line(line).0.iter().enumerate().filter(|(_, amount)| !amount.is_zero());
+    let days = days.map(|(day, amount)| {
+        format!("{} {}", &engine.horizon.date(day).to_string()[5..], amount.decimal().normalize())
+    });
+    days.collect::<Vec<_>>().join(", ")
+}
+
+fn total(engine: &Engine, line: Line) -> f64 {
+    engine.line(line).total().to_f64()
+}
+
+fn has_finding(engine: &Engine, code: &str) -> bool {
+    engine.findings().iter().any(|finding| finding.code == code)
+}
