@@ -7,6 +7,7 @@ use wco_ledger::{Books, Currency, Fact, Facts, Finding, Side, Value};
 use wco_report::{Agent, Cycle, FacilityPosition, Forecast};
 
 use crate::cycle::{self, Balances};
+use crate::memory::Memory;
 use crate::text::{Aliases, Brief, Subject, clip};
 use crate::{cash_flow, inventory, party, payables, receivables};
 
@@ -28,10 +29,11 @@ pub struct Analysis {
     pub findings: Vec<Finding>,
     /// The user's objective as a model may see it.
     objective: String,
+    pub(crate) memory: Memory,
 }
 
 impl Analysis {
-    #[tracing::instrument(name = "forecast", skip_all)]
+    #[tracing::instrument(name = "forecast", skip_all, fields(kind = "CHAIN"))]
     pub fn new(
         books: Arc<Books>,
         mut receivables: receivables::Study,
@@ -78,6 +80,7 @@ impl Analysis {
             facts,
             findings,
             objective,
+            memory: Memory::default(),
         }
     }
 

@@ -25,8 +25,8 @@ pub use finding::{Finding, Level};
 pub use money::{Currency, Money, Share, UnknownCurrency};
 pub use names::{EntityId, Id, Names, PartyId, SupplierId};
 pub use settings::{
-    Assumptions, Benchmark, CollectionCurve, CollectionOdds, CompanyId, Facility, ModelSettings, Provider,
-    Sector, Settings,
+    Assumptions, Benchmark, CollectionCurve, CollectionOdds, CompanyId, Facility, Learning, ModelSettings,
+    Provider, Sector, Settings, Tracing,
 };
 pub use stock::{Item, ItemId, Stock, Usage};
 pub use tables::{Account, MonthFigures, MonthKind, Order, Rate, Repeat, ScheduledItem};

@@ -139,6 +139,7 @@ pub(crate) fn usage(session: &Session, calls: &[ModelCall]) -> ModelUse {
         provider: adviser.provider().to_owned(),
         adviser: adviser.id().to_owned(),
         judge: session.model(Role::Judge).id().to_owned(),
+        prompts: Default::default(),
         calls: calls.len(),
         tokens: tokens(Usage {
             input: sum(|it| it.input),

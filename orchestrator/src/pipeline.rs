@@ -4,9 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use tokio::task::block_in_place;
 use tracing::Instrument;
-use wco_agents::{
-    Adviser, Analysis, Counsel, Roadmap, base_prompt, cash_flow, inventory, payables, receivables,
-};
+use wco_agents::{Adviser, Analysis, Counsel, Roadmap, cash_flow, inventory, payables, receivables};
 use wco_evaluator::{Case, Verdict};
 use wco_ledger::{Books, Finding};
 use wco_llm::Session;
@@ -117,7 +115,7 @@ impl Board {
 
     async fn advise(&self, agent: Agent) {
         let Some(analysis) = self.analysis.get() else { return };
-        let instruction = &base_prompt(agent);
+        let instruction = &wco_agents::instruction(agent, &[]);
         let adviser =
             self.session.as_deref().map_or(Adviser::Rules, |session| Adviser::Model { session, instruction });
         if let Some(slot) = self.counsel.get(agent as usize) {

@@ -1,6 +1,7 @@
 //! Recommendations and the roadmap.
 
 use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use wco_ledger::{Date, FactId, Money};
@@ -29,6 +30,8 @@ pub struct Recommendation {
     pub one_off_profit: Money,
     /// Why a lever that moves cash is not in the roadmap.
     pub held_back: Option<String>,
+    /// What a person last decided on this lever and, if that was to reject it, what has changed since.
+    pub earlier: Option<String>,
     pub confidence: Confidence,
     pub assumptions: Vec<String>,
     pub risks: Vec<String>,
@@ -67,6 +70,15 @@ pub enum Agent {
     Payables,
     Inventory,
     CashFlow,
+}
+
+impl FromStr for Agent {
+    type Err = &'static str;
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        let found =
+            Agent::ALL.into_iter().find(|agent| agent.key().eq_ignore_ascii_case(&name.replace('-', "_")));
+        found.ok_or("use receivables, payables, inventory or cash_flow")
+    }
 }
 
 impl Agent {

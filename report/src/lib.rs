@@ -4,19 +4,28 @@
 //! renamed or removed.
 
 mod advice;
+mod case;
+mod evaluation;
+mod experiment;
 mod explanation;
 mod flows;
 mod forecast;
 mod inventory;
 mod ledgers;
 mod model;
+mod prompt;
 mod report;
+mod ruling;
 mod score;
+mod trace;
 
 pub use advice::{
     Agent, Author, Confidence, Inquiry, Recommendation, RecommendationId, Roadmap, State, Step, WorkItem,
     Worklist,
 };
+pub use case::{Case, CaseEntry, Exhibit, Footing};
+pub use evaluation::{Calibration, Check, DamageResult, Evaluation, Tally};
+pub use experiment::{Conclusion, Experiment, LeftOut, PairedCase, Replay};
 pub use explanation::{Explanation, RowSet};
 pub use flows::{ExpectedFlows, FlowOrigin};
 pub use forecast::{Band, Bands, Cause, CollectionOdds, DayBalance, Forecast, Lines, RiskWeek, Week};
@@ -26,5 +35,11 @@ pub use ledgers::{
     Supplier, Trend,
 };
 pub use model::{Attempt, ModelCall, ModelUse, Tokens};
+pub use prompt::{
+    Amendment, Conduct, Evidence, Example, PromptEvent, PromptStatus, PromptVersion, Sample, Version,
+    Yardstick,
+};
 pub use report::{Cycle, FacilityPosition, Report, RunId, RunSummary};
-pub use score::{Dimension, Reasons, Score};
+pub use ruling::{Outcome, Ruling};
+pub use score::{Dimension, Gain, Means, Reasons, Score};
+pub use trace::{Attribute, Span, SpanId, SpanKind, Trace, TraceId};

@@ -1,12 +1,19 @@
 //! What was asked of the models.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
+
+use crate::{Agent, Version};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ModelUse {
     pub provider: String,
     pub adviser: String,
     pub judge: String,
+    /// In a run, the version of each agent's prompt.
+    #[serde(default)]
+    pub prompts: BTreeMap<Agent, Version>,
     /// Every attempt, retries and repairs included.
     pub calls: usize,
     pub tokens: Tokens,

@@ -53,6 +53,11 @@ impl Dimension {
         Dimension::RiskAwareness,
     ];
 
+    /// Each dimension, then none for the total.
+    pub fn and_total() -> impl Iterator<Item = Option<Dimension>> + Clone {
+        Dimension::ALL.into_iter().map(Some).chain([None])
+    }
+
     /// Its name in the report.
     pub fn key(self) -> &'static str {
         ["relevance", "actionability", "financial_impact", "risk_awareness"][self as usize]
@@ -65,4 +70,32 @@ impl Dimension {
     pub fn weight_percent(self) -> u32 {
         [25, 30, 25, 20][self as usize]
     }
+}
+
+/// Means of several scores.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Means {
+    pub relevance: f64,
+    pub actionability: f64,
+    pub financial_impact: f64,
+    pub risk_awareness: f64,
+    pub overall: f64,
+}
+
+impl Means {
+    /// None is the total.
+    pub fn of(&self, dimension: Option<Dimension>) -> f64 {
+        let parts = [self.relevance, self.actionability, self.financial_impact, self.risk_awareness];
+        dimension.map_or(self.overall, |dimension| parts[dimension as usize])
+    }
+}
+
+/// One set of scores less another, in points.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Gain {
+    /// None for the total.
+    pub dimension: Option<Dimension>,
+    pub mean: f64,
+    /// The 95% confidence interval; none with too few scores.
+    pub interval: Option<[f64; 2]>,
 }

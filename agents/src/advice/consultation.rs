@@ -1,5 +1,7 @@
 //! One agent's two rounds with its adviser: expand, then compress.
 
+use tracing::field::Empty;
+use tracing::{Span, info_span};
 use wco_forecast::Plan;
 use wco_ledger::{Facts, Finding};
 use wco_llm::{AskError, Failure, Request, Role, Schema, Session};
@@ -8,7 +10,8 @@ use wco_report::Agent;
 use super::questions::{self, Answer, Asked, Menu, Question};
 use super::reply::{self, Reply};
 use super::{Advice, Adviser, Counsel};
-use crate::{Analysis, Brief, Lever};
+use crate::notes::{self, Note};
+use crate::{Analysis, Brief, Draft, Lever, guard};
 
 /// The brief gives this many of each leading party's or item's facts. The rest take a question.
 const HEADLINE_FACTS: usize = 2;
@@ -42,6 +45,9 @@ impl<'a> Consultation<'a> {
             let is_weekly_low = |id: &str| id.starts_with("forecast.week_") && id.ends_with(".lowest_cash");
             brief.facts(analysis.facts.iter().filter(|fact| is_weekly_low(fact.id.as_str())));
         }
+        let mut findings = Vec::new();
+        let admit = |lever| analysis.admit(lever).map_err(|left_out| findings.push(left_out)).ok();
+        let levers = levers.into_iter().filter_map(admit).collect();
         Consultation {
             analysis,
             plan,
@@ -50,17 +56,19 @@ impl<'a> Consultation<'a> {
             brief,
             steps: Vec::new(),
             answers: Vec::new(),
-            findings: Vec::new(),
+            findings,
         }
     }
 
-    pub async fn hold(mut self, adviser: Adviser<'_>) -> Counsel {
+    /// `peers` is the counsel of the agents before this one.
+    pub async fn hold(mut self, adviser: Adviser<'_>, peers: &[Counsel]) -> Counsel {
         self.brief.heading("Your levers, each priced on its own");
         for lever in &self.levers {
             describe(&mut self.brief, lever);
         }
         let reply = match adviser {
             Adviser::Model { session, instruction } if !self.levers.is_empty() => {
+                self.read_notes(peers);
                 self.consult(session, instruction).await
             }
             Adviser::Model { .. } | Adviser::Rules => None,
@@ -98,7 +106,44 @@ impl<'a> Consultation<'a> {
         let step = |id: &String| {
             self.steps.iter().find(|lever| lever.id.as_str() == id).map(|lever| lever.id.clone())
         };
-        Counsel { advice, facts, order: order.iter().filter_map(step).collect(), findings: self.findings }
+        let order = order.iter().filter_map(step).collect();
+        let notes = self.write_notes(&advice, &facts);
+        Counsel { advice, facts, order, notes, findings: self.findings }
+    }
+
+    /// Searches by this agent's levers; the cash-flow agent, by the steps that it is to order too.
+    fn read_notes(&mut self, peers: &[Counsel]) {
+        let notes: Vec<_> =
+            peers.iter().flat_map(|peer| &peer.notes).chain(&self.analysis.memory.notes).collect();
+        let titles = self.levers.iter().chain(&self.steps).map(|lever| lever.title.without_figures());
+        let query = titles.collect::<Vec<_>>().join(". ");
+        let span = info_span!("search notes", kind = "RETRIEVER", input = query, documents = Empty).entered();
+        let found = notes::search(&notes, &query);
+        span.record("documents", serde_json::to_string(&found).ok());
+        if !found.is_empty() {
+            self.brief.heading("Notes, the most relevant first");
+            found.iter().for_each(|note| self.brief.quote(note.id, note.content));
+        }
+    }
+
+    fn write_notes(&self, advice: &[Advice], facts: &Facts) -> Vec<Note> {
+        let note = |advice: &Advice| {
+            let risk = advice.risks.last().map(|risk| format!(" Risk: {risk}")).unwrap_or_default();
+            let text = Draft::new(&format!(
+                "{}, with {} confidence. {}{risk}",
+                advice.lever.title,
+                advice.confidence.key(),
+                advice.text
+            ));
+            Note::new(
+                format!("{}.{}", self.agent.key(), advice.lever.key()),
+                &text.fill(facts, self.analysis.currency()),
+            )
+        };
+        let notes: Vec<_> = advice.iter().map(note).collect();
+        Span::current()
+            .record("output", notes.iter().map(|note| note.text.as_str()).collect::<Vec<_>>().join("\n\n"));
+        notes
     }
 
     async fn consult(&mut self, session: &Session, instruction: &str) -> Option<Reply> {
@@ -117,7 +162,10 @@ impl<'a> Consultation<'a> {
 
         let schema = reply::schema(&self.choices().collect::<Vec<_>>(), self.levers.len(), &self.steps);
         let request = self.request("compress", instruction, schema, "Give your recommendations.");
-        match session.ask(Role::Adviser, request, |reply: &Reply| reply.check(&self.brief)).await {
+        match session
+            .ask(Role::Adviser, request, |reply: &Reply| guard(self.agent, || reply.check(&self.brief)))
+            .await
+        {
             Ok(reply) => Some(reply),
             Err(AskError::Rejected { reply, .. }) => {
                 let message = format!(
@@ -147,7 +195,16 @@ impl<'a> Consultation<'a> {
         self.brief.heading("Your questions, answered");
         for question in asked {
             if self.answers.iter().all(|answer| answer.question != question) {
+                let span = info_span!(
+                    "question",
+                    kind = "TOOL",
+                    title = question.tool(),
+                    input = Empty,
+                    output = Empty
+                )
+                .entered();
                 let answer = self.answer(question);
+                span.record("input", &answer.asked).record("output", answer.words(self.analysis));
                 self.brief.line(&format!("## {}", answer.asked));
                 self.brief.facts(answer.facts.iter().map(|(_, fact)| fact));
                 if let Some(lever) = answer.lever.as_ref().filter(|lever| lever.agent() == self.agent) {
@@ -165,7 +222,17 @@ impl<'a> Consultation<'a> {
             Question::Price(kind, _) if kind.agent != self.agent => {
                 Answer::to(question, self.analysis, &self.analysis.engine.plan())
             }
-            _ => Answer::to(question, self.analysis, self.plan),
+            _ => {
+                let mut answer = Answer::to(question, self.analysis, self.plan);
+                // A form of a lever has its history, and is measured against it next week.
+                let planned = |tuned: &Lever| self.levers.iter().find(|lever| lever.key() == tuned.key());
+                if let Some(tuned) = &mut answer.lever
+                    && let Some(planned) = planned(tuned)
+                {
+                    (tuned.footing, tuned.earlier) = (planned.footing.clone(), planned.earlier.clone());
+                }
+                answer
+            }
         }
     }
 

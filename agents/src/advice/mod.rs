@@ -3,6 +3,7 @@
 //! The adviser is a model or, without one or when it fails, the rules. Both take the same path.
 
 mod consultation;
+mod prompt;
 mod questions;
 mod reply;
 
@@ -11,8 +12,10 @@ use wco_llm::Session;
 use wco_report::{Agent, Author, Confidence, Inquiry};
 
 pub(crate) use consultation::Consultation;
+pub use prompt::instruction;
 
 use crate::lever::{self, LeverId};
+use crate::notes::Note;
 use crate::{Analysis, Draft, Lever};
 
 #[derive(Clone, Copy)]
@@ -32,6 +35,8 @@ pub struct Counsel {
     /// All that its adviser was shown.
     pub(crate) facts: Facts,
     pub findings: Vec<Finding>,
+    /// What it leaves for the agents after it.
+    pub(crate) notes: Vec<Note>,
     /// The order that the cash-flow agent's adviser wants for the steps.
     pub(crate) order: Vec<LeverId>,
 }
@@ -73,20 +78,9 @@ impl Advice {
 }
 
 /// A specialist's advice. It sees each of its levers priced alone.
-#[tracing::instrument(skip(analysis, adviser))]
+#[tracing::instrument(skip_all, fields(kind = "AGENT", title = agent.key(), agent = agent.key(), output))]
 pub async fn advise(analysis: &Analysis, agent: Agent, adviser: Adviser<'_>) -> Counsel {
     let plan = analysis.engine.plan();
     let levers = lever::worthwhile(analysis, &plan, agent);
-    Consultation::new(analysis, &plan, agent, levers).hold(adviser).await
-}
-
-/// An agent's system instruction before any amendment.
-pub fn base_prompt(agent: Agent) -> String {
-    let role = match agent {
-        Agent::Receivables => include_str!("../receivables/prompt.md"),
-        Agent::Payables => include_str!("../payables/prompt.md"),
-        Agent::Inventory => include_str!("../inventory/prompt.md"),
-        Agent::CashFlow => include_str!("../cash_flow/prompt.md"),
-    };
-    format!("{role}\n{}", include_str!("rules.md"))
+    Consultation::new(analysis, &plan, agent, levers).hold(adviser, &[]).await
 }

@@ -34,6 +34,18 @@ pub(super) enum Question {
     Week(usize),
 }
 
+impl Question {
+    /// Its name on the menu.
+    pub fn tool(self) -> &'static str {
+        match self {
+            Question::About(Subject::Party(..)) => "party_history",
+            Question::About(Subject::Item(_)) => "item_demand",
+            Question::Price(..) => "price_lever",
+            Question::Week(_) => "week",
+        }
+    }
+}
+
 impl PartialEq for Question {
     fn eq(&self, other: &Question) -> bool {
         match (self, other) {
@@ -168,16 +180,18 @@ impl Answer {
 
     /// Written out now, because a lever's price changes once it has a place in the roadmap.
     pub fn record(&self, analysis: &Analysis) -> Inquiry {
-        let parts: Vec<_> = self
-            .facts
-            .iter()
-            .map(|(words, fact)| format!("{words} {}", fact.value.words(analysis.currency())))
-            .collect();
+        Inquiry { question: analysis.aliases.reveal(&self.asked), answer: self.words(analysis) }
+    }
+
+    pub fn words(&self, analysis: &Analysis) -> String {
+        let part =
+            |(words, fact): &(String, Fact)| format!("{words} {}", fact.value.words(analysis.currency()));
+        let parts: Vec<_> = self.facts.iter().map(part).collect();
         let mut answer = if parts.is_empty() { "The books do not say".to_owned() } else { parts.join("; ") };
         if let Some(first) = answer.get_mut(..1) {
             first.make_ascii_uppercase();
         }
-        Inquiry { question: analysis.aliases.reveal(&self.asked), answer: answer + "." }
+        answer + "."
     }
 }
 

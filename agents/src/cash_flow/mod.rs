@@ -17,7 +17,7 @@ use crate::{Advice, Adviser, Analysis, Lever, lever};
 use roadmap::Builder;
 
 /// `peers` is the specialists' counsel.
-#[tracing::instrument(name = "cash_flow.advise", skip_all)]
+#[tracing::instrument(name = "cash_flow", skip_all, fields(kind = "AGENT", agent = "cash_flow", output))]
 pub async fn advise(analysis: &Analysis, peers: &[Counsel], adviser: Adviser<'_>) -> Roadmap {
     let mut proposed: Vec<Advice> = peers.iter().flat_map(|counsel| counsel.advice.iter().cloned()).collect();
     proposed.sort_by_cached_key(|advice| (-lift(analysis, &advice.lever), -advice.lever.price.cash_released));
@@ -26,7 +26,7 @@ pub async fn advise(analysis: &Analysis, peers: &[Counsel], adviser: Adviser<'_>
     let levers = lever::worthwhile(analysis, first_draft.plan(), Agent::CashFlow);
     let mut consultation = Consultation::new(analysis, first_draft.plan(), Agent::CashFlow, levers);
     first_draft.describe(&mut consultation);
-    let own = consultation.hold(adviser).await;
+    let own = consultation.hold(adviser, peers).await;
 
     // The sort is stable, so steps that the adviser left out follow the rest in the rules' order.
     let place =

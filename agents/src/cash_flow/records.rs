@@ -28,6 +28,7 @@ impl Roadmap {
             annual_profit: advice.lever.price.annual_profit,
             one_off_profit: advice.lever.price.one_off_profit,
             held_back: advice.held_back.map(str::to_owned),
+            earlier: advice.lever.earlier.clone(),
             confidence: advice.confidence,
             assumptions: advice.assumptions.iter().map(render).collect(),
             risks: advice.risks.iter().map(render).collect(),

@@ -61,9 +61,8 @@ impl<'a> Builder<'a> {
             let chosen =
                 advice.iter().position(|advice| advice.lever.key() == kind.key).map(|at| advice.remove(at));
             let tuning = chosen.as_ref().map_or(Tuning::AsPlanned, |advice| advice.lever.tuning);
-            if let Some(lever) =
-                Lever::build(kind, Scope { analysis: self.analysis, plan: &self.plan, tuning })
-            {
+            let lever = Lever::build(kind, Scope { analysis: self.analysis, plan: &self.plan, tuning });
+            if let Some(lever) = lever.and_then(|lever| self.analysis.admit(lever).ok()) {
                 self.add(match chosen {
                     Some(advice) => advice.on(lever),
                     None => Advice::by_rules(lever, Vec::new()),

@@ -8,7 +8,7 @@ use std::fmt;
 use rust_decimal::dec;
 use wco_forecast::{Plan, Price};
 use wco_ledger::{Change, Date, Fact, Money, RowFilter, Value, words};
-use wco_report::{Agent, Worklist};
+use wco_report::{Agent, Footing, Worklist};
 
 pub(crate) use kind::{LeverKind, Proposal, Scope, Tuning};
 pub(crate) use targets::{Target, worklist};
@@ -35,10 +35,13 @@ pub struct Lever {
     pub changes: Vec<Change>,
     pub price: Price,
     pub worklist: Worklist,
+    pub footing: Footing,
+    /// What a person last decided on it, with names.
+    pub(crate) earlier: Option<String>,
     /// The few parties or items that it touches most.
     pub(crate) named: Vec<Subject>,
     /// Its figures other than its price.
-    figures: Vec<Fact>,
+    pub(crate) figures: Vec<Fact>,
 }
 
 /// A kind's key, and its tuning if it has one: `chase_overdue_later`.
@@ -76,6 +79,10 @@ pub(crate) fn worthwhile(analysis: &Analysis, plan: &Plan, agent: Agent) -> Vec<
     let scope = Scope { analysis, plan, tuning: Tuning::AsPlanned };
     let levers = kinds.iter().filter_map(|kind| Lever::build(kind, scope));
     levers.filter(|lever| lever.is_material(balance.unwrap_or_default().abs())).collect()
+}
+
+fn money(fact: &Fact) -> Option<Money> {
+    if let Value::Money(amount) = fact.value { Some(amount) } else { None }
 }
 
 impl Lever {
@@ -127,6 +134,11 @@ impl Lever {
             ));
             named.push(format!("{alias} ({{.{code}}})"));
         }
+        let footing = Footing {
+            stake: figures.iter().find_map(money).filter(|_| targets.is_empty()).unwrap_or(worklist.total),
+            lead: largest.first().map(|&(subject, _)| analysis.aliases.code(subject).to_owned()),
+            is_cash_short: !analysis.forecast.risk_weeks.is_empty(),
+        };
         all.extend(figures);
 
         let first = largest.first().map(|&(subject, _)| analysis.aliases.alias(subject)).unwrap_or_default();
@@ -159,6 +171,8 @@ impl Lever {
             changes,
             price,
             worklist,
+            footing,
+            earlier: None,
         })
     }
 

@@ -55,6 +55,10 @@ impl Draft {
         PLACEHOLDER.replace_all(&self.0, figure).into_owned()
     }
 
+    pub(crate) fn without_figures(&self) -> String {
+        Draft::new(&PLACEHOLDER.replace_all(&self.0, "")).0
+    }
+
     /// Cut between words, so that no placeholder or alias is split.
     pub fn clipped(&self, most_chars: usize) -> Draft {
         Draft(clip(&self.0, most_chars))

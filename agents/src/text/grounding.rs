@@ -3,6 +3,9 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use tracing::field::Empty;
+use tracing::info_span;
+use wco_report::Agent;
 
 use super::Draft;
 use super::aliases::ALIAS;
@@ -40,6 +43,17 @@ pub enum Ungrounded {
     UnknownAlias(String),
     #[error("`{0}` is a figure of your own. Quote a fact by its placeholder, or say it without a number.")]
     Figure(String),
+}
+
+/// Runs a check on a model's reply as a step of the trace.
+pub fn guard(agent: Agent, check: impl FnOnce() -> Result<(), String>) -> Result<(), String> {
+    let span =
+        info_span!("grounding", kind = "GUARDRAIL", agent = agent.key(), output = Empty, fault = Empty)
+            .entered();
+    let verdict = check();
+    span.record("output", if verdict.is_ok() { "grounded" } else { "refused" })
+        .record("fault", verdict.as_ref().err());
+    verdict
 }
 
 pub(super) fn check(

@@ -8,4 +8,4 @@ mod grounding;
 pub use aliases::{Aliases, Subject};
 pub use brief::Brief;
 pub use draft::{Draft, clip};
-pub use grounding::Ungrounded;
+pub use grounding::{Ungrounded, guard};

@@ -85,6 +85,8 @@ pub fn checked(written: Written) -> Result<Company, Vec<Fault>> {
         assumptions: written.assumptions,
         facility: written.facility.map(|written| facility(&written, currency)),
         model: written.model,
+        learning: written.learning,
+        tracing: written.tracing,
         ..default
     };
     let style = Style { date_order: written.date_order, decimal_mark: written.decimal_mark };

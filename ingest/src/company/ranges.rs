@@ -77,5 +77,9 @@ pub fn faults(written: &Written) -> Vec<Fault> {
     checks.within("max_calls", Some(model.max_calls), 0..=1000);
     checks.within("max_retries", Some(model.max_retries), 0..=1000);
     checks.within("max_tokens", Some(model.max_tokens), 0..=1_000_000_000);
+
+    checks.section = "learning";
+    checks.within("window", Some(written.learning.window), 2..=100);
+    checks.within("least_scores", Some(written.learning.least_scores), 2..=written.learning.window.max(2));
     checks.faults
 }

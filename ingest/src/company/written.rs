@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use rust_decimal::Decimal;
 use serde::Deserialize;
 use toml::Value;
-use wco_ledger::{Assumptions, CollectionOdds, Currency, Date, Holidays, ModelSettings, Sector, Share};
+use wco_ledger::{
+    Assumptions, CollectionOdds, Currency, Date, Holidays, Learning, ModelSettings, Sector, Share, Tracing,
+};
 
 use crate::sheet::{DateOrder, DecimalMark, plain_date};
 
@@ -31,6 +33,8 @@ pub struct Written {
     pub collection: CollectionOdds,
     pub assumptions: Assumptions,
     pub model: ModelSettings,
+    pub learning: Learning,
+    pub tracing: Tracing,
     pub facility: Option<WrittenFacility>,
     pub terms: BTreeMap<String, String>,
 }

@@ -48,7 +48,8 @@ fn the_templates_settings_are_real_and_its_defaults_true() {
 
     let defaults = |it: wco_ledger::Settings| {
         let rates = [it.cost_of_capital, it.carrying_cost_rate, it.service_level];
-        format!("{:?}", (rates, it.collection, it.assumptions, it.model.max_tokens)).replace("0)", ")")
+        format!("{:?}", (rates, it.collection, it.assumptions, it.model.max_tokens, it.learning, it.tracing))
+            .replace("0)", ")")
     };
     assert_eq!(defaults(all), defaults(settings(TEMPLATE)));
 }

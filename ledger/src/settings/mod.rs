@@ -1,6 +1,7 @@
 //! A company's checked settings.
 
 mod assumptions;
+mod learning;
 mod model;
 mod sector;
 
@@ -9,6 +10,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 pub use assumptions::{Assumptions, CollectionCurve, CollectionOdds};
+pub use learning::{Learning, Tracing};
 pub use model::{ModelSettings, Provider};
 pub use sector::{Benchmark, Sector};
 
@@ -35,6 +37,8 @@ pub struct Settings {
     pub assumptions: Assumptions,
     pub facility: Option<Facility>,
     pub model: ModelSettings,
+    pub learning: Learning,
+    pub tracing: Tracing,
 }
 
 impl Settings {
@@ -57,6 +61,8 @@ impl Settings {
             assumptions: Assumptions::default(),
             facility: None,
             model: ModelSettings::default(),
+            learning: Learning::default(),
+            tracing: Tracing::default(),
         }
     }
 

@@ -1,0 +1,52 @@
+//! An agent's advice as a model may see it, kept so that it can be judged again and learned from.
+
+use serde::{Deserialize, Serialize};
+use wco_ledger::{Date, Money};
+
+use crate::{Agent, Author, Confidence, RecommendationId, RunId, Score, Version, Yardstick};
+
+/// One agent's advice in one run. Its texts hold aliases, not names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Case {
+    pub run: RunId,
+    pub as_of: Date,
+    pub agent: Agent,
+    /// The prompt in force, and who advised and judged; none unless a judge scored the advice.
+    pub judged: Option<(Version, Yardstick)>,
+    pub entries: Vec<CaseEntry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CaseEntry {
+    pub recommendation: RecommendationId,
+    pub key: String,
+    /// The key, with any tuning.
+    pub lever: String,
+    pub author: Author,
+    pub footing: Footing,
+    pub exhibit: Exhibit,
+    pub score: Option<Score>,
+}
+
+/// One recommendation in the plain form in which a judge sees it, whoever wrote it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Exhibit {
+    pub title: String,
+    pub text: String,
+    /// Who acts, and when.
+    pub commitment: String,
+    pub confidence: Option<Confidence>,
+    pub assumptions: Vec<String>,
+    pub risks: Vec<String>,
+}
+
+/// What tells one week's form of a lever from another's.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Footing {
+    /// The money that it concerns, which does not depend on its place in the roadmap.
+    pub stake: Money,
+    /// The code of the party or item that it touches most.
+    pub lead: Option<String>,
+    /// The forecast falls under the minimum.
+    pub is_cash_short: bool,
+}

@@ -1,0 +1,46 @@
+//! A person's decision on a recommendation.
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+use wco_ledger::Date;
+
+use crate::{Agent, Footing, RecommendationId};
+
+/// The latest on each lever's key is the one that counts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ruling {
+    pub id: Uuid,
+    pub at: Timestamp,
+    pub recommendation: RecommendationId,
+    pub key: String,
+    pub agent: Agent,
+    pub outcome: Outcome,
+    pub by: String,
+    /// In the person's own words; may be empty for an acceptance.
+    pub reason: String,
+    /// The recommendation's title, with aliases for names.
+    pub title: String,
+    pub footing: Footing,
+}
+
+impl Ruling {
+    /// In UTC.
+    pub fn day(&self) -> Date {
+        Date::from_civil(TimeZone::UTC.to_datetime(self.at).date())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Accepted,
+    Rejected,
+}
+
+impl Outcome {
+    pub fn label(self) -> &'static str {
+        ["Accepted", "Rejected"][self as usize]
+    }
+}
