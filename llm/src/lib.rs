@@ -14,6 +14,7 @@ mod openai;
 mod review;
 mod schema;
 mod session;
+mod span;
 #[cfg(test)]
 mod tests;
 mod text;

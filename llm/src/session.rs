@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use tokio::time::{Instant, sleep};
-use tracing::field::Empty;
-use tracing::{Instrument, Span, info_span};
+use tracing::Instrument;
 
 use crate::backoff::Backoff;
 use crate::meter::{Meter, Target};
 use crate::review::{Flaw, repair, review};
+use crate::span::{close_span, open_span};
 use crate::{
     Attempt, Budget, Call, Cause, Failure, MAX_REQUEST_CHARS, Model, ModelError, Outgoing, Request, Role,
     Usage,
@@ -197,28 +197,6 @@ async fn attempt_once<T>(
         Err(error) => Some(Failure::new(error.cause, model.id(), &error.detail).to_string()),
     };
     outcome
-}
-
-fn open_span(call: &Call) -> Span {
-    info_span!(
-        "model_call",
-        label = call.label,
-        role = ?call.role,
-        provider = call.provider,
-        model = call.model,
-        attempt = ?call.attempt,
-        input_tokens = Empty,
-        output_tokens = Empty,
-        thinking_tokens = Empty,
-        fault = Empty,
-    )
-}
-
-fn close_span(span: Span, call: &Call) {
-    span.record("input_tokens", call.usage.input);
-    span.record("output_tokens", call.usage.output);
-    span.record("thinking_tokens", call.usage.thinking);
-    span.record("fault", call.fault.as_deref());
 }
 
 /// Every update is whole before the lock is released, so a panic elsewhere leaves the data sound.
