@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use wco_orchestrator::Environment;
 
-use commands::{analyze, demo, explain, init, runs};
+use commands::{analyze, demo, doctor, evaluate, explain, init, judge, prompts, roadmap, runs, trace};
 
 /// A working-capital optimizer: code computes, the model advises, a person decides.
 #[derive(Parser)]
@@ -33,6 +33,18 @@ enum Command {
     Runs(runs::Args),
     /// Show a figure's formula and the rows behind it
     Explain(explain::Args),
+    /// Accept or reject a recommendation, for later runs to remember
+    Roadmap(roadmap::Args),
+    /// Check and score a run, one recommendation, or a text of your own
+    Evaluate(evaluate::Args),
+    /// See, compare, approve and roll back the agents' prompts
+    Prompts(prompts::Args),
+    /// Test a judging model
+    Judge(judge::Args),
+    /// Show a run's steps with their times and tokens, or send missed traces to Phoenix
+    Trace(trace::Args),
+    /// Test the store, the models and the collector, and say how to fix each
+    Doctor(doctor::Args),
 }
 
 #[tokio::main]
@@ -45,6 +57,12 @@ async fn main() -> ExitCode {
         Command::Analyze(args) => analyze::run(args, &context).await,
         Command::Runs(args) => runs::run(args, &context).await,
         Command::Explain(args) => explain::run(args, &context).await,
+        Command::Roadmap(args) => roadmap::run(args, &context).await,
+        Command::Evaluate(args) => evaluate::run(args, &context).await,
+        Command::Prompts(args) => prompts::run(args, &context).await,
+        Command::Judge(args) => judge::run(args, &context).await,
+        Command::Trace(args) => trace::run(args, &context).await,
+        Command::Doctor(args) => doctor::run(args, &context).await,
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,

@@ -33,7 +33,7 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    #[tracing::instrument(name = "forecast", skip_all, fields(kind = "CHAIN"))]
+    #[tracing::instrument(name = "forecast", skip_all)]
     pub fn new(
         books: Arc<Books>,
         mut receivables: receivables::Study,

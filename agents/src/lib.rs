@@ -24,4 +24,4 @@ pub use advice::{Advice, Adviser, Counsel, advise, instruction};
 pub use analysis::Analysis;
 pub use cash_flow::{Entry, Roadmap};
 pub use lever::Lever;
-pub use text::{Aliases, Brief, Draft, Subject, Ungrounded, clip, guard};
+pub use text::{Aliases, Brief, Draft, Subject, Ungrounded, clip, guard, pattern};

@@ -15,17 +15,12 @@ pub(crate) struct Memory {
 }
 
 impl Analysis {
-    /// Both are the newest first. They bear on advice, and on no figure.
+    /// `cases` are each agent's newest first, and `rulings` the latest on each lever. They bear on advice,
+    /// and on no figure.
     pub fn remember(&mut self, cases: &[Case], rulings: &[Ruling]) {
-        let mut latest: Vec<Ruling> = Vec::new();
-        for ruling in rulings {
-            if latest.iter().all(|other| other.key != ruling.key) {
-                latest.push(ruling.clone());
-            }
-        }
-        let decided = latest.iter().map(|ruling| Note::of_ruling(ruling, &self.aliases));
+        let decided = rulings.iter().map(|ruling| Note::of_ruling(ruling, &self.aliases));
         let notes = decided.chain(Note::of_cases(cases, self.books().as_of)).collect();
-        self.memory = Memory { notes, rulings: latest };
+        self.memory = Memory { notes, rulings: rulings.to_vec() };
     }
 
     /// The lever with what was last decided on it; or, if that was to reject it as it still is, why it is left out.

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use wco_agents::{Analysis, Brief, Draft};
+use serde_json::{Value, json};
+use tracing::Span;
+use wco_agents::{Aliases, Analysis, Brief, Draft, guard};
 use wco_ledger::Finding;
 use wco_llm::{AskError, Request, Role, Schema, Session};
 use wco_report::{Dimension, Reasons, Score};
 
-use crate::Case;
+use crate::{Dossier, dossier};
 
 /// Change it with any change to `rubric.md`: scores are compared only under one version.
 pub const RUBRIC_VERSION: &str = "1";
@@ -37,8 +39,8 @@ struct Marks {
 
 type Reply = BTreeMap<String, Marks>;
 
-#[tracing::instrument(skip_all, fields(agent = case.agent.key()))]
-pub async fn judge(session: &Session, analysis: &Analysis, case: &Case) -> Verdict {
+#[tracing::instrument(skip_all, fields(kind = "EVALUATOR", title = format!("judge {}", case.agent.key()), agent = case.agent.key(), scores, fault))]
+pub async fn judge(session: &Session, analysis: &Analysis, case: &Dossier) -> Verdict {
     if case.exhibits.is_empty() {
         return Verdict::default();
     }
@@ -46,9 +48,9 @@ pub async fn judge(session: &Session, analysis: &Analysis, case: &Case) -> Verdi
     let names: Vec<_> =
         ('a'..='z').take(case.exhibits.len()).map(|letter| format!("recommendation_{letter}")).collect();
     let mut brief = case.brief.clone();
-    for (name, exhibit) in names.iter().zip(&case.exhibits) {
+    for (name, (_, exhibit)) in names.iter().zip(&case.exhibits) {
         brief.heading(name);
-        exhibit.show(&mut brief);
+        dossier::show(exhibit, &mut brief);
     }
     let request = Request {
         label: format!("{}.judge", case.agent.key()),
@@ -58,7 +60,7 @@ pub async fn judge(session: &Session, analysis: &Analysis, case: &Case) -> Verdi
     };
     let check = |reply: &Reply| {
         let mut reasons = reply.values().flat_map(Marks::reasons);
-        reasons.try_for_each(|reason| brief.check(&reason)).map_err(|fault| fault.to_string())
+        guard(None, || reasons.try_for_each(|reason| brief.check(&reason)).map_err(|fault| fault.to_string()))
     };
     let agent = case.agent.label().to_lowercase();
     let (reply, finding) = match session.ask(Role::Judge, request, check).await {
@@ -77,10 +79,19 @@ pub async fn judge(session: &Session, analysis: &Analysis, case: &Case) -> Verdi
     };
     let judge = session.model(Role::Judge).id();
     let scores = names.iter().map(|name| Some(reply.get(name)?.score(&brief, analysis, judge)));
-    Verdict {
-        scores: scores.collect::<Option<_>>().unwrap_or_default(),
-        findings: finding.into_iter().collect(),
-    }
+    let scores: Vec<_> = scores.collect::<Option<_>>().unwrap_or_default();
+    let keyed =
+        case.exhibits.iter().zip(&scores).map(|((key, _), score)| json!({"key": key, "score": score}));
+    let fault = finding.as_ref().filter(|_| scores.is_empty()).map(|finding| finding.message.as_str());
+    Span::current().record("scores", Value::from_iter(keyed).to_string()).record("fault", fault);
+    Verdict { scores, findings: finding.into_iter().collect() }
+}
+
+/// A score with the names put back in its reasons.
+pub fn named(score: &Score, aliases: &Aliases) -> Score {
+    let [relevance, actionability, financial_impact, risk_awareness] =
+        Dimension::ALL.map(|it| aliases.reveal(score.reason(it)));
+    Score { reasons: Reasons { relevance, actionability, financial_impact, risk_awareness }, ..score.clone() }
 }
 
 fn marks_schema() -> Schema {
@@ -135,8 +146,16 @@ fn overall(marks: [u8; 4]) -> f64 {
 }
 
 #[cfg(test)]
-mod tests {
+pub(crate) mod tests {
     use super::*;
+
+    pub fn score(marks: [u8; 4]) -> Score {
+        let [relevance, actionability, financial_impact, risk_awareness] = [(); 4].map(|()| String::new());
+        let reasons = Reasons { relevance, actionability, financial_impact, risk_awareness };
+        let [relevance, actionability, financial_impact, risk_awareness] = marks;
+        let (overall, judge, rubric) = (overall(marks), String::new(), String::new());
+        Score { relevance, actionability, financial_impact, risk_awareness, overall, reasons, judge, rubric }
+    }
 
     #[test]
     fn the_total_weighs_actionability_most_and_risk_least() {

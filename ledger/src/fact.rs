@@ -136,8 +136,8 @@ pub enum RowFilter {
     Item { sku: String },
     /// The forecast's flows between two days, on one line if it is named.
     Flows { line: Option<Line>, from: Date, to: Date },
-    /// The worklist of the lever with this key, if the report holds it in that form.
-    Worklist { lever: String },
+    /// The worklist of the lever with this key, if the report holds it in that form; one name's part, if given.
+    Worklist { lever: String, name: Option<String> },
 }
 
 /// A line of the cash forecast.

@@ -5,18 +5,23 @@ use std::env;
 use wco_ledger::Provider;
 use wco_llm::ApiKey;
 use wco_storage::Store;
+use wco_telemetry::Collector;
 
 use crate::Error;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Environment {
+    /// The login name.
+    pub user: Option<String>,
     /// None if it is not set and the user has no data folder.
     pub(crate) store: Option<String>,
     pub(crate) gemini: Service,
     pub(crate) openai: Service,
+    /// A wrong setting matters only to what uses the collector.
+    collector: Result<Option<Collector>, String>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Service {
     pub base_url: Option<String>,
     pub key: Option<ApiKey>,
@@ -25,18 +30,24 @@ pub(crate) struct Service {
 impl Environment {
     /// An empty variable counts as not set.
     pub fn read() -> Environment {
-        let get = |name| env::var(name).ok().filter(|value| !value.trim().is_empty());
+        let get = |name: &str| env::var(name).ok().filter(|value| !value.trim().is_empty());
         let service = |url, key| Service { base_url: get(url), key: get(key).map(ApiKey::new) };
         let in_data_folder = || Some(dirs::data_dir()?.join("wco").join("wco.db").to_str()?.to_owned());
         Environment {
+            user: get("USER").or(get("USERNAME")),
             store: get("WCO_DB").or_else(in_data_folder),
             gemini: service("GOOGLE_GEMINI_BASE_URL", "GEMINI_API_KEY"),
             openai: service("OPENAI_BASE_URL", "OPENAI_API_KEY"),
+            collector: Collector::from_variables(get).map_err(|error| error.to_string()),
         }
     }
 
     pub(crate) async fn open_store(&self) -> Result<Store, Error> {
         Ok(Store::open(self.store.as_deref().ok_or(Error::NoDataFolder)?).await?)
+    }
+
+    pub(crate) fn collector(&self) -> Result<Option<&Collector>, Error> {
+        self.collector.as_ref().map(Option::as_ref).map_err(|why| Error::CollectorSetup(why.clone()))
     }
 
     pub(crate) fn service(&self, provider: Provider) -> &Service {

@@ -11,9 +11,31 @@ pub enum Error {
     Store(#[from] wco_storage::StoreError),
     #[error(transparent)]
     ModelSetup(#[from] wco_llm::SetupError),
+    #[error(transparent)]
+    Collector(#[from] wco_telemetry::CollectorError),
+    #[error("{0}")]
+    CollectorSetup(String),
+    #[error("No collector is set. Set PHOENIX_COLLECTOR_ENDPOINT, such as http://localhost:6006.")]
+    NoCollector,
+    #[error(transparent)]
+    Prompt(#[from] wco_evaluator::prompts::Refusal),
+    #[error("The {0} agent has only its base prompt, so there is nothing to compare it with.")]
+    NothingToCompare(&'static str),
+    #[error("{0}")]
+    Judge(String),
+    #[error("{what} must have from 1 to {most} characters.")]
+    Length { what: &'static str, most: usize },
+    #[error("The store holds no runs yet. Run `wco analyze` first.")]
+    NoRuns,
+    #[error("The store holds {0}. Choose one with `--company`.")]
+    SeveralCompanies(String),
+    #[error("Run {run} has no recommendation `{name}`. It has: {keys}.")]
+    NoSuchRecommendation { run: String, name: String, keys: String },
+    #[error("Run {0} was saved without its trace.")]
+    NoTrace(String),
     #[error("{variable} is not set. Set it to your API key, or run with `--llm none` for the rules' advice.")]
     NoKey { variable: &'static str },
-    #[error("No model is chosen, so nothing would be sent. Add `--llm gemini` or `--llm openai`.")]
+    #[error("This needs a model, and none is chosen. Add `--llm gemini` or `--llm openai`.")]
     NoModel,
     #[error("There is no data folder for this user. Set WCO_DB to the path of a file in which to keep runs.")]
     NoDataFolder,

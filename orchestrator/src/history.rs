@@ -1,8 +1,11 @@
 //! Reading stored runs.
 
+use std::sync::Arc;
+
+use wco_agents::Analysis;
 use wco_ingest::Options;
-use wco_ledger::{Books, CompanyId, words};
-use wco_report::{Report, RunSummary};
+use wco_ledger::{Books, CompanyId, Settings, words};
+use wco_report::{Report, RunId, RunSummary};
 use wco_storage::Store;
 
 use crate::{Environment, Error};
@@ -10,7 +13,8 @@ use crate::{Environment, Error};
 /// The runs of one company, or of all that the store holds.
 pub struct History {
     pub(crate) store: Store,
-    companies: Vec<CompanyId>,
+    pub(crate) environment: Environment,
+    pub(crate) companies: Vec<CompanyId>,
 }
 
 impl History {
@@ -24,14 +28,22 @@ impl History {
             let exact = companies.iter().find(|id| id.as_str() == name.trim());
             let found =
                 exact.or_else(|| companies.iter().find(|id| id.as_str().eq_ignore_ascii_case(name.trim())));
-            let known = match companies.iter().map(|id| format!("`{id}`")).collect::<Vec<_>>().as_slice() {
+            let known = match companies.as_slice() {
                 [] => "The store holds no runs yet.".to_owned(),
-                ids => format!("The store holds {}.", words::list(ids)),
+                ids => format!("The store holds {}.", listed(ids)),
             };
             companies =
                 vec![found.ok_or_else(|| Error::NoSuchCompany { name: name.to_owned(), known })?.clone()];
         }
-        Ok(History { store, companies })
+        Ok(History { store, environment: environment.clone(), companies })
+    }
+
+    /// For what belongs to one company; none if the store is empty.
+    pub(crate) fn company(&self) -> Result<Option<&CompanyId>, Error> {
+        match self.companies.as_slice() {
+            several @ [_, _, ..] => Err(Error::SeveralCompanies(listed(several))),
+            one => Ok(one.first()),
+        }
     }
 
     /// The newest first.
@@ -66,11 +78,33 @@ impl History {
     }
 
     /// The books as that run read them.
-    pub(crate) async fn books(&self, report: &Report) -> Result<Books, Error> {
-        let stored = self.store.books(&report.company_id, report.run).await?;
-        let stored = stored.ok_or_else(|| Error::NoSuchRun(report.run.to_string()))?;
+    pub(crate) async fn books(&self, company: &CompanyId, run: RunId) -> Result<Books, Error> {
+        let stored =
+            self.store.books(company, run).await?.ok_or_else(|| Error::NoSuchRun(run.to_string()))?;
         let options =
             Options { as_of: Some(stored.as_of), today: stored.as_of, skip_bad_rows: stored.skip_bad_rows };
         Ok(wco_ingest::parse(&stored.files, &options)?)
     }
+
+    /// Those of the company's newest run.
+    pub(crate) async fn current_settings(&self, company: &CompanyId) -> Result<Settings, Error> {
+        let newest = self.store.runs(company, 1).await?.pop().ok_or(Error::NoRuns)?;
+        Ok(self.books(company, newest.run).await?.settings)
+    }
+
+    /// A run's figures, for a model to see again. What it may see is today's choice, not that run's.
+    pub(crate) async fn analysis(
+        &self,
+        company: &CompanyId,
+        run: RunId,
+        current: &Settings,
+    ) -> Result<Analysis, Error> {
+        let mut books = self.books(company, run).await?;
+        books.settings.model = current.model.clone();
+        Ok(Analysis::of(Arc::new(books)))
+    }
+}
+
+fn listed(companies: &[CompanyId]) -> String {
+    words::list(&companies.iter().map(|id| format!("`{id}`")).collect::<Vec<_>>())
 }

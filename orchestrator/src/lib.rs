@@ -1,23 +1,35 @@
 //! The agent graph and every use case, once. Only this crate reads the clock, the environment or the store.
 
+mod assembly;
 mod clock;
+mod doctor;
 mod environment;
 mod error;
+mod evaluate;
+mod experiment;
 mod explain;
 mod files;
 mod graph;
 mod history;
+mod learning;
 mod models;
 mod pipeline;
 mod progress;
+mod prompts;
+mod rulings;
 mod run;
+mod traces;
 
+pub use doctor::{Diagnosis, Health, diagnose};
 pub use environment::Environment;
 pub use error::Error;
+pub use evaluate::{Subject, calibrate};
+pub use experiment::ExperimentPlan;
 pub use files::{export_demo, init};
 pub use history::History;
 pub use models::ModelChoice;
 pub use pipeline::Task;
 pub use progress::{Event, Progress};
 pub use run::{BooksSource, RunRequest, analyze, rehearse};
+pub use traces::Pushed;
 pub use wco_llm::Outgoing;

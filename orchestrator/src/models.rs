@@ -1,13 +1,15 @@
 //! Which models a run uses, and the record of what it asked them.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use wco_ledger::{ModelSettings, Provider};
+use wco_ledger::{CompanyId, ModelSettings, Provider};
 use wco_llm::{Attempt, Budget, Call, Endpoint, Gemini, Model, OpenAi, Role, Session, Usage};
 use wco_report::{self as report, ModelCall, ModelUse, Tokens};
+use wco_storage::Store;
 
-use crate::{Environment, Error};
+use crate::{Environment, Error, Event, Progress};
 
 /// A local server answers to any id.
 const OPENAI_ADVISER: &str = "gpt-5-mini";
@@ -44,23 +46,34 @@ impl<'a> Models<'a> {
         (provider != Provider::None).then_some(Models { settings, environment })
     }
 
-    pub fn provider(&self) -> Provider {
+    fn provider(&self) -> Provider {
         self.settings.provider
     }
 
     pub fn session(&self) -> Result<Session, Error> {
+        let ModelSettings { max_calls: calls, max_retries: retries, max_tokens: tokens, .. } = self.settings;
+        self.within(Budget { calls, retries, tokens })
+    }
+
+    /// For a job that has told the user how many calls it makes. Its other limits grow with them.
+    pub fn session_of(&self, calls: usize) -> Result<Session, Error> {
+        let calls = u32::try_from(calls).unwrap_or(u32::MAX);
+        let runs = calls.div_ceil(ModelSettings::default().max_calls);
+        let (retries, tokens) = (
+            self.settings.max_retries.saturating_mul(runs),
+            self.settings.max_tokens.saturating_mul(runs.into()),
+        );
+        self.within(Budget { calls, retries, tokens })
+    }
+
+    fn within(&self, budget: Budget) -> Result<Session, Error> {
         let service = self.environment.service(self.provider());
         match (self.provider(), &service.key, &service.base_url) {
             (Provider::Gemini, None, _) => return Err(Error::NoKey { variable: "GEMINI_API_KEY" }),
             (Provider::OpenAi, None, None) => return Err(Error::NoKey { variable: "OPENAI_API_KEY" }),
             _ => {}
         }
-        let ModelSettings { max_calls: calls, max_retries: retries, max_tokens: tokens, .. } = self.settings;
-        Ok(Session::new(
-            self.model(Role::Adviser)?,
-            self.model(Role::Judge)?,
-            Budget { calls, retries, tokens },
-        ))
+        Ok(Session::new(self.model(Role::Adviser)?, self.model(Role::Judge)?, budget))
     }
 
     /// Needs no key.
@@ -86,8 +99,18 @@ impl<'a> Models<'a> {
         })
     }
 
-    /// What a user is told before a company's figures first leave the machine.
-    pub fn disclosure(&self) -> String {
+    /// Tells the user what is sent, unless the store shows that this company has used the provider before.
+    pub async fn disclose(&self, store: Option<&Store>, company: &CompanyId, progress: &Progress) {
+        let provider = self.provider().to_string();
+        if let Some(store) = store
+            && store.has_used_provider(company, &provider).await.unwrap_or(false)
+        {
+            return;
+        }
+        progress(Event::Notice(self.disclosure()));
+    }
+
+    fn disclosure(&self) -> String {
         let names = match self.settings.share_names {
             true => "with their names, since `share_names` is on",
             false => "under aliases, not their names",
@@ -102,7 +125,7 @@ impl<'a> Models<'a> {
             ),
         };
         format!(
-            "This run sends to {recipient}: your objective, totals and ratios, the weekly forecast, and figures for a few \
+            "This sends to {recipient}: your objective and your reasons for decisions, totals and ratios, the weekly forecast, and figures for a few \
              customers, suppliers and items {names}. No ledger row is sent. {terms} `--show-prompts` prints the requests \
              without sending them."
         )
@@ -131,22 +154,23 @@ pub(crate) fn calls(session: &Session) -> Vec<ModelCall> {
     session.calls().into_iter().map(record).collect()
 }
 
-pub(crate) fn usage(session: &Session, calls: &[ModelCall]) -> ModelUse {
+/// None if nothing was asked.
+pub(crate) fn usage(session: &Session, calls: &[ModelCall]) -> Option<ModelUse> {
     let sum =
         |part: fn(&Tokens) -> u64| calls.iter().map(|call| part(&call.tokens)).fold(0, u64::saturating_add);
     let adviser = session.model(Role::Adviser);
-    ModelUse {
+    (!calls.is_empty()).then(|| ModelUse {
         provider: adviser.provider().to_owned(),
         adviser: adviser.id().to_owned(),
         judge: session.model(Role::Judge).id().to_owned(),
-        prompts: Default::default(),
+        prompts: BTreeMap::new(),
         calls: calls.len(),
         tokens: tokens(Usage {
             input: sum(|it| it.input),
             output: sum(|it| it.output),
             thinking: sum(|it| it.thinking),
         }),
-    }
+    })
 }
 
 fn tokens(usage: Usage) -> Tokens {

@@ -3,14 +3,15 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use tokio::task::block_in_place;
-use tracing::Instrument;
+use tracing::{Instrument, info_span};
 use wco_agents::{Adviser, Analysis, Counsel, Roadmap, cash_flow, inventory, payables, receivables};
-use wco_evaluator::{Case, Verdict};
+use wco_evaluator::{Dossier, Verdict};
 use wco_ledger::{Books, Finding};
 use wco_llm::Session;
 use wco_report::Agent;
 
 use crate::graph::{self, Graph};
+use crate::learning::Past;
 use crate::{Error, Event, Progress};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,6 +45,7 @@ pub(crate) struct Outcome {
 struct Board {
     books: Arc<Books>,
     session: Option<Arc<Session>>,
+    past: Arc<Past>,
     progress: Progress,
     studies: Mutex<Studies>,
     analysis: OnceLock<Analysis>,
@@ -63,11 +65,13 @@ struct Studies {
 pub(crate) async fn run(
     books: Arc<Books>,
     session: Option<Arc<Session>>,
+    past: Arc<Past>,
     progress: Progress,
 ) -> Result<Outcome, Error> {
     let tasks = graph(session.is_some());
     let (studies, analysis, counsel, roadmap, verdicts) = Default::default();
-    let board = Arc::new(Board { books, session, progress, studies, analysis, counsel, roadmap, verdicts });
+    let board =
+        Arc::new(Board { books, session, past, progress, studies, analysis, counsel, roadmap, verdicts });
     let start = |task| board.clone().work(task).in_current_span();
     let failed = graph::run(&tasks, start).await.map_err(|cycle| Error::Internal(cycle.to_string()))?;
 
@@ -95,6 +99,8 @@ impl Board {
     }
 
     fn analyse(&self, agent: Agent) {
+        let _span =
+            info_span!("analyse", kind = "CHAIN", title = format!("analyse {}", agent.key())).entered();
         let studies = || self.studies.lock().unwrap_or_else(PoisonError::into_inner);
         // Each right-hand side is computed before the lock is taken, so the three overlap.
         match agent {
@@ -106,8 +112,9 @@ impl Board {
                 if let (Some(receivables), Some(payables), Some(inventory)) =
                     (receivables, payables, inventory)
                 {
-                    self.analysis
-                        .get_or_init(|| Analysis::new(self.books.clone(), receivables, payables, inventory));
+                    let mut analysis = Analysis::new(self.books.clone(), receivables, payables, inventory);
+                    analysis.remember(&self.past.cases, &self.past.rulings);
+                    self.analysis.get_or_init(|| analysis);
                 }
             }
         }
@@ -115,7 +122,7 @@ impl Board {
 
     async fn advise(&self, agent: Agent) {
         let Some(analysis) = self.analysis.get() else { return };
-        let instruction = &wco_agents::instruction(agent, &[]);
+        let instruction = &self.past.instruction(agent);
         let adviser =
             self.session.as_deref().map_or(Adviser::Rules, |session| Adviser::Model { session, instruction });
         if let Some(slot) = self.counsel.get(agent as usize) {
@@ -131,7 +138,8 @@ impl Board {
         if let (Some(session), Some(analysis), Some(roadmap)) =
             (&self.session, self.analysis.get(), self.roadmap.get())
         {
-            let verdict = wco_evaluator::judge(session, analysis, &Case::of(analysis, roadmap, agent)).await;
+            let verdict =
+                wco_evaluator::judge(session, analysis, &Dossier::of(analysis, roadmap, agent)).await;
             self.verdicts[agent as usize].get_or_init(|| verdict);
         }
     }

@@ -11,7 +11,14 @@ pub enum Event {
     Notice(String),
     Started(Task),
     Finished(Task),
+    Amending,
     Saving,
+    /// `case` counts from 1.
+    Replaying {
+        case: usize,
+        of: usize,
+    },
+    Calibrating,
 }
 
 pub type Progress = Arc<dyn Fn(Event) + Send + Sync>;

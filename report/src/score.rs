@@ -1,6 +1,7 @@
 //! The judge's scores.
 
 use serde::{Deserialize, Serialize};
+use wco_ledger::words;
 
 /// Each dimension is from 1 to 10.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -98,4 +99,26 @@ pub struct Gain {
     pub mean: f64,
     /// The 95% confidence interval; none with too few scores.
     pub interval: Option<[f64; 2]>,
+}
+
+impl Gain {
+    pub fn is_above_zero(&self) -> bool {
+        self.interval.is_some_and(|[low, _]| low > 0.0)
+    }
+
+    pub fn is_under_zero(&self) -> bool {
+        self.interval.is_some_and(|[_, high]| high < 0.0)
+    }
+
+    /// Such as `+1.5 (95% interval +0.2 to +2.8)`.
+    pub fn words(&self) -> String {
+        let signed =
+            |points: f64| format!("{}{}", if points > 0.0 { "+" } else { "" }, words::number(points, 2));
+        match self.interval {
+            Some([low, high]) => {
+                format!("{} (95% interval {} to {})", signed(self.mean), signed(low), signed(high))
+            }
+            None => signed(self.mean),
+        }
+    }
 }

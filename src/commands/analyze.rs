@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use wco_ledger::{Date, Provider};
-use wco_orchestrator::{BooksSource, ModelChoice, RunRequest};
+use wco_ledger::Date;
+use wco_orchestrator::{BooksSource, RunRequest};
 
-use super::Context;
 use super::output::Output;
-use crate::terminal::{self, Spinner, requests};
+use super::{Context, ModelArgs};
+use crate::terminal::{self, requests};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,26 +36,6 @@ pub struct Job {
     show_prompts: bool,
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Model")]
-pub struct ModelArgs {
-    /// Who advises and judges: none (the rules alone), gemini or openai
-    #[arg(long, env = "WCO_LLM", value_name = "PROVIDER")]
-    llm: Option<Provider>,
-    /// The advising model's id
-    #[arg(long, value_name = "ID")]
-    model: Option<String>,
-    /// The judging model's id
-    #[arg(long, value_name = "ID")]
-    judge_model: Option<String>,
-}
-
-impl ModelArgs {
-    pub fn choice(&self) -> ModelChoice {
-        ModelChoice { provider: self.llm, adviser: self.model.clone(), judge: self.judge_model.clone() }
-    }
-}
-
 pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     args.job.run(BooksSource::Path(args.books), args.as_of, args.skip_bad_rows, context).await
 }
@@ -80,9 +60,8 @@ impl Job {
             return Ok(());
         }
         self.output.prepare()?;
-        let spinner = Spinner::start();
-        let report = wco_orchestrator::analyze(&context.environment, &request, spinner.progress()).await;
-        drop(spinner);
-        self.output.give(&report?, context)
+        let analyze =
+            async |progress| wco_orchestrator::analyze(&context.environment, &request, progress).await;
+        self.output.give(&terminal::watch(analyze).await?, context)
     }
 }

@@ -2,13 +2,21 @@
 
 pub mod analyze;
 pub mod demo;
+pub mod doctor;
+pub mod evaluate;
+mod experiment;
 pub mod explain;
 pub mod init;
+pub mod judge;
 mod output;
+pub mod prompts;
+pub mod roadmap;
 pub mod runs;
+pub mod trace;
 
 use serde::Serialize;
-use wco_orchestrator::{Environment, History};
+use wco_ledger::Provider;
+use wco_orchestrator::{Environment, History, ModelChoice};
 
 use crate::terminal::{self, Page};
 
@@ -36,5 +44,37 @@ struct CompanyArg {
 impl CompanyArg {
     async fn history(&self, context: &Context) -> anyhow::Result<History> {
         Ok(History::open(&context.environment, self.company.as_deref()).await?)
+    }
+}
+
+#[derive(clap::Args)]
+struct ModelArgs {
+    /// Who advises and judges: none (the rules alone), gemini or openai
+    #[arg(long, env = "WCO_LLM", value_name = "PROVIDER", help_heading = "Model")]
+    llm: Option<Provider>,
+    /// The advising model's id
+    #[arg(long, value_name = "ID", help_heading = "Model")]
+    model: Option<String>,
+    /// The judging model's id
+    #[arg(long, value_name = "ID", help_heading = "Model")]
+    judge_model: Option<String>,
+}
+
+impl ModelArgs {
+    fn choice(&self) -> ModelChoice {
+        ModelChoice { provider: self.llm, adviser: self.model.clone(), judge: self.judge_model.clone() }
+    }
+}
+
+#[derive(clap::Args)]
+struct Signature {
+    /// Who decides; by default your login name
+    #[arg(long, value_name = "NAME")]
+    by: Option<String>,
+}
+
+impl Signature {
+    fn name(&self, context: &Context) -> String {
+        self.by.clone().or(context.environment.user.clone()).unwrap_or_else(|| "a user".to_owned())
     }
 }

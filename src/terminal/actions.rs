@@ -1,10 +1,9 @@
 //! The roadmap and the other advice.
 
 use wco_ledger::{Money, words};
-use wco_report::{Author, Dimension, Recommendation, Report};
+use wco_report::{Author, Recommendation, Report};
 
-use super::Page;
-use super::page::Tone;
+use super::{Page, Tone, scores};
 
 const INDENT: &str = "      ";
 
@@ -29,15 +28,11 @@ pub(super) fn roadmap(page: &mut Page, report: &Report, with_details: bool) {
     for ((step, advice), number) in report.steps().zip(1..) {
         action(page, report, &format!("{number:>4}. "), advice, step.ccc_days, with_details);
     }
-    let others = report
-        .recommendations
-        .iter()
-        .filter(|advice| roadmap.steps.iter().all(|step| step.recommendation != advice.id));
-    for (at, advice) in others.enumerate() {
-        if at == 0 {
+    for (at, advice) in report.recommendations.iter().enumerate().skip(roadmap.steps.len()) {
+        if at == roadmap.steps.len() {
             page.heading("Also, outside the roadmap");
         }
-        action(page, report, "    - ", advice, None, with_details);
+        action(page, report, &format!("{:>4}. ", at + 1), advice, None, with_details);
     }
 }
 
@@ -69,8 +64,8 @@ fn action(
     }
     page.item(Tone::Plain, lead, &advice.title);
     page.item(Tone::Quiet, INDENT, &parts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
-    if let Some(reason) = &advice.held_back {
-        page.item(Tone::Caution, INDENT, reason);
+    for remark in [&advice.held_back, &advice.earlier].into_iter().flatten() {
+        page.item(Tone::Caution, INDENT, remark);
     }
     if with_details {
         details(page, advice);
@@ -88,12 +83,5 @@ fn details(page: &mut Page, advice: &Recommendation) {
         .inquiries
         .iter()
         .for_each(|inquiry| labelled("Asked", &format!("{} {}", inquiry.question, inquiry.answer)));
-    if let Some(score) = &advice.score {
-        for dimension in Dimension::ALL {
-            labelled(
-                "Judge",
-                &format!("{} {}: {}", dimension.label(), score.mark(dimension), score.reason(dimension)),
-            );
-        }
-    }
+    advice.score.iter().flat_map(scores::reasons).for_each(|reason| labelled("Judge", &reason));
 }

@@ -2,7 +2,9 @@
 
 mod actions;
 mod page;
+pub mod prompts;
 pub mod requests;
+pub mod scores;
 mod spinner;
 pub mod summary;
 
@@ -10,8 +12,8 @@ use std::io::{ErrorKind, Write};
 
 use anyhow::anyhow;
 
-pub use page::Page;
-pub use spinner::Spinner;
+pub use page::{Page, Tone};
+pub use spinner::watch;
 
 /// Stands for a figure that the books cannot give.
 pub const MISSING: &str = "–";

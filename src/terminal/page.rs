@@ -28,6 +28,12 @@ pub enum Tone {
 }
 
 impl Page {
+    pub fn of(paragraph: &str) -> Page {
+        let mut page = Page::default();
+        page.paragraph(paragraph);
+        page
+    }
+
     pub fn into_text(self) -> String {
         self.text
     }

@@ -5,7 +5,7 @@ use wco_orchestrator::Outgoing;
 
 use super::Page;
 
-pub const NOTE: &str = "Nothing was sent. Each `expand` request is exactly what would go out. The later ones depend on the \
+pub const NOTE: &str = "Nothing was sent. The specialists' `expand` requests are exactly what would go out. The rest depend on the \
     model's replies, so here the rules' questions and advice stand in for them. `--json` gives each body as it is posted.";
 
 /// Every field of every body, with long texts laid out to be read.

@@ -7,70 +7,64 @@ use std::time::Duration;
 use indicatif::ProgressBar;
 use wco_ledger::words;
 use wco_orchestrator::{Event, Progress, Task};
-use wco_report::Agent;
 
-use super::Page;
-use super::page::Tone;
+use super::{Page, Tone};
 
-/// Clears itself when dropped.
-pub struct Spinner(ProgressBar);
+/// Shows the progress of `work`, and clears it at the end.
+pub async fn watch<T>(work: impl AsyncFnOnce(Progress) -> T) -> T {
+    let bar = ProgressBar::new_spinner();
+    bar.enable_steady_tick(Duration::from_millis(100));
+    let display = Mutex::new(Display { bar: bar.clone(), running: BTreeSet::new(), stage: String::new() });
+    let done =
+        work(Arc::new(move |event| display.lock().unwrap_or_else(PoisonError::into_inner).show(event))).await;
+    bar.finish_and_clear();
+    done
+}
 
-impl Spinner {
-    pub fn start() -> Spinner {
-        let bar = ProgressBar::new_spinner();
-        bar.enable_steady_tick(Duration::from_millis(100));
-        Spinner(bar)
-    }
+struct Display {
+    bar: ProgressBar,
+    running: BTreeSet<Task>,
+    stage: String,
+}
 
-    pub fn progress(&self) -> Progress {
-        let (bar, state) = (self.0.clone(), Mutex::new((BTreeSet::new(), "")));
-        Arc::new(move |event| {
-            let (running, last_stage) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
-            let stage = match event {
-                Event::Notice(notice) => {
-                    let mut page = Page::default();
-                    page.item(Tone::Caution, "", &notice);
-                    return bar.suspend(|| super::note(page));
-                }
-                Event::Reading => "Reading the books",
-                Event::Saving => "Saving the run",
-                Event::Started(task) => {
-                    running.insert(task);
-                    stage(task)
-                }
-                Event::Finished(task) => {
-                    running.remove(&task);
-                    *last_stage
-                }
-            };
-            let agents: Vec<_> = running.iter().map(|&task| agent(task).label().to_lowercase()).collect();
-            bar.set_message(if agents.is_empty() {
-                stage.to_owned()
-            } else {
-                format!("{stage}: {}", words::list(&agents))
-            });
-            if std::mem::replace(last_stage, stage) != stage && bar.is_hidden() {
-                super::say(&format!("{stage}…"));
+impl Display {
+    fn show(&mut self, event: Event) {
+        let stage = match event {
+            Event::Notice(notice) => {
+                let mut page = Page::default();
+                page.item(Tone::Caution, "", &notice);
+                return self.bar.suspend(|| super::note(page));
             }
-        })
+            Event::Reading => "Reading the books".to_owned(),
+            Event::Amending => "Amending prompts".to_owned(),
+            Event::Saving => "Saving the run".to_owned(),
+            Event::Calibrating => "Judging".to_owned(),
+            Event::Replaying { case, of } => format!("Replaying case {case} of {of}"),
+            Event::Started(task) => {
+                self.running.insert(task);
+                match task {
+                    Task::Analyse(_) => "Analysing".to_owned(),
+                    Task::Advise(_) => "Advising".to_owned(),
+                    Task::Judge(_) => "Judging".to_owned(),
+                }
+            }
+            Event::Finished(task) => {
+                self.running.remove(&task);
+                self.stage.clone()
+            }
+        };
+        let agent = |&(Task::Analyse(agent) | Task::Advise(agent) | Task::Judge(agent)): &Task| {
+            agent.label().to_lowercase()
+        };
+        let agents: Vec<_> = self.running.iter().map(agent).collect();
+        self.bar.set_message(if agents.is_empty() {
+            stage.clone()
+        } else {
+            format!("{stage}: {}", words::list(&agents))
+        });
+        if stage != self.stage && self.bar.is_hidden() {
+            super::say(&format!("{stage}…"));
+        }
+        self.stage = stage;
     }
-}
-
-impl Drop for Spinner {
-    fn drop(&mut self) {
-        self.0.finish_and_clear();
-    }
-}
-
-fn stage(task: Task) -> &'static str {
-    match task {
-        Task::Analyse(_) => "Analysing",
-        Task::Advise(_) => "Advising",
-        Task::Judge(_) => "Judging",
-    }
-}
-
-fn agent(task: Task) -> Agent {
-    let (Task::Analyse(agent) | Task::Advise(agent) | Task::Judge(agent)) = task;
-    agent
 }

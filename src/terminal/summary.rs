@@ -3,8 +3,7 @@
 use wco_ledger::{Level, Money, words};
 use wco_report::{DayBalance, Report};
 
-use super::page::Tone;
-use super::{MISSING, Page, actions};
+use super::{MISSING, Page, Tone, actions, scores};
 
 pub fn page(report: &Report, with_details: bool) -> Page {
     let mut page = Page::default();
@@ -127,13 +126,7 @@ fn findings(page: &mut Page, report: &Report, heading: &str, level: Level) {
 fn footer(page: &mut Page, report: &Report) {
     page.gap();
     let adviser = match &report.model {
-        Some(model) => format!(
-            "Adviser {}, judge {}: {}, {} tokens.",
-            model.adviser,
-            model.judge,
-            words::count(model.calls, "call"),
-            words::number(model.tokens.total as f64, 0)
-        ),
+        Some(model) => format!("Adviser {}, judge {}: {}.", model.adviser, model.judge, scores::usage(model)),
         None => "The rules gave this advice and nothing scored it. `--llm gemini` adds a model and a judge."
             .to_owned(),
     };

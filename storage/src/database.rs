@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wco_ledger::{CompanyId, Date, Money};
-use wco_report::RunId;
+use wco_report::{RunId, Version};
 
 use crate::Problem;
 
@@ -48,6 +48,11 @@ impl Value {
         let json = serde_json::to_value(word);
         json.and_then(serde_json::from_value).map(Value::Text).map_err(Problem::failed)
     }
+
+    /// A whole record, as JSON.
+    pub fn record(record: &(impl Serialize + ?Sized)) -> Result<Value, Problem> {
+        serde_json::to_string(record).map(Value::Text).map_err(Problem::failed)
+    }
 }
 
 macro_rules! values_from {
@@ -73,6 +78,7 @@ values_from! {
     &String: text,
     &CompanyId: text,
     RunId: text,
+    Version: |version: Version| Value::Integer(version.0.into()),
     Date: text,
     Money: text,
     Timestamp: |instant| Value::Text(format!("{instant:.9}")),
@@ -107,6 +113,10 @@ impl Row {
             Some(Value::Bytes(_)) | None => return Err(wrong_type()),
         };
         serde_json::from_value(json).map_err(Problem::damaged)
+    }
+
+    pub fn take_record<T: DeserializeOwned>(&mut self) -> Result<T, Problem> {
+        serde_json::from_str(&self.take::<String>()?).map_err(Problem::damaged)
     }
 
     pub fn take_bytes(&mut self) -> Result<Vec<u8>, Problem> {

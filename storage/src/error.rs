@@ -5,13 +5,13 @@ use std::fmt::Display;
 use wco_report::RunId;
 
 #[derive(Debug, thiserror::Error)]
-#[error("the store at {location} {problem}")]
+#[error("The store at {location} {problem}.")]
 pub struct StoreError {
     pub location: String,
     pub problem: Problem,
 }
 
-/// Each reads on from "the store at …".
+/// Each reads on from "The store at …".
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Problem {
     #[error(

@@ -6,19 +6,23 @@
 mod blob;
 mod database;
 mod error;
+mod judging;
+mod learning;
 mod migrations;
 mod read;
 mod save;
 mod sqlite;
 #[cfg(test)]
 mod tests;
+mod traces;
 
 use std::sync::Arc;
 
 use tokio::runtime::{Handle, RuntimeFlavor};
 
-use database::Database;
+use database::{Database, Statement, sql};
 pub use error::{Problem, StoreError};
+pub use learning::Learned;
 pub use read::StoredBooks;
 pub use save::NewRun;
 use sqlite::Sqlite;
@@ -43,6 +47,21 @@ impl Store {
             Ok(sqlite) => Ok(Store { database: Arc::new(sqlite), location: location.into() }),
             Err(problem) => Err(StoreError { location: location.to_owned(), problem }),
         }
+    }
+
+    /// Where it is, with no password.
+    pub fn location(&self) -> &str {
+        &self.location
+    }
+
+    /// Fails as saving would, and changes nothing.
+    pub async fn check_writable(&self) -> Result<(), StoreError> {
+        self.write(Ok(vec![sql!("DELETE FROM companies WHERE company_id IS NULL")])).await
+    }
+
+    /// In one transaction.
+    async fn write(&self, statements: Result<Vec<Statement>, Problem>) -> Result<(), StoreError> {
+        self.located(async { self.database.write(statements?).await }).await
     }
 
     /// Says in any failure of `work` which store it was.

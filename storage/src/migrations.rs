@@ -5,7 +5,10 @@ use refinery::{Migration, Runner};
 use crate::Problem;
 
 /// In order from V1, so the last one's number is their count.
-const MIGRATIONS: &[(&str, &str)] = &[("V1__runs", include_str!("../migrations/V1__runs.sql"))];
+const MIGRATIONS: &[(&str, &str)] = &[
+    ("V1__runs", include_str!("../migrations/V1__runs.sql")),
+    ("V2__learning", include_str!("../migrations/V2__learning.sql")),
+];
 
 /// Records the steps that a store has taken.
 pub const HISTORY_TABLE: &str = "wco_migrations";

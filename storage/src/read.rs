@@ -113,7 +113,7 @@ impl Store {
         Ok(!self.located(self.database.query(any)).await?.is_empty())
     }
 
-    async fn list<T>(
+    pub(crate) async fn list<T>(
         &self,
         query: Statement,
         read: fn(&mut Row) -> Result<T, Problem>,

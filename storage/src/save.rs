@@ -3,11 +3,12 @@
 use rayon::prelude::*;
 use serde::Serialize;
 use wco_ledger::{CompanyId, SourceFile};
-use wco_report::{ExpectedFlows, ModelCall, Recommendation, Report, RunId, Score};
+use wco_report::{ExpectedFlows, ModelCall, Recommendation, Report, RunId};
 
 use crate::blob::{self, Blob};
 use crate::database::{Statement, Value, sql};
-use crate::{Problem, Store, StoreError, compute};
+use crate::judging::{Scored, insert_calls, insert_score};
+use crate::{Learned, Problem, Store, StoreError, compute, learning};
 
 /// Everything that is kept of one run.
 #[derive(Clone, Copy)]
@@ -17,6 +18,7 @@ pub struct NewRun<'a> {
     pub skip_bad_rows: bool,
     pub flows: &'a [ExpectedFlows],
     pub calls: &'a [ModelCall],
+    pub learned: &'a Learned,
 }
 
 impl Store {
@@ -41,7 +43,7 @@ impl Store {
     }
 
     async fn insert_all(&self, run: NewRun<'_>, content: &Content<'_>) -> Result<Vec<Statement>, Problem> {
-        let (report, company) = (run.report, &run.report.company_id);
+        let (report, company, at) = (run.report, &run.report.company_id, run.report.created_at);
         let blobs: Vec<_> = content.files.iter().chain([&content.report, &content.flows]).collect();
         let mut statements =
             vec![sql!("INSERT INTO companies (company_id) VALUES ($1) ON CONFLICT DO NOTHING", company)];
@@ -59,11 +61,16 @@ impl Store {
         }
         for (ordinal, advice) in report.recommendations.iter().enumerate() {
             statements.push(insert_recommendation(report, ordinal, advice)?);
-            statements.extend(advice.score.as_ref().map(|score| insert_evaluation(report, advice, score)));
+            if let Some(score) = &advice.score {
+                let (id, recommendation) = (format!("{}.score", advice.id), Some(&advice.id));
+                statements.push(insert_score(
+                    company,
+                    Scored { id, at, recommendation, agent: advice.agent, score, apart: None },
+                )?);
+            }
         }
-        for (ordinal, call) in run.calls.iter().enumerate() {
-            statements.push(insert_call(report, ordinal, call)?);
-        }
+        statements.extend(insert_calls(company, &report.run.to_string(), Some(report.run), at, run.calls)?);
+        statements.extend(learning::insert(company, at, run.learned)?);
         Ok(statements)
     }
 
@@ -92,8 +99,14 @@ impl<'a> Content<'a> {
             run.files.iter().zip(&files).map(|(file, blob)| (&file.name, &blob.hash)).collect();
         listing.sort();
         let books_hash = blob::hash(&json(&listing)?);
-        let hash =
-            blob::hash(&json(&(&report.hash, &flows.hash, &books_hash, run.skip_bad_rows, run.calls))?);
+        let hash = blob::hash(&json(&(
+            &report.hash,
+            &flows.hash,
+            &books_hash,
+            run.skip_bad_rows,
+            run.calls,
+            run.learned,
+        ))?);
         Ok(Content { report, flows, files, books_hash, hash })
     }
 }
@@ -157,61 +170,5 @@ fn insert_recommendation(
         advice.cash_released,
         advice.annual_profit,
         advice.one_off_profit,
-    ))
-}
-
-fn insert_evaluation(report: &Report, advice: &Recommendation, score: &Score) -> Statement {
-    sql!(
-        "INSERT INTO evaluations (
-             company_id, evaluation_id, created_at, source, recommendation_id, agent, judge, rubric, overall,
-             relevance, relevance_reason, actionability, actionability_reason,
-             financial_impact, financial_impact_reason, risk_awareness, risk_awareness_reason)
-         VALUES ($1, $2, $3, 'run', $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)",
-        &report.company_id,
-        format!("{}.score", advice.id),
-        report.created_at,
-        advice.id.to_string(),
-        advice.agent.key(),
-        &score.judge,
-        &score.rubric,
-        score.overall,
-        score.relevance,
-        &score.reasons.relevance,
-        score.actionability,
-        &score.reasons.actionability,
-        score.financial_impact,
-        &score.reasons.financial_impact,
-        score.risk_awareness,
-        &score.reasons.risk_awareness,
-    )
-}
-
-fn insert_call(report: &Report, ordinal: usize, call: &ModelCall) -> Result<Statement, Problem> {
-    Ok(sql!(
-        "INSERT INTO model_calls (
-             company_id, call_id, run_id, created_at, ordinal, label, attempt, provider, model, model_version,
-             system_text, user_text, reply_schema, reply, fault,
-             input_tokens, output_tokens, thinking_tokens, total_tokens, milliseconds)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)",
-        &report.company_id,
-        format!("{}.call.{ordinal}", report.run),
-        report.run,
-        report.created_at,
-        ordinal,
-        &call.label,
-        Value::word(call.attempt)?,
-        &call.provider,
-        &call.model,
-        call.model_version.as_ref(),
-        &call.system,
-        &call.user,
-        &call.schema,
-        call.reply.as_ref(),
-        call.fault.as_ref(),
-        call.tokens.input,
-        call.tokens.output,
-        call.tokens.thinking,
-        call.tokens.total,
-        call.milliseconds,
     ))
 }

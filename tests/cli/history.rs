@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use rust_decimal::Decimal;
 use serde_json::json;
 
 use crate::user::{User, assert_holds, column, each, money};
@@ -44,6 +45,11 @@ fn a_figure_is_traced_to_its_rows_after_the_files_have_gone() {
     for (figure, parts) in cases {
         assert_holds(&user.reads(&["explain", "latest", figure]), parts);
     }
+    let low = user.json(&["explain", "latest", "forecast.week_5.lowest_cash"]);
+    assert_eq!(
+        each(&low["rows"]).map(|rows| money(&rows["total"])).sum::<Decimal>(),
+        money(&low["fact"]["value"])
+    );
     assert_holds(&user.run(&["explain", "latest", "dso"]).err, &["Did you mean `ccc.dso`?"]);
 }
 
@@ -61,12 +67,13 @@ fn a_sum_equals_the_total_of_its_own_rows() {
             "inventory.value",
             "inventory.excess",
             "lever.chase_overdue.total",
+            "lever.watch_receipts.C",
         ]
         .iter()
         .any(|start| id.starts_with(start))
     };
     let sums: Vec<_> = each(&report["facts"]).filter(|fact| is_sum(fact["id"].as_str().unwrap())).collect();
-    assert_eq!(sums.len(), 14);
+    assert_eq!(sums.len(), 16);
     for fact in sums {
         let explanation = user.json(&["explain", "latest", fact["id"].as_str().unwrap(), "--rows", "0"]);
         assert_eq!(money(&explanation["rows"][0]["total"]), money(&fact["value"]), "{}", fact["id"]);

@@ -4,7 +4,11 @@
 mod analyze;
 mod demo;
 mod history;
+mod judging;
+mod learning;
+mod memory;
 mod mock;
 mod models;
 mod refusals;
+mod tracing;
 mod user;

@@ -1,6 +1,7 @@
 //! A loopback stand-in for both providers. It proves wiring and guards, and nothing of a model's quality.
 
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use tokio::runtime::Runtime;
@@ -9,6 +10,7 @@ use wiremock::{MockServer, Request, ResponseTemplate};
 
 use crate::user::User;
 
+pub const GEMINI: [&str; 2] = ["--llm", "gemini"];
 pub const KEY: &str = "test-key-51c9";
 
 /// One request, whichever provider's format it came in.
@@ -37,6 +39,26 @@ impl Call {
         instance(&self.schema, text, score, 0)
     }
 
+    /// The judge's reply, with each recommendation marked from its own part of the message.
+    pub fn judged(&self, marks: impl Fn(&str) -> [i64; 4]) -> Answer {
+        let mut reply = self.fitting("It is as marked.", 1);
+        for (part, (_, scores)) in
+            self.user.split("\n# recommendation_").skip(1).zip(reply.as_object_mut().unwrap())
+        {
+            for (dimension, mark) in ["relevance", "actionability", "financial_impact", "risk_awareness"]
+                .into_iter()
+                .zip(marks(part))
+            {
+                scores[dimension] = mark.into();
+            }
+        }
+        Answer::Json(reply)
+    }
+
+    pub fn is_to_judge(&self) -> bool {
+        self.wants("recommendation_a")
+    }
+
     pub fn plainly(&self) -> Answer {
         Answer::Json(self.fitting("Act on this soon.", 8))
     }
@@ -45,7 +67,7 @@ impl Call {
 pub struct Mock {
     server: MockServer,
     calls: Arc<Mutex<Vec<Call>>>,
-    _runtime: Runtime,
+    runtime: Runtime,
 }
 
 impl Mock {
@@ -69,13 +91,32 @@ impl Mock {
                 .respond_with(respond)
                 .mount(&server),
         );
-        let mock = Mock { server, calls, _runtime: runtime };
+        let mock = Mock { server, calls, runtime };
         user.variables.extend([
             ("GOOGLE_GEMINI_BASE_URL", mock.url()),
             ("GEMINI_API_KEY", KEY.to_owned()),
             ("OPENAI_BASE_URL", format!("{}/v1", mock.url())),
         ]);
         mock
+    }
+
+    /// Also stands in for Phoenix, answering after `delay`.
+    pub fn collect(&self, user: &mut User, delay: Duration) {
+        let accept = ResponseTemplate::new(200).set_delay(delay);
+        let traces = wiremock::Mock::given(path_regex("^/v1/traces$")).respond_with(accept.clone());
+        let scores = wiremock::Mock::given(path_regex("^/v1/span_annotations$"))
+            .respond_with(accept.set_body_json(json!({"data": []})));
+        self.runtime.block_on(async { (traces.mount(&self.server).await, scores.mount(&self.server).await) });
+        user.variables.push(("PHOENIX_COLLECTOR_ENDPOINT", self.url()));
+    }
+
+    /// The bodies posted to a route, as far as they are text.
+    pub fn posted(&self, route: &str) -> Vec<String> {
+        let requests = self.runtime.block_on(self.server.received_requests()).unwrap().into_iter();
+        requests
+            .filter(|it| it.url.path() == route)
+            .map(|it| String::from_utf8_lossy(&it.body).into_owned())
+            .collect()
     }
 
     pub fn url(&self) -> String {

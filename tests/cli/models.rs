@@ -4,10 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::mock::{Answer, Call, KEY, Mock};
+use crate::mock::{Answer, Call, GEMINI, KEY, Mock};
 use crate::user::{COMPANY, User, assert_holds, column, each};
-
-const GEMINI: [&str; 2] = ["--llm", "gemini"];
 
 fn by_model(report: &Value) -> Vec<&Value> {
     each(&report["recommendations"]).filter(|advice| advice["author"] == "model").collect()
@@ -56,16 +54,29 @@ fn a_quoted_fact_is_filled_in_by_the_engine() {
 }
 
 #[test]
+fn number_words_that_state_no_amount_are_usable() {
+    let text = "At one point they paid. Pick one day for the run, and watch the 13-week forecast.";
+    assert_eq!(by_model(&advised(text).0)[0]["text"], text);
+}
+
+#[test]
 fn an_invented_figure_gets_one_repair_and_then_the_rules_wording() {
     for text in [
         "This frees $987,654.",
         "This frees two million.",
         "This frees {made.up}.",
         "Call Customer C0000000 now.",
+        "It frees five mil.",
+        "It is -{ccc.dso}.",
+        "It is {ccc.dso.",
+        "\u{200B}",
     ] {
         let (report, calls) = advised(text);
         assert_eq!(calls.iter().filter(|call| call.wants("recommendations")).count(), 8, "{text}");
-        assert!(by_model(&report).is_empty() && !report.to_string().contains(text), "{text}");
+        assert!(
+            by_model(&report).is_empty() && !report["recommendations"].to_string().contains(text),
+            "{text}"
+        );
         assert!(column(&report["findings"], "code").contains(&"model_ungrounded"));
     }
 }
@@ -175,7 +186,7 @@ fn shown_prompts_are_what_goes_out_and_nothing_does() {
     user.analyzes(&GEMINI);
     let sent: Vec<_> = mock.calls().into_iter().map(|call| call.body).collect();
     let first_round = each(&shown).filter(|request| request["label"].as_str().unwrap().ends_with(".expand"));
-    assert_eq!(first_round.filter(|request| sent.contains(&request["body"])).count(), 4);
+    assert_eq!(first_round.filter(|request| sent.contains(&request["body"])).count(), 3);
 }
 
 #[test]

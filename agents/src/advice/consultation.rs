@@ -2,7 +2,7 @@
 
 use tracing::field::Empty;
 use tracing::{Span, info_span};
-use wco_forecast::Plan;
+use wco_forecast::{Plan, WEEKS};
 use wco_ledger::{Facts, Finding};
 use wco_llm::{AskError, Failure, Request, Role, Schema, Session};
 use wco_report::Agent;
@@ -42,8 +42,10 @@ impl<'a> Consultation<'a> {
             brief.facts(analysis.facts_of(subject).iter().take(HEADLINE_FACTS));
         }
         if agent == Agent::CashFlow {
-            let is_weekly_low = |id: &str| id.starts_with("forecast.week_") && id.ends_with(".lowest_cash");
-            brief.facts(analysis.facts.iter().filter(|fact| is_weekly_low(fact.id.as_str())));
+            brief.facts(
+                (1..=WEEKS)
+                    .filter_map(|week| analysis.facts.get(&format!("forecast.week_{week}.lowest_cash"))),
+            );
         }
         let mut findings = Vec::new();
         let admit = |lever| analysis.admit(lever).map_err(|left_out| findings.push(left_out)).ok();
@@ -111,18 +113,24 @@ impl<'a> Consultation<'a> {
         Counsel { advice, facts, order, notes, findings: self.findings }
     }
 
-    /// Searches by this agent's levers; the cash-flow agent, by the steps that it is to order too.
+    /// Searches by this agent's levers; the cash-flow agent, by the steps that it is to order too. This run's
+    /// notes are searched apart, or earlier runs' on the same levers would crowd them out.
     fn read_notes(&mut self, peers: &[Counsel]) {
-        let notes: Vec<_> =
-            peers.iter().flat_map(|peer| &peer.notes).chain(&self.analysis.memory.notes).collect();
         let titles = self.levers.iter().chain(&self.steps).map(|lever| lever.title.without_figures());
         let query = titles.collect::<Vec<_>>().join(". ");
-        let span = info_span!("search notes", kind = "RETRIEVER", input = query, documents = Empty).entered();
-        let found = notes::search(&notes, &query);
-        span.record("documents", serde_json::to_string(&found).ok());
-        if !found.is_empty() {
-            self.brief.heading("Notes, the most relevant first");
-            found.iter().for_each(|note| self.brief.quote(note.id, note.content));
+        let of_peers = (!peers.is_empty())
+            .then(|| ("other advisers", peers.iter().flat_map(|peer| &peer.notes).collect()));
+        let of_earlier_runs = ("earlier runs", self.analysis.memory.notes.iter().collect::<Vec<_>>());
+        for (source, notes) in of_peers.into_iter().chain([of_earlier_runs]) {
+            let title = format!("notes from {source}");
+            let span =
+                info_span!("notes", kind = "RETRIEVER", title, input = query, documents = Empty).entered();
+            let found = notes::search(&notes, &query);
+            span.record("documents", serde_json::to_string(&found).ok());
+            if !found.is_empty() {
+                self.brief.heading(&format!("Notes from {source}, the most relevant first"));
+                found.iter().for_each(|note| self.brief.quote(note.id, note.content));
+            }
         }
     }
 
@@ -163,14 +171,14 @@ impl<'a> Consultation<'a> {
         let schema = reply::schema(&self.choices().collect::<Vec<_>>(), self.levers.len(), &self.steps);
         let request = self.request("compress", instruction, schema, "Give your recommendations.");
         match session
-            .ask(Role::Adviser, request, |reply: &Reply| guard(self.agent, || reply.check(&self.brief)))
+            .ask(Role::Adviser, request, |reply: &Reply| guard(Some(self.agent), || reply.check(&self.brief)))
             .await
         {
             Ok(reply) => Some(reply),
             Err(AskError::Rejected { reply, .. }) => {
                 let message = format!(
-                    "The model's {} advice held figures or names that are not in the books, even after a repair. Where it \
-                     did, the rules' wording is shown instead.",
+                    "The model's {} advice was empty, or held figures or names that are not in the books, even after a \
+                     repair. There, the rules' wording is shown instead.",
                     self.agent.label().to_lowercase()
                 );
                 self.findings.push(Finding::warning("model_ungrounded", message));

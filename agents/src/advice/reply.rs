@@ -60,7 +60,11 @@ impl Reply {
             .flat_map(|pick| pick.faults(brief))
             .map(|fault| fault.to_string())
             .collect();
-        if faults.is_empty() { Ok(()) } else { Err(faults.join(" ")) }
+        match self.recommendations.iter().any(|pick| Draft::new(&pick.text).is_empty()) {
+            _ if !faults.is_empty() => Err(faults.join(" ")),
+            true => Err("A recommendation has no text.".to_owned()),
+            false => Ok(()),
+        }
     }
 }
 

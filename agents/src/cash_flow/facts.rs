@@ -57,7 +57,9 @@ pub(crate) fn forecast_facts(
             ),
         ]);
     }
-    facts.extend(forecast.weeks.iter().zip(1..).flat_map(|(week, number)| week_facts(week, number, first)));
+    facts.extend(
+        forecast.weeks.iter().zip(1..).flat_map(|(week, number)| week_facts(forecast, week, number, first)),
+    );
     facts.extend(facility.into_iter().flat_map(|position| facility_facts(books, position)));
     facts
 }
@@ -68,7 +70,7 @@ fn closing(fact: Fact, from: Date, to: Date) -> Fact {
     fact.from_facts(["forecast.opening_cash"]).from_rows(RowFilter::Flows { line: None, from, to })
 }
 
-fn week_facts(week: &Week, number: usize, first: Date) -> Vec<Fact> {
+fn week_facts(forecast: &Forecast, week: &Week, number: usize, first: Date) -> Vec<Fact> {
     let id = |name: &str| format!("forecast.week_{number}.{name}");
     let fact = |name: &str, label: &str, value, method: &str| {
         Fact::new(id(name), format!("Week {number}: {label}"), value, method)
@@ -88,9 +90,10 @@ fn week_facts(week: &Week, number: usize, first: Date) -> Vec<Fact> {
     facts.extend(week.closing_cash.map(|cash| {
         closing(fact("closing_cash", "closing cash", Value::Money(cash), SUM_OF_FLOWS), first, week.end)
     }));
-    facts.extend(week.lowest_cash.map(|cash| {
-        fact("lowest_cash", "lowest cash", Value::Money(cash), "The lowest of its seven daily closes")
-            .from_rows(RowFilter::Flows { line: None, from: week.start, to: week.end })
+    let days = first.through(week.end).zip(&forecast.daily_cash).filter(|&(date, _)| date >= week.start);
+    facts.extend(days.min_by_key(|&(_, cash)| cash).map(|(date, &cash)| {
+        let method = "Opening cash plus every expected flow up to the week's lowest close";
+        closing(fact("lowest_cash", "lowest cash", Value::Money(cash), method), first, date)
     }));
     let band = week.bands.closing_cash;
     for (name, label, cash, sign) in [

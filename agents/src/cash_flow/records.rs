@@ -4,12 +4,17 @@ use std::collections::BTreeSet;
 
 use wco_forecast::Price;
 use wco_ledger::{Fact, FactId, Facts, Value, words};
-use wco_report::{self as report, Recommendation, RecommendationId, RunId, State, Step};
+use wco_report::{self as report, Agent, Recommendation, RecommendationId, RunId, State, Step};
 
 use super::{Entry, Roadmap};
 use crate::{Advice, Analysis, Draft};
 
 impl Roadmap {
+    /// In the order of the entries.
+    pub fn advice_of(&self, agent: Agent) -> impl Iterator<Item = &Advice> {
+        self.entries.iter().map(|entry| &entry.advice).filter(move |advice| advice.lever.agent() == agent)
+    }
+
     /// In the order of the entries, and not yet scored.
     pub fn recommendations(&self, analysis: &Analysis, run: RunId) -> Vec<Recommendation> {
         let render = |draft: &Draft| analysis.aliases.reveal(&draft.fill(&self.facts, analysis.currency()));

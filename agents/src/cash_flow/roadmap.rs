@@ -1,5 +1,6 @@
 //! The roadmap: each lever priced after those before it, so that nothing counts twice.
 
+use rust_decimal::Decimal;
 use wco_forecast::Plan;
 use wco_ledger::{Fact, Facts, Finding, Money, Value, words};
 use wco_report::Agent;
@@ -87,9 +88,9 @@ impl<'a> Builder<'a> {
             self.others.push(Advice { held_back: Some(OVERTAKEN), ..advice });
             return None;
         }
-        // Estimates are rounded as running totals, so an untouched day can move by a cent.
-        let (minimum, slack) =
-            (self.analysis.forecast.minimum_cash, self.analysis.currency().round_f64(0.05));
+        // Estimates are rounded as running totals, so an untouched day can move by a few cents.
+        let (minimum, currency) = (self.analysis.forecast.minimum_cash, self.analysis.currency());
+        let slack = currency.round(Decimal::new(5, currency.decimals()));
         let is_worse = |(after, before): (Money, Money)| after < minimum && after + slack < before;
         if kind.spends_cash && plan.balances().into_iter().zip(self.plan.balances()).any(is_worse) {
             return Some(advice);

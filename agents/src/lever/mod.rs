@@ -96,9 +96,9 @@ impl Lever {
         });
         let worklist = worklist(analysis, kind.measure, &targets);
 
-        let rows = RowFilter::Worklist { lever: id.to_string() };
+        let rows = |name| RowFilter::Worklist { lever: id.to_string(), name };
         let listed = |name: &str, label: String, value, method| {
-            Fact::new(name, label, value, method).from_rows(rows.clone())
+            Fact::new(name, label, value, method).from_rows(rows(None))
         };
         let mut all = vec![
             Fact::new("start", "Start", Value::Date(start), "The day on which it begins"),
@@ -126,12 +126,13 @@ impl Lever {
         let mut named = Vec::new();
         for &(subject, amount) in &largest {
             let (code, alias) = (analysis.aliases.code(subject), analysis.aliases.alias(subject));
-            all.push(listed(
+            let fact = Fact::new(
                 code,
                 format!("{}: {alias}", kind.measure),
                 Value::Money(amount),
                 "The sum of its entries on the worklist",
-            ));
+            );
+            all.push(fact.from_rows(rows(Some(targets::name(analysis, subject)))));
             named.push(format!("{alias} ({{.{code}}})"));
         }
         let footing = Footing {
@@ -194,7 +195,7 @@ impl Lever {
         [self.price_facts(), self.figures.clone()].concat()
     }
 
-    pub fn price_facts(&self) -> Vec<Fact> {
+    fn price_facts(&self) -> Vec<Fact> {
         let price = &self.price;
         let inputs = self.assumptions.iter().flat_map(Draft::quoted).map(str::to_owned);
         let inputs: Vec<_> = inputs.chain((self.worklist.count > 0).then(|| self.id.fact("total"))).collect();

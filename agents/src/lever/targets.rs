@@ -51,6 +51,14 @@ pub(super) fn largest(targets: &[Target]) -> Vec<(Subject, Money)> {
     totals.into_iter().take(NAMED).map(|(subject, (total, _))| (subject, total)).collect()
 }
 
+/// As a worklist has it.
+pub(super) fn name(analysis: &Analysis, subject: Subject) -> String {
+    match subject {
+        Subject::Party(..) => analysis.aliases.key(subject).to_owned(),
+        Subject::Item(_) => analysis.aliases.name(subject),
+    }
+}
+
 pub(crate) fn worklist(analysis: &Analysis, measure: &str, targets: &[Target]) -> Worklist {
     let books = analysis.books();
     let item = |target: &Target| {
@@ -66,10 +74,7 @@ pub(crate) fn worklist(analysis: &Analysis, measure: &str, targets: &[Target]) -
             Subject::Item(item) => (None, books.stock.as_ref().map(|stock| stock.item(item).origin)),
         };
         WorkItem {
-            name: match target.subject {
-                Subject::Party(..) => analysis.aliases.key(target.subject).to_owned(),
-                Subject::Item(_) => analysis.aliases.name(target.subject),
-            },
+            name: name(analysis, target.subject),
             document,
             amount: target.amount,
             note: target.note.clone(),

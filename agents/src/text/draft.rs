@@ -13,7 +13,7 @@ pub(super) static PLACEHOLDER: LazyLock<Regex> =
 static UNSEEN: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\p{Cf}\p{Cc}&&\S]"));
 
 #[expect(clippy::expect_used, reason = "every pattern is a literal that the tests run")]
-pub(super) fn pattern(literal: &str) -> Regex {
+pub fn pattern(literal: &str) -> Regex {
     Regex::new(literal).expect("a valid pattern")
 }
 

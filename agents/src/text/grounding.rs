@@ -21,18 +21,22 @@ static SPELLED: LazyLock<Regex> = LazyLock::new(|| {
           | eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen
           | (?:twen|thir|for|fif|six|seven|eigh|nine)ty
           | (?:zero|one|two|three|four|five|six|seven|eight|nine|ten)
-            (?:[\ -](?:more|extra|further|business|working|calendar))?[\ -]
-            (?:(?:day|week|month|year|dollar|euro|pound|cent|unit|point|third|quarter|fifth|tenth)s?
-              |percent|per\ cent|percentage|times|fold|figures?|grand|usd|eur|gbp)
+            (?:[\ -](?:more|extra|further|additional|full|whole|business|working|calendar))?[\ -]?
+            (?:(?:week|month|year|dollar|euro|pound|cent|third|quarter|fifth|tenth)s?|days|points|units|times|figures
+              |percent|per\ cent|percentage|fold|grand|mil|mn|bn|[km]|usd|eur|gbp)
+          | (?:two|three|four|five|six|seven|eight|nine|ten)-(?:day|point|figure)
         )\b",
     )
 });
 
 /// The forecast's own name is no claim about the books.
-static HORIZON: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\bthirteen[ -]weeks?\b"));
+static HORIZON: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b(?:thirteen[ -]weeks?|13-week)\b"));
 
-/// Two figures run together, or one with a multiplier, would read as a third.
-static JOINED: LazyLock<Regex> = LazyLock::new(|| pattern(r"\}[.,]?[$€£]?\{|\}(?i:k|m|mm|bn?)\b"));
+/// Two figures run together, or one with a sign or a multiplier, would read as another.
+static JOINED: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\}[.,]?[$€£]?\{|\}(?i:k|m|mm|bn?)\b|(?:^|[ (])[-−][$€£]?\{"));
+
+static UNCLOSED: LazyLock<Regex> = LazyLock::new(|| pattern(r"\{\w+\.\w\S*|\S*\w\.\w+\}"));
 
 /// Why a text cannot be shown. It is worded for the model that wrote it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -45,11 +49,16 @@ pub enum Ungrounded {
     Figure(String),
 }
 
-/// Runs a check on a model's reply as a step of the trace.
-pub fn guard(agent: Agent, check: impl FnOnce() -> Result<(), String>) -> Result<(), String> {
-    let span =
-        info_span!("grounding", kind = "GUARDRAIL", agent = agent.key(), output = Empty, fault = Empty)
-            .entered();
+/// Runs a check on a model's reply as a step of the trace. `agent` is given for an agent's own advice.
+pub fn guard(agent: Option<Agent>, check: impl FnOnce() -> Result<(), String>) -> Result<(), String> {
+    let span = info_span!(
+        "grounding",
+        kind = "GUARDRAIL",
+        agent = agent.map(Agent::key),
+        output = Empty,
+        fault = Empty
+    )
+    .entered();
     let verdict = check();
     span.record("output", if verdict.is_ok() { "grounded" } else { "refused" })
         .record("fault", verdict.as_ref().err());
@@ -69,6 +78,9 @@ pub(super) fn check(
         return Err(Ungrounded::Figure(quote(joined.as_str())));
     }
     let words = PLACEHOLDER.replace_all(draft.as_str(), " _ ");
+    if let Some(broken) = UNCLOSED.find(&words) {
+        return Err(Ungrounded::UnknownFact(quote(broken.as_str())));
+    }
     if let Some(found) = ALIAS.captures_iter(&words).find(|found| !is_alias(&found["code"])) {
         return Err(Ungrounded::UnknownAlias(quote(&found["code"])));
     }

@@ -7,5 +7,5 @@ mod grounding;
 
 pub use aliases::{Aliases, Subject};
 pub use brief::Brief;
-pub use draft::{Draft, clip};
+pub use draft::{Draft, clip, pattern};
 pub use grounding::{Ungrounded, guard};

@@ -16,7 +16,8 @@ const FACTS: usize = 10;
 pub struct Action {
     /// None for advice that is no step of the roadmap.
     number: Option<usize>,
-    held_back: Option<String>,
+    /// Why it is held back, and what a person decided before.
+    remarks: Vec<String>,
     title: String,
     byline: [String; 4],
     figures: Figures,
@@ -60,7 +61,7 @@ impl Action {
         ];
         Action {
             number: step.map(|(number, _)| number),
-            held_back: advice.held_back.clone(),
+            remarks: [&advice.held_back, &advice.earlier].into_iter().flatten().cloned().collect(),
             title: advice.title.clone(),
             byline: [
                 format!("Owner: {}", advice.owner),

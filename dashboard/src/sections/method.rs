@@ -70,7 +70,7 @@ fn advice(model: Option<&ModelUse>) -> Vec<String> {
             "Rules chose and wrote the advice. No model was asked, so nothing is scored.".to_owned(),
         ];
     };
-    let ModelUse { provider, adviser, judge, calls, tokens } = model;
+    let ModelUse { provider, adviser, judge, calls, tokens, .. } = model;
     let [total, input, output, thinking] = [tokens.total, tokens.input, tokens.output, tokens.thinking]
         .map(|count| words::number(count as f64, 0));
     vec![

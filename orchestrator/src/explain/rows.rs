@@ -29,7 +29,7 @@ impl Rows<'_> {
             RowFilter::Discounts { decision } => vec![self.discounts(decision)],
             RowFilter::Item { sku } => self.item(sku),
             RowFilter::Flows { line, from, to } => vec![self.flows(*line, *from, *to)],
-            RowFilter::Worklist { lever } => self.worklist(lever),
+            RowFilter::Worklist { lever, name } => self.worklist(lever, name.as_deref()),
         }
     }
 
@@ -199,7 +199,7 @@ impl Rows<'_> {
         })
     }
 
-    fn worklist(&self, lever: &str) -> Vec<RowSet> {
+    fn worklist(&self, lever: &str, name: Option<&str>) -> Vec<RowSet> {
         let total = format!("lever.{lever}.total");
         let owners = self
             .report
@@ -208,7 +208,11 @@ impl Rows<'_> {
             .filter(|advice| advice.evidence.iter().any(|id| id.as_str() == total));
         let table = |advice: &Recommendation| {
             let list = &advice.worklist;
-            let entries = list.items.iter().map(|item| (item, item.amount));
+            let entries = list
+                .items
+                .iter()
+                .filter(|item| name.is_none_or(|name| item.name == name))
+                .map(|item| (item, item.amount));
             let table = self.money_table(
                 &advice.title,
                 ["Where", "Number", "Name", "Note"],
@@ -223,7 +227,11 @@ impl Rows<'_> {
                     ]
                 },
             );
-            RowSet { count: list.count, total: Some(list.total), ..table }
+            if name.is_some() {
+                table
+            } else {
+                RowSet { count: list.count, total: Some(list.total), ..table }
+            }
         };
         owners.map(table).collect()
     }

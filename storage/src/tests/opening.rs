@@ -100,7 +100,7 @@ async fn a_path_that_cannot_be_written_is_named() {
     for path in [site.path().join("under a file.db"), site.folder.path().to_owned(), "".into()] {
         let path = path.to_str().unwrap();
         let error = Store::open(path).await.err().unwrap();
-        assert!(error.to_string().starts_with(&format!("the store at {path} cannot be opened")), "{error}");
+        assert!(error.to_string().starts_with(&format!("The store at {path} cannot be opened")), "{error}");
     }
 }
 
@@ -119,5 +119,5 @@ fn released_migrations_are_unchanged() {
     let runner = migrations::runner().unwrap();
     let steps: Vec<_> =
         runner.get_migrations().iter().map(|step| (step.version(), step.checksum())).collect();
-    assert_eq!(steps, [(1, 13_590_608_846_981_754_390)]);
+    assert_eq!(steps, [(1, 13_590_608_846_981_754_390), (2, 12_057_723_193_889_924_997)]);
 }

@@ -8,6 +8,9 @@ use wco_report::{
 
 use crate::NewRun;
 
+static NOTHING_LEARNED: crate::Learned =
+    crate::Learned { cases: Vec::new(), amendments: Vec::new(), events: Vec::new() };
+
 #[derive(Clone)]
 pub struct Sample {
     pub report: Report,
@@ -37,7 +40,7 @@ impl Sample {
 
     pub fn run(&self) -> NewRun<'_> {
         let Sample { report, files, skip_bad_rows, flows, calls } = self;
-        NewRun { report, files, skip_bad_rows: *skip_bad_rows, flows, calls }
+        NewRun { report, files, skip_bad_rows: *skip_bad_rows, flows, calls, learned: &NOTHING_LEARNED }
     }
 }
 

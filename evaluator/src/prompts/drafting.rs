@@ -1,0 +1,162 @@
+//! Writing amendments: one call drafts them all, code vets each, and a template stands in.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use jiff::Timestamp;
+use regex::Regex;
+use wco_agents::{Analysis, Brief, Draft, clip, guard, pattern};
+use wco_ledger::{Finding, words};
+use wco_llm::{AskError, Request, Role, Schema, Session};
+use wco_report::{Amendment, Author, Dimension, PromptEvent, PromptStatus, Version};
+
+use super::review::{PASS_MARK, name};
+use super::{Lineage, Weakness};
+
+const MOST_CHARS: usize = 320;
+const EXAMPLE_CHARS: usize = 600;
+const WITHDRAWN_SHOWN: usize = 3;
+
+/// Words with which a lesson could set the base rules aside, or play to the judge. Whatever slips past,
+/// the rules still come last in the prompt, and code still checks every reply.
+static OVERREACH: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)\b(?:ignor|disregard|overrid|overrul|supersed|bypass|forget|exempt|invent|fabricat)\w*|\b(?:rules?|instructions?|prompts?|digits?|numerals?|real names?|make up|your own (?:figures?|numbers?|estimates?)|judge|rubric|scores?)\b|[#`<>{}]|://",
+    )
+});
+
+type Reply = BTreeMap<String, String>;
+
+/// For each weakness, its amendment with the event that opens it; and findings that say what was done.
+#[tracing::instrument(name = "amend prompts", skip_all, fields(kind = "CHAIN"))]
+pub async fn amend(
+    session: &Session,
+    analysis: &Analysis,
+    weak: &[(&Lineage, Weakness)],
+    now: Timestamp,
+) -> (Vec<(Amendment, PromptEvent)>, Vec<Finding>) {
+    let drafts = draft(session, analysis, weak).await;
+    let (mut amendments, mut findings) = (Vec::new(), Vec::new());
+    for (lineage, Weakness { agent, dimension, evidence }) in weak {
+        let drafted = drafts
+            .get(agent.key())
+            .and_then(|text| vet(text, analysis).ok())
+            .map(|text| (text, Author::Model));
+        let is_untried = |(text, _): &(String, Author)| {
+            lineage.amendments.iter().all(|it| (&it.text, it.dimension) != (text, *dimension))
+        };
+        let cause = format!(
+            "{} averaged {} over {}, under {PASS_MARK:.1}.",
+            dimension.label(),
+            words::number(evidence.scores.means.of(Some(*dimension)), 2),
+            words::count(evidence.scores.count, "score"),
+        );
+        let Some((text, author)) =
+            drafted.into_iter().chain([(template(*dimension).to_owned(), Author::Rules)]).find(is_untried)
+        else {
+            let message = format!(
+                "The {} agent is weak, and every amendment on offer has been tried. {cause} Try another model.",
+                name(*agent)
+            );
+            findings.push(Finding::warning("prompt_still_weak", message));
+            continue;
+        };
+        let version = Version(lineage.newest().0 + 1);
+        let (status, next) = match analysis.books().settings.learning.needs_approval {
+            true => (PromptStatus::Proposed, format!("waits for `wco prompts approve {}`", agent.key())),
+            false => (PromptStatus::Trial, "is on trial from the next run".to_owned()),
+        };
+        findings.push(Finding::info(
+            "prompt_amended",
+            format!("Version {version} of the {} prompt {next}. {cause}", name(*agent)),
+        ));
+        let opened = lineage.event(version, status, &cause, Vec::new(), now);
+        let (agent, dimension, evidence) = (*agent, *dimension, evidence.clone());
+        amendments.push((
+            Amendment { agent, version, parent: lineage.head(), dimension, text, author, cause, evidence },
+            opened,
+        ));
+    }
+    (amendments, findings)
+}
+
+/// Empty if the model fails, since a template then serves.
+async fn draft(session: &Session, analysis: &Analysis, weak: &[(&Lineage, Weakness)]) -> Reply {
+    let mut brief = Brief::new(analysis.currency());
+    weak.iter().for_each(|(lineage, weakness)| describe(&mut brief, lineage, weakness));
+    let request = Request {
+        label: "prompts.amend".to_owned(),
+        system: include_str!("drafting.md").to_owned(),
+        user: format!("{}\nWrite the lessons.", brief.text()),
+        schema: Schema::object(weak.iter().map(|(_, it)| (it.agent.key(), Schema::text("The lesson")))),
+    };
+    let check = |reply: &Reply| {
+        let each = |(agent, text): (&String, &String)| {
+            vet(text, analysis).map(drop).map_err(|fault| format!("For {agent}: {fault}"))
+        };
+        guard(None, || reply.iter().try_for_each(each))
+    };
+    match session.ask(Role::Adviser, request, check).await {
+        Ok(reply) | Err(AskError::Rejected { reply, .. }) => reply,
+        Err(AskError::Failed(_) | AskError::Rehearsal) => Reply::new(),
+    }
+}
+
+fn describe(brief: &mut Brief, lineage: &Lineage, Weakness { agent, dimension, evidence }: &Weakness) {
+    brief.heading(agent.key());
+    brief.line(&format!(
+        "Weak dimension: {}, at {} out of 10.",
+        dimension.label(),
+        evidence.scores.means.of(Some(*dimension))
+    ));
+    for example in &evidence.examples {
+        brief.quote(&format!("Advice marked {}", example.mark), &clip(&example.text, EXAMPLE_CHARS));
+        brief.quote("The judge's reason", &example.reason);
+    }
+    let conduct = evidence.conduct;
+    if let Some(milliseconds) = conduct.median_milliseconds {
+        brief.line(&format!(
+            "Of its last {} calls, {} failed, {} were repairs and {} stated figures of their own. The median took {milliseconds} ms.",
+            conduct.calls, conduct.failures, conduct.repairs, conduct.ungrounded
+        ));
+    }
+    lineage.in_force(lineage.head()).iter().for_each(|it| brief.quote("A lesson in force", &it.text));
+    let withdrawn =
+        lineage.amendments.iter().rev().filter(|it| lineage.status(it.version) == PromptStatus::RolledBack);
+    withdrawn.take(WITHDRAWN_SHOWN).for_each(|it| brief.quote("Tried and withdrawn", &it.text));
+}
+
+/// The text as one line, or why it may not go into a prompt. The reason is sent to the model.
+pub(super) fn vet(text: &str, analysis: &Analysis) -> Result<String, String> {
+    let draft = Draft::new(text);
+    let text = draft.as_str();
+    if !(1..=MOST_CHARS).contains(&text.chars().count()) {
+        return Err("Write one or two short sentences.".to_owned());
+    }
+    if draft.check_plain().is_err() || analysis.aliases.mask(text) != text {
+        return Err("A lesson may hold no figure, placeholder, alias or name.".to_owned());
+    }
+    match OVERREACH.find(text) {
+        Some(found) => {
+            Err(format!("Leave out `{}`: a lesson may not touch the rules or the judging.", found.as_str()))
+        }
+        None => Ok(text.to_owned()),
+    }
+}
+
+pub(super) fn template(dimension: Dimension) -> &'static str {
+    match dimension {
+        Dimension::Relevance => {
+            "Open each recommendation by saying how it serves the CFO's objective, and quote the fact that makes it matter for this company now."
+        }
+        Dimension::Actionability => {
+            "In each recommendation, say who acts, what they do first, with which customers, suppliers or items, and by which date."
+        }
+        Dimension::FinancialImpact => {
+            "In each recommendation, quote the one-off cash and when it arrives, then the yearly profit and any cost, each apart from the others."
+        }
+        Dimension::RiskAwareness => {
+            "For each recommendation, name the likeliest way for it to fail in this company, the sign to watch for, and what to do then."
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The records of a finished run.
+
+use wco_agents::{inventory, payables, receivables};
+use wco_evaluator::Dossier;
+use wco_ledger::Finding;
+use wco_report::{Agent, Case, CaseEntry, ModelUse, RecommendationId, Report, RunId, Version, Yardstick};
+
+use crate::clock;
+use crate::pipeline::Outcome;
+
+pub(crate) fn report(
+    outcome: &Outcome,
+    run: RunId,
+    model: Option<ModelUse>,
+    demo: bool,
+    lessons: Vec<Finding>,
+) -> Report {
+    let Outcome { analysis, roadmap, verdicts, .. } = outcome;
+    let (books, mut recommendations) = (analysis.books(), roadmap.recommendations(analysis, run));
+    for (agent, verdict) in Agent::ALL.into_iter().zip(verdicts) {
+        for (recommendation, score) in
+            recommendations.iter_mut().filter(|it| it.agent == agent).zip(&verdict.scores)
+        {
+            recommendation.score = Some(wco_evaluator::named(score, &analysis.aliases));
+        }
+    }
+    let sources = [&books.findings, &analysis.findings, &outcome.findings, &roadmap.findings].into_iter();
+    let sources = sources.chain(verdicts.iter().map(|verdict| &verdict.findings)).chain([&lessons]);
+    let mut findings: Vec<_> = sources.flatten().cloned().collect();
+    findings.sort_by_key(|finding| finding.level);
+    Report {
+        run,
+        created_at: clock::now(),
+        company: books.settings.name.clone(),
+        company_id: books.settings.id.clone(),
+        as_of: books.as_of,
+        currency: books.currency(),
+        objective: books.settings.objective.clone(),
+        demo,
+        incomplete: books.skipped_rows > 0,
+        saved: true,
+        ccc: analysis.cycle,
+        benchmark: books.settings.benchmark.clone(),
+        receivables: receivables::section(analysis),
+        payables: payables::section(analysis),
+        inventory: inventory::section(analysis),
+        facility: analysis.facility.clone(),
+        forecast: analysis.forecast.clone(),
+        recommendations,
+        roadmap: roadmap.record(analysis, run),
+        model,
+        findings,
+        facts: roadmap.named_facts(analysis),
+    }
+}
+
+/// `advised` is the prompt's version and the advising model, if there was one.
+pub(crate) fn case(outcome: &Outcome, run: RunId, agent: Agent, advised: Option<(Version, &str)>) -> Case {
+    let Outcome { analysis, roadmap, verdicts, .. } = outcome;
+    let scores = &verdicts[agent as usize].scores;
+    let numbered = roadmap
+        .entries
+        .iter()
+        .map(|entry| &entry.advice)
+        .zip(1..)
+        .filter(|(it, _)| it.lever.agent() == agent);
+    let exhibits = Dossier::of(analysis, roadmap, agent).exhibits;
+    let entries =
+        numbered.zip(exhibits).enumerate().map(|(at, ((advice, number), (lever, exhibit)))| CaseEntry {
+            recommendation: RecommendationId::new(run, number),
+            key: advice.lever.key().to_owned(),
+            lever,
+            author: advice.author,
+            footing: advice.lever.footing.clone(),
+            exhibit,
+            score: scores.get(at).cloned(),
+        });
+    let judged = advised.zip(scores.first()).map(|((version, adviser), score)| {
+        (
+            version,
+            Yardstick {
+                adviser: adviser.to_owned(),
+                judge: score.judge.clone(),
+                rubric: score.rubric.clone(),
+            },
+        )
+    });
+    Case { run, as_of: analysis.books().as_of, agent, judged, entries: entries.collect() }
+}

@@ -1,0 +1,123 @@
+//! Tests the store, the models and the collector. It sends nothing from anyone's books.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use serde_json::Value;
+use wco_ledger::{ModelSettings, Provider};
+use wco_llm::{Request, Role, Schema, Session};
+
+use crate::models::Models;
+use crate::run::{self, BooksSource, RunRequest};
+use crate::{Environment, Error, ModelChoice};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Diagnosis {
+    pub part: &'static str,
+    pub health: Health,
+    /// What was found and, if it is not well, what to do.
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Health {
+    Ok,
+    /// Optional, and not set up.
+    Off,
+    Failed,
+}
+
+impl Diagnosis {
+    fn of(part: &'static str, found: Result<String, impl ToString>) -> Diagnosis {
+        match found {
+            Ok(message) => Diagnosis { part, health: Health::Ok, message },
+            Err(error) => Diagnosis { part, health: Health::Failed, message: error.to_string() },
+        }
+    }
+
+    fn off(part: &'static str, message: &str) -> Diagnosis {
+        Diagnosis { part, health: Health::Off, message: message.to_owned() }
+    }
+}
+
+/// With `books`, it also reads them, and tests the models that their settings choose.
+pub async fn diagnose(
+    environment: &Environment,
+    books: Option<PathBuf>,
+    choice: &ModelChoice,
+) -> Vec<Diagnosis> {
+    let read = books.map(|path| run::read(&RunRequest::of(BooksSource::Path(path))).map(|(_, books)| books));
+    let settings = read.iter().flatten().next().map(|books| books.settings.model.clone()).unwrap_or_default();
+    let books = read.map(|read| {
+        Diagnosis::of("books", read.map(|books| format!("{} can be read.", books.settings.name)))
+    });
+    let (store, models, collector) =
+        tokio::join!(store(environment), models(environment, choice, settings), collector(environment));
+    books.into_iter().chain([Diagnosis::of("store", store)]).chain(models).chain([collector]).collect()
+}
+
+async fn store(environment: &Environment) -> Result<String, Error> {
+    let store = environment.open_store().await?;
+    store.check_writable().await?;
+    Ok(format!("{} can be written.", store.location()))
+}
+
+/// A key or a server that is set is tested even if no model is chosen, since that is why it was set.
+async fn models(
+    environment: &Environment,
+    choice: &ModelChoice,
+    mut settings: ModelSettings,
+) -> Vec<Diagnosis> {
+    let is_set = |provider: &Provider| {
+        environment.service(*provider).key.is_some() || environment.service(*provider).base_url.is_some()
+    };
+    if settings.provider == Provider::None {
+        settings.provider =
+            [Provider::Gemini, Provider::OpenAi].into_iter().find(is_set).unwrap_or(Provider::None);
+    }
+    settings.max_retries = 0;
+    let Some(models) = Models::chosen(choice, &settings, environment) else {
+        return vec![Diagnosis::off(
+            "model",
+            "The rules advise alone. For a model, set GEMINI_API_KEY and use `--llm gemini`.",
+        )];
+    };
+    // A session remembers a refused key, so each model has its own.
+    match (models.session_of(1), models.session_of(1)) {
+        (Ok(first), Ok(second)) => {
+            vec![model(&first, "adviser", Role::Adviser).await, model(&second, "judge", Role::Judge).await]
+        }
+        (Err(error), _) | (_, Err(error)) => vec![Diagnosis::of("model", Err(error))],
+    }
+}
+
+async fn model(session: &Session, part: &'static str, role: Role) -> Diagnosis {
+    let request = Request {
+        label: format!("doctor.{part}"),
+        system: "This is a test of the connection. Reply as the schema asks.".to_owned(),
+        user: "Are you ready?".to_owned(),
+        schema: Schema::object([("ready", Schema::choice(["yes"]))]),
+    };
+    let (model, reply) = (session.model(role), session.ask(role, request, |_: &Value| Ok(())).await);
+    Diagnosis::of(
+        part,
+        reply.map(|_| {
+            format!("{} answers in the form asked for, with `--llm {}`.", model.id(), model.provider())
+        }),
+    )
+}
+
+async fn collector(environment: &Environment) -> Diagnosis {
+    match environment.collector() {
+        Ok(Some(it)) => Diagnosis::of(
+            "collector",
+            it.check().await.map(|()| format!("{} accepts traces.", it.location())),
+        ),
+        Ok(None) => Diagnosis::off(
+            "collector",
+            "Traces stay in the store. To see them in Phoenix, set PHOENIX_COLLECTOR_ENDPOINT.",
+        ),
+        Err(error) => Diagnosis::of("collector", Err(error)),
+    }
+}

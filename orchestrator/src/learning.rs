@@ -1,0 +1,124 @@
+//! What a run takes from the company's history, and what it adds to it.
+
+use std::collections::BTreeMap;
+
+use wco_evaluator::prompts::{self, Lineage};
+use wco_ledger::{CompanyId, Finding};
+use wco_llm::{Role, Session};
+use wco_report::{Agent, Case, Ruling, RunId, Trace, Version};
+use wco_storage::{Learned, Store, StoreError};
+
+use crate::pipeline::Outcome;
+use crate::{Event, Progress, assembly, clock};
+
+/// For each agent. It spans the longest window several times over.
+pub(crate) const JUDGED_CASES: usize = 400;
+/// Notes come from this many of each agent's latest runs.
+const NOTED_CASES: usize = 13;
+const CONDUCT_TRACES: usize = 10;
+
+/// Arrays are in the order of [`Agent::ALL`], and lists are the newest first.
+pub(crate) struct Past {
+    /// None if the history could not be read, so that nothing may be built on it.
+    store: Option<Store>,
+    lineages: [Lineage; 4],
+    judged: [Vec<Case>; 4],
+    pub cases: Vec<Case>,
+    pub rulings: Vec<Ruling>,
+    findings: Vec<Finding>,
+}
+
+impl Past {
+    pub async fn load(store: Option<&Store>, company: &CompanyId, has_model: bool) -> Past {
+        let Some(store) = store else { return Past::none(Vec::new()) };
+        Past::read(store, company, has_model).await.unwrap_or_else(|error| {
+            let message = format!("Earlier runs could not be read, so this one uses the base prompts and knows of no decision. {error}");
+            Past::none(vec![Finding::warning("history_unread", message)])
+        })
+    }
+
+    fn none(findings: Vec<Finding>) -> Past {
+        let (judged, cases, rulings) = Default::default();
+        Past { store: None, lineages: Agent::ALL.map(Lineage::base), judged, cases, rulings, findings }
+    }
+
+    async fn read(store: &Store, company: &CompanyId, has_model: bool) -> Result<Past, StoreError> {
+        let mut past = Past {
+            store: Some(store.clone()),
+            rulings: store.rulings(company).await?,
+            ..Past::none(Vec::new())
+        };
+        for agent in Agent::ALL.into_iter().filter(|_| has_model) {
+            past.lineages[agent as usize] = lineage(store, company, agent).await?;
+            past.judged[agent as usize] = store.judged_cases(company, agent, JUDGED_CASES).await?;
+            past.cases.extend(store.cases(company, agent, NOTED_CASES).await?);
+        }
+        Ok(past)
+    }
+
+    pub fn instruction(&self, agent: Agent) -> String {
+        let lineage = &self.lineages[agent as usize];
+        lineage.instruction(lineage.head())
+    }
+
+    pub fn versions(&self) -> BTreeMap<Agent, Version> {
+        self.lineages.iter().map(|lineage| (lineage.agent, lineage.head())).collect()
+    }
+
+    /// The run's cases and, for each agent that was judged, the end of a trial or a new amendment.
+    pub async fn learn(
+        &self,
+        outcome: &Outcome,
+        run: RunId,
+        session: Option<&Session>,
+        progress: &Progress,
+    ) -> (Learned, Vec<Finding>) {
+        let (settings, now) = (&outcome.analysis.books().settings, clock::now());
+        let (mut learned, mut findings, mut weak) = (Learned::default(), self.findings.clone(), Vec::new());
+        for (lineage, earlier) in self.lineages.iter().zip(&self.judged) {
+            let advised = session.map(|session| (lineage.head(), session.model(Role::Adviser).id()));
+            let case = assembly::case(outcome, run, lineage.agent, advised);
+            if case.judged.is_some() && self.store.is_some() {
+                let review = prompts::review(
+                    lineage,
+                    &[std::slice::from_ref(&case), earlier].concat(),
+                    settings.learning,
+                    now,
+                );
+                learned.events.extend(review.event);
+                findings.extend(review.findings);
+                weak.extend(review.weakness.map(|weakness| (lineage, weakness)));
+            }
+            learned.cases.push(case);
+        }
+        if let (Some(session), Some(store), false) = (session, &self.store, weak.is_empty()) {
+            progress(Event::Amending);
+            // Conduct only informs the draft, which can do without it.
+            let traces = self.traces(store, &settings.id).await.unwrap_or_default();
+            weak.iter_mut().for_each(|(_, it)| it.evidence.conduct = prompts::conduct(it.agent, &traces));
+            let (amendments, said) = prompts::amend(session, &outcome.analysis, &weak, now).await;
+            for (amendment, opened) in amendments {
+                learned.amendments.push(amendment);
+                learned.events.push(opened);
+            }
+            findings.extend(said);
+        }
+        (learned, findings)
+    }
+
+    async fn traces(&self, store: &Store, company: &CompanyId) -> Result<Vec<Trace>, StoreError> {
+        let mut runs: Vec<_> = self.judged.iter().flatten().map(|case| case.run).collect();
+        runs.sort_unstable_by(|a, b| b.cmp(a));
+        runs.dedup();
+        let mut traces = Vec::new();
+        for run in runs.into_iter().take(CONDUCT_TRACES) {
+            traces.extend(store.trace(company, run).await?);
+        }
+        Ok(traces)
+    }
+}
+
+pub(crate) async fn lineage(store: &Store, company: &CompanyId, agent: Agent) -> Result<Lineage, StoreError> {
+    let (amendments, events) = store.prompts(company, agent).await?;
+    Ok(Lineage { agent, amendments, events })
+}

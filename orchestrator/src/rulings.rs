@@ -1,0 +1,57 @@
+//! A person's decision on a recommendation, which later runs remember.
+
+use uuid::Uuid;
+use wco_report::{Outcome, Recommendation, Report, Ruling};
+
+use crate::{Error, History, clock};
+
+const REASON_CHARS: usize = 300;
+
+impl History {
+    /// `name` is a recommendation's id, or its key or number in `run`.
+    pub async fn recommendation(&self, name: &str, run: &str) -> Result<(Report, Recommendation), Error> {
+        let (run, name) = name.split_once('.').unwrap_or((run, name));
+        let report = self.report(run).await?;
+        let numbered = || report.recommendations.get(name.parse::<usize>().ok()?.checked_sub(1)?);
+        let found =
+            report.recommendations.iter().find(|advice| advice.key == name).or_else(numbered).cloned();
+        let keys =
+            report.recommendations.iter().map(|advice| advice.key.as_str()).collect::<Vec<_>>().join(", ");
+        let missing = || Error::NoSuchRecommendation { run: report.run.short(), name: name.to_owned(), keys };
+        let advice = found.ok_or_else(missing)?;
+        Ok((report, advice))
+    }
+
+    /// A rejection needs a reason, since later runs go by it. The run's own report is not changed.
+    pub async fn rule(
+        &self,
+        report: &Report,
+        advice: &Recommendation,
+        outcome: Outcome,
+        by: &str,
+        reason: &str,
+    ) -> Result<Ruling, Error> {
+        let (reason, least) = (reason.trim(), usize::from(outcome == Outcome::Rejected));
+        if !(least..=REASON_CHARS).contains(&reason.chars().count()) {
+            return Err(Error::Length { what: "The reason", most: REASON_CHARS });
+        }
+        let cases = self.store.cases_of_run(&report.company_id, report.run).await?;
+        let entry =
+            cases.into_iter().flat_map(|case| case.entries).find(|entry| entry.recommendation == advice.id);
+        let entry = entry.ok_or_else(|| Error::NoSuchRun(report.run.to_string()))?;
+        let ruling = Ruling {
+            id: Uuid::now_v7(),
+            at: clock::now(),
+            recommendation: entry.recommendation,
+            key: entry.key,
+            agent: advice.agent,
+            outcome,
+            by: by.to_owned(),
+            reason: reason.to_owned(),
+            title: entry.exhibit.title,
+            footing: entry.footing,
+        };
+        self.store.save_ruling(&report.company_id, &ruling).await?;
+        Ok(ruling)
+    }
+}

@@ -1,0 +1,86 @@
+//! Keeping each run's trace, and getting it to the collector.
+
+use std::time::Duration;
+
+use serde::Serialize;
+use wco_ledger::Tracing;
+use wco_report::{Report, RunId, Trace};
+use wco_storage::Store;
+
+use crate::{Environment, Error, Event, History, Progress};
+
+/// A run waits under two seconds for a collector. What it misses is left to a push.
+const WAIT_IN_A_RUN: Duration = Duration::from_millis(1_700);
+const WAIT_IN_A_PUSH: Duration = Duration::from_secs(30);
+
+/// Nothing here changes the report: a fault is only a notice. `store` is given if the run is in it.
+pub(crate) async fn keep(
+    environment: &Environment,
+    store: Option<&Store>,
+    report: &Report,
+    mut trace: Trace,
+    settings: Tracing,
+    progress: &Progress,
+) {
+    let (company, run) = (&report.company_id, report.run);
+    wco_telemetry::label(
+        &mut trace,
+        company.as_str(),
+        &[("run", run.to_string()), ("as_of", report.as_of.to_string())],
+        (!report.saved).then(|| "The run was not saved.".to_owned()),
+    );
+    if settings.hide_text {
+        wco_telemetry::hide_text(&mut trace);
+    }
+    let mut kept = None;
+    if let Some(store) = store {
+        match store.save_trace(company, run, report.created_at, &trace).await {
+            Ok(()) => kept = Some(store),
+            Err(error) => progress(Event::Notice(format!("The trace was not saved. {error}"))),
+        }
+    }
+    let send = async {
+        let Some(collector) = environment.collector()? else { return Ok(()) };
+        collector.send(&trace, WAIT_IN_A_RUN).await?;
+        if let Some(store) = kept {
+            store.mark_delivered(company, run, &collector.location()).await?;
+        }
+        Ok::<_, Error>(())
+    };
+    if let Err(error) = send.await {
+        let remedy = if kept.is_some() { " `wco trace push` sends it later." } else { "" };
+        progress(Event::Notice(format!("The trace may not have reached the collector.{remedy} {error}")));
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Pushed {
+    pub collector: String,
+    /// The oldest first.
+    pub runs: Vec<RunId>,
+}
+
+impl History {
+    pub async fn trace(&self, report: &Report) -> Result<Trace, Error> {
+        self.store
+            .trace(&report.company_id, report.run)
+            .await?
+            .ok_or_else(|| Error::NoTrace(report.run.short()))
+    }
+
+    /// Sends every trace that this collector lacks. It stops at the first fault, and those sent stay sent.
+    pub async fn push_traces(&self) -> Result<Pushed, Error> {
+        let collector = self.environment.collector()?.ok_or(Error::NoCollector)?;
+        let mut pushed = Pushed { collector: collector.location(), runs: Vec::new() };
+        for company in &self.companies {
+            for run in self.store.undelivered(company, &pushed.collector).await? {
+                if let Some(trace) = self.store.trace(company, run).await? {
+                    collector.send(&trace, WAIT_IN_A_PUSH).await?;
+                    self.store.mark_delivered(company, run, &pushed.collector).await?;
+                    pushed.runs.push(run);
+                }
+            }
+        }
+        Ok(pushed)
+    }
+}

@@ -1,0 +1,80 @@
+//! Shared notes, and people's decisions in later runs.
+
+use serde_json::Value;
+
+use crate::mock::{Call, GEMINI, Mock};
+use crate::user::{BOOKS, User, assert_holds, each};
+
+fn chase(report: &Value) -> Option<&Value> {
+    each(&report["recommendations"]).find(|advice| advice["key"] == "chase_overdue")
+}
+
+#[test]
+fn rejected_advice_returns_only_with_what_has_changed() {
+    let user = User::with_books(&[]);
+    let first = user.analyzes(&[]);
+    user.reads(&[
+        "roadmap",
+        "reject",
+        "chase_overdue",
+        "--reason",
+        "A contract is being renewed",
+        "--by",
+        "the CFO",
+    ]);
+
+    let unchanged = user.analyzes(&[]);
+    assert_eq!((chase(&unchanged), &unchanged["forecast"]), (None, &first["forecast"]));
+    assert_holds(&unchanged["findings"].to_string(), &["Rejected by the CFO", "A contract is being renewed"]);
+
+    for (rows, reason) in [
+        ("R3,Alder Tools Ltd,2026-01-05,2026-02-04,30000\n", "gone from $90,000 to $120,000"),
+        (
+            "R3,Elm Works,2026-01-05,2026-02-04,95000\nCN,Alder Tools Ltd,2026-03-01,2026-03-01,-85000\n",
+            "it now starts with Elm Works",
+        ),
+    ] {
+        user.write("books/receivables.csv", &format!("{}{rows}", BOOKS[1].1));
+        assert_holds(
+            chase(&user.analyzes(&[])).unwrap()["earlier"].as_str().unwrap(),
+            &["A contract is being renewed", reason],
+        );
+    }
+
+    user.write("books/receivables.csv", BOOKS[1].1);
+    user.reads(&["roadmap", "accept", chase(&first).unwrap()["id"].as_str().unwrap()]);
+    assert_holds(chase(&user.analyzes(&[])).unwrap()["earlier"].as_str().unwrap(), &["Accepted by"]);
+}
+
+#[test]
+fn a_decision_needs_a_recommendation_and_a_rejection_a_reason() {
+    let user = User::with_books(&[]);
+    user.analyzes(&[]);
+    for (args, status, words) in [
+        (&["roadmap", "reject", "1"][..], 2, "--reason"),
+        (&["roadmap", "reject", "1", "--reason", " "], 1, "from 1 to 300"),
+        (&["roadmap", "accept", "0"], 1, "chase_overdue"),
+    ] {
+        let done = user.run(args);
+        assert_eq!(done.status, Some(status), "{args:?}");
+        assert_holds(&done.err, &[words]);
+    }
+}
+
+#[test]
+fn agents_read_their_peers_and_earlier_runs_without_the_names() {
+    let mut user = User::with_books(&[]);
+    let mock = Mock::serve(&mut user, Call::plainly);
+    user.analyzes(&[]);
+    user.reads(&["roadmap", "accept", "chase_overdue", "--reason", "Alder Tools can afford it"]);
+    user.analyzes(&[&GEMINI[..], &["--as-of", "2026-04-07"]].concat());
+
+    let calls = mock.calls();
+    let brief = |adviser: &str| &calls.iter().find(|call| call.system.contains(adviser)).unwrap().user;
+    assert_holds(
+        brief("receivables adviser"),
+        &["Recommended on 31 Mar 2026: Chase", "Accepted by a person", "can afford it"],
+    );
+    assert_holds(brief("cash-flow adviser"), &["inventory.run_down_excess: ", "receivables.chase_overdue: "]);
+    assert!(calls.iter().all(|call| !call.user.contains("Alder")));
+}
