@@ -8,6 +8,7 @@ mod engine;
 mod export;
 mod facility;
 mod future;
+mod history;
 mod horizon;
 mod open;
 mod outlook;

@@ -9,6 +9,9 @@ use crate::timing::Timing;
 use crate::volume::{self, Volume};
 use crate::{Basis, DAYS, Daily, Expected, Flow, Horizon, Profile, Stream, profile};
 
+/// As a share of the balance that the run rate and terms imply.
+const LEAST_LIKELY_BALANCE: f64 = 0.5;
+
 #[derive(Clone, Debug)]
 pub struct Outlook {
     pub side: Side,
@@ -81,19 +84,37 @@ impl Outlook {
         let party = books.ledger(self.side).and_then(|ledger| ledger.parties.find(&order.party));
         let profile = party.map(|party| self.profile(party));
         let issued = volume::invoice_date(order, books.as_of);
-        let terms = match &order.terms {
-            Some(terms) => (terms.due(issued) - issued).max(0),
+        let (currency, tax) = (books.currency(), Decimal::ONE + books.settings.tax_rate(self.side).decimal());
+        let whole = currency.round(order.open * tax);
+        let (mut instalments, mut rest) = (Vec::new(), whole);
+        for (share, due) in order.terms.iter().flat_map(|terms| terms.early_instalments(issued)) {
+            let part = currency.round(whole * share);
+            instalments.push((part, due - issued));
+            rest -= part;
+        }
+        let last = match &order.terms {
+            Some(terms) => terms.due(issued) - issued,
             None => profile.and_then(|profile| profile.terms.get()).unwrap_or(usual_terms).round() as i32,
         };
-        let tax = Decimal::ONE + books.settings.tax_rate(self.side).decimal();
-        let cash = self.side.cash(books.currency().round(order.open * tax));
-        let parts = self.timing.spread(future::usual_lag(self.side, terms, profile));
-        spread(cash, issued, &parts, &self.horizon, books.currency())
+        instalments.push((rest, last));
+        let flows = instalments.into_iter().flat_map(|(owed, terms)| {
+            let parts = self.timing.spread(future::usual_lag(self.side, terms.max(0), profile));
+            spread(self.side.cash(owed), issued, &parts, &self.horizon, currency)
+        });
+        let mut flows: Vec<_> = flows.collect();
+        flows.sort_by_key(|flow| flow.date);
+        flows
+    }
+
+    /// Net of credits.
+    pub(crate) fn balance(&self) -> Money {
+        self.profiles.iter().map(|profile| profile.balance).sum()
     }
 
     pub(crate) fn findings(&self, books: &Books) -> Vec<Finding> {
         let is_used = books.ledger(self.side).is_some() || !books.financials.is_empty();
-        let mut findings = if is_used { self.volume.findings(self.side) } else { Vec::new() };
+        let mut findings =
+            if is_used { self.volume.findings(self.side, books.currency()) } else { Vec::new() };
         if self.volume.daily > 0.0 && self.streams.iter().all(|stream| stream.party.is_none()) {
             let (noun, table) = (volume::noun(self.side), self.side.table().name());
             let message = format!(
@@ -101,9 +122,26 @@ impl Outlook {
             );
             findings.push(Finding::warning("terms_assumed", message));
         }
+        findings.extend(self.too_small(books));
         findings.extend(self.held_bills(books));
         findings.extend(self.broken_promises(books));
         findings
+    }
+
+    /// A ledger should hold about a day's business for each day of credit that is used.
+    fn too_small(&self, books: &Books) -> Option<Finding> {
+        books.ledger(self.side)?;
+        let credit = |stream: &Stream| stream.share * self.days_to_pay(stream).min(f64::from(stream.terms));
+        let implied = self.volume.daily * self.streams.iter().map(credit).sum::<f64>();
+        let (currency, noun, table) = (books.currency(), volume::noun(self.side), self.side.table().name());
+        let message = format!(
+            "Open {table} are {}, but {noun} at the forecast's rate and on the ledger's terms would leave about {}. \
+             Check that {table}.csv is complete. The roadmap takes no more out of it than it holds.",
+            words::money(self.balance(), currency),
+            words::money(currency.round_f64(implied.round()), currency),
+        );
+        (implied > 0.0 && self.balance().to_f64() < LEAST_LIKELY_BALANCE * implied)
+            .then(|| Finding::warning(&format!("{table}_look_small"), message))
     }
 
     fn held_bills(&self, books: &Books) -> Option<Finding> {

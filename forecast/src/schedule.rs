@@ -9,6 +9,9 @@ const LONGEST_CLOSURE_DAYS: i32 = 14;
 
 /// From a closed day, payroll moves to the business day before and all else to the one after.
 pub(crate) fn flows(item: &ScheduledItem, horizon: &Horizon, calendar: &Calendar) -> Vec<Flow> {
+    if item.restricted {
+        return Vec::new();
+    }
     let settle =
         |date| if item.is_payroll() { calendar.on_or_before(date) } else { calendar.on_or_after(date) };
     let dates = occurrences(item, horizon.first(), horizon.last() + LONGEST_CLOSURE_DAYS);

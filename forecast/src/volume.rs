@@ -1,14 +1,12 @@
 //! How much will be invoiced, or billed to us, on each day to come.
 
 use rust_decimal::prelude::ToPrimitive;
-use wco_ledger::{Books, Date, Finding, Ledger, Money, Month, MonthFigures, MonthKind, Order, Side, words};
+use wco_ledger::{Books, Currency, Date, Finding, Money, Month, MonthFigures, MonthKind, Order, Side, words};
 
-use crate::{DAYS, Horizon, RunRate, YEAR_DAYS, schedule};
+use crate::{DAYS, Horizon, RunRate, history, schedule};
 
-/// A ledger that began less than this many days ago gives no run rate.
-const LEAST_HISTORY_DAYS: i32 = 28;
-/// An export of open items holds almost no settled documents, and so misses most of what was invoiced.
-const LEAST_SETTLED_SHARE: f64 = 0.2;
+/// Purchases are seldom a smaller share than this of cost less payroll, nor sales of their plan.
+const LEAST_LIKELY_SHARE: f64 = 0.25;
 
 /// Amounts include tax.
 #[derive(Clone, Debug)]
@@ -18,6 +16,8 @@ pub(crate) struct Volume {
     /// A mean day's business, orders included.
     pub daily: f64,
     sources: Vec<(Month, Option<VolumeSource>)>,
+    /// A month by the ledger's history and by the financials, if the first is used and is far the smaller.
+    thin_history: Option<(f64, f64)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,9 +30,10 @@ enum VolumeSource {
 
 impl Volume {
     pub fn of(books: &Books, side: Side, horizon: &Horizon) -> Volume {
-        let history = books.ledger(side).and_then(|ledger| daily_history(ledger, books.as_of));
+        let history = books.ledger(side).and_then(|ledger| history::daily(ledger, books.as_of));
         let estimator = Estimator { books, side, run_rate: RunRate::of(books), history };
-        let mut volume = Volume { estimate: [0.0; DAYS], daily: 0.0, sources: Vec::new() };
+        let mut volume =
+            Volume { estimate: [0.0; DAYS], daily: 0.0, sources: Vec::new(), thin_history: None };
         let mut total = 0.0;
         let first = horizon.first().month();
         for month in (0..=horizon.last().month() - first).map(|later| first + later) {
@@ -44,6 +45,9 @@ impl Volume {
             for day in from.through(to).filter_map(|date| horizon.day(date)) {
                 volume.estimate[day] = (expected - ordered).max(0.0) / days;
                 total += expected.max(ordered) / days;
+            }
+            if let Some((_, VolumeSource::LedgerHistory)) = found {
+                volume.thin_history = volume.thin_history.or_else(|| estimator.thin_history(month));
             }
             volume.sources.push((month, found.map(|(_, source)| source)));
         }
@@ -64,7 +68,7 @@ impl Volume {
         (!names.is_empty()).then_some(sentence)
     }
 
-    pub fn findings(&self, side: Side) -> Vec<Finding> {
+    pub fn findings(&self, side: Side, currency: Currency) -> Vec<Finding> {
         let months = |wanted| -> Vec<String> {
             self.sources
                 .iter()
@@ -87,6 +91,20 @@ impl Volume {
             let message = "Future purchases are taken as cost of goods sold less scheduled payroll. For a better \
                            figure, add a `purchases` column to financials.csv, or settled bills to payables.csv.";
             findings.push(Finding::info("purchases_from_cogs", message));
+        }
+        if let Some(amounts) = self.thin_history {
+            let [history, stated] =
+                <[f64; 2]>::from(amounts).map(|it| words::money(currency.round_f64(it.round()), currency));
+            let (noun, table) = (noun(side), side.table().name());
+            let (measure, remedy) = match side {
+                Side::Receivable => ("the plan", "actual months"),
+                Side::Payable => ("cost of goods sold less payroll", "a `purchases` column"),
+            };
+            let message = format!(
+                "Future {noun} come from {table}.csv at {history} a month, against {stated} by {measure}, so the \
+                 forecast probably understates them. Export every settled document, or add {remedy} to financials.csv."
+            );
+            findings.push(Finding::warning(&format!("thin_{noun}_history"), message));
         }
         findings
     }
@@ -144,15 +162,30 @@ impl Estimator<'_> {
         if self.side == Side::Receivable {
             return None;
         }
-        let payroll = self.books.schedule.iter().filter(|item| item.is_payroll()).map(|item| {
-            -item.amount.to_f64()
-                * schedule::occurrences(item, month.first_day(), month.last_day()).count() as f64
-        });
-        let payroll: f64 = payroll.sum();
+        let payroll = self.payroll(month);
         Some(match plan {
             Some(plan) => self.taxed(plan.cogs.to_f64() - payroll) - self.invoiced(month),
             None => self.taxed(self.run_rate.cogs?.to_f64()? - payroll) * part,
         })
+    }
+
+    fn payroll(&self, month: Month) -> f64 {
+        let items = self.books.schedule.iter().filter(|item| item.is_payroll());
+        let paydays = |item| schedule::occurrences(item, month.first_day(), month.last_day()).count() as f64;
+        items.map(|item| -item.amount.to_f64() * paydays(item)).sum::<f64>().max(0.0)
+    }
+
+    fn thin_history(&self, month: Month) -> Option<(f64, f64)> {
+        let latest = self.books.financials.iter().rfind(|row| row.month <= month);
+        let stated = self.taxed(match self.side {
+            Side::Receivable => latest?.revenue.to_f64(),
+            Side::Payable => {
+                let usual = self.run_rate.cogs.and_then(|cogs| cogs.to_f64());
+                usual.or(latest.map(|row| row.cogs.to_f64()))? - self.payroll(month)
+            }
+        });
+        let history = self.history? * 30.0;
+        (history < LEAST_LIKELY_SHARE * stated).then_some((history, stated))
     }
 
     /// Unapplied cash looks like a credit note, so negative rows do not count against the month.
@@ -173,21 +206,4 @@ impl Estimator<'_> {
     fn taxed(&self, net: f64) -> f64 {
         net * (1.0 + self.books.settings.tax_rate(self.side).to_f64())
     }
-}
-
-/// A day's invoicing over the last 13 weeks, if the ledger holds settled documents too.
-fn daily_history(ledger: &Ledger, as_of: Date) -> Option<f64> {
-    let (mut count, mut settled, mut oldest, mut recent) = (0_u32, 0_u32, 0, Money::ZERO);
-    for document in ledger.documents.iter().filter(|document| as_of - document.issued < YEAR_DAYS) {
-        let age = as_of - document.issued;
-        count += 1;
-        settled += u32::from(document.open.is_zero());
-        oldest = oldest.max(age);
-        if age < DAYS as i32 {
-            recent += document.amount;
-        }
-    }
-    let is_history =
-        oldest >= LEAST_HISTORY_DAYS && f64::from(settled) >= LEAST_SETTLED_SHARE * f64::from(count);
-    is_history.then(|| recent.to_f64().max(0.0) / f64::from((oldest + 1).min(DAYS as i32)))
 }

@@ -6,7 +6,7 @@ use crate::company::{Company, TermsMap};
 use crate::log::Log;
 use crate::rates::Rates;
 use crate::sheet::Sheet;
-use crate::{Error, Options, ledger, schema, stock, tables};
+use crate::{Error, Options, ledger, schedule, schema, stock, tables, undated};
 
 /// Books of either form, with their settings read and their rows still unread.
 pub struct Input<'a> {
@@ -45,14 +45,16 @@ pub fn books(input: Input<'_>, options: &Options) -> Result<Books, Error> {
         log.join(|log| read(Side::Receivable, log), |log| (read(Side::Payable, log), read_stock(log)));
 
     let accounts = tables::accounts(sheet(Table::Accounts), context, &mut log);
+    let ledgers = [receivables.as_ref(), payables.as_ref()];
+    let orders = tables::orders(sheet(Table::Orders), ledgers, context, &mut log);
     let mut books = Books {
         as_of,
         receivables,
         payables,
         stock,
         financials: tables::financials(sheet(Table::Financials), context, &mut log),
-        schedule: tables::schedule(sheet(Table::Schedule), &accounts, context, &mut log),
-        orders: tables::orders(sheet(Table::Orders), context, &mut log),
+        schedule: schedule::read(sheet(Table::Schedule), &accounts, context, &mut log),
+        orders,
         accounts,
         rates: rates.known,
         files,
@@ -60,6 +62,8 @@ pub fn books(input: Input<'_>, options: &Options) -> Result<Books, Error> {
         skipped_rows: log.skipped_rows,
         settings: company.settings,
     };
+    log.findings
+        .extend(company.as_of.filter(|&own| own != as_of).and_then(|own| undated::finding(&books, own)));
     log.findings.extend(company.findings);
     log.findings.extend(missing_tables(&books, is_json));
     books.findings = log.close(options.skip_bad_rows)?;

@@ -8,6 +8,7 @@ mod json;
 mod ledger;
 mod log;
 mod rates;
+mod schedule;
 mod schema;
 mod sheet;
 mod stock;
@@ -15,6 +16,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 mod text;
+mod undated;
 
 use wco_ledger::{Books, Date, SourceFile};
 

@@ -1,6 +1,7 @@
 //! Stock items and their usage.
 
-use foldhash::HashSet;
+use compact_str::CompactString;
+use foldhash::{HashMap, HashSet};
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 use wco_ledger::{Id, Item, ItemId, Level, Names, Stock, Usage};
@@ -25,6 +26,9 @@ const UNKNOWN_SKU: Kind = Kind {
     advice: "Add them to inventory.csv.",
 };
 
+/// Unlike names, part numbers that differ only in case may be different parts.
+type Skus = HashMap<CompactString, ItemId>;
+
 pub fn read(
     inventory: Option<&Sheet<'_>>,
     usage: Option<&Sheet<'_>>,
@@ -36,7 +40,7 @@ pub fn read(
     stock.usage = Sheet::collect(usage, ["sku", "date", "quantity"], log, |row, [sku, date, column]| {
         let (sku, date, quantity) = (row.text(sku), row.date(date), row.number(column));
         let (sku, date, quantity) = (sku?, date.filter(|date| *date <= context.as_of)?, quantity?);
-        let Some(item) = skus.find(sku) else {
+        let Some(&item) = skus.get(sku) else {
             if unknown.insert(sku.to_owned()) {
                 row.note(&UNKNOWN_SKU, || shown(sku));
             }
@@ -48,8 +52,8 @@ pub fn read(
     (!stock.items.is_empty()).then_some(stock)
 }
 
-fn items(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> (Stock, Names<ItemId>) {
-    let (mut skus, mut suppliers) = (Names::<ItemId>::default(), Names::default());
+fn items(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> (Stock, Skus) {
+    let (mut skus, mut suppliers) = (Skus::default(), Names::default());
     let mut lines = Vec::new();
     let home = context.rates.home;
     let columns = [
@@ -80,12 +84,12 @@ fn items(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> (St
         });
         let annual_revenue = context.rates.money(row, revenue, home);
         let (sku, unit_cost, on_hand) = (sku?, unit_cost?, affordable(row, held, on_hand?, unit_cost?)?);
-        if let Some(first) = skus.find(sku) {
+        if let Some(first) = skus.get(sku) {
             let line = lines[first.index()];
             return row.bad(sku_column, format!("is also on line {line}; add an item's rows up into one"));
         }
         row.sound()?;
-        skus.intern(sku);
+        skus.insert(sku.into(), ItemId::at(lines.len()));
         lines.push(row.origin.line);
         if on_hand < Decimal::ZERO {
             row.note(&NEGATIVE_STOCK, || shown(sku));

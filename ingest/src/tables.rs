@@ -1,7 +1,7 @@
-//! The small tables: monthly figures, bank accounts, the schedule and orders.
+//! The small tables: monthly figures, bank accounts and orders.
 
 use foldhash::{HashMap, HashSet};
-use wco_ledger::{Account, Level, MonthFigures, MonthKind, Order, Repeat, ScheduledItem, Side};
+use wco_ledger::{Account, Ledger, Level, MonthFigures, MonthKind, Names, Order, PartyId, Side};
 
 use crate::assemble::Context;
 use crate::log::{Kind, Log};
@@ -12,15 +12,6 @@ const MONTH_KINDS: &[(&str, MonthKind)] =
     &[("actual actuals", MonthKind::Actual), ("plan budget forecast", MonthKind::Plan)];
 const ORDER_SIDES: &[(&str, Side)] =
     &[("sales sale", Side::Receivable), ("purchase purchases", Side::Payable)];
-const REPEATS: &[(&str, Option<Repeat>)] = &[
-    ("weekly", Some(Repeat::Weekly)),
-    ("fortnightly biweekly", Some(Repeat::Fortnightly)),
-    ("semimonthly", Some(Repeat::Semimonthly)),
-    ("monthly", Some(Repeat::Monthly)),
-    ("quarterly", Some(Repeat::Quarterly)),
-    ("yearly annually annual", Some(Repeat::Yearly)),
-    ("once never no", None),
-];
 
 const UNFINISHED_MONTH: Kind = Kind {
     level: Level::Info,
@@ -39,12 +30,6 @@ const REPEATED_ACCOUNT: Kind = Kind {
     code: "repeated_account",
     what: "These accounts are listed more than once, and every balance counts",
     advice: "Keep one row for each account.",
-};
-const UNKNOWN_ACCOUNT: Kind = Kind {
-    level: Level::Warning,
-    code: "unknown_account",
-    what: "These scheduled items name an account that is not in the books",
-    advice: "Use a name from accounts.csv.",
 };
 
 pub fn financials(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> Vec<MonthFigures> {
@@ -104,60 +89,30 @@ pub fn accounts(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log)
     })
 }
 
-pub fn schedule(
+/// A party is spelt as in its side's ledger, or else as in its first order.
+pub fn orders(
     sheet: Option<&Sheet<'_>>,
-    accounts: &[Account],
+    ledgers: [Option<&Ledger>; 2],
     context: &Context<'_>,
     log: &mut Log,
-) -> Vec<ScheduledItem> {
-    let known: HashSet<_> = accounts.iter().map(|account| account.name.as_str()).collect();
-    let columns = ["name", "currency", "amount", "date", "repeat", "until", "category", "account"];
-    Sheet::collect(
-        sheet,
-        columns,
-        log,
-        |row, [name, currency, amount, date, repeat, end, category, account]| {
-            let (name, currency) = (row.string(name), context.rates.currency(row, currency));
-            let (amount, first) = (context.rates.money(row, amount, currency), row.date(date));
-            let (repeat, until) = (row.choice(repeat, REPEATS).flatten(), row.date(end));
-            let (name, amount, first, account) = (name?, amount?, first?, row.string(account));
-            if until.is_some_and(|until| until < first) {
-                return row.bad(end, format!("is before the first date, {first}; correct one of them"));
-            }
-            if !known.is_empty() && account.as_deref().is_some_and(|account| !known.contains(account)) {
-                row.note(&UNKNOWN_ACCOUNT, || shown(&name));
-            }
-            let category = row.text(category).map(str::to_lowercase);
-            Some(ScheduledItem {
-                name,
-                amount,
-                first,
-                repeat,
-                until,
-                category,
-                account,
-                currency,
-                origin: row.origin,
-            })
-        },
-    )
-}
-
-pub fn orders(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> Vec<Order> {
-    let mut known_terms = HashMap::default();
+) -> Vec<Order> {
+    let (mut known_terms, mut new_parties) = (HashMap::default(), Names::<PartyId>::default());
     let columns = ["side", "order", "party", "date", "currency", "open_amount", "terms", "entity"];
     Sheet::collect(sheet, columns, log, |row, [side, number, party, date, currency, open, terms, entity]| {
-        let (side, party, date) = (row.choice(side, ORDER_SIDES), row.string(party), row.date(date));
+        let (side, party, date) = (row.choice(side, ORDER_SIDES), row.text(party), row.date(date));
         let currency = context.rates.currency(row, currency);
         let open = context.rates.money(row, open, currency);
         let terms = row.text(terms).and_then(|text| {
             known_terms.entry(text.to_owned()).or_insert_with(|| context.terms.read(text, row)).clone()
         });
         let (number, entity, origin) = (row.raw(number).to_owned(), row.string(entity), row.origin);
+        let (side, party) = (side?, party?);
+        let known = ledgers[side as usize].and_then(|it| Some(it.parties.name(it.parties.find(party)?)));
+        let first = new_parties.intern(party);
         Some(Order {
-            side: side?,
+            side,
             number,
-            party: party?,
+            party: known.unwrap_or(new_parties.name(first)).to_owned(),
             date: date?,
             open: open?,
             terms,

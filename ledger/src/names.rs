@@ -44,26 +44,30 @@ id!(
     SupplierId
 );
 
-/// Distinct names in the order first met.
+/// Distinct names in the order first met. Those that differ only in case or spacing are one, spelt as it first was.
 #[derive(Clone, Debug)]
 pub struct Names<I> {
     names: Vec<CompactString>,
-    ids: HashMap<CompactString, I>,
+    /// Every spelling met, so that most rows are found without folding their name.
+    spellings: HashMap<CompactString, I>,
+    folded: HashMap<CompactString, I>,
 }
 
 impl<I: Id> Names<I> {
     pub fn intern(&mut self, name: &str) -> I {
-        if let Some(id) = self.find(name) {
+        if let Some(&id) = self.spellings.get(name) {
             return id;
         }
-        let id = I::at(self.names.len());
-        self.names.push(name.into());
-        self.ids.insert(name.into(), id);
+        let id = *self.folded.entry(fold(name)).or_insert_with(|| {
+            self.names.push(name.into());
+            I::at(self.names.len() - 1)
+        });
+        self.spellings.insert(name.into(), id);
         id
     }
 
     pub fn find(&self, name: &str) -> Option<I> {
-        self.ids.get(name).copied()
+        self.spellings.get(name).or_else(|| self.folded.get(&fold(name))).copied()
     }
 
     pub fn name(&self, id: I) -> &str {
@@ -85,6 +89,11 @@ impl<I: Id> Names<I> {
 
 impl<I> Default for Names<I> {
     fn default() -> Self {
-        Names { names: Vec::new(), ids: HashMap::default() }
+        Names { names: Vec::new(), spellings: HashMap::default(), folded: HashMap::default() }
     }
+}
+
+fn fold(name: &str) -> CompactString {
+    // By way of capitals, so that ß meets SS.
+    name.chars().filter(|letter| !letter.is_whitespace()).flat_map(char::to_uppercase).collect()
 }

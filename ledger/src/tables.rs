@@ -49,6 +49,8 @@ pub struct ScheduledItem {
     /// In lower case.
     pub category: Option<String>,
     pub account: Option<String>,
+    /// Its account is restricted, so it moves none of the forecast's cash.
+    pub restricted: bool,
     pub currency: Currency,
     pub origin: Origin,
 }

@@ -9,11 +9,12 @@ pub struct Inventory {
     pub value: Option<Money>,
     /// For a year.
     pub carrying_cost: Option<Money>,
-    /// Above the reorder point plus one order, on items that still move. None, like the next three,
-    /// if no item's demand is known.
+    /// Above the reorder point plus one order, on items that still move. None, like `slow` and `short`,
+    /// if every item's status is unknown.
     pub excess: Option<Money>,
-    /// The whole value of the items with more than six months' cover. Overlaps `excess`.
+    /// The whole value of the items in excess with more than six months' cover. Overlaps `excess`.
     pub slow: Option<Money>,
+    /// The value of the items with no demand. None if no item's demand is known.
     pub dead: Option<Money>,
     /// What it would cost to bring every short item up to its reorder point.
     pub short: Option<Money>,

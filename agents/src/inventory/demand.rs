@@ -3,10 +3,15 @@
 use statrs::statistics::Statistics;
 use wco_ledger::{Date, Id, Item, Stock};
 
+use super::periods::{self, Periods, YEAR_DAYS};
+
 pub(super) const MONTH_DAYS: i32 = 30;
-const MONTHS: usize = 12;
 /// A new item's first orders are spread over at least this long, or one order would read as a habit.
 const LEAST_DAYS: i32 = 90;
+/// Use on this many days is a habit already.
+const DAYS_OF_HABIT: usize = 5;
+/// An item first used more lately than this may still be building up.
+const NEW_DAYS: i32 = 60;
 /// A shorter history without usage does not show that an item is dead.
 const DAYS_TO_CALL_DEAD: i32 = 180;
 
@@ -17,48 +22,92 @@ pub(super) struct Demand {
     pub sd: Option<f64>,
     /// The days of usage that it rests on; none if the stock list states it.
     pub history_days: Option<i32>,
+    pub is_new: bool,
 }
 
-#[derive(Clone, Default)]
-struct History {
-    /// The latest 30 days first.
-    months: [f64; MONTHS],
-    /// From its first usage to the books' date, both included.
+/// What the usage file covers, all items together.
+#[derive(Clone, Copy)]
+struct Record {
+    as_of: Date,
+    /// From its first row to the books' date, up to a year.
     days: i32,
+    last: Date,
 }
 
 /// In the order of the items' ids; none where nothing shows the demand.
 pub(super) fn of_each(stock: &Stock, as_of: Date) -> Vec<Option<Demand>> {
-    let mut histories = vec![History::default(); stock.items.len()];
+    let mut histories = vec![Vec::new(); stock.items.len()];
     for usage in &stock.usage {
-        let (history, age) = (&mut histories[usage.item.index()], as_of - usage.date);
-        history.days = history.days.max(age + 1);
-        if let Some(month) =
-            usize::try_from(age / MONTH_DAYS).ok().and_then(|month| history.months.get_mut(month))
-        {
-            *month += usage.quantity;
-        }
+        histories[usage.item.index()].push((usage.date, usage.quantity));
     }
-    let recorded_days =
-        histories.iter().map(|history| history.days).max().unwrap_or(0).min(MONTHS as i32 * MONTH_DAYS);
-    stock.items.iter().zip(&histories).map(|(item, history)| demand(item, history, recorded_days)).collect()
+    let dates = || stock.usage.iter().map(|usage| usage.date);
+    let days = dates().min().map_or(0, |first| (as_of - first + 1).min(YEAR_DAYS));
+    let record = Record { as_of, days, last: dates().max().unwrap_or(as_of) };
+    let demand = |((item, history), is_negative): ((&Item, _), bool)| match is_negative {
+        true => stated(item).filter(|demand| demand.monthly > 0.0),
+        false => demand(item, &by_day(history), record),
+    };
+    stock.items.iter().zip(histories).zip(negative(stock)).map(demand).collect()
 }
 
-fn demand(item: &Item, history: &History, recorded_days: i32) -> Option<Demand> {
-    if history.days == 0 {
-        let stated = item.monthly_demand.map(|monthly| Demand {
-            monthly,
-            sd: item.monthly_demand_sd,
-            history_days: None,
-        });
-        let unused = Demand { monthly: 0.0, sd: Some(0.0), history_days: Some(recorded_days) };
-        return stated.or((recorded_days >= DAYS_TO_CALL_DEAD).then_some(unused));
+/// For each item, whether its returns cancel all of its use. More likely its use has the wrong sign.
+pub(super) fn negative(stock: &Stock) -> Vec<bool> {
+    let mut totals = vec![(0.0, false); stock.items.len()];
+    for usage in &stock.usage {
+        let (net, has_returns) = &mut totals[usage.item.index()];
+        *net += usage.quantity;
+        *has_returns |= usage.quantity < 0.0;
     }
-    let days = history.days.max(LEAST_DAYS).min(recorded_days).max(MONTH_DAYS);
-    let whole_months = &history.months[..(days / MONTH_DAYS) as usize];
+    totals.into_iter().map(|(net, has_returns)| has_returns && net <= 0.0).collect()
+}
+
+/// Each date once, the earliest first.
+fn by_day(mut rows: Vec<(Date, f64)>) -> Vec<(Date, f64)> {
+    rows.sort_by_key(|&(date, _)| date);
+    let days = rows.chunk_by(|one, other| one.0 == other.0);
+    days.map(|day| (day[0].0, day.iter().map(|(_, quantity)| quantity).sum())).collect()
+}
+
+fn stated(item: &Item) -> Option<Demand> {
     Some(Demand {
-        monthly: (history.months.iter().sum::<f64>() / f64::from(days) * f64::from(MONTH_DAYS)).max(0.0),
-        sd: if whole_months.len() >= 2 { Some(whole_months.std_dev()) } else { item.monthly_demand_sd },
+        monthly: item.monthly_demand?,
+        sd: item.monthly_demand_sd,
+        history_days: None,
+        is_new: false,
+    })
+}
+
+fn demand(item: &Item, used: &[(Date, f64)], record: Record) -> Option<Demand> {
+    let Some(&(first, _)) = used.first() else {
+        let unused = Demand { monthly: 0.0, sd: Some(0.0), history_days: Some(record.days), is_new: false };
+        return stated(item).or((record.days >= DAYS_TO_CALL_DEAD).then_some(unused));
+    };
+    let Record { as_of, last, .. } = record;
+    let (periods, days, total, age) = match periods::weekly(used, as_of)
+        .or_else(|| periods::monthly(used, as_of, last))
+    {
+        Some(periods) => {
+            let (days, total) = (periods.days * periods.totals.len() as i32, periods.totals.iter().sum());
+            (periods, days, total, days)
+        }
+        None => {
+            let age = as_of - first + 1;
+            let least =
+                if used.len() >= DAYS_OF_HABIT { 7 } else { LEAST_DAYS.min(record.days).max(MONTH_DAYS) };
+            let days = age.clamp(least, YEAR_DAYS);
+            let within = used.iter().filter(|&&(date, _)| as_of - date < days);
+            // Too young for two months to compare, an item in regular use has its weeks.
+            let length = if days < 2 * MONTH_DAYS && used.len() >= DAYS_OF_HABIT { 7 } else { MONTH_DAYS };
+            let total: f64 = within.map(|(_, quantity)| quantity).sum();
+            (Periods::ending(as_of, length, days / length, used), days, total, age)
+        }
+    };
+    let per_month = f64::from(MONTH_DAYS) / f64::from(periods.days);
+    let sd = (periods.totals.len() >= 2).then(|| periods.totals.std_dev() * per_month.sqrt());
+    Some(Demand {
+        monthly: (total * f64::from(MONTH_DAYS) / f64::from(days)).max(0.0),
+        sd: sd.or(item.monthly_demand_sd),
         history_days: Some(days),
+        is_new: age < NEW_DAYS,
     })
 }

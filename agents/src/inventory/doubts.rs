@@ -2,14 +2,14 @@
 
 use rust_decimal::Decimal;
 use wco_forecast::RunRate;
-use wco_ledger::{Books, Finding, Money, Share, Stock, words};
+use wco_ledger::{Books, Finding, Id, Money, Share, Stock, words};
 use wco_report::StockStatus;
 
 use super::position::{Position, cost};
+use super::{demand, periods};
 
 /// Even makers of aircraft and spirits seldom hold more than two years' stock.
 const MOST_LIKELY_DAYS: f64 = 730.0;
-const STALE_USAGE_DAYS: i32 = 45;
 
 /// A reason not to trust the list as a whole.
 pub(super) fn about_the_whole(books: &Books, stock: &Stock, positions: &[Position]) -> Option<Finding> {
@@ -43,6 +43,17 @@ pub(super) fn about_the_whole(books: &Books, stock: &Stock, positions: &[Positio
 
 pub(super) fn gaps(books: &Books, stock: &Stock, positions: &[Position]) -> Vec<Finding> {
     let mut findings = Vec::new();
+    let negative = demand::negative(stock);
+    if let Some(row) = stock.usage.iter().find(|row| negative[row.item.index()] && row.quantity < 0.0) {
+        let message = format!(
+            "Usage adds up to nothing or less for {}, starting with {} ({}), and is left out. Write what is used or \
+             sold as a positive quantity, and only returns as negative.",
+            words::count(negative.iter().filter(|&&is_negative| is_negative).count(), "item"),
+            stock.item(row.item).sku,
+            books.place(row.origin)
+        );
+        findings.push(Finding::warning("negative_usage", message));
+    }
     let mut unknown =
         stock.items.iter().zip(positions).filter(|(_, position)| position.status == StockStatus::Unknown);
     if let Some((first, _)) = unknown.next() {
@@ -55,11 +66,8 @@ pub(super) fn gaps(books: &Books, stock: &Stock, positions: &[Position]) -> Vec<
         );
         findings.push(Finding::warning("no_reorder_point", message));
     }
-    if let Some(last) = stock
-        .usage
-        .iter()
-        .max_by_key(|usage| usage.date)
-        .filter(|it| books.as_of - it.date > STALE_USAGE_DAYS)
+    if let Some(last) =
+        stock.usage.iter().max_by_key(|usage| usage.date).filter(|it| periods::is_stale(it.date, books.as_of))
     {
         let message = format!(
             "The last usage is on {} ({}). The time since counts as no demand, which lowers reorder points and raises \

@@ -1,7 +1,7 @@
 //! The stock's figures, each with its method.
 
 use wco_ledger::{Books, Fact, Item, Money, RowFilter, Value, words};
-use wco_report::Inventory;
+use wco_report::{Inventory, StockStatus};
 
 use super::position::Position;
 
@@ -47,8 +47,8 @@ pub(super) fn of_item(books: &Books, item: &Item, position: &Position) -> Vec<Fa
     let (demand, policy) = (position.demand, position.policy);
     let (mean, spread) = match demand.and_then(|demand| demand.history_days) {
         Some(days) => (
-            format!("Usage over the last {days} days ÷ {days} × 30"),
-            "The sample standard deviation of usage in each 30 days".to_owned(),
+            format!("Usage over the latest {days} days ÷ {days} × 30; a month's total counts as 30 days"),
+            "The sample standard deviation of usage in each period × √(30 ÷ its days)".to_owned(),
         ),
         None => ("From the stock list".to_owned(), "From the stock list".to_owned()),
     };
@@ -78,7 +78,7 @@ pub(super) fn of_item(books: &Books, item: &Item, position: &Position) -> Vec<Fa
         (
             "excess",
             "excess",
-            policy.map(|_| Value::Money(position.excess)),
+            policy.filter(|_| position.status != StockStatus::Dead).map(|_| Value::Money(position.excess)),
             "(On hand − reorder point − the greater of the minimum order and a month's demand) × unit cost",
         ),
     ];

@@ -5,6 +5,7 @@ mod demand;
 mod doubts;
 mod facts;
 mod levers;
+mod periods;
 mod position;
 
 use wco_ledger::{Books, Fact, Finding, Id, Item, ItemId, Money, words};

@@ -69,12 +69,16 @@ impl Position {
             }
             (Some(demand), Some(policy)) => {
                 let one_order = item.min_order.unwrap_or(0.0).max(demand.monthly);
-                excess_units = (on_hand - policy.reorder_point - one_order).floor().max(0.0);
+                let is_slow = on_hand > SLOW_MONTHS * demand.monthly;
+                // A new item's first weeks do not show how much of its launch stock it needs.
+                if is_slow || !demand.is_new {
+                    excess_units = (on_hand - policy.reorder_point - one_order).floor().max(0.0);
+                }
                 short_units = (policy.reorder_point - on_hand).max(0.0);
                 match (short_units > 0.0, excess_units > 0.0) {
                     (true, _) => StockStatus::Short,
                     (_, false) => StockStatus::Healthy,
-                    _ if on_hand > SLOW_MONTHS * demand.monthly => StockStatus::Slow,
+                    _ if is_slow => StockStatus::Slow,
                     _ => StockStatus::Excess,
                 }
             }

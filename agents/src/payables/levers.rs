@@ -20,10 +20,10 @@ const LONGER_TERMS: LeverKind = LeverKind {
     agent: Agent::Payables,
     owner: "Head of procurement",
     title: "Ask {.count} large supplier[s] for {.supplier_terms_days} of credit, starting with {.first}",
-    text: "Purchases of {.total} come from large suppliers that are not critical and give less than \
-           {.supplier_terms_days} of credit. From {.start}, negotiate first with {.named}. That keeps {.cash} in the \
-           business by {.complete}.",
-    measure: "Billed in the last year",
+    text: "The ledger holds {.total} of bills from large suppliers that are not critical and give less than \
+           {.supplier_terms_days} of credit. From {.start}, negotiate first with {.named}. At the forecast's rate of \
+           purchases, that keeps {.cash} in the business by {.complete}.",
+    measure: "Past year's bills in the ledger",
     method: "A day's purchases from these suppliers × the share that agrees × the days of credit added",
     confidence: Confidence::Medium,
     assumptions: &[
@@ -67,10 +67,10 @@ const PAY_WHEN_DUE: LeverKind = LeverKind {
     agent: Agent::Payables,
     owner: "Accounts payable manager",
     title: "Stop paying {.count} supplier[s] early, starting with {.first}",
-    text: "Purchases of {.total} are paid before they are due, with no discount in return. From {.start}, set the \
-           payment run to the due date, above all for {.named}. That keeps {.cash} in the business by {.complete}, and \
-           needs nobody's consent.",
-    measure: "Billed in the last year",
+    text: "The ledger holds {.total} of bills from suppliers who are paid early, with no discount in return. From \
+           {.start}, set the payment run to the due date, above all for {.named}. At the forecast's rate of purchases, \
+           that keeps {.cash} in the business by {.complete}, and needs nobody's consent.",
+    measure: "Past year's bills in the ledger",
     method: "A day's purchases from these suppliers × the days early that they are paid",
     confidence: Confidence::High,
     assumptions: &[
@@ -114,7 +114,8 @@ const OPEN_DISCOUNTS: LeverKind = LeverKind {
     owner: "Accounts payable manager",
     title: "Take the discount on {.count} open bill[s], starting with {.first}",
     text: "Paying early saves {.saving}, most with {.named}. Each discount earns more than the cost of capital, and \
-           together they take no day under the minimum cash. The first payment is on {.start} and the last on {.complete}.",
+           together they take no day under the minimum cash. Pay on the days that the worklist gives, by {.complete} \
+           at the latest.",
     measure: "Saving",
     method: "None: these bills would be paid in any case, only later",
     confidence: Confidence::High,
@@ -149,13 +150,17 @@ const STANDING_DISCOUNTS: LeverKind = LeverKind {
     agent: Agent::Payables,
     owner: "Accounts payable manager",
     title: "Always take the discount from {.count} supplier[s], starting with {.first}",
-    text: "Purchases of {.total} carry a discount that earns more than the cost of capital. From {.start}, approve and \
-           pay these bills inside the discount period, above all for {.named}. That ties up {.tied_up} and lengthens \
-           the cycle, but saves {.discounts} a year.",
-    measure: "Billed in the last year",
-    method: "A day's purchases from these suppliers × the days sooner that they are paid",
+    text: "The ledger holds {.total} of bills from suppliers whose discount earns more than the cost of capital. From \
+           {.start}, approve and pay their bills inside the discount period, above all for {.named}. At the forecast's \
+           rate of purchases, that ties up {.tied_up} and lengthens the cycle, but saves {.discounts} a year, or \
+           {.profit} after the cost of that cash.",
+    measure: "Past year's bills in the ledger",
+    method: "A day's purchases from these suppliers × the days sooner that they are paid, up to what the ledger holds",
     confidence: Confidence::High,
-    assumptions: &["{.share} of these bills are approved in time, and the suppliers keep their offers."],
+    assumptions: &[
+        "{.share} of these bills are approved in time, and the suppliers keep their offers.",
+        "A smaller share is counted if that one would pay off more than the ledger holds.",
+    ],
     risks: &[
         "It spends cash. Pause it in any week that the forecast puts near the minimum.",
         "Quick approval leaves less time to check a delivery. Keep the match to the order and the goods received.",

@@ -25,10 +25,15 @@ pub(super) fn dso(books: &Books, balance: Money) -> Option<f64> {
 }
 
 pub(super) fn facts(books: &Books, section: &Receivables) -> Vec<Fact> {
+    let latest = books.actual_months().next().map(|row| row.month);
+    let skipped = latest.filter(|month| month.last_day() < books.as_of).map(|month| {
+        format!(". It starts from {month}, the latest actual month: the days since, and their sales, are not counted")
+    });
+    let skipped = skipped.unwrap_or_default();
     let fact = |(name, label, days, of, input): (&str, &str, Option<f64>, &str, &str)| {
         let method = format!(
             "The days of each month's sales, the latest first, that make up {of}, net of tax; past the last \
-             month, at their mean"
+             month, at their mean{skipped}"
         );
         let fact = Fact::new(format!("receivables.{name}"), label, Value::Days(days?), method);
         Some(fact.from_facts([input]).from_rows(RowFilter::Months { count: books.actual_months().count() }))

@@ -62,8 +62,12 @@ pub(super) fn concentration(customers: &[Customer], largest: usize) -> Option<f6
     (!balances.is_empty()).then(|| words::round(sum(largest) / sum(usize::MAX), 4))
 }
 
-pub(super) fn facts(section: &Receivables) -> Vec<Fact> {
-    let count = |is: fn(&&Customer) -> bool| Some(Value::Count(section.customers.iter().filter(is).count()));
+/// A count of none is given only where payment history could have shown some.
+pub(super) fn facts(section: &Receivables, outlook: &Outlook) -> Vec<Fact> {
+    let count = |is: fn(&&Customer) -> bool, can_tell: fn(&Profile) -> bool| {
+        let count = section.customers.iter().filter(is).count();
+        (count > 0 || outlook.profiles.iter().any(can_tell)).then_some(Value::Count(count))
+    };
     let share = "Their balance ÷ the balances of all customers who owe";
     let chronic = "Late on three payments in four and by over 15 days on average; without a history, two or more \
                    invoices over 30 days overdue on average";
@@ -76,11 +80,16 @@ pub(super) fn facts(section: &Receivables) -> Vec<Fact> {
             share,
         ),
         ("top_five_share", "Five largest customers' share", section.top_five_share.map(Value::Ratio), share),
-        ("chronic_payers", "Chronic late payers", count(|it| it.chronic), chronic),
+        (
+            "chronic_payers",
+            "Chronic late payers",
+            count(|it| it.chronic, |it| it.late.habit().is_some()),
+            chronic,
+        ),
         (
             "worsening_payers",
             "Customers paying later than before",
-            count(|it| it.trend == Some(Trend::Worsening)),
+            count(|it| it.trend == Some(Trend::Worsening), |it| trend(it).is_some()),
             worsening,
         ),
     ];

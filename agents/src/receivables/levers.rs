@@ -9,6 +9,9 @@ use crate::lever::{LeverKind, Proposal, Scope, Target, Tuning};
 
 pub(crate) static LEVERS: [LeverKind; 3] = [CHASE, SHORTEN_TERMS, OFFER_DISCOUNT];
 
+const WITHIN_THE_LEDGER: &str =
+    "A smaller share is counted if that one would release more than the ledger holds.";
+
 const CHASE: LeverKind = LeverKind {
     key: "chase_overdue",
     agent: Agent::Receivables,
@@ -16,7 +19,7 @@ const CHASE: LeverKind = LeverKind {
     title: "Chase {.count} overdue invoice[s], starting with {.first}",
     text: "{.total} is overdue and neither disputed nor promised. From {.start}, call {.named} first, and get a \
            payment date for each invoice on the worklist. That brings {.cash} forward to {.complete}.",
-    measure: "Overdue",
+    measure: "Overdue after credits",
     method: "What these invoices would bring in after the chase ends × the share that chasing brings forward",
     confidence: Confidence::Medium,
     assumptions: &[
@@ -49,14 +52,16 @@ const SHORTEN_TERMS: LeverKind = LeverKind {
     agent: Agent::Receivables,
     owner: "Sales director",
     title: "Move {.count} customer[s] to terms of {.customer_terms_days}, starting with {.first}",
-    text: "Sales of {.total} are on longer credit than {.customer_terms_days}. From {.start}, agree new terms on future \
-           invoices, first with {.named}. That releases {.cash} by {.complete}.",
-    measure: "Billed in the last year",
-    method: "A day's sales to these customers × the share that agrees × the days of credit taken off",
+    text: "The ledger holds {.total} of invoices to customers on longer credit than {.customer_terms_days}. From \
+           {.start}, agree new terms on future invoices, first with {.named}. At the forecast's rate of sales, that \
+           releases {.cash} by {.complete}.",
+    measure: "Past year's invoices in the ledger",
+    method: "A day's sales to these customers × the share that agrees × the days of credit taken off, up to what the ledger holds",
     confidence: Confidence::Medium,
     assumptions: &[
         "{.terms_take_up} of this business agrees, after {.terms_notice_days} of notice.",
         "Open invoices keep their terms, and each customer stays as prompt or late as it is now.",
+        WITHIN_THE_LEDGER,
     ],
     risks: &[
         "A customer may ask for a lower price or move its orders. Set a walk-away margin for each before the talks.",
@@ -97,11 +102,15 @@ const OFFER_DISCOUNT: LeverKind = LeverKind {
     owner: "Sales director",
     title: "Offer {.discount_rate} for payment within {.discount_days} to {.count} slow payer[s], starting with {.first}",
     text: "A discount costs less than the wait only with the slowest payers. From {.start}, offer it to those on the \
-           worklist, first {.named}. That releases {.cash}, for {.discounts} a year in discounts.",
-    measure: "Billed in the last year",
-    method: "A day's sales to these customers × the share that takes it × the days sooner that it pays",
+           worklist, first {.named}. At the forecast's rate of sales, that releases {.cash}, for {.discounts} a \
+           year in discounts.",
+    measure: "Past year's invoices in the ledger",
+    method: "A day's sales to these customers × the share that takes it × the days sooner that it pays, up to what the ledger holds",
     confidence: Confidence::Low,
-    assumptions: &["{.discount_take_up} of this business takes the discount and pays in time for it."],
+    assumptions: &[
+        "{.discount_take_up} of this business takes the discount and pays in time for it.",
+        WITHIN_THE_LEDGER,
+    ],
     risks: &[
         "Slow payers often deduct the discount and still pay late. Charge back any that is not earned.",
         "Prompt customers may ask for the same terms.",

@@ -46,7 +46,8 @@ pub fn analyse(books: &Books) -> Study {
         customers,
         ..Receivables::default()
     };
-    let facts = [aged.facts, countback::facts(books, &section), customers::facts(&section)].concat();
+    let facts =
+        [aged.facts, countback::facts(books, &section), customers::facts(&section, &outlook)].concat();
     Study { outlook, section, ranked, facts }
 }
 
@@ -60,6 +61,6 @@ impl Study {
 
 /// The report's section.
 pub fn section(analysis: &Analysis) -> Receivables {
-    let worklist = worklist(analysis, "Overdue", &overdue::all(analysis));
+    let worklist = worklist(analysis, "Overdue after credits", &overdue::all(analysis));
     Receivables { worklist, ..analysis.receivables.section.clone() }
 }

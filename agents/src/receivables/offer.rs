@@ -39,7 +39,7 @@ pub(super) fn facts(offer: &DiscountOffer) -> Vec<Fact> {
             "cash",
             "cash released",
             offer.cash_released,
-            "A day's sales × the share that takes it × the days sooner that it pays",
+            "A day's sales × the share that takes it × the days sooner that it pays, up to what the ledger holds",
         ),
         ("cost", "cost a year", offer.annual_cost, "A year's sales × the share that takes it × the discount"),
         (

@@ -26,13 +26,16 @@ fn ledger_cases() -> Vec<Case> {
         // 3,000 a day × 60% × (75 − 45) days.
         (
             "shorten_terms",
-            sold("", "1,Alder,2026-03-02,2026-05-16,9000,"),
+            sold("", "1,Alder,2026-03-02,2026-05-16,225000,"),
             &[("cash", 54000.), ("profit", 4320.), ("days", -17.8)],
         ),
         // 3,000 × 40% × (60 − 10) days, for 3,000 × 365 × 40% × 2%.
         (
             "offer_discount",
-            sold("cost_of_capital = 0.2", &habit("Alder", 30, "")),
+            sold(
+                "cost_of_capital = 0.2",
+                &(habit("Alder", 30, "") + "1,Alder,2026-03-20,2026-04-19,180000,"),
+            ),
             &[("cash", 60000.), ("discounts", 8760.), ("profit", 3240.)],
         ),
         // 1,500 a day × 60% × (45 − 30) days.
@@ -51,7 +54,7 @@ fn ledger_cases() -> Vec<Case> {
         // 1,500 × 20 days, for 1,500 × 365 × 2%.
         (
             "standing_discounts",
-            bought("", &habit("Oak", 0, ",2/10 net 30,")),
+            bought("", &(habit("Oak", 0, ",2/10 net 30,") + "1,Oak,2026-03-10,,45000,,2/10 net 30,")),
             &[("cash", -30000.), ("discounts", 10950.), ("profit", 8550.), ("days", 15.)],
         ),
         (
@@ -153,5 +156,19 @@ fn every_placeholder_resolves_in_every_tuning() {
                 "{key}: {text}"
             );
         }
+    }
+}
+
+#[test]
+fn texts_set_the_ledgers_bills_apart_from_a_years_saving() {
+    let bills = [BILLS, "1,Oak,2026-03-30,,45000,,2/10 net 30,"].concat();
+    let texts = run("", &[TRADING, ("payables", &bills)]).texts().join("\n");
+    let expected = [
+        "ledger holds $45,000 of bills",
+        "$10,950 a year, or $8,550 after the cost",
+        "by 9 Apr 2026 at the latest",
+    ];
+    for words in expected {
+        assert!(texts.contains(words), "no {words:?} in {texts}");
     }
 }

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use wco_ledger::Money;
+use wco_report::Agent;
 
 use super::{ITEMS, Run, days_ago, run};
 
@@ -92,6 +93,7 @@ fn check((settings, tables): (&str, Vec<(&str, String)>)) -> Run {
     let tables: Vec<_> = tables.iter().map(|(name, text)| (*name, text.as_str())).collect();
     let run = run(settings, &tables);
     steps_add_up(&run);
+    ledgers_are_not_overdrawn(&run);
     for text in run.texts() {
         assert!(["(not known)", "NaN", "{"].iter().all(|mark| !text.contains(mark)), "{text}");
     }
@@ -110,6 +112,16 @@ fn steps_add_up(run: &Run) {
         gained += record.steps.iter().map(|step| step.weekly_cash[number]).sum();
         assert_eq!(record.daily_cash[number * 7 + 6], week.closing_cash.unwrap() + gained);
     }
+}
+
+fn ledgers_are_not_overdrawn(run: &Run) {
+    let released = |agent| {
+        let steps = run.roadmap.entries.iter().filter(|it| it.is_step && it.advice.lever.agent() == agent);
+        steps.map(|it| it.advice.lever.price.cash_released).sum::<Money>()
+    };
+    let held = |balance: Option<Money>| balance.unwrap_or_default().max(Money::ZERO);
+    assert!(released(Agent::Receivables) <= held(run.analysis.receivables.section.balance));
+    assert!(-released(Agent::Payables) <= held(run.analysis.payables.section.balance));
 }
 
 proptest! {

@@ -57,7 +57,8 @@ fn a_customers_trend_and_whether_it_is_chronic() {
 #[test]
 fn a_discount_for_everyone_also_pays_those_who_were_prompt() {
     // Each buys 1,500 a day. Alder pays on day 5 and costs 1,500 × 365 × 2%; 40% of Birch moves from day 50 to 10.
-    let invoices = [INVOICES, &habit("Alder", -25, ""), &habit("Birch", 20, "")].concat();
+    let open = "1,Alder,2026-03-28,2026-04-27,40000,\n2,Birch,2026-03-28,2026-04-27,40000,";
+    let invoices = [INVOICES, &habit("Alder", -25, ""), &habit("Birch", 20, ""), open].concat();
     for (cost_of_capital, benefit, pays) in [(0.08, 1920.0, false), (0.7, 16800.0, true)] {
         let run =
             run(&format!("cost_of_capital = {cost_of_capital}"), &[("receivables", &invoices), TRADING]);
@@ -76,6 +77,35 @@ fn the_worklist_is_by_amount_and_age_with_promises_and_disputes_last() {
     let run = run("", &[("receivables", invoices)]);
     let worklist = crate::receivables::section(&run.analysis).worklist;
     let order: Vec<_> = worklist.items.iter().filter_map(|item| item.document.as_deref()).collect();
+    assert_eq!(worklist.measure, "Overdue after credits");
     assert_eq!(order, ["old", "large", "promised", "disputed"]);
     assert_eq!(run.figure("lever.chase_overdue.total"), Some(1100.0));
+}
+
+#[test]
+fn late_payers_are_counted_only_where_history_can_tell() {
+    let cases = [
+        ("1,Alder,2026-03-01,2026-03-31,10,".to_owned(), [None, None]),
+        (
+            "1,Alder,2026-01-01,2026-02-01,10,\n2,Alder,2026-01-01,2026-02-01,20,".to_owned(),
+            [Some(1.0), None],
+        ),
+        (habit("Alder", 0, ""), [Some(0.0), None]),
+        (paid("Alder", &[200, 150, 100, 60, 40, 5].map(|ago| (ago, 0)), ""), [Some(0.0); 2]),
+    ];
+    for (rows, expected) in cases {
+        let run = run("", &[("receivables", &[INVOICES, &rows].concat())]);
+        let found = ["chronic", "worsening"].map(|kind| run.figure(&format!("receivables.{kind}_payers")));
+        assert_eq!(found, expected, "{rows}");
+    }
+}
+
+#[test]
+fn countback_says_when_it_skips_the_days_since_the_last_actual_month() {
+    let invoices = [INVOICES, "1,Alder,2026-03-20,2026-04-20,100,"].concat();
+    for (month, skips) in [("2026-02", true), ("2026-03", false)] {
+        let months = format!("month,revenue,cogs\n{month},600,1");
+        let facts = run("", &[("receivables", &invoices), ("financials", &months)]).analysis.facts;
+        assert_eq!(facts.get("receivables.countback_dso").unwrap().method.contains("not counted"), skips);
+    }
 }

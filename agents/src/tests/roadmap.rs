@@ -1,4 +1,4 @@
-use super::{BILLS, ITEMS, TRADING, habit, run};
+use super::{BILLS, INVOICES, ITEMS, TRADING, habit, run};
 
 #[test]
 fn a_step_that_would_break_the_minimum_is_no_step() {
@@ -31,4 +31,33 @@ fn a_critical_supplier_is_never_asked_to_wait() {
     let run = run("", &[TRADING, ("payables", &bills), ("accounts", "account,balance\nMain,1000")]);
     assert!(run.record().steps.is_empty());
     assert!(run.entry("arrange_funding").is_some());
+}
+
+#[test]
+fn a_ledger_gives_up_no_more_than_it_holds() {
+    // Unchecked, 3,000 a day × 60% × 45 days is 81,000, and 1,500 a day × 50 days is 75,000.
+    let invoices = [INVOICES, "1,Alder,2026-03-20,2026-06-18,10000,"].concat();
+    let bills = [BILLS, "1,Oak,2026-03-10,,5000,,2/10 net 60,"].concat();
+    let run = run("", &[TRADING, ("receivables", &invoices), ("payables", &bills)]);
+    // A fifteenth of the bills is paid early, so a fifteenth of 10,950 is saved.
+    let expected = [
+        ("shorten_terms.cash", 10000.),
+        ("shorten_terms.profit", 800.),
+        ("standing_discounts.cash", -5000.),
+        ("standing_discounts.discounts", 730.),
+    ];
+    for (name, figure) in expected {
+        assert_eq!(run.figure(&format!("lever.{name}")), Some(figure), "{name}");
+    }
+    assert!(run.figure("lever.shorten_terms.cash_in_horizon").unwrap() <= 10000.0);
+    assert!(run.has_finding("receivables_look_small") && run.has_finding("payables_look_small"));
+}
+
+#[test]
+fn shorter_terms_leave_what_is_overdue_to_be_chased() {
+    let invoices =
+        [INVOICES, "1,Alder,2026-03-20,2026-06-18,10000,\n2,Alder,2025-12-18,2026-03-18,30000,"].concat();
+    let run = run("", &[TRADING, ("receivables", &invoices)]);
+    let found = ["shorten_terms", "chase_overdue"].map(|key| run.figure(&format!("lever.{key}.cash")));
+    assert_eq!(found, [Some(10000.0), Some(6200.0)]);
 }

@@ -1,6 +1,7 @@
 //! The forecast with changes applied, and the price of each.
 
 mod changes;
+mod limit;
 
 use std::collections::BTreeMap;
 
@@ -37,6 +38,8 @@ struct SidePlan {
     moved: BTreeMap<DocumentId, Vec<Flow>>,
     streams: Vec<Stream>,
     invoiced: [f64; DAYS],
+    /// The ledger's balance once the changes so far have ramped up.
+    balance: Money,
     /// The cash from `invoiced` and `streams`, as last priced.
     estimate: Daily,
 }
@@ -60,6 +63,7 @@ impl<'a> Plan<'a> {
         let sides = Side::BOTH.map(|side| SidePlan {
             moved: BTreeMap::new(),
             streams: engine.outlook(side).streams.clone(),
+            balance: engine.outlook(side).balance(),
             invoiced: engine.outlook(side).volume.estimate,
             estimate: engine.estimates[side as usize].clone(),
         });
@@ -71,12 +75,10 @@ impl<'a> Plan<'a> {
         self.clone().apply(changes)
     }
 
+    /// Changes that would take more out of a ledger than it still holds reach a smaller share of the business.
     pub fn apply(&mut self, changes: &[Change]) -> Price {
         let before = self.net.clone();
-        let mut effects = Effects::default();
-        for change in changes {
-            self.make(change, &mut effects);
-        }
+        let effects = self.make_within_ledgers(changes);
         for (side, plan) in Side::BOTH.into_iter().zip(&mut self.sides) {
             let estimate =
                 self.engine.outlook(side).estimated_cash(&self.engine.books, &plan.invoiced, &plan.streams);

@@ -3,10 +3,10 @@ use wco_ledger::{Currency, Money, Side};
 use super::engine;
 use crate::facility_position;
 
-/// Alder owes 100, of which 30 is too old. Birch owes 200 and is owed 20. Cedar owes 100.
+/// Alder owes 100, of which 30 is too old. Birch owes 200 and is owed 20, as BIRCH. Cedar owes 100.
 const INVOICES: &str = "invoice,customer,issued,due,amount\n1,Alder,2025-12-30,2026-03-30,30\n\
     2,Alder,2026-03-20,2026-04-20,70\n3,Birch,2026-03-20,2026-04-20,200\n4,Cedar,2025-12-31,2026-01-30,100";
-const BILLS: &str = "invoice,supplier,issued,due,amount\n1,Birch,2026-03-20,2026-04-20,20";
+const BILLS: &str = "invoice,supplier,issued,due,amount\n1,BIRCH,2026-03-20,2026-04-20,20";
 
 #[test]
 fn the_borrowing_base_and_what_is_left_of_it() {

@@ -58,13 +58,15 @@ fn an_order_is_paid_on_its_own_terms_or_else_its_partys() {
     let bills = "invoice,supplier,issued,due,amount\n1,Oak,2026-03-10,2026-03-30,1";
     let cases = [
         ("", "2026-04-07,1000,net 30", "05-07 -1000"),
+        ("", "2026-04-07,1000,30% now; balance 62 days", "04-07 -300, 06-08 -700"),
+        ("", "2026-04-01,900,30/60/90", "05-01 -300, 06-01 -300, 06-30 -300"),
         ("", "2026-04-07,1000,", "04-27 -1000"),
         ("", "2026-03-02,1000,", "04-21 -1000"),
         ("", "2026-04-05,1000,", "04-27 -1000"),
         ("purchase_tax_rate = 0.1", "2026-04-07,1000,", "04-27 -1100"),
     ];
     for (settings, row, expected) in cases {
-        let orders = format!("side,order,party,date,open_amount,terms\npurchase,7,Oak,{row}");
+        let orders = format!("side,order,party,date,open_amount,terms\npurchase,7,OAK,{row}");
         let engine = engine(settings, &[("payables", bills), ("orders", &orders)]);
         assert_eq!(dated(&engine, Line::FuturePurchases), expected, "{settings} {row}");
     }
@@ -122,5 +124,45 @@ fn what_the_forecast_lacks_is_a_finding() {
     for (settings, tables, code) in cases {
         assert!(has_finding(&engine(settings, tables), code), "{code}");
         assert!(!has_finding(&complete, code), "{code}");
+    }
+}
+
+#[test]
+fn a_thin_ledger_is_no_history_and_a_small_one_is_a_finding() {
+    // Each bill's date, amount and status; then purchases, and the finding. Cost of goods sold gives 6,000.
+    let codes = ["purchases_from_cogs", "thin_purchases_history"];
+    let cases = [
+        ("2026-01-01,10,paid 2026-03-10,10,open", -6000.0, codes[0]),
+        ("2025-10-01,10,paid", -6000.0, codes[0]),
+        ("2025-11-01,10,paid 2025-12-01,10,paid", -6000.0, codes[0]),
+        ("2025-05-01,10,paid 2025-06-01,10,paid 2026-03-10,10,open", -6000.0, codes[0]),
+        ("2025-12-01,10,paid 2026-02-01,910,paid", -910.0, codes[1]),
+        ("2025-12-01,10,paid 2026-02-01,1820,paid", -1820.0, ""),
+    ];
+    for (rows, expected, code) in cases {
+        let rows: String = rows.split(' ').map(|row| format!(",Oak,COD,{row}\n")).collect();
+        let bills = format!("invoice,supplier,terms,issued,amount,status\n{rows}");
+        let engine = engine("", &[("financials", ACTUALS), ("payables", &bills)]);
+        assert_eq!(total(&engine, Line::FuturePurchases), expected, "{rows}");
+        assert_eq!(codes.map(|it| has_finding(&engine, it)), codes.map(|it| it == code), "{rows}");
+    }
+}
+
+#[test]
+fn unapplied_cash_does_not_cut_the_run_rate() {
+    let invoices = ["invoice,customer", SETTLED, "\nU,Oak,2026-03-30,2026-03-30,-6000,"].concat();
+    assert_eq!(sales("", &[("receivables", &invoices)]), 9100.0);
+}
+
+#[test]
+fn a_ledger_under_half_of_what_its_terms_imply_is_a_finding() {
+    // 100 a day on 30 days' terms.
+    let months = ("financials", "month,revenue,cogs,purchases\n2026-03,1,1,3033.33");
+    for (open, is_small) in [(1490, true), (1510, false)] {
+        let bills = format!("invoice,supplier,issued,terms,amount\n1,Oak,2026-03-20,net 30,{open}");
+        assert_eq!(
+            has_finding(&engine("", &[months, ("payables", &bills)]), "payables_look_small"),
+            is_small
+        );
     }
 }

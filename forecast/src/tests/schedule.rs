@@ -36,3 +36,12 @@ fn scheduled_items_repeat_and_avoid_closed_days() {
         assert_eq!(dated(&engine, Line::Scheduled), expected.join(", "), "{settings} {row}");
     }
 }
+
+#[test]
+fn an_item_on_a_restricted_account_moves_no_free_cash() {
+    let accounts = "account,balance,restricted\nMain,1000,no\nEscrow,5000,yes";
+    let schedule =
+        "name,amount,date,account\nA,-100,2026-04-02,Main\nB,-5000,2026-04-15,escrow\nC,-1,2026-05-15,Other";
+    let engine = engine("", &[("accounts", accounts), ("schedule", schedule)]);
+    assert_eq!(dated(&engine, Line::Scheduled), "04-02 -100, 05-15 -1");
+}

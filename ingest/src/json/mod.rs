@@ -48,8 +48,10 @@ pub fn input<'a>(source: &'a SourceFile, options: &Options) -> Result<Input<'a>,
     let mut sheets = Vec::new();
     for list in &lists::LISTS {
         let objects = document.objects(list.key)?;
-        if list.table == Table::Receivables && options.as_of.or(company.as_of).is_none() {
-            company.as_of = commonest_date(&objects, &mut log);
+        if list.table == Table::Receivables && company.as_of.is_none() {
+            // Under --as-of the books' own date is only compared with it, and is not the one they are read at.
+            let log = if options.as_of.is_none() { &mut log } else { &mut Log::default() };
+            company.as_of = commonest_date(&objects, log);
         }
         sheets.extend(list.sheet(file, &objects));
     }

@@ -142,8 +142,9 @@ impl Written {
             let rows = || index.documents(instalments.clone());
             let known = rows().find(|row| draft.details[*row].standing == Standing::Counts);
             let row = known.or(rows().next().filter(|_| self.date > as_of))?;
-            let entity = ledger.documents[row].entity.map(|entity| ledger.entities.name(entity));
-            let fits = self.entity.is_empty() || entity.is_none_or(|entity| entity == self.entity);
+            let entity = ledger.documents[row].entity;
+            let fits =
+                self.entity.is_empty() || entity.is_none() || entity == ledger.entities.find(&self.entity);
             fits.then(|| (instalments.clone(), row))
         });
         [found.next(), found.next()]

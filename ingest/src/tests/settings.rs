@@ -60,3 +60,30 @@ fn the_callers_date_wins() {
     let books = read_bytes(&[("company.toml", COMPANY.as_bytes())], &options).unwrap();
     assert_eq!(Some(books.as_of), options.as_of);
 }
+
+#[test]
+fn another_date_than_the_books_own_names_what_cannot_follow() {
+    let dated = (
+        "receivables.csv",
+        "invoice,customer,issued,due,amount,paid_on\n1,A,2026-01-05,2026-02-04,9,2026-01-20",
+    );
+    let undated =
+        ("payables.csv", "invoice,supplier,issued,due,amount,open_amount\n1,A,2026-01-05,2026-02-04,9,4");
+    let (cash, stock) =
+        (("accounts.csv", "account,balance\nMain,1"), ("inventory.csv", "sku,on_hand,unit_cost\nA,1,1"));
+    let cases: [(_, _, _, &[&str]); 7] = [
+        ("2026-03-31", "", cash, &[]),
+        ("2026-01-31", "", dated, &[]),
+        ("2026-04-30", "", dated, &["as_of_differs", "in between may be missing"]),
+        ("2026-01-31", "", undated, &["31 Mar 2026: open amounts in payables."]),
+        ("2026-01-31", "", cash, &[": cash balances."]),
+        ("2026-01-31", "", stock, &[": stock on hand."]),
+        ("2026-01-31", "[facility]\nlimit = 5", dated, &[": facility drawings."]),
+    ];
+    for (as_of, settings, (name, table), expected) in cases {
+        let company = [COMPANY, settings].concat();
+        let files = [("company.toml", company.as_bytes()), (name, table.as_bytes())];
+        let books = read_bytes(&files, &Options { as_of: as_of.parse().ok(), ..options() }).unwrap();
+        assert_holds(&findings(&books), expected);
+    }
+}

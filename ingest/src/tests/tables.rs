@@ -66,3 +66,45 @@ fn impossible_rows_are_refused() {
         assert_refused(&format!("== {fixture}"), &[word]);
     }
 }
+
+#[test]
+fn doubtful_scheduled_items_are_findings() {
+    let cases: [(&str, &[&str]); 8] = [
+        ("Loan,-5,,MAIN", &[]),
+        ("Loan,-5,,Escrow", &["restricted_account", "Loan (schedule.csv line 2)"]),
+        ("Loan,-5,,Other", &["unknown_account"]),
+        ("Staff,5,Payroll,", &["positive_cost", "minus sign"]),
+        ("Factory rent,5,,", &["positive_cost"]),
+        ("Factory rent,-5,,", &[]),
+        ("Tax refund,5,tax,", &[]),
+        ("Parent company,5,,", &[]),
+    ];
+    for (row, expected) in cases {
+        let books = read(&format!(
+            "== accounts.csv\naccount,balance,restricted\nMain,1,no\nEscrow,1,yes\n\
+             == schedule.csv\ndate,name,amount,category,account\n2026-04-01,{row}"
+        ));
+        assert_holds(&findings(&books.unwrap()), expected);
+    }
+}
+
+#[test]
+fn names_that_differ_in_case_or_spacing_are_one_party_but_not_one_item() {
+    let books = read(
+        "== receivables.csv\ninvoice,customer,entity,issued,due,amount\n1,Müller Tools,US,2026-03-01,2026-03-31,1000\n\
+         2,MÜLLER  TOOLS,us,2026-03-01,2026-03-31,-100\n\
+         == payments.csv\nside,invoice,party,entity,date,amount\nreceivable,1,müllertools,Us,2026-03-20,400\n\
+         == orders.csv\nside,order,party,date,open_amount\nsales,1,müller tools,2026-04-09,1\n\
+         sales,2,Birch,2026-04-09,1\nsales,3,BIRCH,2026-04-09,1\n\
+         == inventory.csv\nsku,on_hand,unit_cost\n10m,1,1\n10M,1,1",
+    )
+    .unwrap();
+    let ledger = books.receivables.as_ref();
+    assert_eq!(ledger.unwrap().parties.iter().map(|(_, name)| name).collect::<Vec<_>>(), ["Müller Tools"]);
+    assert_eq!(documents(ledger), "1 2026-03-31 600; 2 2026-03-31 -100");
+    assert_eq!(
+        books.orders.iter().map(|it| &*it.party).collect::<Vec<_>>(),
+        ["Müller Tools", "Birch", "Birch"]
+    );
+    assert_eq!(books.stock.unwrap().items.len(), 2);
+}

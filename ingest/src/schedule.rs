@@ -1,0 +1,105 @@
+//! The schedule: cash that moves outside the ledgers.
+
+use foldhash::HashMap;
+use wco_ledger::{Account, Level, Repeat, ScheduledItem};
+
+use crate::assemble::Context;
+use crate::log::{Kind, Log};
+use crate::sheet::Sheet;
+use crate::text::shown;
+
+const REPEATS: &[(&str, Option<Repeat>)] = &[
+    ("weekly", Some(Repeat::Weekly)),
+    ("fortnightly biweekly", Some(Repeat::Fortnightly)),
+    ("semimonthly", Some(Repeat::Semimonthly)),
+    ("monthly", Some(Repeat::Monthly)),
+    ("quarterly", Some(Repeat::Quarterly)),
+    ("yearly annually annual", Some(Repeat::Yearly)),
+    ("once never no", None),
+];
+const COST_WORDS: &str = "payroll wages salary salaries bonus pension pensions rent lease leases mortgage utilities \
+                          electricity insurance tax taxes vat repayment capex";
+const RECEIPT_WORDS: &str =
+    "refund rebate reclaim credit income received receipt receipts claim grant subsidy sublet";
+
+const UNKNOWN_ACCOUNT: Kind = Kind {
+    level: Level::Warning,
+    code: "unknown_account",
+    what: "These scheduled items name an account that is not in the books, and count against free cash",
+    advice: "Use a name from accounts.csv.",
+};
+const RESTRICTED_ACCOUNT: Kind = Kind {
+    level: Level::Warning,
+    code: "restricted_account",
+    what: "These scheduled items are on a restricted account, so the forecast leaves them out",
+    advice: "If one moves free cash, name that account instead.",
+};
+const POSITIVE_COST: Kind = Kind {
+    level: Level::Warning,
+    code: "positive_cost",
+    what: "These scheduled items look like costs, but are positive and so count as cash coming in",
+    advice: "Write cash going out with a minus sign.",
+};
+
+pub fn read(
+    sheet: Option<&Sheet<'_>>,
+    accounts: &[Account],
+    context: &Context<'_>,
+    log: &mut Log,
+) -> Vec<ScheduledItem> {
+    // Of two accounts with one name, a free one is meant.
+    let mut known = HashMap::default();
+    for account in accounts {
+        let first = known.entry(account.name.to_lowercase()).or_insert(account);
+        if first.restricted {
+            *first = account;
+        }
+    }
+    let columns = ["name", "currency", "amount", "date", "repeat", "until", "category", "account"];
+    Sheet::collect(
+        sheet,
+        columns,
+        log,
+        |row, [name, currency, amount, date, repeat, end, category, account]| {
+            let (name, currency) = (row.string(name), context.rates.currency(row, currency));
+            let (amount, first) = (context.rates.money(row, amount, currency), row.date(date));
+            let (repeat, until) = (row.choice(repeat, REPEATS).flatten(), row.date(end));
+            let (name, amount, first, written) = (name?, amount?, first?, row.string(account));
+            if until.is_some_and(|until| until < first) {
+                return row.bad(end, format!("is before the first date, {first}; correct one of them"));
+            }
+            let account = written.as_ref().and_then(|written| known.get(&written.to_lowercase()));
+            let restricted = account.is_some_and(|account| account.restricted);
+            let doubts = [
+                (&UNKNOWN_ACCOUNT, written.is_some() && account.is_none() && !known.is_empty()),
+                (&RESTRICTED_ACCOUNT, restricted),
+                (&POSITIVE_COST, amount.is_positive() && reads_as_cost([&name, row.raw(category)])),
+            ];
+            for (kind, _) in doubts.into_iter().filter(|(_, applies)| *applies) {
+                row.note(kind, || shown(&name));
+            }
+            let account = account.map(|account| account.name.clone()).or(written);
+            let (category, origin) = (row.text(category).map(str::to_lowercase), row.origin);
+            Some(ScheduledItem {
+                name,
+                amount,
+                first,
+                repeat,
+                until,
+                category,
+                account,
+                restricted,
+                currency,
+                origin,
+            })
+        },
+    )
+}
+
+fn reads_as_cost(texts: [&str; 2]) -> bool {
+    let holds_one_of = |list: &str| {
+        let mut words = texts.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
+        words.any(|word| list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word)))
+    };
+    holds_one_of(COST_WORDS) && !holds_one_of(RECEIPT_WORDS)
+}
