@@ -33,7 +33,7 @@ pub(crate) fn facts(side: Side, name: &str, profile: &Profile, as_of: Date) -> V
         ),
         (
             "billed",
-            "billed in the last year",
+            "billed in the last year, as far as the ledger shows",
             money(profile.billed),
             "Issued in the last year, with anything older still open",
             &year,

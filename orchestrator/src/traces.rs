@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use serde::Serialize;
-use wco_ledger::Tracing;
-use wco_report::{Report, RunId, Trace};
+use wco_ledger::{Tracing, words};
+use wco_report::{Attribute, Report, RunId, Trace};
 use wco_storage::Store;
 
 use crate::{Environment, Error, Event, History, Progress};
@@ -29,6 +29,9 @@ pub(crate) async fn keep(
         &[("run", run.to_string()), ("as_of", report.as_of.to_string())],
         (!report.saved).then(|| "The run was not saved.".to_owned()),
     );
+    if let Some(root) = trace.spans.first_mut() {
+        root.attributes.insert("output.value".to_owned(), Attribute::Text(outline(report)));
+    }
     if settings.hide_text {
         wco_telemetry::hide_text(&mut trace);
     }
@@ -51,6 +54,19 @@ pub(crate) async fn keep(
         let remedy = if kept.is_some() { " `wco trace push` sends it later." } else { "" };
         progress(Event::Notice(format!("The trace may not have reached the collector.{remedy} {error}")));
     }
+}
+
+/// What Phoenix lists beside the trace.
+fn outline(report: &Report) -> String {
+    let (steps, cash) = (
+        words::count(report.roadmap.steps.len(), "step"),
+        words::money(report.roadmap.cash_released, report.currency),
+    );
+    format!(
+        "At {}: {steps} for {cash}; {}.",
+        words::date(report.as_of),
+        words::count(report.findings.len(), "finding")
+    )
 }
 
 #[derive(Clone, Debug, Serialize)]

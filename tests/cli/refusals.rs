@@ -4,10 +4,13 @@ use serde_json::json;
 
 use crate::user::{User, assert_holds};
 
+/// Files to change, arguments, exit status and words.
+type Case<'a> = (&'a [(&'a str, &'a str)], &'a [&'a str], i32, &'a [&'a str]);
+
 #[test]
 fn each_refusal_has_its_status_and_its_words() {
     let bad_rows = "invoice,customer,issued,due,amount\n1,Alder,2026-13-45,2026-04-15,100\n2,Alder,2026-03-16,2026-04-15,many\n";
-    let cases: [(&[(&str, &str)], &[&str], i32, &[&str]); 10] = [
+    let cases: [Case; 10] = [
         (
             &[("receivables.csv", bad_rows)],
             &["analyze", "books"],

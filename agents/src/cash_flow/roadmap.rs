@@ -81,10 +81,8 @@ impl<'a> Builder<'a> {
         let mut plan = self.plan.clone();
         advice.lever.price = plan.apply(&advice.lever.changes);
         let (kind, price) = (advice.lever.kind, &advice.lever.price);
-        if kind.spends_cash
-            && kind.needs_return
-            && !(price.annual_profit + price.one_off_profit).is_positive()
-        {
+        let pays = (price.annual_profit + price.one_off_profit).is_positive();
+        if kind.needs_return && !pays && (kind.spends_cash || !price.cash_released.is_positive()) {
             self.others.push(Advice { held_back: Some(OVERTAKEN), ..advice });
             return None;
         }

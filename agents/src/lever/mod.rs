@@ -7,7 +7,7 @@ use std::fmt;
 
 use rust_decimal::dec;
 use wco_forecast::{Plan, Price};
-use wco_ledger::{Change, Date, Fact, Money, RowFilter, Value, words};
+use wco_ledger::{Change, Date, Fact, Money, Value, words};
 use wco_report::{Agent, Footing, Worklist};
 
 pub(crate) use kind::{LeverKind, Proposal, Scope, Tuning};
@@ -96,10 +96,6 @@ impl Lever {
         });
         let worklist = worklist(analysis, kind.measure, &targets);
 
-        let rows = |name| RowFilter::Worklist { lever: id.to_string(), name };
-        let listed = |name: &str, label: String, value, method| {
-            Fact::new(name, label, value, method).from_rows(rows(None))
-        };
         let mut all = vec![
             Fact::new("start", "Start", Value::Date(start), "The day on which it begins"),
             Fact::new(
@@ -109,32 +105,11 @@ impl Lever {
                 "The day by which it has ramped up",
             ),
         ];
-        if !targets.is_empty() {
-            all.push(listed(
-                "count",
-                "Entries on the worklist".into(),
-                Value::Count(worklist.count),
-                "A count",
-            ));
-            all.push(listed(
-                "total",
-                format!("{}: total", kind.measure),
-                Value::Money(worklist.total),
-                "The sum of the worklist",
-            ));
-        }
-        let mut named = Vec::new();
-        for &(subject, amount) in &largest {
-            let (code, alias) = (analysis.aliases.code(subject), analysis.aliases.alias(subject));
-            let fact = Fact::new(
-                code,
-                format!("{}: {alias}", kind.measure),
-                Value::Money(amount),
-                "The sum of its entries on the worklist",
-            );
-            all.push(fact.from_rows(rows(Some(targets::name(analysis, subject)))));
-            named.push(format!("{alias} ({{.{code}}})"));
-        }
+        all.extend(targets::facts(analysis, &id, &worklist, &largest));
+        let with_amount = |&(subject, _): &_| {
+            format!("{} ({{.{}}})", analysis.aliases.alias(subject), analysis.aliases.code(subject))
+        };
+        let named: Vec<_> = largest.iter().map(with_amount).collect();
         let footing = Footing {
             stake: figures.iter().find_map(money).filter(|_| targets.is_empty()).unwrap_or(worklist.total),
             lead: largest.first().map(|&(subject, _)| analysis.aliases.code(subject).to_owned()),

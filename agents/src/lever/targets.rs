@@ -1,9 +1,10 @@
 //! The parties, documents or items that a lever touches.
 
 use foldhash::HashMap;
-use wco_ledger::{DocumentId, Ledger, Money, PartyId, Side};
+use wco_ledger::{DocumentId, Fact, Ledger, Money, PartyId, RowFilter, Side, Value};
 use wco_report::{WorkItem, Worklist};
 
+use super::LeverId;
 use crate::{Analysis, Subject};
 
 /// Advice names this many; the worklist has the rest.
@@ -52,7 +53,7 @@ pub(super) fn largest(targets: &[Target]) -> Vec<(Subject, Money)> {
 }
 
 /// As a worklist has it.
-pub(super) fn name(analysis: &Analysis, subject: Subject) -> String {
+fn name(analysis: &Analysis, subject: Subject) -> String {
     match subject {
         Subject::Party(..) => analysis.aliases.key(subject).to_owned(),
         Subject::Item(_) => analysis.aliases.name(subject),
@@ -87,4 +88,37 @@ pub(crate) fn worklist(analysis: &Analysis, measure: &str, targets: &[Target]) -
         total: targets.iter().map(|target| target.amount).sum(),
         items: targets.iter().take(Worklist::LIMIT).map(item).collect(),
     }
+}
+
+/// The worklist's count and total, and the totals of its `largest` subjects. Ids are relative to the lever.
+pub(super) fn facts(
+    analysis: &Analysis,
+    lever: &LeverId,
+    list: &Worklist,
+    largest: &[(Subject, Money)],
+) -> Vec<Fact> {
+    if list.count == 0 {
+        return Vec::new();
+    }
+    let rows = |name| RowFilter::Worklist { lever: lever.to_string(), name };
+    let whole = [
+        Fact::new("count", "Entries on the worklist", Value::Count(list.count), "A count"),
+        Fact::new(
+            "total",
+            format!("{}: total", list.measure),
+            Value::Money(list.total),
+            "The sum of the worklist",
+        ),
+    ];
+    let part = |&(subject, amount): &(Subject, Money)| {
+        let label = format!("{}: {}", list.measure, analysis.aliases.alias(subject));
+        Fact::new(
+            analysis.aliases.code(subject),
+            label,
+            Value::Money(amount),
+            "The sum of its entries on the worklist",
+        )
+        .from_rows(rows(Some(name(analysis, subject))))
+    };
+    whole.map(|fact| fact.from_rows(rows(None))).into_iter().chain(largest.iter().map(part)).collect()
 }
