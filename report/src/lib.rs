@@ -4,6 +4,7 @@
 //! renamed or removed.
 
 mod advice;
+mod backtest;
 mod case;
 mod evaluation;
 mod experiment;
@@ -17,11 +18,16 @@ mod prompt;
 mod report;
 mod ruling;
 mod score;
+mod stock_backtest;
+mod timing;
 mod trace;
 
 pub use advice::{
     Agent, Author, Confidence, Inquiry, Recommendation, RecommendationId, Roadmap, State, Step, WorkItem,
     Worklist,
+};
+pub use backtest::{
+    Backtest, Coverage, Errors, Horizon, LedgerBacktest, Measure, Method, MethodErrors, PastForecast,
 };
 pub use case::{Case, CaseEntry, Exhibit, Footing};
 pub use evaluation::{Calibration, Check, DamageResult, Evaluation, Tally};
@@ -42,4 +48,6 @@ pub use prompt::{
 pub use report::{Cycle, FacilityPosition, Report, RunId, RunSummary};
 pub use ruling::{Outcome, Ruling};
 pub use score::{Dimension, Gain, Means, Reasons, Score};
+pub use stock_backtest::{Service, StockBacktest};
+pub use timing::{ExpectedDocument, HistoryLevel, MethodError, PaymentTiming};
 pub use trace::{Attribute, Span, SpanId, SpanKind, Trace, TraceId};

@@ -1,0 +1,61 @@
+//! How a forecast dated each ledger's open documents.
+
+use serde::{Deserialize, Serialize};
+use wco_ledger::{Date, Money, Side};
+
+use crate::Method;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PaymentTiming {
+    pub side: Side,
+    pub level: HistoryLevel,
+    pub method: Method,
+    /// How many dated payments there were to learn from.
+    pub payments: usize,
+    /// Each method's error when replayed on past weeks; empty with too little history.
+    pub errors: Vec<MethodError>,
+    /// The largest open documents. `wco expected` lists them all.
+    pub largest: Vec<ExpectedDocument>,
+}
+
+/// What is known of when past documents were paid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum HistoryLevel {
+    /// Nothing, or too little to learn from.
+    Terms,
+    /// From documents that left the ledger between one stored set of books and the next.
+    Inferred,
+    /// The ledger's own payment dates.
+    History,
+}
+
+impl HistoryLevel {
+    pub fn label(self) -> &'static str {
+        ["terms and aging only", "settlements inferred from earlier books", "true payment history"]
+            [self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MethodError {
+    pub method: Method,
+    /// The sum of each week's miss, as a share of what really moved.
+    pub error: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ExpectedDocument {
+    pub side: Side,
+    pub party: String,
+    pub number: String,
+    /// Its file and line.
+    pub place: String,
+    pub due: Date,
+    pub open: Money,
+    /// The day by which it is as likely as not to be paid; none if that is not within the 13 weeks.
+    pub expected_on: Option<Date>,
+    /// What the 13 weeks count on from it. Not signed.
+    pub in_forecast: Money,
+    pub why: String,
+}
