@@ -8,7 +8,9 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use wco_orchestrator::Environment;
 
-use commands::{analyze, demo, doctor, evaluate, explain, init, judge, prompts, roadmap, runs, trace};
+use commands::{
+    analyze, backtest, demo, doctor, evaluate, expected, explain, init, judge, prompts, roadmap, runs, trace,
+};
 
 /// A working-capital optimizer: code computes, the model advises, a person decides.
 #[derive(Parser)]
@@ -29,6 +31,10 @@ enum Command {
     Init(init::Args),
     /// Compute the cycle, the 13-week forecast and the roadmap from a company's books
     Analyze(analyze::Args),
+    /// Replay past weeks, and show the forecast's errors and the stock's service beside simple methods
+    Backtest(backtest::Args),
+    /// List open invoices and bills, each with its expected date and why
+    Expected(expected::Args),
     /// List and show stored runs
     Runs(runs::Args),
     /// Show a figure's formula and the rows behind it
@@ -55,6 +61,8 @@ async fn main() -> ExitCode {
         Command::Demo(args) => demo::run(args, &context).await,
         Command::Init(args) => init::run(&args, &context),
         Command::Analyze(args) => analyze::run(args, &context).await,
+        Command::Backtest(args) => backtest::run(args, &context).await,
+        Command::Expected(args) => expected::run(args, &context).await,
         Command::Runs(args) => runs::run(args, &context).await,
         Command::Explain(args) => explain::run(args, &context).await,
         Command::Roadmap(args) => roadmap::run(args, &context).await,

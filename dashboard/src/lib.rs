@@ -12,7 +12,7 @@ mod tests;
 mod verdict;
 
 use askama::Template;
-use wco_report::Report;
+use wco_report::{Backtest, Report};
 
 #[derive(Debug, thiserror::Error)]
 #[error("the HTML report could not be written: {0}")]
@@ -20,4 +20,8 @@ pub struct RenderError(#[from] askama::Error);
 
 pub fn html_report(report: &Report) -> Result<String, RenderError> {
     Ok(page::Page::new(report).render()?)
+}
+
+pub fn html_backtest(backtest: &Backtest) -> Result<String, RenderError> {
+    Ok(page::BacktestPage::new(backtest).render()?)
 }

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use wco_ledger::{Level, words};
-use wco_report::{Author, Report};
+use wco_report::{Author, Backtest, Report};
 
 use crate::parts::Section;
 use crate::sections;
@@ -34,6 +34,20 @@ impl<'a> Page<'a> {
             errors: errors.take(ERRORS_UP_FRONT).map(|finding| finding.message.as_str()).collect(),
             sections: sections::all(report),
         }
+    }
+}
+
+#[derive(Template)]
+#[template(path = "backtest.html")]
+pub struct BacktestPage<'a> {
+    backtest: &'a Backtest,
+    date: String,
+    sections: Vec<Section>,
+}
+
+impl<'a> BacktestPage<'a> {
+    pub fn new(backtest: &'a Backtest) -> BacktestPage<'a> {
+        BacktestPage { backtest, date: words::date(backtest.as_of), sections: sections::backtest(backtest) }
     }
 }
 

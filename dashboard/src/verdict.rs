@@ -122,7 +122,8 @@ fn cause(report: &Report) -> Option<String> {
 fn downside(report: &Report) -> Option<String> {
     let (week, cash) = bad_case(report)?;
     Some(format!(
-        "There is one chance in ten that week {week} closes under {}.",
+        "The chance of a day under the minimum is {}, and there is one chance in ten that week {week} closes under {}.",
+        words::chance(report.forecast.chance_under_minimum?),
         words::money(cash, report.currency)
     ))
 }

@@ -1,101 +1,83 @@
-//! P10 and P90 around the forecast.
+//! P10 and P90 around the forecast, and the chance of falling under the minimum.
 
-use wco_ledger::{Id, Line, Money, Side};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use statrs::distribution::{ContinuousCDF, Normal};
+use wco_ledger::{Line, Money, Side, words};
 use wco_report::{Band, Bands};
 
+use crate::spread::Z;
 use crate::{Engine, WEEKS};
 
-/// The normal quantile of 90%.
-const Z: f64 = 1.2816;
-/// One customer's invoices tend to be paid together.
-const CUSTOMER_CORRELATION: f64 = 0.3;
-/// The standard error assumed of future sales, and apart from it of future purchases.
-const ESTIMATE_ERROR: f64 = 0.10;
-
-pub(crate) const METHOD: &str = "The P10 to P90 band treats each open invoice as paid whole in one week, with a \
-    correlation of 0.3 within a customer, and allows a standard error of 10% on future sales and on future \
-    purchases. It is not calibrated against this ledger's past errors.";
+const PATHS: usize = 4_000;
+const SEED: u64 = 13;
 
 /// `closing` is each week's closing cash, or empty without accounts.
 pub(crate) fn bands(engine: &Engine, closing: &[Money]) -> Vec<Bands> {
-    let currency = engine.books.currency();
-    let (weekly, cumulative) = receipt_variances(engine);
-    let receipts = engine.line(Line::OpenReceivables).weekly();
-    let owed: Money = engine.outlook(Side::Receivable).open.iter().map(|expected| expected.owed).sum();
-    let estimates = engine.estimates.each_ref().map(|estimate| estimate.balances(Money::ZERO));
+    let (currency, receivables) = (engine.books.currency(), engine.outlook(Side::Receivable));
+    let [open, later] = [Line::OpenReceivables, Line::FutureSales].map(|line| engine.line(line).weekly());
+    let owed: Money = receivables.open.iter().map(|expected| expected.owed).sum();
+    let deviations = closing_deviations(engine);
+    let around = |amount: Money, deviation: f64| [-Z, Z].map(|z| amount + currency.round_f64(z * deviation));
     let of_week = |week: usize| {
-        let spread = currency.round_f64(Z * weekly[week].sqrt());
-        let open_receivables = Band {
-            p10: Some((receipts[week] - spread).max(Money::ZERO)),
-            p90: Some((receipts[week] + spread).min(owed)),
-        };
-        let estimated =
-            estimates.iter().map(|so_far| (ESTIMATE_ERROR * so_far[week * 7 + 6].to_f64()).powi(2));
-        let spread = currency.round_f64(Z * (cumulative[week] + estimated.sum::<f64>()).sqrt());
-        let cash = closing.get(week).copied();
-        let closing_cash = Band { p10: cash.map(|cash| cash - spread), p90: cash.map(|cash| cash + spread) };
-        Bands { open_receivables, closing_cash }
+        let [low, high] = around(open[week], receivables.spread.open[week]);
+        let open_receivables = Band { p10: Some(low.max(Money::ZERO)), p90: Some(high.min(owed)) };
+        let all = open[week] + later[week];
+        let [low, high] = around(all, receivables.spread.weekly[week]);
+        let receipts = Band { p10: Some(low.max(Money::ZERO).min(all)), p90: Some(high) };
+        let [p10, p90] =
+            closing.get(week).map_or([None; 2], |&cash| around(cash, deviations[week]).map(Some));
+        Bands { open_receivables, receipts, closing_cash: Band { p10, p90 } }
     };
     (0..WEEKS).map(of_week).collect()
 }
 
-/// The variance of each week's receipts from open invoices, and of all receipts up to its end.
-fn receipt_variances(engine: &Engine) -> ([f64; WEEKS], [f64; WEEKS]) {
-    let outlook = engine.outlook(Side::Receivable);
-    let mut customers = vec![[[Deviations::default(); WEEKS]; 2]; outlook.profiles.len()];
-    if let Some(ledger) = &engine.books.receivables {
-        for expected in &outlook.open {
-            let mut by_week = [0.0; WEEKS];
-            for flow in &expected.flows {
-                if let Some(day) = engine.horizon.day(flow.date) {
-                    by_week[day / 7] += flow.amount.to_f64();
-                }
-            }
-            let [weekly, cumulative] = &mut customers[ledger.document(expected.document).party.index()];
-            let (owed, mut so_far) = (expected.owed.to_f64(), 0.0);
-            for (week, mean) in by_week.into_iter().enumerate() {
-                so_far += mean;
-                weekly[week].add(owed, mean);
-                cumulative[week].add(owed, so_far);
-            }
-        }
-    }
-    let total = |kind: usize| {
-        std::array::from_fn(|week| customers.iter().map(|customer| customer[kind][week].variance()).sum())
+/// Receipts and payments are taken to err independently.
+fn closing_deviations(engine: &Engine) -> [f64; WEEKS] {
+    let [receipts, payments] = Side::BOTH.map(|side| engine.outlook(side).spread.to_date);
+    std::array::from_fn(|week| receipts[week].hypot(payments[week]))
+}
+
+/// The chance that each week's lowest close is under the minimum, and that any is. None without accounts.
+///
+/// The second comes from seeded paths on one thread, in which each week's error carries over to the next
+/// as it did in the replay.
+pub(crate) fn chances_under_minimum(engine: &Engine, daily_cash: &[Money]) -> Option<(Vec<f64>, f64)> {
+    let (normal, deviations) = (Normal::standard(), closing_deviations(engine));
+    let headroom = |(days, deviation): (&[Money], f64)| {
+        let room = *days.iter().min()? - engine.books.settings.minimum_cash;
+        Some(if room.is_zero() && deviation == 0.0 { f64::INFINITY } else { room.to_f64() / deviation })
     };
-    (total(0), total(1))
+    let headroom: Vec<_> = daily_cash.chunks(7).zip(deviations).filter_map(headroom).collect();
+    let weekly: Vec<_> = headroom.iter().map(|room| normal.cdf(-room)).collect();
+    let likeliest = weekly.iter().copied().reduce(f64::max)?;
+
+    let (kept, mut random) =
+        (engine.outlook(Side::Receivable).spread.persistence, ChaCha8Rng::seed_from_u64(SEED));
+    let mut draw = || normal.inverse_cdf(random.random_range(f64::EPSILON..1.0));
+    let mut falls_under = || {
+        let mut error = draw();
+        headroom.iter().any(|&room| {
+            error = kept * error + (1.0 - kept * kept).sqrt() * draw();
+            error < -room
+        })
+    };
+    let any = (0..PATHS).filter(|_| falls_under()).count() as f64 / PATHS as f64;
+    Some((
+        weekly.into_iter().map(|chance| words::round(chance, 2)).collect(),
+        words::round(any.max(likeliest), 2),
+    ))
 }
 
-/// The standard deviations of one customer's invoices.
-#[derive(Clone, Copy, Default)]
-struct Deviations {
-    sum: f64,
-    sum_of_squares: f64,
-}
-
-impl Deviations {
-    /// An invoice of `owed` that is paid whole or not at all, with this mean, has variance mean × (owed − mean).
-    fn add(&mut self, owed: f64, mean: f64) {
-        let variance = (mean * (owed - mean)).max(0.0);
-        self.sum += variance.sqrt();
-        self.sum_of_squares += variance;
-    }
-
-    fn variance(self) -> f64 {
-        (1.0 - CUSTOMER_CORRELATION) * self.sum_of_squares + CUSTOMER_CORRELATION * self.sum * self.sum
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn two_even_chances_of_a_hundred_from_one_customer() {
-        let mut customer = Deviations::default();
-        customer.add(100.0, 50.0);
-        customer.add(100.0, 50.0);
-        // 2 × 50² alone, and 2 × 0.3 × 50² for moving together.
-        assert!((customer.variance() - 6500.0).abs() < 1e-9);
+pub(crate) fn method(engine: &Engine) -> String {
+    let tested =
+        |side: &Side| engine.outlook(*side).learned.as_ref().is_some_and(|it| it.calibration.weeks > 0);
+    let assumed = "takes each open invoice as paid whole in one week, with a correlation of 0.3 within a customer, \
+                   and allows 10% either way on future business";
+    match Side::BOTH.each_ref().map(tested) {
+        [true, true] => "The P10 to P90 band is sized to hold eight in ten of this company's own past errors, on receipts and on payments.".to_owned(),
+        [true, false] => "The P10 to P90 band is sized to hold eight in ten of this ledger's past errors on receipts. It takes open bills as certain, and allows 10% either way on future purchases.".to_owned(),
+        [false, true] => format!("The P10 to P90 band is sized to past errors on payments. On receipts it is not calibrated: it {assumed}."),
+        [false, false] => format!("The P10 to P90 band is not calibrated against past errors. It {assumed}."),
     }
 }

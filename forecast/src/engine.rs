@@ -11,10 +11,11 @@ pub struct Engine {
     pub books: Arc<Books>,
     pub horizon: Horizon,
     pub run_rate: RunRate,
-    /// Receivables, then payables, as are `estimates`.
+    /// Receivables, then payables.
     outlooks: [Arc<Outlook>; 2],
-    /// The part of each future line that rests on no order.
-    pub(crate) estimates: [Daily; 2],
+    /// Each estimate as its streams would time it. A change is priced as its difference from this, which
+    /// is then added to the forecast, however that was timed.
+    pub(crate) by_streams: [Daily; 2],
     /// In the order of the books' schedule.
     pub(crate) scheduled: Vec<Vec<Flow>>,
     lines: [Daily; Line::ALL.len()],
@@ -25,23 +26,22 @@ impl Engine {
     pub fn new(books: Arc<Books>, receivables: Arc<Outlook>, payables: Arc<Outlook>) -> Engine {
         let horizon = Horizon::of(&books);
         let outlooks = [receivables, payables];
-        let estimates = outlooks
-            .each_ref()
-            .map(|outlook| outlook.estimated_cash(&books, &outlook.volume.estimate, &outlook.streams));
         let calendar = &books.settings.calendar;
         let scheduled: Vec<_> =
             books.schedule.iter().map(|item| schedule::flows(item, &horizon, calendar)).collect();
 
         let mut lines = Line::ALL.map(|_| Daily::ZERO);
         lines[Line::Scheduled as usize].add_flows(&horizon, scheduled.iter().flatten());
-        for (outlook, estimate) in outlooks.iter().zip(&estimates) {
+        for outlook in &outlooks {
             let open = outlook.open.iter().flat_map(|expected| &expected.flows);
             lines[Line::open(outlook.side) as usize].add_flows(&horizon, open);
             let future = &mut lines[Line::future(outlook.side) as usize];
             future.add_flows(&horizon, outlook.orders.iter().flat_map(|(_, flows)| flows));
-            *future += estimate;
+            *future += &outlook.estimate;
         }
-        Engine { run_rate: RunRate::of(&books), books, horizon, outlooks, estimates, scheduled, lines }
+        let by_streams =
+            outlooks.each_ref().map(|it| it.estimated_cash(&books, &it.volume.estimate, &it.streams));
+        Engine { run_rate: RunRate::of(&books), books, horizon, outlooks, by_streams, scheduled, lines }
     }
 
     pub fn outlook(&self, side: Side) -> &Outlook {

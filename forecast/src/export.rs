@@ -1,16 +1,23 @@
 //! The forecast's flows with their sources, in the form in which a run keeps them.
 
-use wco_ledger::{Currency, Line, Origin, Side};
+use wco_ledger::{Currency, Ledger, Line, Origin, Side};
 use wco_report::{ExpectedFlows, FlowOrigin};
 
-use crate::{Engine, Flow, volume};
+use crate::{Engine, Expected, Flow, volume};
 
 impl Engine {
     /// Every open document, and whatever else moves cash. Together they add up to the forecast.
     pub fn expected_flows(&self) -> Vec<ExpectedFlows> {
         let mut all = Vec::new();
         for side in Side::BOTH {
-            self.add_documents(side, &mut all);
+            if let Some(ledger) = self.books.ledger(side) {
+                all.extend(
+                    self.outlook(side)
+                        .open
+                        .iter()
+                        .map(|expected| self.document_flows(side, ledger, expected)),
+                );
+            }
             for (at, flows) in &self.outlook(side).orders {
                 let order = &self.books.orders[*at];
                 let origin = FlowOrigin {
@@ -19,44 +26,49 @@ impl Engine {
                     open: Some(order.open),
                     ..self.origin(order.origin, order.currency)
                 };
-                all.push(self.record(Line::future(side), &order.party, Some(origin), "open order", flows));
+                all.push(self.record(
+                    Line::future(side),
+                    &order.party,
+                    Some(origin),
+                    "open order".into(),
+                    flows,
+                ));
             }
             let name = format!("Estimated {}", volume::noun(side));
-            all.push(self.record(Line::future(side), &name, None, "estimate", &self.estimated_flows(side)));
+            all.push(self.record(
+                Line::future(side),
+                &name,
+                None,
+                "estimate".into(),
+                &self.estimated_flows(side),
+            ));
         }
         for (item, flows) in self.books.schedule.iter().zip(&self.scheduled) {
             let origin =
                 FlowOrigin { account: item.account.clone(), ..self.origin(item.origin, item.currency) };
-            all.push(self.record(Line::Scheduled, &item.name, Some(origin), "schedule", flows));
+            all.push(self.record(Line::Scheduled, &item.name, Some(origin), "schedule".into(), flows));
         }
         all
     }
 
     pub(crate) fn estimated_flows(&self, side: Side) -> Vec<Flow> {
-        let days = self.estimates[side as usize].0.iter().enumerate().filter(|(_, amount)| !amount.is_zero());
+        let days = self.outlook(side).estimate.0.iter().enumerate().filter(|(_, amount)| !amount.is_zero());
         days.map(|(day, &amount)| Flow { date: self.horizon.date(day), amount }).collect()
     }
 
-    fn add_documents(&self, side: Side, all: &mut Vec<ExpectedFlows>) {
-        let Some(ledger) = self.books.ledger(side) else { return };
-        for expected in &self.outlook(side).open {
-            let document = ledger.document(expected.document);
-            let origin = FlowOrigin {
-                number: Some(document.number.to_string()),
-                entity: document.entity.map(|entity| ledger.entities.name(entity).to_owned()),
-                due: Some(document.due),
-                open: Some(document.open),
-                ..self.origin(document.origin, document.currency)
-            };
-            let party = ledger.parties.name(document.party);
-            all.push(self.record(
-                Line::open(side),
-                party,
-                Some(origin),
-                &expected.basis.words(),
-                &expected.flows,
-            ));
-        }
+    pub(crate) fn document_flows(&self, side: Side, ledger: &Ledger, expected: &Expected) -> ExpectedFlows {
+        let document = ledger.document(expected.document);
+        let origin = FlowOrigin {
+            number: Some(document.number.to_string()),
+            entity: document.entity.map(|entity| ledger.entities.name(entity).to_owned()),
+            due: Some(document.due),
+            open: Some(document.open),
+            ..self.origin(document.origin, document.currency)
+        };
+        let (party, why) =
+            (ledger.parties.name(document.party), self.outlook(side).why(document, expected.basis));
+        let record = self.record(Line::open(side), party, Some(origin), why, &expected.flows);
+        ExpectedFlows { expected_on: expected.expected_on(&self.horizon), ..record }
     }
 
     fn origin(&self, origin: Origin, currency: Currency) -> FlowOrigin {
@@ -78,11 +90,11 @@ impl Engine {
         line: Line,
         name: &str,
         origin: Option<FlowOrigin>,
-        basis: &str,
+        basis: String,
         flows: &[Flow],
     ) -> ExpectedFlows {
         let within = flows.iter().filter(|flow| self.horizon.day(flow.date).is_some());
         let flows = within.map(|flow| (flow.date, flow.amount)).collect();
-        ExpectedFlows { line, name: name.to_owned(), origin, basis: basis.to_owned(), flows }
+        ExpectedFlows { line, name: name.to_owned(), origin, basis, expected_on: None, flows }
     }
 }

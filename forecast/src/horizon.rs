@@ -2,7 +2,7 @@
 
 use std::ops::{AddAssign, Sub};
 
-use wco_ledger::{Books, Calendar, Currency, Date, Money};
+use wco_ledger::{Books, Calendar, Currency, Date, Money, Side};
 use wco_report::DayBalance;
 
 pub const WEEKS: usize = 13;
@@ -82,6 +82,11 @@ impl Daily {
         }))
     }
 
+    /// Amounts that are paid on one side, as cash in or out.
+    pub(crate) fn cash(side: Side, paid: &[f64; DAYS], currency: Currency) -> Daily {
+        Daily(Daily::rounded(paid, currency).0.map(|amount| side.cash(amount)))
+    }
+
     /// Flows outside the horizon are left out.
     pub fn add_flows<'a>(&mut self, horizon: &Horizon, flows: impl IntoIterator<Item = &'a Flow>) {
         for flow in flows {
@@ -97,6 +102,12 @@ impl Daily {
 
     pub fn weekly(&self) -> Vec<Money> {
         self.0.chunks(7).map(|week| week.iter().copied().sum()).collect()
+    }
+
+    /// Not signed, for statistics.
+    pub(crate) fn weekly_sizes(&self) -> [f64; WEEKS] {
+        let weekly = self.weekly();
+        std::array::from_fn(|week| weekly[week].abs().to_f64())
     }
 
     /// Each day's close.

@@ -3,29 +3,39 @@
 //! Each ledger gives an [`Outlook`]. The [`Engine`] joins the two with the schedule into dated flows,
 //! and a [`Plan`] applies changes to those, one lever after another.
 
+mod backtest;
 mod bands;
+mod doubts;
 mod engine;
 mod export;
 mod facility;
 mod future;
 mod history;
 mod horizon;
+mod learned;
 mod open;
+mod orders;
 mod outlook;
+mod placing;
 mod plan;
 mod profile;
 mod run_rate;
 mod schedule;
+mod seasons;
+mod spread;
 #[cfg(test)]
 mod tests;
 mod timing;
 mod volume;
 mod weeks;
+mod why;
 
+pub use backtest::backtest;
 pub use engine::Engine;
 pub use facility::facility_position;
 pub use future::Stream;
 pub use horizon::{DAYS, Daily, Flow, Horizon, WEEKS};
+pub use learned::{LONGEST_GAP_DAYS, lacks_history};
 pub use open::{Basis, Expected};
 pub use outlook::Outlook;
 pub use plan::{Plan, Price};

@@ -2,8 +2,11 @@
 
 use wco_ledger::{Books, Bucket, Currency, Date, Document, DocumentId, Id, Ledger, Money, Side};
 
+use crate::learned::{Chances, Claim, Learned};
+use crate::placing::Placer;
+use crate::spread::{OpenVariance, Variances};
 use crate::timing::{Lag, Timing};
-use crate::{Flow, Horizon, Profile};
+use crate::{Flow, Horizon, Profile, WEEKS};
 
 /// One open document's expected cash.
 #[derive(Clone, Debug)]
@@ -21,6 +24,9 @@ pub struct Expected {
 pub enum Basis {
     Promised,
     Disputed,
+    /// By the method that did best on the ledger's own past.
+    History,
+    /// The party's mean lateness, where there is too little history for more.
     Habit,
     Aging(Bucket),
     DueDate,
@@ -28,17 +34,15 @@ pub enum Basis {
     OnHold,
 }
 
-impl Basis {
-    pub fn words(self) -> String {
-        match self {
-            Basis::Promised => "promised".into(),
-            Basis::Disputed => "disputed".into(),
-            Basis::Habit => "usual payment time".into(),
-            Basis::Aging(bucket) => format!("odds when {}", bucket.label()),
-            Basis::DueDate => "due date".into(),
-            Basis::Overdue => "overdue, so paid at once".into(),
-            Basis::OnHold => "on hold".into(),
-        }
+impl Expected {
+    /// The day by which half of it is paid, if that is within the horizon.
+    pub fn expected_on(&self, horizon: &Horizon) -> Option<Date> {
+        let mut paid = Money::ZERO;
+        let halfway = self.flows.iter().find(|flow| {
+            paid += flow.amount.abs();
+            paid + paid >= self.owed
+        });
+        halfway.map(|flow| flow.date).filter(|&date| date <= horizon.last())
     }
 }
 
@@ -48,20 +52,70 @@ pub(crate) struct Forecaster<'a> {
     pub horizon: &'a Horizon,
     pub timing: &'a Timing,
     pub profiles: &'a [Profile],
+    /// None with too little history.
+    pub placer: Option<Placer<'a>>,
 }
 
-impl Forecaster<'_> {
-    /// In the order of the documents' ids.
-    pub fn expect(&self, ledger: &Ledger) -> Vec<Expected> {
-        let expect = |(id, owed)| {
+impl<'a> Forecaster<'a> {
+    pub fn new(
+        books: &'a Books,
+        side: Side,
+        horizon: &'a Horizon,
+        timing: &'a Timing,
+        profiles: &'a [Profile],
+        learned: Option<&'a Learned>,
+    ) -> Forecaster<'a> {
+        let placer = learned.map(|learned| Placer::new(learned, side, horizon, books.currency()));
+        Forecaster { books, side, horizon, timing, profiles, placer }
+    }
+
+    /// In the order of the documents' ids, with the variances of their sum.
+    pub fn expect(&mut self, ledger: &Ledger) -> (Vec<Expected>, Variances) {
+        let mut owed = net_of_credits(ledger, self.horizon.as_of);
+        owed.sort_by_cached_key(|&(id, _)| ledger.document(id).party);
+        let mut variance = OpenVariance::default();
+        let expect = |(id, owed): (DocumentId, Money)| {
             let document = ledger.document(id);
-            let (basis, flows) = match self.side {
-                Side::Receivable => self.receipts(document, owed),
-                Side::Payable => self.payment(ledger, document, owed),
+            let (claim, is_spoken_for) =
+                (Claim::of(ledger, self.side, document, owed.to_f64()), self.is_spoken_for(document));
+            let (basis, flows, chances) = match self.placer.as_mut().filter(|_| !is_spoken_for) {
+                Some(placer) => {
+                    let chances = placer.learned.modelled(&claim);
+                    (Basis::History, placer.flows(&claim, owed, chances), chances)
+                }
+                None => {
+                    let (basis, flows) = match self.side {
+                        Side::Receivable => self.receipts(document, owed),
+                        Side::Payable => self.payment(ledger, document, owed),
+                    };
+                    let chances = self.chances(&flows, claim.amount);
+                    (basis, flows, chances)
+                }
             };
+            variance.add(claim.party, claim.amount, &chances);
             Expected { document: id, owed, basis, flows }
         };
-        net_of_credits(ledger, self.horizon.as_of).into_iter().map(expect).collect()
+        let mut open: Vec<_> = owed.into_iter().map(expect).collect();
+        open.sort_unstable_by_key(|expected| expected.document);
+        (open, variance.total())
+    }
+
+    /// What a person knows outranks what was learned.
+    fn is_spoken_for(&self, document: &Document) -> bool {
+        match self.side {
+            Side::Receivable => {
+                document.disputed || document.promised_on.is_some_and(|date| date > self.horizon.as_of)
+            }
+            Side::Payable => document.hold,
+        }
+    }
+
+    fn chances(&self, flows: &[Flow], owed: f64) -> Chances {
+        let mut chances = [0.0; WEEKS];
+        for (day, flow) in flows.iter().filter_map(|flow| Some((self.horizon.day(flow.date)?, flow))) {
+            chances[day / 7] += flow.amount.abs().to_f64() / owed;
+        }
+        chances
     }
 
     fn receipts(&self, invoice: &Document, owed: Money) -> (Basis, Vec<Flow>) {

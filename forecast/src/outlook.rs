@@ -1,16 +1,13 @@
 //! One ledger's expected cash: its open documents, its orders and the business still to come.
 
-use rust_decimal::Decimal;
-use wco_ledger::{Books, DocumentId, Finding, Id, Money, Order, PartyId, Side, words};
+use wco_ledger::{Books, DocumentId, Id, Money, PartyId, Side};
 
-use crate::future::{self, ASSUMED_TERMS_DAYS};
-use crate::open::{Forecaster, spread};
+use crate::learned::Learned;
+use crate::open::Forecaster;
+use crate::spread::{Calibration, Spread, Variances};
 use crate::timing::Timing;
-use crate::volume::{self, Volume};
-use crate::{Basis, DAYS, Daily, Expected, Flow, Horizon, Profile, Stream, profile};
-
-/// As a share of the balance that the run rate and terms imply.
-const LEAST_LIKELY_BALANCE: f64 = 0.5;
+use crate::volume::Volume;
+use crate::{DAYS, Daily, Expected, Flow, Horizon, Profile, Stream, WEEKS, future, profile};
 
 #[derive(Clone, Debug)]
 pub struct Outlook {
@@ -22,7 +19,12 @@ pub struct Outlook {
     pub streams: Vec<Stream>,
     /// Each order's place in the books, and its flows.
     pub(crate) orders: Vec<(usize, Vec<Flow>)>,
+    /// The cash from business that is on no order yet.
+    pub(crate) estimate: Daily,
     pub(crate) volume: Volume,
+    /// None with too little history.
+    pub(crate) learned: Option<Learned>,
+    pub(crate) spread: Spread,
     pub(crate) horizon: Horizon,
     pub(crate) timing: Timing,
 }
@@ -31,23 +33,40 @@ impl Outlook {
     #[tracing::instrument(skip(books))]
     pub fn of(books: &Books, side: Side) -> Outlook {
         let (horizon, timing) = (Horizon::of(books), Timing::new(&books.settings.collection));
-        let (mut profiles, mut open, mut streams) = (Vec::new(), Vec::new(), Vec::new());
-        if let Some(ledger) = books.ledger(side) {
-            profiles = profile::profiles(ledger, books.as_of);
-            open = Forecaster { books, side, horizon: &horizon, timing: &timing, profiles: &profiles }
-                .expect(ledger);
-            streams = future::streams(ledger, side, &profiles, books.as_of);
-        }
-        if streams.is_empty() {
-            streams.push(Stream::assumed(side, books.as_of));
-        }
-        let volume = Volume::of(books, side, &horizon);
-        let mut outlook =
-            Outlook { side, profiles, open, streams, orders: Vec::new(), volume, horizon, timing };
-        let usual_terms = outlook.streams.iter().map(|stream| stream.share * f64::from(stream.terms)).sum();
-        let orders = books.orders.iter().enumerate().filter(|(_, order)| order.side == side);
-        outlook.orders =
-            orders.map(|(at, order)| (at, outlook.order_flows(books, order, usual_terms))).collect();
+        let (ledger, as_of) = (books.ledger(side), books.as_of);
+        let survey = || {
+            let profiles = ledger.map(|ledger| profile::profiles(ledger, as_of)).unwrap_or_default();
+            let streams =
+                ledger.map(|ledger| future::streams(ledger, side, &profiles, as_of)).unwrap_or_default();
+            let streams = if streams.is_empty() { vec![Stream::assumed(side, as_of)] } else { streams };
+            (profiles, streams, Volume::of(books, side, &horizon))
+        };
+        let (learned, (profiles, streams, volume)) = rayon::join(|| Learned::of(books, side), survey);
+
+        let mut forecaster = Forecaster::new(books, side, &horizon, &timing, &profiles, learned.as_ref());
+        let (open, open_variances) = ledger.map(|ledger| forecaster.expect(ledger)).unwrap_or_default();
+        let orders = forecaster.orders(&streams);
+        let paid = learned.as_ref().and_then(|learned| learned.unbilled(&volume.estimate));
+        let paid = paid.unwrap_or_else(|| future::paid_by_day(&volume.estimate, &streams, &horizon, &timing));
+        let (estimate, spread) = (Daily::cash(side, &paid, books.currency()), Spread::default());
+        let mut outlook = Outlook {
+            side,
+            profiles,
+            open,
+            streams,
+            orders,
+            estimate,
+            volume,
+            learned,
+            spread,
+            horizon,
+            timing,
+        };
+
+        let learned = outlook.learned.as_ref();
+        let later = Variances::of_unbilled(&outlook.later_by_week(), learned.map(|learned| learned.mix.lump));
+        outlook.spread =
+            learned.map_or(&Calibration::NONE, |it| &it.calibration).spread(&open_variances, &later);
         outlook
     }
 
@@ -76,34 +95,7 @@ impl Outlook {
     /// The cash from `invoiced`, the estimate by invoice day, when it is paid as `streams` are.
     pub(crate) fn estimated_cash(&self, books: &Books, invoiced: &[f64; DAYS], streams: &[Stream]) -> Daily {
         let paid = future::paid_by_day(invoiced, streams, &self.horizon, &self.timing);
-        Daily(Daily::rounded(&paid, books.currency()).0.map(|amount| self.side.cash(amount)))
-    }
-
-    /// An order without terms takes its party's, else the ledger's mean.
-    fn order_flows(&self, books: &Books, order: &Order, usual_terms: f64) -> Vec<Flow> {
-        let party = books.ledger(self.side).and_then(|ledger| ledger.parties.find(&order.party));
-        let profile = party.map(|party| self.profile(party));
-        let issued = volume::invoice_date(order, books.as_of);
-        let (currency, tax) = (books.currency(), Decimal::ONE + books.settings.tax_rate(self.side).decimal());
-        let whole = currency.round(order.open * tax);
-        let (mut instalments, mut rest) = (Vec::new(), whole);
-        for (share, due) in order.terms.iter().flat_map(|terms| terms.early_instalments(issued)) {
-            let part = currency.round(whole * share);
-            instalments.push((part, due - issued));
-            rest -= part;
-        }
-        let last = match &order.terms {
-            Some(terms) => terms.due(issued) - issued,
-            None => profile.and_then(|profile| profile.terms.get()).unwrap_or(usual_terms).round() as i32,
-        };
-        instalments.push((rest, last));
-        let flows = instalments.into_iter().flat_map(|(owed, terms)| {
-            let parts = self.timing.spread(future::usual_lag(self.side, terms.max(0), profile));
-            spread(self.side.cash(owed), issued, &parts, &self.horizon, currency)
-        });
-        let mut flows: Vec<_> = flows.collect();
-        flows.sort_by_key(|flow| flow.date);
-        flows
+        Daily::cash(self.side, &paid, books.currency())
     }
 
     /// Net of credits.
@@ -111,72 +103,10 @@ impl Outlook {
         self.profiles.iter().map(|profile| profile.balance).sum()
     }
 
-    pub(crate) fn findings(&self, books: &Books) -> Vec<Finding> {
-        let is_used = books.ledger(self.side).is_some() || !books.financials.is_empty();
-        let mut findings =
-            if is_used { self.volume.findings(self.side, books.currency()) } else { Vec::new() };
-        if self.volume.daily > 0.0 && self.streams.iter().all(|stream| stream.party.is_none()) {
-            let (noun, table) = (volume::noun(self.side), self.side.table().name());
-            let message = format!(
-                "No document shows the terms of {noun}, so the forecast assumes {ASSUMED_TERMS_DAYS} days. Supply {table}.csv."
-            );
-            findings.push(Finding::warning("terms_assumed", message));
-        }
-        findings.extend(self.too_small(books));
-        findings.extend(self.held_bills(books));
-        findings.extend(self.broken_promises(books));
-        findings
-    }
-
-    /// A ledger should hold about a day's business for each day of credit that is used.
-    fn too_small(&self, books: &Books) -> Option<Finding> {
-        books.ledger(self.side)?;
-        let credit = |stream: &Stream| stream.share * self.days_to_pay(stream).min(f64::from(stream.terms));
-        let implied = self.volume.daily * self.streams.iter().map(credit).sum::<f64>();
-        let (currency, noun, table) = (books.currency(), volume::noun(self.side), self.side.table().name());
-        let message = format!(
-            "Open {table} are {}, but {noun} at the forecast's rate and on the ledger's terms would leave about {}. \
-             Check that {table}.csv is complete. The roadmap takes no more out of it than it holds.",
-            words::money(self.balance(), currency),
-            words::money(currency.round_f64(implied.round()), currency),
-        );
-        (implied > 0.0 && self.balance().to_f64() < LEAST_LIKELY_BALANCE * implied)
-            .then(|| Finding::warning(&format!("{table}_look_small"), message))
-    }
-
-    fn held_bills(&self, books: &Books) -> Option<Finding> {
-        let held: Vec<_> = self.open.iter().filter(|expected| expected.basis == Basis::OnHold).collect();
-        let message = format!(
-            "The forecast leaves out bills on hold: {}. Clear `hold` on any that will be paid.",
-            self.describe(books, &held)?
-        );
-        Some(Finding::warning("bills_on_hold", message))
-    }
-
-    fn broken_promises(&self, books: &Books) -> Option<Finding> {
-        let ledger = books.ledger(self.side)?;
-        let has_passed = |expected: &&Expected| {
-            ledger.document(expected.document).promised_on.is_some_and(|date| date <= books.as_of)
-        };
-        let broken: Vec<_> = self.open.iter().filter(has_passed).collect();
-        let message = format!(
-            "Promised dates have passed unpaid, and the forecast ignores them: {}. Ask for new dates.",
-            self.describe(books, &broken)?
-        );
-        Some(Finding::warning("promise_broken", message))
-    }
-
-    /// Their total and the first few, each with its place; none if there are none.
-    fn describe(&self, books: &Books, documents: &[&Expected]) -> Option<String> {
-        const NAMED: usize = 3;
-        let ledger = books.ledger(self.side).filter(|_| !documents.is_empty())?;
-        let named = documents.iter().take(NAMED).map(|expected| ledger.document(expected.document));
-        let mut names: Vec<_> =
-            named.map(|document| format!("{} ({})", document.number, books.place(document.origin))).collect();
-        if documents.len() > NAMED {
-            names.push(format!("{} more", documents.len() - NAMED));
-        }
-        let total: Money = documents.iter().map(|expected| expected.owed).sum();
-        Some(format!("{} on {}", words::money(total, books.currency()), words::list(&names)))
+    /// Receipts or payments by week from business not yet invoiced, orders included. Not signed.
+    pub(crate) fn later_by_week(&self) -> [f64; WEEKS] {
+        let mut later = self.estimate.clone();
+        later.add_flows(&self.horizon, self.orders.iter().flat_map(|(_, flows)| flows));
+        later.weekly_sizes()
     }
 }

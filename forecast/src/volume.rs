@@ -3,7 +3,9 @@
 use rust_decimal::prelude::ToPrimitive;
 use wco_ledger::{Books, Currency, Date, Finding, Money, Month, MonthFigures, MonthKind, Order, Side, words};
 
-use crate::{DAYS, Horizon, RunRate, history, schedule};
+use crate::history::Invoicing;
+use crate::seasons::Seasons;
+use crate::{DAYS, Horizon, RunRate, schedule};
 
 /// Purchases are seldom a smaller share than this of cost less payroll, nor sales of their plan.
 const LEAST_LIKELY_SHARE: f64 = 0.25;
@@ -25,13 +27,13 @@ enum VolumeSource {
     Plan,
     ActualMonths,
     LedgerHistory,
+    Seasons,
     CostOfSales,
 }
 
 impl Volume {
     pub fn of(books: &Books, side: Side, horizon: &Horizon) -> Volume {
-        let history = books.ledger(side).and_then(|ledger| history::daily(ledger, books.as_of));
-        let estimator = Estimator { books, side, run_rate: RunRate::of(books), history };
+        let estimator = Estimator::new(books, side);
         let mut volume =
             Volume { estimate: [0.0; DAYS], daily: 0.0, sources: Vec::new(), thin_history: None };
         let mut total = 0.0;
@@ -46,7 +48,9 @@ impl Volume {
                 volume.estimate[day] = (expected - ordered).max(0.0) / days;
                 total += expected.max(ordered) / days;
             }
-            if let Some((_, VolumeSource::LedgerHistory)) = found {
+            if estimator.usual.is_none()
+                && matches!(found, Some((_, VolumeSource::LedgerHistory | VolumeSource::Seasons)))
+            {
                 volume.thin_history = volume.thin_history.or_else(|| estimator.thin_history(month));
             }
             volume.sources.push((month, found.map(|(_, source)| source)));
@@ -61,7 +65,7 @@ impl Volume {
         sources.dedup();
         let names: Vec<_> = sources.iter().map(|source| source.words()).collect();
         let sentence = format!(
-            "Future {} come from {}. Open orders count towards them, and they are paid on the ledger's own terms.",
+            "Future {} come from {}. Open orders count towards them, and they carry the ledger's own terms.",
             noun(side),
             names.join(", then ")
         );
@@ -116,6 +120,9 @@ impl VolumeSource {
             VolumeSource::Plan => "the plan",
             VolumeSource::ActualMonths => "the mean of the latest actual months",
             VolumeSource::LedgerHistory => "the ledger's last 13 weeks",
+            VolumeSource::Seasons => {
+                "the latest three months, scaled as the same season has been in earlier years"
+            }
             VolumeSource::CostOfSales => "cost of goods sold less scheduled payroll",
         }
     }
@@ -137,25 +144,52 @@ struct Estimator<'a> {
     books: &'a Books,
     side: Side,
     run_rate: RunRate,
+    /// A month's business by the financials, net of tax.
+    usual: Option<f64>,
+    /// A day's, by the ledger.
     history: Option<f64>,
+    /// Of the financials if they give `usual`, else of the ledger.
+    seasons: Option<Seasons>,
 }
 
 impl Estimator<'_> {
+    fn new(books: &Books, side: Side) -> Estimator<'_> {
+        let run_rate = RunRate::of(books);
+        let usual = if side == Side::Receivable { run_rate.revenue } else { run_rate.purchases }
+            .and_then(|it| it.to_f64());
+        let invoicing = books.ledger(side).and_then(|ledger| Invoicing::shown_by(ledger, books.as_of));
+        let mut estimator = Estimator {
+            books,
+            side,
+            run_rate,
+            usual,
+            history: invoicing.as_ref().map(Invoicing::daily),
+            seasons: None,
+        };
+        let stated = |row: &MonthFigures| Some((row.month, estimator.taxed(estimator.stated(row)?.to_f64())));
+        estimator.seasons = match usual {
+            Some(_) => Seasons::supported_by(books.actual_months().filter_map(stated)),
+            None => invoicing.and_then(|invoicing| invoicing.seasons()),
+        };
+        estimator
+    }
+
+    fn stated(&self, row: &MonthFigures) -> Option<Money> {
+        if self.side == Side::Receivable { Some(row.revenue) } else { row.purchases }
+    }
     /// What is still to be invoiced from `from` to the month's end.
     fn rest_of_month(&self, month: Month, from: Date) -> Option<(f64, VolumeSource)> {
         let plan = self.books.financials.iter().find(|row| row.month == month && row.kind == MonthKind::Plan);
         let days = f64::from(month.last_day() - from + 1);
         let part = days / f64::from(month.days());
-        let (planned, usual) = match self.side {
-            Side::Receivable => (plan.map(|row| row.revenue), self.run_rate.revenue),
-            Side::Payable => (plan.and_then(|row| row.purchases), self.run_rate.purchases),
-        };
+        let planned = plan.and_then(|row| self.stated(row));
         let from_plan =
             || planned.map(|plan| (self.taxed(plan.to_f64()) - self.invoiced(month), VolumeSource::Plan));
-        let from_months = || Some((self.taxed(usual?.to_f64()?) * part, VolumeSource::ActualMonths));
+        let from_seasons = || Some((self.seasons.as_ref()?.daily(month)? * days, VolumeSource::Seasons));
+        let from_months = || Some((self.taxed(self.usual?) * part, VolumeSource::ActualMonths));
         let from_ledger = || Some((self.history? * days, VolumeSource::LedgerHistory));
         let from_cost = || Some((self.cost_less_payroll(month, plan, part)?, VolumeSource::CostOfSales));
-        from_plan().or_else(from_months).or_else(from_ledger).or_else(from_cost)
+        from_plan().or_else(from_seasons).or_else(from_months).or_else(from_ledger).or_else(from_cost)
     }
 
     fn cost_less_payroll(&self, month: Month, plan: Option<&MonthFigures>, part: f64) -> Option<f64> {

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use wco_ledger::{Bucket, CollectionCurve, Date, Line, Money, Side};
-use wco_report::{Cause, CollectionOdds, Forecast, RiskWeek, Week};
+use wco_report::{Cause, CollectionOdds, Footings, Forecast, RiskWeek, Week};
 
-use crate::{Basis, Engine, Flow, bands};
+use crate::{Engine, Flow, bands};
 
 const CAUSES_LISTED: usize = 3;
 
@@ -16,10 +16,20 @@ impl Engine {
         let daily_cash = self.balances(&self.net());
         let closing: Vec<_> = daily_cash.iter().copied().skip(6).step_by(7).collect();
         let lines = Line::ALL.map(|line| (line, self.line(line).weekly()));
+        let estimates = Side::BOTH.map(|side| self.outlook(side).estimate.weekly());
+        let (weekly_chances, chance_under_minimum) = bands::chances_under_minimum(self, &daily_cash).unzip();
         let week = |(week, bands)| {
             let (start, end) = self.horizon.week(week);
             let lines: BTreeMap<_, _> = lines.iter().map(|(line, weekly)| (*line, weekly[week])).collect();
             let lowest_cash = daily_cash.iter().copied().skip(week * 7).take(7).min();
+            let [receipts, payments] = Side::BOTH.map(|side| {
+                let estimate = estimates[side as usize][week];
+                Footings {
+                    invoices: lines[&Line::open(side)],
+                    orders: lines[&Line::future(side)] - estimate,
+                    estimate,
+                }
+            });
             Week {
                 start,
                 end,
@@ -28,7 +38,10 @@ impl Engine {
                 closing_cash: closing.get(week).copied(),
                 lowest_cash,
                 at_risk: lowest_cash.is_some_and(|cash| cash < minimum_cash),
+                chance_under_minimum: weekly_chances.as_ref().map(|chances| chances[week]),
                 bands,
+                receipts,
+                payments,
             }
         };
         Forecast {
@@ -37,6 +50,8 @@ impl Engine {
             weeks: bands::bands(self, &closing).into_iter().enumerate().map(week).collect(),
             lowest: self.horizon.lowest(&daily_cash),
             risk_weeks: self.risk_weeks(&daily_cash),
+            chance_under_minimum,
+            timing: Side::BOTH.into_iter().filter_map(|side| self.payment_timing(side)).collect(),
             collection_odds: Bucket::ALL.map(|bucket| self.odds(bucket)).into(),
             method: self.method(),
             daily_cash,
@@ -98,22 +113,9 @@ impl Engine {
     }
 
     fn method(&self) -> Vec<String> {
-        let uses_habits =
-            |side| self.outlook(side).open.iter().any(|expected| expected.basis == Basis::Habit);
-        let receipts = if uses_habits(Side::Receivable) {
-            "Open invoices arrive around each customer's usual payment time. Once past that, or with too few \
-             payments to tell, they follow the collection odds for their age. A promise is taken as kept."
-        } else {
-            "Open invoices follow the collection odds for their age. A promise is taken as kept."
-        };
-        let payments = if uses_habits(Side::Payable) {
-            "Open bills are paid as early or late as that supplier usually is, and overdue ones at once. No discount is taken."
-        } else {
-            "Open bills are paid when due, and overdue ones at once. No discount is taken."
-        };
-        let mut method = vec![receipts.to_owned(), payments.to_owned()];
-        method.extend(Side::BOTH.into_iter().filter_map(|side| self.outlook(side).volume.method(side)));
-        method.push(bands::METHOD.to_owned());
-        method
+        let outlooks = Side::BOTH.map(|side| self.outlook(side));
+        let supplied = outlooks.iter().filter(|outlook| self.books.ledger(outlook.side).is_some());
+        let volumes = outlooks.iter().filter_map(|outlook| outlook.volume.method(outlook.side));
+        supplied.map(|outlook| outlook.method()).chain(volumes).chain([bands::method(self)]).collect()
     }
 }

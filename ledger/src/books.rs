@@ -1,5 +1,7 @@
 //! One company's checked data at the close of one day.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::names::id;
@@ -28,6 +30,34 @@ pub struct Books {
     pub findings: Vec<Finding>,
     /// How many unreadable rows the user chose to leave out.
     pub skipped_rows: usize,
+    /// The company's earlier books, the oldest first, where these hold no payment history of their own.
+    pub earlier: Vec<Arc<Snapshot>>,
+}
+
+/// What was open at the close of an earlier day.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    pub as_of: Date,
+    /// Receivables, then payables.
+    ledgers: [Option<Ledger>; 2],
+}
+
+impl Snapshot {
+    pub fn of(books: Books) -> Snapshot {
+        let open_only = |mut ledger: Ledger| {
+            ledger.documents.retain(|document| !document.open.is_zero());
+            ledger.documents.shrink_to_fit();
+            Ledger { payments: Vec::new(), ..ledger }
+        };
+        Snapshot {
+            as_of: books.as_of,
+            ledgers: [books.receivables, books.payables].map(|it| it.map(open_only)),
+        }
+    }
+
+    pub fn ledger(&self, side: Side) -> Option<&Ledger> {
+        self.ledgers[side as usize].as_ref()
+    }
 }
 
 /// "Monthly" revenue and cost are the mean of this many of the latest actual months.

@@ -15,7 +15,7 @@ mod tables;
 mod terms;
 pub mod words;
 
-pub use books::{Books, FileId, Origin, SourceFile, Table};
+pub use books::{Books, FileId, Origin, Snapshot, SourceFile, Table};
 pub use calendar::{Calendar, Holidays};
 pub use change::Change;
 pub use date::{Date, DateError, Month};

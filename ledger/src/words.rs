@@ -49,6 +49,15 @@ pub fn percent(ratio: f64) -> String {
     format!("{}%", number(ratio * 100.0, 1))
 }
 
+/// To the whole percent, and never certain either way.
+pub fn chance(chance: f64) -> String {
+    match round(chance, 2) {
+        ..0.01 => "under 1%".to_owned(),
+        1.0.. => "over 99%".to_owned(),
+        chance => percent(chance),
+    }
+}
+
 /// Such as `31 Mar 2026`.
 pub fn date(date: Date) -> String {
     date.civil().strftime("%-d %b %Y").to_string()
@@ -132,6 +141,7 @@ mod tests {
             (days(5943.26), "5,943.3 days"),
             (tenths(-0.04), "0.0"),
             (percent(0.37245), "37.2%"),
+            ([0.0, 0.372, 1.0].map(chance).join(", "), "under 1%, 37%, over 99%"),
             (date("2026-03-01".parse().unwrap()), "1 Mar 2026"),
             (count(1200, "invoice"), "1,200 invoices"),
             (list(&["A".into(), "B".into(), "C".into()]), "A, B and C"),

@@ -46,6 +46,7 @@ pub(crate) fn report(
         inventory: inventory::section(analysis),
         facility: analysis.facility.clone(),
         forecast: analysis.forecast.clone(),
+        backtest: None,
         recommendations,
         roadmap: roadmap.record(analysis, run),
         model,

@@ -127,7 +127,7 @@ pub async fn calibrate(
     choice: &ModelChoice,
     progress: Progress,
 ) -> Result<Calibration, Error> {
-    let (_, books) = run::read(&RunRequest::of(BooksSource::Demo))?;
+    let books = Arc::new(run::read(&RunRequest::of(BooksSource::Demo))?.1);
     let models = Models::chosen(choice, &books.settings.model, environment).ok_or(Error::NoModel)?;
     let past = Arc::new(Past::load(None, &books.settings.id, false).await);
     let outcome = pipeline::run(books.clone(), None, past, Arc::new(|_| ())).await?;

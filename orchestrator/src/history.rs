@@ -1,14 +1,11 @@
 //! Reading stored runs.
 
-use std::sync::Arc;
-
 use wco_agents::Analysis;
-use wco_ingest::Options;
 use wco_ledger::{Books, CompanyId, Settings, words};
 use wco_report::{Report, RunId, RunSummary};
 use wco_storage::Store;
 
-use crate::{Environment, Error};
+use crate::{Environment, Error, earlier};
 
 /// The runs of one company, or of all that the store holds.
 pub struct History {
@@ -81,9 +78,7 @@ impl History {
     pub(crate) async fn books(&self, company: &CompanyId, run: RunId) -> Result<Books, Error> {
         let stored =
             self.store.books(company, run).await?.ok_or_else(|| Error::NoSuchRun(run.to_string()))?;
-        let options =
-            Options { as_of: Some(stored.as_of), today: stored.as_of, skip_bad_rows: stored.skip_bad_rows };
-        Ok(wco_ingest::parse(&stored.files, &options)?)
+        earlier::reread(&stored)
     }
 
     /// Those of the company's newest run.
@@ -101,7 +96,7 @@ impl History {
     ) -> Result<Analysis, Error> {
         let mut books = self.books(company, run).await?;
         books.settings.model = current.model.clone();
-        Ok(Analysis::of(Arc::new(books)))
+        Ok(Analysis::of(earlier::recall(books, Some(&self.store), run).await))
     }
 }
 

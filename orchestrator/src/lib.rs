@@ -1,11 +1,14 @@
 //! The agent graph and every use case, once. Only this crate reads the clock, the environment or the store.
 
 mod assembly;
+mod backtest;
 mod clock;
 mod doctor;
+mod earlier;
 mod environment;
 mod error;
 mod evaluate;
+mod expected;
 mod experiment;
 mod explain;
 mod files;
@@ -20,6 +23,7 @@ mod rulings;
 mod run;
 mod traces;
 
+pub use backtest::backtest;
 pub use doctor::{Diagnosis, Health, diagnose};
 pub use environment::Environment;
 pub use error::Error;

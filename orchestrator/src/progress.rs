@@ -12,6 +12,7 @@ pub enum Event {
     Started(Task),
     Finished(Task),
     Amending,
+    Backtesting,
     Saving,
     /// `case` counts from 1.
     Replaying {

@@ -14,13 +14,17 @@ use wco_storage::{NewRun, Store};
 
 use crate::learning::Past;
 use crate::models::{self, Models};
-use crate::{Environment, Error, Event, ModelChoice, Progress, assembly, clock, pipeline, traces};
+use crate::{
+    Environment, Error, Event, ModelChoice, Progress, assembly, backtest, clock, earlier, pipeline, traces,
+};
 
 #[derive(Clone, Debug)]
 pub struct RunRequest {
     pub books: BooksSource,
     pub as_of: Option<Date>,
     pub skip_bad_rows: bool,
+    /// Also replay past weeks, and put the result in the report.
+    pub backtest: bool,
     pub model: ModelChoice,
 }
 
@@ -52,10 +56,11 @@ async fn run(
 ) -> Result<(Report, Option<Store>, Tracing), Error> {
     progress(Event::Reading);
     let (files, books) = block_in_place(|| read(request))?;
-    let (settings, run) = (&books.settings, RunId(Uuid::now_v7()));
-    let models = Models::chosen(&request.model, &settings.model, environment);
+    let models = Models::chosen(&request.model, &books.settings.model, environment);
     let session = models.as_ref().map(Models::session).transpose()?.map(Arc::new);
-    let store = environment.open_store().await;
+    let (store, run) = (environment.open_store().await, RunId(Uuid::now_v7()));
+    let books = earlier::recall(books, store.as_ref().ok(), run).await;
+    let settings = &books.settings;
     if let Some(models) = &models {
         models.disclose(store.as_ref().ok(), &settings.id, progress).await;
     }
@@ -67,6 +72,7 @@ async fn run(
     let model = session.as_deref().and_then(|session| models::usage(session, &calls));
     let model = model.map(|model| ModelUse { prompts: past.versions(), ..model });
     let mut report = assembly::report(&outcome, run, model, request.books == BooksSource::Demo, lessons);
+    report.backtest = request.backtest.then(|| backtest::replay(&books, progress));
 
     progress(Event::Saving);
     let save = async {
@@ -100,7 +106,9 @@ pub async fn rehearse(environment: &Environment, request: &RunRequest) -> Result
     let (_, books) = block_in_place(|| read(request))?;
     let models = Models::chosen(&request.model, &books.settings.model, environment).ok_or(Error::NoModel)?;
     let session = Arc::new(models.rehearsal()?);
-    let past = Past::load(environment.open_store().await.ok().as_ref(), &books.settings.id, true).await;
+    let store = environment.open_store().await.ok();
+    let books = earlier::recall(books, store.as_ref(), RunId(Uuid::now_v7())).await;
+    let past = Past::load(store.as_ref(), &books.settings.id, true).await;
     pipeline::run(books, Some(session.clone()), Arc::new(past), Arc::new(|_| ())).await?;
     let mut requests = session.rehearsed();
     let agent =
@@ -110,7 +118,7 @@ pub async fn rehearse(environment: &Environment, request: &RunRequest) -> Result
 }
 
 #[tracing::instrument(name = "read the books", skip_all, fields(kind = "CHAIN"))]
-pub(crate) fn read(request: &RunRequest) -> Result<(Vec<SourceFile>, Arc<Books>), Error> {
+pub(crate) fn read(request: &RunRequest) -> Result<(Vec<SourceFile>, Books), Error> {
     let files = match &request.books {
         BooksSource::Path(path) => wco_ingest::load(path)?,
         BooksSource::Demo => wco_demo::books(),
@@ -118,12 +126,18 @@ pub(crate) fn read(request: &RunRequest) -> Result<(Vec<SourceFile>, Arc<Books>)
     let options =
         Options { as_of: request.as_of, today: clock::today(), skip_bad_rows: request.skip_bad_rows };
     let books = wco_ingest::parse(&files, &options)?;
-    Ok((files, Arc::new(books)))
+    Ok((files, books))
 }
 
 impl RunRequest {
     /// The books as they are, with no model.
-    pub(crate) fn of(books: BooksSource) -> RunRequest {
-        RunRequest { books, as_of: None, skip_bad_rows: false, model: ModelChoice::default() }
+    pub fn of(books: BooksSource) -> RunRequest {
+        RunRequest {
+            books,
+            as_of: None,
+            skip_bad_rows: false,
+            backtest: false,
+            model: ModelChoice::default(),
+        }
     }
 }

@@ -13,6 +13,9 @@ pub struct ExpectedFlows {
     pub origin: Option<FlowOrigin>,
     /// Why these dates, such as `promised`.
     pub basis: String,
+    /// For an open document, the day by which it is as likely as not to be paid, if that is within the 13 weeks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected_on: Option<Date>,
     /// Within the 13 weeks. In is positive.
     pub flows: Vec<(Date, Money)>,
 }

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use wco_ledger::{Bucket, Date, Line, Money};
 
+use crate::PaymentTiming;
+
 /// The base case: no discount taken and no roadmap step. Without accounts every balance is none.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Forecast {
@@ -16,6 +18,10 @@ pub struct Forecast {
     pub daily_cash: Vec<Money>,
     pub lowest: Option<DayBalance>,
     pub risk_weeks: Vec<RiskWeek>,
+    /// That cash is under the minimum at any time in the 13 weeks, from 0 to 1.
+    pub chance_under_minimum: Option<f64>,
+    /// One for each ledger that was supplied.
+    pub timing: Vec<PaymentTiming>,
     pub collection_odds: Vec<CollectionOdds>,
     /// How each part was made, a sentence each.
     pub method: Vec<String>,
@@ -31,7 +37,20 @@ pub struct Week {
     /// The lowest day's close.
     pub lowest_cash: Option<Money>,
     pub at_risk: bool,
+    /// That the week's lowest close is under the minimum, from 0 to 1.
+    pub chance_under_minimum: Option<f64>,
     pub bands: Bands,
+    pub receipts: Footings,
+    /// To suppliers.
+    pub payments: Footings,
+}
+
+/// How much of a week's cash rests on what. Signed, as the lines are.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Footings {
+    pub invoices: Money,
+    pub orders: Money,
+    pub estimate: Money,
 }
 
 /// Every line is present.
@@ -40,6 +59,8 @@ pub type Lines = BTreeMap<Line, Money>;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bands {
     pub open_receivables: Band,
+    /// From open invoices and future sales together.
+    pub receipts: Band,
     pub closing_cash: Band,
 }
 

@@ -5,6 +5,7 @@
 
 mod advice;
 mod backtest;
+mod backtest_words;
 mod case;
 mod evaluation;
 mod experiment;
@@ -34,7 +35,9 @@ pub use evaluation::{Calibration, Check, DamageResult, Evaluation, Tally};
 pub use experiment::{Conclusion, Experiment, LeftOut, PairedCase, Replay};
 pub use explanation::{Explanation, RowSet};
 pub use flows::{ExpectedFlows, FlowOrigin};
-pub use forecast::{Band, Bands, Cause, CollectionOdds, DayBalance, Forecast, Lines, RiskWeek, Week};
+pub use forecast::{
+    Band, Bands, Cause, CollectionOdds, DayBalance, Footings, Forecast, Lines, RiskWeek, Week,
+};
 pub use inventory::{AbcClass, ClassTotal, Inventory, StockItem, StockStatus};
 pub use ledgers::{
     Aging, Customer, Decision, DiscountChoice, DiscountOffer, DuplicateBill, Payables, Receivables, Segment,

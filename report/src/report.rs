@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 use wco_ledger::{Benchmark, CompanyId, Currency, Date, Facts, Finding, Money};
 
-use crate::{Forecast, Inventory, ModelUse, Payables, Receivables, Recommendation, Roadmap, Step};
+use crate::{Backtest, Forecast, Inventory, ModelUse, Payables, Receivables, Recommendation, Roadmap, Step};
 
 /// Money is in `currency`, and cash in is positive. A figure that the books cannot give is `None`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,6 +33,8 @@ pub struct Report {
     pub inventory: Inventory,
     pub facility: Option<FacilityPosition>,
     pub forecast: Forecast,
+    /// None unless it was asked for.
+    pub backtest: Option<Backtest>,
     /// The roadmap's steps in order, then any advice that is no step.
     pub recommendations: Vec<Recommendation>,
     pub roadmap: Roadmap,

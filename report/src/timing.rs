@@ -1,9 +1,9 @@
 //! How a forecast dated each ledger's open documents.
 
 use serde::{Deserialize, Serialize};
-use wco_ledger::{Date, Money, Side};
+use wco_ledger::{Date, Line, Money, Side};
 
-use crate::Method;
+use crate::{ExpectedFlows, Method};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PaymentTiming {
@@ -58,4 +58,23 @@ pub struct ExpectedDocument {
     /// What the 13 weeks count on from it. Not signed.
     pub in_forecast: Money,
     pub why: String,
+}
+
+impl ExpectedDocument {
+    /// None unless the flows are an open document's.
+    pub fn of(source: ExpectedFlows) -> Option<ExpectedDocument> {
+        let side = Side::BOTH.into_iter().find(|&side| Line::open(side) == source.line)?;
+        let origin = source.origin?;
+        Some(ExpectedDocument {
+            side,
+            party: source.name,
+            number: origin.number?,
+            place: format!("{} line {}", origin.file, origin.line),
+            due: origin.due?,
+            open: origin.open?,
+            expected_on: source.expected_on,
+            in_forecast: source.flows.iter().map(|&(_, amount)| amount).sum::<Money>().abs(),
+            why: source.basis,
+        })
+    }
 }

@@ -1,9 +1,11 @@
 //! A file for each command, and what they share.
 
 pub mod analyze;
+pub mod backtest;
 pub mod demo;
 pub mod doctor;
 pub mod evaluate;
+pub mod expected;
 mod experiment;
 pub mod explain;
 pub mod init;

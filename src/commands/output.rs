@@ -24,9 +24,7 @@ pub struct Output {
 impl Output {
     /// Called before a run, so that a wrong path costs no model calls.
     pub fn prepare(&self) -> anyhow::Result<()> {
-        self.out
-            .iter()
-            .try_for_each(|folder| fs::create_dir_all(folder).map_err(|error| unwritable(folder, &error)))
+        self.out.as_deref().map_or(Ok(()), make_folder)
     }
 
     pub fn give(&self, report: &Report, context: &Context) -> anyhow::Result<()> {
@@ -34,13 +32,21 @@ impl Output {
         if context.json {
             terminal::note(summary::warnings(report));
         }
-        if let Some(path) = self.out.as_ref().map(|folder| folder.join(REPORT_FILE)) {
-            fs::write(&path, wco_dashboard::html_report(report)?)
-                .map_err(|error| unwritable(&path, &error))?;
-            terminal::say(&format!("Wrote {}", path.display()));
+        if let Some(folder) = &self.out {
+            write(&folder.join(REPORT_FILE), &wco_dashboard::html_report(report)?)?;
         }
         Ok(())
     }
+}
+
+pub fn make_folder(folder: &Path) -> anyhow::Result<()> {
+    fs::create_dir_all(folder).map_err(|error| unwritable(folder, &error))
+}
+
+pub fn write(path: &Path, page: &str) -> anyhow::Result<()> {
+    fs::write(path, page).map_err(|error| unwritable(path, &error))?;
+    terminal::say(&format!("Wrote {}", path.display()));
+    Ok(())
 }
 
 fn unwritable(path: &Path, error: &std::io::Error) -> anyhow::Error {

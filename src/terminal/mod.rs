@@ -1,6 +1,7 @@
 //! Everything that is written to the terminal.
 
 mod actions;
+pub mod backtest;
 mod page;
 pub mod prompts;
 pub mod requests;

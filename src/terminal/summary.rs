@@ -3,7 +3,7 @@
 use wco_ledger::{Level, Money, words};
 use wco_report::{DayBalance, Report};
 
-use super::{MISSING, Page, Tone, actions, scores};
+use super::{MISSING, Page, Tone, actions, backtest, scores};
 
 pub fn page(report: &Report, with_details: bool) -> Page {
     let mut page = Page::default();
@@ -17,7 +17,9 @@ pub fn page(report: &Report, with_details: bool) -> Page {
     findings(&mut page, report, "Check this first", Level::Error);
     cycle(&mut page, report);
     cash(&mut page, report);
+    timing(&mut page, report);
     actions::roadmap(&mut page, report, with_details);
+    report.backtest.iter().for_each(|it| backtest::add(&mut page, it));
     findings(&mut page, report, "Warnings", Level::Warning);
     findings(&mut page, report, "Notes", Level::Info);
     footer(&mut page, report);
@@ -95,6 +97,13 @@ fn cash(page: &mut Page, report: &Report) {
     );
     let (tone, text) = verdict(lowest, &forecast.risk_weeks.iter().map(|risk| risk.week).collect::<Vec<_>>());
     page.item(tone, "  Low point     ", &text);
+    if let Some(chance) = forecast.chance_under_minimum {
+        page.item(
+            Tone::Plain,
+            "  Chance        ",
+            &format!("Of a day under the minimum: {}.", words::chance(chance)),
+        );
+    }
     if let Some(first) = forecast.risk_weeks.iter().find(|risk| !risk.causes.is_empty()) {
         let causes: Vec<_> =
             first.causes.iter().map(|cause| format!("{} ({})", cause.what, money(-cause.amount))).collect();
@@ -110,6 +119,16 @@ fn cash(page: &mut Page, report: &Report) {
     }
     if let Some(available) = report.facility.as_ref().and_then(|facility| facility.availability) {
         page.item(Tone::Plain, "  Facility      ", &format!("{} available today.", money(available)));
+    }
+}
+
+fn timing(page: &mut Page, report: &Report) {
+    for timing in &report.forecast.timing {
+        page.item(
+            Tone::Quiet,
+            ["  Invoices      ", "  Bills         "][timing.side as usize],
+            &timing.summary(),
+        );
     }
 }
 

@@ -1,7 +1,7 @@
 //! Reading runs back. A run of another company is as good as absent.
 
 use serde::de::DeserializeOwned;
-use wco_ledger::{CompanyId, Date, SourceFile};
+use wco_ledger::{CompanyId, Currency, Date, SourceFile};
 use wco_report::{ExpectedFlows, ModelCall, Report, RunId, RunSummary, Tokens};
 
 use crate::database::{Row, Statement, sql};
@@ -34,6 +34,27 @@ impl Store {
             limit,
         );
         self.list(newest, run_summary).await
+    }
+
+    /// Complete runs in this currency that were made before `run`, on books from before `as_of`. The latest
+    /// books come first, and the newest run of each.
+    pub async fn earlier_runs(
+        &self,
+        company: &CompanyId,
+        run: RunId,
+        as_of: Date,
+        currency: Currency,
+    ) -> Result<Vec<(RunId, Date)>, StoreError> {
+        let earlier = sql!(
+            "SELECT run_id, as_of FROM runs
+             WHERE company_id = $1 AND run_id < $2 AND as_of < $3 AND currency = $4 AND NOT incomplete
+             ORDER BY as_of DESC, created_at DESC, run_id DESC LIMIT 2000",
+            company,
+            run,
+            as_of,
+            currency.code().to_owned(),
+        );
+        self.list(earlier, |row| Ok((row.take()?, row.take()?))).await
     }
 
     /// The runs whose ids start or end with this text, in either case; the newest first.

@@ -57,6 +57,14 @@ pub(crate) fn forecast_facts(
             ),
         ]);
     }
+    facts.extend(forecast.chance_under_minimum.map(|chance| {
+        let (label, method) = (
+            "Chance of a day under the minimum before the roadmap",
+            "The share of 4,000 seeded paths that fall under it, with errors as wide as the P10 to P90 band",
+        );
+        Fact::new("forecast.chance_under_minimum", label, Value::Ratio(chance), method)
+            .from_facts(["forecast.minimum_cash", "forecast.lowest_cash"])
+    }));
     facts.extend(
         forecast.weeks.iter().zip(1..).flat_map(|(week, number)| week_facts(forecast, week, number, first)),
     );

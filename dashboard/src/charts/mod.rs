@@ -5,10 +5,12 @@
 
 mod bar;
 mod cash;
+mod replay;
 mod scale;
 mod waterfall;
 
 pub use bar::{Bar, Fill};
 pub use cash::CashChart;
+pub use replay::ReplayChart;
 pub use scale::Scale;
 pub use waterfall::waterfall;

@@ -9,7 +9,7 @@ use askama::filters::HtmlSafe;
 pub use figures::{Figure, Figures};
 pub use table::{Cell, Emphasis, Table};
 
-use crate::charts::CashChart;
+use crate::charts::{CashChart, ReplayChart};
 use crate::sections::Action;
 
 #[derive(Template)]
@@ -39,5 +39,6 @@ pub enum Block {
     Figures(Figures),
     Table(Table),
     Chart(Box<CashChart>),
+    Replay(Box<ReplayChart>),
     Action(Box<Action>),
 }

@@ -1,7 +1,7 @@
 //! What a reader needs in order to trust the rest: the findings, and how the report was made.
 
-use wco_ledger::{Level, words};
-use wco_report::{ModelUse, Report};
+use wco_ledger::{Level, Side, words};
+use wco_report::{Method, ModelUse, PaymentTiming, Report};
 
 use super::lists::bucket_name;
 use crate::parts::{Block, Emphasis, Section, Table};
@@ -51,7 +51,12 @@ pub fn section(report: &Report) -> Section {
 }
 
 fn collection_odds(report: &Report) -> Block {
-    let odds = &report.forecast.collection_odds;
+    let is_learned = |it: &PaymentTiming| it.side == Side::Receivable && it.method != Method::Terms;
+    let odds = if report.forecast.timing.iter().any(is_learned) {
+        &[]
+    } else {
+        &report.forecast.collection_odds[..]
+    };
     let mut table = Table::of("Collection odds: the share collected within", odds)
         .label("Age", |it| bucket_name(it.bucket));
     for weeks in odds.iter().take(1).flat_map(|it| it.within_weeks.keys()) {

@@ -1,6 +1,7 @@
 //! The report's sections: which figures each shows, and in what words.
 
 mod actions;
+mod backtest;
 mod cycle;
 mod facility;
 mod forecast;
@@ -10,10 +11,12 @@ mod method;
 mod payables;
 mod receivables;
 mod roadmap;
+mod timing;
 
 use wco_report::Report;
 
 pub use actions::Action;
+pub use backtest::sections as backtest;
 pub use forecast::is_known;
 
 use crate::parts::Section;
@@ -31,8 +34,13 @@ pub fn all(report: &Report) -> Vec<Section> {
         Some(payables::section(report)),
         Some(inventory::section(report)),
         facility::section(report),
-        Some(method::findings(report)),
-        Some(method::section(report)),
+        timing::section(report),
     ];
-    sections.into_iter().flatten().collect()
+    let replayed = report.backtest.iter().flat_map(backtest);
+    sections
+        .into_iter()
+        .flatten()
+        .chain(replayed)
+        .chain([method::findings(report), method::section(report)])
+        .collect()
 }

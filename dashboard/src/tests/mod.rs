@@ -38,6 +38,11 @@ fn shows_the_reports_figures() {
         "Invoices to chase first 1 of 1,200",
         "90,000.50",
         "12 calls used 34,500 tokens",
+        "The best simple method, “paid on the due date”, missed by 40%.",
+        "This forecast 18.0% −9.0%",
+        "Fir Castings B-77 5,000 2 Apr 2026 10 Apr 2026 usually paid 8 days late",
+        "since the learned model did no better",
+        "7 250,000 50,000 150,000 50,000 800,000 to 1,200,000 62%",
     ];
     check(|_| (), &shown, &["—", "Demonstration", "Incomplete", "Not saved"]);
 }

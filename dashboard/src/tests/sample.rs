@@ -1,7 +1,7 @@
 //! A small report with every part filled. In its file, « and » mark each text that comes from outside.
 
 use wco_ledger::{Currency, Line, Money};
-use wco_report::{Band, Bands, Cause, DayBalance, Report, RiskWeek, Week};
+use wco_report::{Band, Bands, Cause, DayBalance, Footings, Report, RiskWeek, Week};
 
 pub const SAMPLE: &str = include_str!("sample.json");
 
@@ -33,7 +33,10 @@ pub fn dip(report: &mut Report, low: i64, lift: i64) {
             closing_cash: Some(level),
             lowest_cash: Some(if number == 7 { low } else { level }),
             at_risk: number == 7 && shortfall.is_positive(),
-            bands: Bands { open_receivables: Band::default(), closing_cash: band },
+            chance_under_minimum: Some(if number == 7 { 0.62 } else { 0.0 }),
+            bands: Bands { open_receivables: Band::default(), receipts: Band::default(), closing_cash: band },
+            receipts: Footings { invoices: flows[0], orders: Money::ZERO, estimate: flows[1] },
+            payments: Footings { invoices: flows[2], orders: flows[3], estimate: Money::ZERO },
         }
     };
     let causes = vec![Cause { what: "Payroll".to_owned(), line: Line::Scheduled, amount: usd(-100_000) }];
@@ -54,7 +57,7 @@ pub fn without_accounts(report: &mut Report) {
     (forecast.daily_cash, forecast.risk_weeks, roadmap.daily_cash) = (Vec::new(), Vec::new(), Vec::new());
     for week in &mut forecast.weeks {
         (week.closing_cash, week.lowest_cash, week.at_risk) = (None, None, false);
-        week.bands.closing_cash = Band::default();
+        (week.bands.closing_cash, week.chance_under_minimum) = (Band::default(), None);
     }
 }
 

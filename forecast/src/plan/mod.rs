@@ -65,7 +65,7 @@ impl<'a> Plan<'a> {
             streams: engine.outlook(side).streams.clone(),
             balance: engine.outlook(side).balance(),
             invoiced: engine.outlook(side).volume.estimate,
-            estimate: engine.estimates[side as usize].clone(),
+            estimate: engine.by_streams[side as usize].clone(),
         });
         Plan { engine, sides, net: engine.net() }
     }

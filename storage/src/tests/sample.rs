@@ -60,6 +60,7 @@ fn report(company: &str, number: u8) -> Report {
     });
     let forecast = json!({
         "minimum_cash": "0", "weeks": [], "daily_cash": [], "risk_weeks": [], "collection_odds": [], "method": [],
+        "timing": [],
         "lowest": {"date": "2026-05-01", "cash": "-999999999999999.99"},
     });
     let roadmap = json!({

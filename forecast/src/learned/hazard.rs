@@ -1,0 +1,122 @@
+//! The chance that a claim is paid in a week, given that it was open until then: a logistic regression
+//! over lookup tables, with a ridge that pulls each party toward the pool.
+
+use super::features::{Rows, Shrinkage, TABLES, cells};
+use super::{Chances, Claim, Weeks};
+use crate::WEEKS;
+
+/// From nothing. Once fitted, one more pass takes in another week.
+const FIRST_PASSES: usize = 6;
+/// In log odds. A full Newton step overshoots where the chance is near nought or one.
+const LONGEST_STEP: f32 = 1.5;
+const NEGLIGIBLE: f64 = 1e-4;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Style {
+    party_ridge: f32,
+    /// The weeks in which old evidence loses half its weight.
+    half_life: f32,
+}
+
+impl Style {
+    /// One suits large parties with fixed payment runs, and the other small parties whose habits drift.
+    pub const BOTH: [Style; 2] = [
+        Style { party_ridge: 2.0, half_life: f32::INFINITY },
+        Style { party_ridge: 30.0, half_life: 120.0 / 7.0 },
+    ];
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Hazard {
+    pub style: Style,
+    /// The cells after the last party's stay empty, and serve any party with no history.
+    parties: u32,
+    /// Log odds, which add up.
+    tables: [Vec<f32>; TABLES.len()],
+}
+
+/// A model, and its odds on each row that it has taken in.
+pub(super) struct Fit<'a> {
+    pub model: Hazard,
+    rows: &'a Rows,
+    odds: Vec<f32>,
+}
+
+impl Hazard {
+    pub fn fitted(style: Style, rows: &Rows) -> Hazard {
+        let mut fit = Fit::new(style, rows);
+        fit.take(rows.week.len(), 0);
+        fit.model
+    }
+
+    /// For the 13 weeks from the week `from`. A claim that is issued later is paid no sooner.
+    pub fn chances(&self, claim: &Claim, weeks: &Weeks, from: i32) -> Chances {
+        let (mut chances, mut unpaid) = ([0.0; WEEKS], 1.0);
+        let issued = weeks.of(claim.issued);
+        for (chance, week) in chances.iter_mut().zip(from..).filter(|&(_, week)| week >= issued) {
+            let cells = cells(claim, claim.party.min(self.parties), weeks, week);
+            let log_odds: f32 = self.tables.iter().zip(cells).map(|(table, cell)| table[cell as usize]).sum();
+            *chance = unpaid / (1.0 + f64::from((-log_odds).exp()));
+            unpaid -= *chance;
+            if unpaid < NEGLIGIBLE {
+                break;
+            }
+        }
+        chances
+    }
+}
+
+impl<'a> Fit<'a> {
+    pub fn new(style: Style, rows: &'a Rows) -> Fit<'a> {
+        let copies = |shrinkage| if shrinkage == Shrinkage::Party { rows.parties as usize + 1 } else { 1 };
+        let tables = TABLES.map(|(cells, shrinkage)| vec![0.0; cells as usize * copies(shrinkage)]);
+        Fit { model: Hazard { style, parties: rows.parties, tables }, rows, odds: Vec::new() }
+    }
+
+    /// Fits the first `count` rows as of the week `now`, starting from what it has learned of fewer.
+    pub fn take(&mut self, count: usize, now: i32) {
+        let (rows, model) = (self.rows, &self.model);
+        let passes = if self.odds.is_empty() { FIRST_PASSES } else { 1 };
+        let log_odds = |row: usize| {
+            model.tables.iter().zip(&rows.cells).map(|(table, cells)| table[cells[row] as usize]).sum::<f32>()
+        };
+        let known = self.odds.len();
+        self.odds.extend((known..count).map(|row| log_odds(row).exp()));
+
+        let oldest = rows.week[..count].iter().map(|week| now - week).max().unwrap_or(0);
+        let fading: Vec<_> = (0..=oldest).map(|age| (-age as f32 / model.style.half_life).exp2()).collect();
+        let faded = rows.weight[..count]
+            .iter()
+            .zip(&rows.week)
+            .map(|(weight, week)| weight * fading[(now - week) as usize]);
+        let weights: Vec<_> = faded.collect();
+        for _ in 0..passes {
+            (0..TABLES.len()).for_each(|table| self.step(table, &weights));
+        }
+    }
+
+    /// One Newton step for every cell of one table. Odds multiply, so no row needs an exponential.
+    fn step(&mut self, table: usize, weights: &[f32]) {
+        let (values, cells) = (&mut self.model.tables[table], &self.rows.cells[table]);
+        let ridge = match TABLES[table].1 {
+            Shrinkage::Light => 1.0,
+            Shrinkage::Heavy => 20.0,
+            Shrinkage::Party => self.model.style.party_ridge,
+        };
+        // The slope and the curvature, and then the factor on the odds.
+        let mut sums = vec![[0.0_f32; 2]; values.len()];
+        for (((&cell, &odds), &paid), &weight) in
+            cells.iter().zip(&self.odds).zip(&self.rows.paid).zip(weights)
+        {
+            let (unpaid, sum) = (1.0 / (1.0 + odds), &mut sums[cell as usize]);
+            sum[0] += weight * (paid - 1.0 + unpaid);
+            sum[1] += weight * unpaid * (1.0 - unpaid);
+        }
+        for (value, sum) in values.iter_mut().zip(&mut sums) {
+            let step = ((sum[0] - ridge * *value) / (sum[1] + ridge)).clamp(-LONGEST_STEP, LONGEST_STEP);
+            *value += step;
+            sum[0] = if step == 0.0 { 1.0 } else { step.exp() };
+        }
+        self.odds.iter_mut().zip(cells).for_each(|(odds, &cell)| *odds *= sums[cell as usize][0]);
+    }
+}

@@ -1,0 +1,76 @@
+//! Settlements inferred from a series of aging reports: what left the ledger between two of them was paid.
+//!
+//! A credit or a write-off looks the same, and a document that came and went between two is never seen.
+
+use std::collections::BTreeMap;
+
+use wco_ledger::{Books, Date, Id, Ledger, Names, PartyId, Side};
+
+use super::record::{Claim, Piece};
+use super::sample::scatter;
+
+/// Across a longer gap, the day of a payment is little better than a guess.
+pub const LONGEST_GAP_DAYS: i32 = 45;
+
+/// A party, a number and an issue date.
+type Key<'a> = (u32, &'a str, Date);
+
+pub(super) fn pieces(books: &Books, ledger: &Ledger, side: Side) -> Vec<Piece> {
+    let earlier =
+        books.earlier.iter().rev().filter_map(|snapshot| Some((snapshot.as_of, snapshot.ledger(side)?)));
+    let mut series = vec![(books.as_of, ledger)];
+    for (date, ledger) in earlier {
+        if series.last().is_some_and(|&(next, _)| next - date <= LONGEST_GAP_DAYS) {
+            series.push((date, ledger));
+        }
+    }
+    if series.len() == 1 {
+        return Vec::new();
+    }
+    let mut parties = ledger.parties.clone();
+    let (mut pieces, mut watched, mut before) = (Vec::new(), BTreeMap::<Key, Piece>::new(), books.as_of);
+    for (date, ledger) in series.into_iter().rev() {
+        let mut open = open_in(ledger, side, date, &mut parties);
+        for (key, piece) in watched {
+            let still = open.get_mut(&key).map(|now| {
+                now.watched_from = piece.watched_from;
+                now.claim.amount
+            });
+            let amount = piece.claim.amount - still.unwrap_or(0.0);
+            if amount > 0.0 {
+                // Any day in the gap is as likely as another, and one fixed day would look like a payment run.
+                let day = before + 1 + (scatter(pieces.len()) * f64::from(date - before)) as i32;
+                pieces.push(Piece {
+                    claim: Claim { amount, ..piece.claim },
+                    ended: Some(day),
+                    is_paid: true,
+                    ..piece
+                });
+            }
+        }
+        (watched, before) = (open, date);
+    }
+    pieces.extend(watched.into_values());
+    pieces
+}
+
+/// Instalments count as one claim, due with the first.
+fn open_in<'a>(
+    ledger: &'a Ledger,
+    side: Side,
+    date: Date,
+    parties: &mut Names<PartyId>,
+) -> BTreeMap<Key<'a>, Piece> {
+    let numbers: Vec<_> =
+        ledger.parties.iter().map(|(_, name)| parties.intern(name).index() as u32).collect();
+    let mut open = BTreeMap::<Key, Piece>::new();
+    for (_, document) in ledger.open().filter(|(_, document)| document.open.is_positive()) {
+        let claim =
+            Claim { party: numbers[document.party.index()], ..Claim::of(ledger, side, document, 0.0) };
+        let new = Piece { claim, watched_from: date + 1, ended: None, is_paid: false };
+        let piece = open.entry((claim.party, &document.number, document.issued)).or_insert(new);
+        piece.claim.amount += document.open.to_f64();
+        piece.claim.due = piece.claim.due.min(document.due);
+    }
+    open
+}

@@ -1,0 +1,122 @@
+//! Payment times learned from a ledger's own past, if it has one and if they beat the simple methods on it.
+
+mod days;
+mod features;
+mod hazard;
+mod inferred;
+mod record;
+mod replay;
+mod sample;
+mod settlements;
+mod simple;
+mod unbilled;
+
+use wco_ledger::{Books, Date, Side};
+use wco_report::{HistoryLevel, Method, MethodError};
+
+pub(crate) use days::Days;
+pub(crate) use features::Weeks;
+pub use inferred::LONGEST_GAP_DAYS;
+pub use record::lacks_history;
+pub(crate) use record::{Claim, LEAST_PAYMENTS, Record};
+pub(crate) use settlements::Settlements;
+pub(crate) use simple::Simple;
+pub(crate) use unbilled::Mix;
+
+use crate::spread::Calibration;
+use crate::{DAYS, WEEKS};
+use hazard::Hazard;
+
+/// The chance that a claim is paid in each of 13 weeks.
+pub(crate) type Chances = [f64; WEEKS];
+
+/// A model with less weight than this is not worth fitting to a large ledger.
+const LEAST_WEIGHT: f64 = 0.02;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Learned {
+    pub level: HistoryLevel,
+    pub payments: usize,
+    /// The best in the replay, whose errors follow.
+    pub method: Method,
+    pub errors: Vec<MethodError>,
+    pub calibration: Calibration,
+    pub days: Days,
+    pub mix: Mix,
+    weeks: Weeks,
+    /// Their weights add up to one.
+    models: Vec<(f64, Hazard)>,
+    simple: Simple,
+}
+
+impl Learned {
+    /// None with too little history.
+    #[tracing::instrument(skip(books))]
+    pub fn of(books: &Books, side: Side) -> Option<Learned> {
+        let record = Record::of(books, side)?;
+        let weeks = Weeks::around(books.as_of, &books.settings.calendar);
+        let training = sample::for_training(&record, &weeks);
+        let replayed = sample::for_replay(&training, &weeks);
+        let replay::Replay { weights, models, method, errors, calibration } =
+            replay::replay(replayed.as_ref().unwrap_or(&training), side, &weeks);
+
+        let kept: Vec<_> =
+            weights.into_iter().zip(models).filter(|(weight, _)| *weight >= LEAST_WEIGHT).collect();
+        let total: f64 = kept.iter().map(|(weight, _)| weight).sum();
+        let rows = replayed.is_some().then(|| features::Rows::by_party(&training, &weeks));
+        let refit =
+            |model: Hazard| rows.as_ref().map(|rows| Hazard::fitted(model.style, rows)).unwrap_or(model);
+        Some(Learned {
+            level: record.level,
+            payments: record.payments(),
+            method,
+            errors,
+            calibration,
+            days: Days::of(&record, books),
+            mix: Mix::at(&record, books.as_of, unbilled::FORECAST_SAMPLE),
+            models: kept.into_iter().map(|(weight, model)| (weight / total, refit(model))).collect(),
+            simple: Simple::at(&training, &weeks, 0),
+            weeks,
+        })
+    }
+
+    /// By the models, whichever method was chosen: a simple one knows nothing of its own doubt.
+    pub fn modelled(&self, claim: &Claim) -> Chances {
+        let mut blend = [0.0; WEEKS];
+        for (weight, model) in &self.models {
+            blend
+                .iter_mut()
+                .zip(model.chances(claim, &self.weeks, 0))
+                .for_each(|(sum, chance)| *sum += weight * chance);
+        }
+        claim.undiscounted(blend, &self.weeks, 0)
+    }
+
+    /// By the chosen method, given what [`Learned::modelled`] says.
+    pub fn chosen(&self, claim: &Claim, modelled: Chances) -> Chances {
+        if self.method == Method::Learned { modelled } else { self.by(self.method, claim) }
+    }
+
+    /// By one of the simple methods.
+    pub fn by(&self, method: Method, claim: &Claim) -> Chances {
+        self.simple.chances(method, claim, &self.weeks)
+    }
+
+    /// What is paid on each day of the amounts that are invoiced on each; none without recent invoices to go by.
+    pub fn unbilled(&self, invoiced: &[f64; DAYS]) -> Option<[f64; DAYS]> {
+        let weekly = std::array::from_fn(|week| invoiced[7 * week..7 * week + 7].iter().sum());
+        let paid =
+            || self.mix.paid(&weekly, &self.weeks, 0, |claim| self.chosen(claim, self.modelled(claim)));
+        (!self.mix.is_empty()).then(|| self.days.spread(&paid()))
+    }
+
+    /// The week in which a bill is paid, counted from 0; none if that is past the horizon.
+    pub fn week_of_bill(&self, bill: &Claim, chances: &Chances) -> Option<usize> {
+        bill.median_week(chances, &self.weeks, 0)
+    }
+
+    /// The day that a simple method names, where it names one.
+    pub fn fixed_day(&self, claim: &Claim) -> Option<Date> {
+        self.simple.day(self.method, claim)
+    }
+}

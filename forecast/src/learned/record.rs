@@ -1,0 +1,154 @@
+//! The evidence: each amount that was owed, and how it ended, if it has.
+
+use wco_ledger::{Books, Date, Document, DocumentId, Id, Ledger, Side};
+use wco_report::HistoryLevel;
+
+use super::{Chances, Settlements, Weeks, inferred};
+
+/// Fewer dated payments than this, or a shorter span of them, is too little to learn from.
+pub(crate) const LEAST_PAYMENTS: usize = 50;
+const LEAST_DAYS: i32 = 42;
+/// Where more settlements than this have no date, those that have one are no fair sample.
+const MOST_UNDATED_SHARE: f64 = 0.5;
+
+/// An amount owed, with all that a method may know of it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Claim {
+    /// Its place in the ledger's parties. Any other number is a party with no history.
+    pub party: u32,
+    pub issued: Date,
+    pub due: Date,
+    pub amount: f64,
+    /// A bill that offers a discount.
+    pub has_offer: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Piece {
+    pub claim: Claim,
+    /// The first day on which it could have been seen to be paid.
+    pub watched_from: Date,
+    /// None while it is open. An open one is evidence too, or lateness would be understated.
+    pub ended: Option<Date>,
+    /// False if it is open, or was credited or written off.
+    pub is_paid: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Record {
+    pub level: HistoryLevel,
+    /// In the order of their parties.
+    pub pieces: Vec<Piece>,
+    /// Of the first payment. Before it an export may hold only what never was paid.
+    pub first_day: Date,
+}
+
+/// Whether earlier books could tell the forecast anything.
+pub fn lacks_history(books: &Books) -> bool {
+    let is_thin = |ledger: &Ledger| {
+        let mut dated = ledger.documents.iter().filter(|document| document.paid_on.is_some());
+        dated.nth(ledger.documents.len() / 2 + LEAST_PAYMENTS).is_none()
+    };
+    let lacks = |side| {
+        books
+            .ledger(side)
+            .is_some_and(|ledger| is_thin(ledger) && Record::stated(ledger, side, books.as_of).is_none())
+    };
+    Side::BOTH.into_iter().any(lacks)
+}
+
+impl Record {
+    /// The ledger's own history, else what earlier books imply; none if both are too thin.
+    pub fn of(books: &Books, side: Side) -> Option<Record> {
+        let ledger = books.ledger(side)?;
+        let implied =
+            || Record::checked(HistoryLevel::Inferred, inferred::pieces(books, ledger, side), books.as_of);
+        Record::stated(ledger, side, books.as_of).or_else(implied)
+    }
+
+    fn stated(ledger: &Ledger, side: Side, as_of: Date) -> Option<Record> {
+        let (settlements, mut pieces, mut undated) =
+            (Settlements::of(ledger), Vec::with_capacity(ledger.documents.len()), 0);
+        for (at, document) in ledger.documents.iter().enumerate().filter(|(_, it)| it.amount.is_positive()) {
+            let mut add = |amount, ended: Option<Date>, is_paid| {
+                let (claim, ended) =
+                    (Claim::of(ledger, side, document, amount), ended.map(|day| day.max(document.issued)));
+                pieces.push(Piece { claim, watched_from: document.issued, ended, is_paid });
+            };
+            settlements.each(DocumentId::at(at), |settled| match settled.date {
+                Some(date) => add(settled.amount.to_f64(), Some(date), settled.is_cash),
+                None => undated += 1,
+            });
+            if document.open.is_positive() {
+                add(document.open.to_f64(), None, false);
+            }
+        }
+        let record = Record::checked(HistoryLevel::History, pieces, as_of)?;
+        (f64::from(undated) <= MOST_UNDATED_SHARE * (f64::from(undated) + record.payments() as f64))
+            .then_some(record)
+    }
+
+    fn checked(level: HistoryLevel, mut pieces: Vec<Piece>, as_of: Date) -> Option<Record> {
+        let first_day = pieces.iter().filter_map(Piece::paid_on).min()?;
+        pieces.sort_by_key(|piece| piece.claim.party);
+        let record = Record { level, pieces, first_day };
+        (record.payments() >= LEAST_PAYMENTS && as_of - first_day >= LEAST_DAYS).then_some(record)
+    }
+
+    pub fn payments(&self) -> usize {
+        self.pieces.iter().filter(|piece| piece.is_paid).count()
+    }
+
+    /// One more than the highest party's number.
+    pub fn parties(&self) -> usize {
+        self.pieces.last().map_or(0, |piece| piece.claim.party as usize + 1)
+    }
+}
+
+impl Piece {
+    pub fn paid_on(&self) -> Option<Date> {
+        self.ended.filter(|_| self.is_paid)
+    }
+
+    /// At the close of that day.
+    pub fn was_open(&self, on: Date) -> bool {
+        self.claim.issued <= on && self.watched_from <= on + 1 && self.ended.is_none_or(|ended| ended > on)
+    }
+}
+
+impl Claim {
+    pub const NEW_PARTY: u32 = u32::MAX;
+
+    pub fn of(ledger: &Ledger, side: Side, document: &Document, amount: f64) -> Claim {
+        let has_offer = side == Side::Payable && ledger.discounts(document).next().is_some();
+        Claim {
+            party: document.party.index() as u32,
+            issued: document.issued,
+            due: document.due,
+            amount,
+            has_offer,
+        }
+    }
+
+    /// Paying early is how a discount is taken, and the base forecast takes none, so such a bill waits
+    /// until it is due. `chances` start at the week `from`.
+    pub(super) fn undiscounted(&self, mut chances: Chances, weeks: &Weeks, from: i32) -> Chances {
+        if self.has_offer {
+            let due = usize::try_from(weeks.of(self.due) - from).unwrap_or(0);
+            let early: f64 = chances.iter_mut().take(due).map(std::mem::take).sum();
+            chances.iter_mut().skip(due).take(1).for_each(|chance| *chance += early);
+        }
+        chances
+    }
+
+    /// A bill is paid whole, in the week by which that is as likely as not. An overdue one is still
+    /// owed however long such bills have lain, so without such a week it is paid at once.
+    pub(super) fn median_week(&self, chances: &Chances, weeks: &Weeks, from: i32) -> Option<usize> {
+        let mut so_far = 0.0;
+        let median = chances.iter().position(|chance| {
+            so_far += chance;
+            so_far >= 0.5
+        });
+        median.or((weeks.of(self.due) < from).then_some(0))
+    }
+}

@@ -1,0 +1,186 @@
+//! Replays every method on past weeks, to weigh the models, choose a method and size the bands.
+
+use wco_ledger::Side;
+use wco_report::{Method, MethodError};
+
+use super::features::Rows;
+use super::hazard::{Fit, Hazard, Style};
+use super::record::Record;
+use super::{Chances, Claim, Mix, Simple, Weeks, unbilled};
+use crate::WEEKS;
+use crate::history::Invoicing;
+use crate::spread::{Calibration, Miss, OpenVariance, Variances};
+
+const MOST_ORIGINS: i32 = 26;
+/// The first origin has this many weeks to learn from.
+const WARM_UP_WEEKS: i32 = 4;
+/// A model's weight is its error to this power, so one that is 5% worse gets about a quarter.
+const SHARPNESS: i32 = -20;
+
+pub(super) struct Replay {
+    /// One for each of the models, which are fitted to all of the record.
+    pub weights: [f64; 2],
+    pub models: [Hazard; 2],
+    pub method: Method,
+    pub errors: Vec<MethodError>,
+    pub calibration: Calibration,
+}
+
+/// A past day from which to forecast, and what followed.
+struct Origin {
+    /// The first week after it. As many weeks as that is under zero have finished.
+    from: i32,
+    /// In the order of their parties.
+    open: Vec<Claim>,
+    mix: Mix,
+    invoiced: [f64; WEEKS],
+    actual: Cash,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Cash {
+    from_open: [f64; WEEKS],
+    from_later: [f64; WEEKS],
+}
+
+pub(super) fn replay(record: &Record, side: Side, weeks: &Weeks) -> Replay {
+    let first = (weeks.of(record.first_day) + WARM_UP_WEEKS).max(-MOST_ORIGINS);
+    let origins: Vec<_> = (first..0).map(|from| Origin::at(record, weeks, from)).collect();
+    let rows = Rows::by_week(record, weeks);
+    let run = |style| {
+        let mut fit = Fit::new(style, &rows);
+        let mut forecast = |origin: &Origin| {
+            fit.take(rows.week.partition_point(|&week| week < origin.from), origin.from);
+            origin.forecast(side, weeks, |claim| {
+                claim.undiscounted(fit.model.chances(claim, weeks, origin.from), weeks, origin.from)
+            })
+        };
+        let forecasts: Vec<_> = origins.iter().map(&mut forecast).collect();
+        fit.take(rows.week.len(), 0);
+        (forecasts, fit.model)
+    };
+    let ((sharp, first_model), (smooth, second_model)) =
+        rayon::join(|| run(Style::BOTH[0]), || run(Style::BOTH[1]));
+
+    let [a, b] = [&sharp, &smooth].map(|forecasts| error(&origins, forecasts.iter().map(|it| &it.0)));
+    let weight = Some(1.0 / (1.0 + (b / a).powi(SHARPNESS))).filter(|it| it.is_finite()).unwrap_or(0.5);
+    let (blend, variances): (Vec<_>, Vec<_>) =
+        sharp.iter().zip(&smooth).map(|(a, b)| (a.0.blend(&b.0, weight), a.1.blend(&b.1, weight))).unzip();
+
+    let simples: Vec<_> = origins.iter().map(|origin| Simple::at(record, weeks, origin.from)).collect();
+    let by = |method| {
+        let each = origins.iter().zip(&simples).map(|(origin, simple)| {
+            origin.forecast(side, weeks, |claim| simple.chances(method, claim, weeks)).0
+        });
+        (method, each.collect::<Vec<_>>())
+    };
+    let all: Vec<_> = [(Method::Learned, blend)].into_iter().chain(Simple::METHODS.map(by)).collect();
+    let errors: Vec<_> = all
+        .iter()
+        .map(|(method, it)| MethodError { method: *method, error: error(&origins, it.iter()) })
+        .collect();
+    // A tie goes to the simpler.
+    let best = (0..all.len()).rev().min_by(|&a, &b| errors[a].error.total_cmp(&errors[b].error)).unwrap_or(0);
+    let best = if errors[best].error.is_finite() { best } else { 0 };
+
+    let misses = origins
+        .iter()
+        .zip(&all[best].1)
+        .zip(&variances)
+        .map(|((origin, cash), open)| origin.miss(cash, open));
+    Replay {
+        weights: [weight, 1.0 - weight],
+        models: [first_model, second_model],
+        method: all[best].0,
+        errors: errors.into_iter().filter(|it| it.error.is_finite()).collect(),
+        calibration: Calibration::of(&misses.collect::<Vec<_>>()),
+    }
+}
+
+/// The sum of each finished week's miss on open claims, over what was paid. Not finite if nothing was.
+fn error<'a>(origins: &[Origin], forecasts: impl Iterator<Item = &'a Cash>) -> f64 {
+    let (mut missed, mut paid) = (0.0, 0.0);
+    for (origin, forecast) in origins.iter().zip(forecasts) {
+        for (expected, actual) in
+            forecast.from_open.iter().zip(origin.actual.from_open).take(origin.finished())
+        {
+            (missed, paid) = (missed + (expected - actual).abs(), paid + actual);
+        }
+    }
+    missed / paid
+}
+
+impl Origin {
+    fn at(record: &Record, weeks: &Weeks, from: i32) -> Origin {
+        let (today, mut open, mut actual) = (weeks.eve(from), Vec::new(), Cash::default());
+        for piece in &record.pieces {
+            let was_open = piece.was_open(today);
+            open.extend(was_open.then_some(piece.claim));
+            let cash = if was_open { &mut actual.from_open } else { &mut actual.from_later };
+            let week = piece.paid_on().and_then(|day| usize::try_from(weeks.of(day) - from).ok());
+            if let Some(paid) = week.and_then(|week| cash.get_mut(week)) {
+                *paid += piece.claim.amount;
+            }
+        }
+        let daily =
+            Invoicing::of(record.pieces.iter().map(|piece| (piece.claim.issued, piece.claim.amount)), today)
+                .daily();
+        Origin {
+            from,
+            open,
+            mix: Mix::at(record, today, unbilled::REPLAY_SAMPLE),
+            invoiced: [7.0 * daily; WEEKS],
+            actual,
+        }
+    }
+
+    fn finished(&self) -> usize {
+        WEEKS.min(self.from.unsigned_abs() as usize)
+    }
+
+    fn forecast(&self, side: Side, weeks: &Weeks, chances: impl Fn(&Claim) -> Chances) -> (Cash, Variances) {
+        let (mut from_open, mut variance) = ([0.0; WEEKS], OpenVariance::default());
+        for claim in &self.open {
+            let chances = chances(claim);
+            variance.add(claim.party, claim.amount, &chances);
+            match side {
+                Side::Receivable => from_open
+                    .iter_mut()
+                    .zip(chances)
+                    .for_each(|(cash, chance)| *cash += claim.amount * chance),
+                Side::Payable => claim
+                    .median_week(&chances, weeks, self.from)
+                    .into_iter()
+                    .for_each(|week| from_open[week] += claim.amount),
+            }
+        }
+        (
+            Cash { from_open, from_later: self.mix.paid(&self.invoiced, weeks, self.from, chances) },
+            variance.total(),
+        )
+    }
+
+    fn miss(&self, forecast: &Cash, open: &Variances) -> Miss {
+        Miss {
+            weeks: self.finished(),
+            balance: self.open.iter().map(|claim| claim.amount).sum(),
+            expected_from_open: forecast.from_open,
+            on_open: std::array::from_fn(|week| self.actual.from_open[week] - forecast.from_open[week]),
+            on_later: std::array::from_fn(|week| self.actual.from_later[week] - forecast.from_later[week]),
+            open: *open,
+            later: Variances::of_unbilled(&forecast.from_later, Some(self.mix.lump)),
+        }
+    }
+}
+
+impl Cash {
+    fn blend(&self, other: &Cash, weight: f64) -> Cash {
+        let blend = |a: [f64; WEEKS], b: [f64; WEEKS]| {
+            std::array::from_fn(|week| weight * a[week] + (1.0 - weight) * b[week])
+        };
+        Cash {
+            from_open: blend(self.from_open, other.from_open),
+            from_later: blend(self.from_later, other.from_later),
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Business not yet invoiced, timed as recent invoices would be if they were issued again.
+
+use wco_ledger::Date;
+
+use super::record::Record;
+use super::{Chances, Claim, Weeks};
+use crate::WEEKS;
+
+pub(super) const FORECAST_SAMPLE: usize = 600;
+pub(super) const REPLAY_SAMPLE: usize = 60;
+const RECENT_DAYS: i32 = 182;
+
+/// Recent invoices, drawn by amount, so that each stands for the same share of the business.
+#[derive(Clone, Debug)]
+pub(crate) struct Mix {
+    claims: Vec<Claim>,
+    /// The size of the invoice that a typical unit of money is on. Larger ones make a week lumpier.
+    pub lump: f64,
+}
+
+impl Mix {
+    pub(super) fn at(record: &Record, today: Date, size: usize) -> Mix {
+        let claims = record.pieces.iter().map(|piece| &piece.claim);
+        let recent: Vec<_> =
+            claims.filter(|claim| (0..RECENT_DAYS).contains(&(today - claim.issued))).collect();
+        let total: f64 = recent.iter().map(|claim| claim.amount).sum();
+        let (mut claims, mut so_far) = (Vec::new(), 0.0);
+        for claim in &recent {
+            so_far += claim.amount;
+            claims.resize(((so_far / total * size as f64).round() as usize).max(claims.len()), **claim);
+        }
+        Mix { claims, lump: recent.iter().map(|claim| claim.amount * claim.amount / total).sum() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.claims.is_empty()
+    }
+
+    /// What is paid in each of the 13 weeks from `from`, of what is invoiced in each. An invoice keeps its
+    /// party, terms, size and weekday.
+    pub(super) fn paid(
+        &self,
+        invoiced: &[f64; WEEKS],
+        weeks: &Weeks,
+        from: i32,
+        chances: impl Fn(&Claim) -> Chances,
+    ) -> [f64; WEEKS] {
+        let mut paid = [0.0; WEEKS];
+        for (amount, week) in invoiced.iter().zip(from..).filter(|&(&amount, _)| amount > 0.0) {
+            for claim in &self.claims {
+                let later = 7 * (week - weeks.of(claim.issued));
+                let again = Claim { issued: claim.issued + later, due: claim.due + later, ..*claim };
+                paid.iter_mut()
+                    .zip(chances(&again))
+                    .for_each(|(paid, chance)| *paid += chance * amount / self.claims.len() as f64);
+            }
+        }
+        paid
+    }
+}

@@ -1,0 +1,51 @@
+//! When open orders turn into cash.
+
+use rust_decimal::Decimal;
+use wco_ledger::{Date, Id, Money, Order, PartyId, Side};
+
+use crate::learned::Claim;
+use crate::open::{Forecaster, spread};
+use crate::{Flow, Stream, future, volume};
+
+impl Forecaster<'_> {
+    /// Each order's place in the books, and its flows.
+    pub fn orders(&mut self, streams: &[Stream]) -> Vec<(usize, Vec<Flow>)> {
+        let usual_terms = streams.iter().map(|stream| stream.share * f64::from(stream.terms)).sum();
+        let (books, side) = (self.books, self.side);
+        let orders = books.orders.iter().enumerate().filter(|(_, order)| order.side == side);
+        orders.map(|(at, order)| (at, self.order(order, usual_terms))).collect()
+    }
+
+    /// An order without terms takes its party's, else the ledger's mean.
+    fn order(&mut self, order: &Order, usual_terms: f64) -> Vec<Flow> {
+        let books = self.books;
+        let party = books.ledger(self.side).and_then(|ledger| ledger.parties.find(&order.party));
+        let issued = volume::invoice_date(order, books.as_of);
+        let (currency, tax) = (books.currency(), Decimal::ONE + books.settings.tax_rate(self.side).decimal());
+        let whole = currency.round(order.open * tax);
+        let (mut flows, mut rest) = (Vec::new(), whole);
+        for (share, due) in order.terms.iter().flat_map(|terms| terms.early_instalments(issued)) {
+            let part = currency.round(whole * share);
+            flows.extend(self.instalment(party, part, issued, due));
+            rest -= part;
+        }
+        let partys_terms = party.and_then(|party| self.profiles[party.index()].terms.get());
+        let usual_due = issued + partys_terms.unwrap_or(usual_terms).round() as i32;
+        let due = order.terms.as_ref().map_or(usual_due, |terms| terms.due(issued));
+        flows.extend(self.instalment(party, rest, issued, due));
+        flows.sort_by_key(|flow| flow.date);
+        flows
+    }
+
+    fn instalment(&mut self, party: Option<PartyId>, owed: Money, issued: Date, due: Date) -> Vec<Flow> {
+        let (profile, due) = (party.map(|party| &self.profiles[party.index()]), due.max(issued));
+        if let Some(placer) = self.placer.as_mut().filter(|_| owed.is_positive()) {
+            let has_offer = self.side == Side::Payable && profile.is_some_and(|it| it.offer.is_some());
+            let party = party.map_or(Claim::NEW_PARTY, |party| party.index() as u32);
+            let claim = Claim { party, issued, due, amount: owed.to_f64(), has_offer };
+            return placer.flows(&claim, owed, placer.learned.modelled(&claim));
+        }
+        let parts = self.timing.spread(future::usual_lag(self.side, due - issued, profile));
+        spread(self.side.cash(owed), issued, &parts, self.horizon, self.books.currency())
+    }
+}

@@ -1,0 +1,121 @@
+//! How a ledger's documents were dated, in words.
+
+use std::cmp::Reverse;
+
+use wco_ledger::{Document, Id, Side, words};
+use wco_report::{ExpectedDocument, HistoryLevel, Method, PaymentTiming};
+
+use crate::learned::Learned;
+use crate::{Basis, Engine, Expected, Outlook};
+
+const LARGEST_LISTED: usize = 15;
+
+impl Engine {
+    /// None without that ledger.
+    pub(crate) fn payment_timing(&self, side: Side) -> Option<PaymentTiming> {
+        let (ledger, outlook) = (self.books.ledger(side)?, self.outlook(side));
+        let mut largest: Vec<_> = outlook.open.iter().collect();
+        let order = |expected: &&Expected| (Reverse(expected.owed), expected.document);
+        if largest.len() > LARGEST_LISTED {
+            largest.select_nth_unstable_by_key(LARGEST_LISTED, order);
+            largest.truncate(LARGEST_LISTED);
+        }
+        largest.sort_by_key(order);
+        let listed = |expected| ExpectedDocument::of(self.document_flows(side, ledger, expected));
+        let learned = outlook.learned.as_ref();
+        Some(PaymentTiming {
+            side,
+            level: learned.map_or(HistoryLevel::Terms, |learned| learned.level),
+            method: learned.map_or(Method::Terms, |learned| learned.method),
+            payments: learned
+                .map_or_else(|| outlook.profiles.iter().map(|it| it.late.count).sum(), |it| it.payments),
+            errors: learned.map(|learned| learned.errors.clone()).unwrap_or_default(),
+            largest: largest.into_iter().filter_map(listed).collect(),
+        })
+    }
+}
+
+impl Outlook {
+    pub(crate) fn why(&self, document: &Document, basis: Basis) -> String {
+        match (basis, &self.learned) {
+            (Basis::History, Some(learned)) => why_learned(learned, document),
+            (Basis::Habit | Basis::History, _) => {
+                let late = self.profile(document.party).usual_lateness().unwrap_or(0);
+                format!("usually paid {}", lateness(late.into()))
+            }
+            (Basis::Promised, _) => "promised".into(),
+            (Basis::Disputed, _) => "disputed".into(),
+            (Basis::Aging(bucket), _) => format!("odds when {}", bucket.label()),
+            (Basis::DueDate, _) => "due date".into(),
+            (Basis::Overdue, _) => "overdue, so paid at once".into(),
+            (Basis::OnHold, _) => "on hold".into(),
+        }
+    }
+
+    /// How the open documents were dated, as a few sentences.
+    pub(crate) fn method(&self) -> String {
+        let (documents, rule) = match self.side {
+            Side::Receivable => {
+                ("Open invoices", "A promise is taken as kept, and a disputed invoice as slow.")
+            }
+            Side::Payable => ("Open bills", "No discount is taken, and a bill on hold is not paid."),
+        };
+        let how = match &self.learned {
+            Some(learned) => how_learned(learned),
+            None => format!("{}. There is too little payment history to learn more", self.how_unlearned()),
+        };
+        format!("{documents} {how}. {rule}")
+    }
+
+    fn how_unlearned(&self) -> &'static str {
+        match (self.side, self.open.iter().any(|expected| expected.basis == Basis::Habit)) {
+            (Side::Receivable, true) => {
+                "arrive around each customer's usual payment time, and past that follow the collection odds for their age"
+            }
+            (Side::Receivable, false) => "follow the collection odds for their age",
+            (Side::Payable, true) => {
+                "are paid as early or late as that supplier usually is, and overdue ones at once"
+            }
+            (Side::Payable, false) => "are paid when due, and overdue ones at once",
+        }
+    }
+}
+
+fn how_learned(learned: &Learned) -> String {
+    let evidence = match learned.level {
+        HistoryLevel::Inferred => "settlements inferred from earlier books",
+        _ => "past payments",
+    };
+    let evidence = format!("{} {evidence}", words::number(learned.payments as f64, 0));
+    let simple = match learned.method {
+        Method::DueDate => "are paid on their due date",
+        Method::DueDatePlusDelay => "are paid on their due date plus the ledger's mean delay",
+        Method::AgingBuckets => "follow the ledger's own odds for their weeks past due",
+        _ => return format!("are dated by a model learned from {evidence}, given that each is still unpaid"),
+    };
+    format!("{simple}. Replayed on past weeks, that did no worse than a model learned from {evidence}")
+}
+
+fn why_learned(learned: &Learned, document: &Document) -> String {
+    match (learned.method, learned.days.habit(document.party.index() as u32)) {
+        (Method::DueDate, _) => "due date".into(),
+        (Method::DueDatePlusDelay, _) => "due date plus the ledger's mean delay".into(),
+        (Method::AgingBuckets, _) => "the ledger's odds for its weeks past due".into(),
+        (_, None) => "no payment in the last year, so timed like the rest".into(),
+        (_, Some((count, late, run))) => {
+            let run = run.map(|weekday| format!(", mostly on {weekday:?}s")).unwrap_or_default();
+            format!("{} averaged {}{run}", words::count(count, "payment"), lateness(late))
+        }
+    }
+}
+
+fn lateness(days: f64) -> String {
+    match days.round() as i32 {
+        0 => "on time".into(),
+        days => format!(
+            "{} {}",
+            words::count(days.unsigned_abs() as usize, "day"),
+            if days > 0 { "late" } else { "early" }
+        ),
+    }
+}

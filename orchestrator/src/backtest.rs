@@ -1,0 +1,42 @@
+//! The forecast and the reorder points, replayed on the company's own past.
+
+use tokio::task::block_in_place;
+use uuid::Uuid;
+use wco_ledger::{Books, Finding, Side};
+use wco_report::{Backtest, RunId};
+
+use crate::{Environment, Error, Event, Progress, RunRequest, earlier, run};
+
+/// Asks no model and stores nothing.
+pub async fn backtest(
+    environment: &Environment,
+    request: &RunRequest,
+    progress: Progress,
+) -> Result<Backtest, Error> {
+    progress(Event::Reading);
+    let (_, books) = block_in_place(|| run::read(request))?;
+    let store = environment.open_store().await.ok();
+    let books = earlier::recall(books, store.as_ref(), RunId(Uuid::now_v7())).await;
+    let mut backtest = replay(&books, &progress);
+    backtest.findings.splice(0..0, books.findings.iter().cloned());
+    backtest.findings.sort_by_key(|finding| finding.level);
+    Ok(backtest)
+}
+
+#[tracing::instrument(name = "backtest", skip_all, fields(kind = "CHAIN"))]
+pub(crate) fn replay(books: &Books, progress: &Progress) -> Backtest {
+    progress(Event::Backtesting);
+    let ledger = |side| books.ledger(side).map(|_| wco_forecast::backtest(books, side));
+    let [receipts, payments] = block_in_place(|| Side::BOTH.map(ledger));
+    let stock: Option<Result<_, Finding>> = None; // STOCK
+    let mut findings = Vec::new();
+    let [receipts, payments] =
+        [receipts, payments].map(|part| part?.map_err(|finding| findings.push(finding)).ok());
+    let stock = stock.and_then(|part| part.map_err(|finding| findings.push(finding)).ok());
+    if [&books.receivables, &books.payables].iter().all(|it| it.is_none()) && books.stock.is_none() {
+        let message = "There is nothing to backtest. Supply receivables.csv, payables.csv, or inventory.csv with usage.csv.";
+        findings.push(Finding::warning("nothing_to_backtest", message));
+    }
+    let (company, as_of, currency) = (books.settings.name.clone(), books.as_of, books.currency());
+    Backtest { company, as_of, currency, receipts, payments, stock, findings }
+}

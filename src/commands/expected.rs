@@ -1,0 +1,75 @@
+//! `wco expected`
+
+use wco_ledger::{Side, words};
+use wco_orchestrator::History;
+use wco_report::{ExpectedDocument, Report};
+
+use super::{CompanyArg, Context};
+use crate::terminal::{Page, Tone};
+
+const LISTED: usize = 25;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A run's id, or its start or end
+    #[arg(default_value = History::LATEST)]
+    run: String,
+    /// Only this ledger
+    #[arg(long)]
+    ledger: Option<Ledger>,
+    /// Only the customers or suppliers with this in their name
+    #[arg(long, value_name = "NAME")]
+    party: Option<String>,
+    /// The most to list, the largest first [default: 25, or all with --json]
+    #[arg(long)]
+    limit: Option<usize>,
+    #[command(flatten)]
+    company: CompanyArg,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Ledger {
+    Receivables,
+    Payables,
+}
+
+pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
+    let history = args.company.history(context).await?;
+    let report = history.report(&args.run).await?;
+    let side = args.ledger.map(|ledger| Side::BOTH[ledger as usize]);
+    let all = history.expected(&report, side, args.party.as_deref().unwrap_or_default()).await?;
+    let limit = args.limit.unwrap_or(if context.json { usize::MAX } else { LISTED });
+    context.show(&&all[..limit.min(all.len())], |listed| page(&report, listed, all.len()))
+}
+
+fn page(report: &Report, listed: &[ExpectedDocument], count: usize) -> Page {
+    let mut page = Page::default();
+    page.title(&format!("{} at {}, in {}", report.company, words::date(report.as_of), report.currency));
+    for timing in &report.forecast.timing {
+        let row = |it: &ExpectedDocument| {
+            let expected = it.expected_on.map_or("later".to_owned(), words::day_and_month);
+            let open = words::cents(it.open, report.currency);
+            vec![it.party.clone(), it.number.clone(), open, words::date(it.due), expected, it.why.clone()]
+        };
+        let rows: Vec<_> = listed.iter().filter(|it| it.side == timing.side).map(row).collect();
+        if !rows.is_empty() {
+            let [heading, party] = [["Invoices", "~Customer"], ["Bills", "~Supplier"]][timing.side as usize];
+            page.heading(heading);
+            page.aside(&timing.summary());
+            page.table(&[party, "Number", ">Open", ">Due", ">Expected", "~Why"], rows);
+        }
+    }
+    page.gap();
+    let note = match count {
+        0 => "No open invoice or bill matches.".to_owned(),
+        _ if listed.len() < count => format!(
+            "The largest {} of {}. `--limit` lists more. {}",
+            listed.len(),
+            words::number(count as f64, 0),
+            ExpectedDocument::MEANING
+        ),
+        _ => ExpectedDocument::MEANING.to_owned(),
+    };
+    page.item(Tone::Quiet, "", &note);
+    page
+}
