@@ -10,5 +10,6 @@ mod memory;
 mod mock;
 mod models;
 mod refusals;
+mod timing;
 mod tracing;
 mod user;

@@ -54,12 +54,15 @@ pub(super) enum Shrinkage {
     Light,
     /// Detail that only much evidence should move.
     Heavy,
+    /// A week's own trait, such as a holiday. All its rows share one week's luck, so they prove far less than
+    /// their number suggests.
+    Shared,
     /// A party's departure from the pool, held back as much as the model's style says.
     Party,
 }
 
 const TERMS_BANDS: u32 = 6;
-const TIMES_OF_MONTH: u32 = 5;
+const TIMES_OF_MONTH: u32 = 4;
 
 /// Each table's cells, for a party's table those of one party, in the order in which [`cells`] fills them.
 pub(super) const TABLES: [(u32, Shrinkage); 14] = [
@@ -69,7 +72,7 @@ pub(super) const TABLES: [(u32, Shrinkage); 14] = [
     (121, Shrinkage::Heavy),
     (151, Shrinkage::Heavy),
     (16, Shrinkage::Heavy),
-    (6, Shrinkage::Heavy),
+    (6, Shrinkage::Shared),
     (1, Shrinkage::Party),
     (TERMS_BANDS, Shrinkage::Party),
     (14, Shrinkage::Party),
@@ -89,10 +92,9 @@ pub(super) fn cells(claim: &Claim, party: u32, weeks: &Weeks, week: i32) -> Cell
     let within = |value: i32, low: i32, high: i32| (value.clamp(low, high) - low).cast_unsigned();
     let band = |value: i32, limits: &[i32]| limits.iter().filter(|&&limit| value > limit).count() as u32;
     let terms = party * TERMS_BANDS + band(claim.due - claim.issued, &[7, 20, 37, 52, 75]);
-    // Three sets of six-day bins, two days apart, so that no payment run falls on every set's edge.
-    let time_of_month = |offset: i32| {
-        terms * TIMES_OF_MONTH + ((day_of_month + offset) % 31 / 6).cast_unsigned() % TIMES_OF_MONTH
-    };
+    // The month in quarters, three times over and three days apart, so that no payment run falls on every set's edge.
+    let time_of_month =
+        |offset: i32| terms * TIMES_OF_MONTH + ((day_of_month + offset) % 31 / 8).cast_unsigned();
     [
         0,
         within(age / 7, 0, 26),
@@ -106,8 +108,8 @@ pub(super) fn cells(claim: &Claim, party: u32, weeks: &Weeks, week: i32) -> Cell
         party * 14 + within(age / 7, 0, 13),
         party * 7 + band(late, &[-8, -1, 6, 13, 27, 55]),
         time_of_month(0),
-        time_of_month(2),
-        time_of_month(4),
+        time_of_month(3),
+        time_of_month(6),
     ]
 }
 

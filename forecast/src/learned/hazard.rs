@@ -101,6 +101,7 @@ impl<'a> Fit<'a> {
         let ridge = match TABLES[table].1 {
             Shrinkage::Light => 1.0,
             Shrinkage::Heavy => 20.0,
+            Shrinkage::Shared => 600.0,
             Shrinkage::Party => self.model.style.party_ridge,
         };
         // The slope and the curvature, and then the factor on the odds.

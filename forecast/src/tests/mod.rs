@@ -3,16 +3,19 @@
 //! Unless a case says otherwise, the books close on Tuesday 31 March 2026 and the forecast ends on
 //! Tuesday 30 June. 25 May and 19 June are US bank holidays.
 
+mod backtest;
 mod facility;
 mod future;
+mod learned;
 mod open;
 mod properties;
 mod schedule;
+mod trade;
 mod weeks;
 
 use std::sync::Arc;
 
-use wco_ledger::{Line, Side};
+use wco_ledger::{Books, Line, Side};
 
 use crate::{Engine, Outlook};
 
@@ -23,13 +26,21 @@ type Tables<'a> = &'a [(&'a str, &'a str)];
 const PUNCTUAL: &str = "[collection]\ncurrent = [1, 1, 1, 1]";
 
 fn engine(settings: &str, tables: Tables) -> Engine {
+    engine_of(books(settings, tables))
+}
+
+fn books(settings: &str, tables: Tables) -> Books {
     let usual = [("name", "'Example Mfg'"), ("currency", "'USD'"), ("as_of", "2026-03-31")];
     let unset = usual.iter().filter(|(key, _)| !settings.contains(&format!("{key} =")));
     let company = unset.map(|(key, value)| format!("{key} = {value}\n")).collect::<String>() + settings;
     let names: Vec<_> = tables.iter().map(|(name, _)| format!("{name}.csv")).collect();
     let files = names.iter().zip(tables).map(|(name, (_, text))| (name.as_str(), *text));
     let files: Vec<_> = files.chain([("company.toml", company.as_str())]).collect();
-    let books = Arc::new(wco_ingest::parse_text(&files).unwrap_or_else(|error| panic!("{error}")));
+    wco_ingest::parse_text(&files).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn engine_of(books: Books) -> Engine {
+    let books = Arc::new(books);
     let [receivables, payables] = Side::BOTH.map(|side| Arc::new(Outlook::of(&books, side)));
     Engine::new(books, receivables, payables)
 }
