@@ -1,9 +1,11 @@
 //! What a model may know of a claim in a week: one cell in each of a set of lookup tables.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use wco_ledger::{Calendar, Date};
 
+use super::lately::Lately;
 use super::record::{Claim, Piece, Record};
 use crate::WEEKS;
 
@@ -65,8 +67,9 @@ const TERMS_BANDS: u32 = 6;
 const TIMES_OF_MONTH: u32 = 4;
 
 /// Each table's cells, for a party's table those of one party, in the order in which [`cells`] fills them.
-pub(super) const TABLES: [(u32, Shrinkage); 14] = [
+pub(super) const TABLES: [(u32, Shrinkage); 15] = [
     (1, Shrinkage::Light),
+    (38, Shrinkage::Light),
     (27, Shrinkage::Light),
     (41, Shrinkage::Light),
     (121, Shrinkage::Heavy),
@@ -84,8 +87,8 @@ pub(super) const TABLES: [(u32, Shrinkage); 14] = [
 
 pub(super) type Cells = [u32; TABLES.len()];
 
-/// `party` stands in for the claim's own, which may be unknown.
-pub(super) fn cells(claim: &Claim, party: u32, weeks: &Weeks, week: i32) -> Cells {
+/// `party` stands in for the claim's own, which may be unknown. `usual` is how late it has lately paid.
+pub(super) fn cells(claim: &Claim, party: u32, usual: Option<i32>, weeks: &Weeks, week: i32) -> Cells {
     let (end, (day_of_month, business_days)) =
         (weeks.eve(week + 1), weeks.facts[(week + WEEKS_OF_HISTORY) as usize]);
     let (age, late) = (end - claim.issued, end - claim.due);
@@ -97,6 +100,7 @@ pub(super) fn cells(claim: &Claim, party: u32, weeks: &Weeks, week: i32) -> Cell
         |offset: i32| terms * TIMES_OF_MONTH + ((day_of_month + offset) % 31 / 8).cast_unsigned();
     [
         0,
+        usual.map_or(0, |usual| 1 + within((late - usual).div_euclid(2), -10, 26)),
         within(age / 7, 0, 26),
         within(late.div_euclid(7), -14, 26),
         within(age, 0, 120),
@@ -116,6 +120,7 @@ pub(super) fn cells(claim: &Claim, party: u32, weeks: &Weeks, week: i32) -> Cell
 /// One row for each piece and week that it was open, by column.
 pub(super) struct Rows {
     pub parties: u32,
+    pub lately: Arc<Lately>,
     pub week: Vec<i32>,
     /// 1 if it was paid that week.
     pub paid: Vec<f32>,
@@ -147,15 +152,23 @@ impl Rows {
             pairs.iter().map(|(piece, _)| piece.claim.amount.sqrt()).sum::<f64>() / pairs.len() as f64;
         let is_paid =
             |&(piece, week): &(&Piece, i32)| piece.paid_on().is_some_and(|day| weeks.of(day) == week);
+        let lately = Arc::new(Lately::of(record, weeks));
         let mut columns = TABLES.map(|_| Vec::with_capacity(pairs.len()));
         for &(piece, week) in pairs {
             columns
                 .iter_mut()
-                .zip(cells(&piece.claim, piece.claim.party, weeks, week))
+                .zip(cells(
+                    &piece.claim,
+                    piece.claim.party,
+                    lately.days_late(piece.claim.party, week),
+                    weeks,
+                    week,
+                ))
                 .for_each(|(column, cell)| column.push(cell));
         }
         Rows {
             parties: record.parties() as u32,
+            lately,
             week: pairs.iter().map(|&(_, week)| week).collect(),
             paid: pairs.iter().map(|pair| f32::from(is_paid(pair))).collect(),
             weight: pairs.iter().map(|(piece, _)| (piece.claim.amount.sqrt() / mean_root) as f32).collect(),

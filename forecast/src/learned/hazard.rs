@@ -1,7 +1,10 @@
 //! The chance that a claim is paid in a week, given that it was open until then: a logistic regression
 //! over lookup tables, with a ridge that pulls each party toward the pool.
 
+use std::sync::Arc;
+
 use super::features::{Rows, Shrinkage, TABLES, cells};
+use super::lately::Lately;
 use super::{Chances, Claim, Weeks};
 use crate::WEEKS;
 
@@ -31,6 +34,7 @@ pub(super) struct Hazard {
     pub style: Style,
     /// The cells after the last party's stay empty, and serve any party with no history.
     parties: u32,
+    lately: Arc<Lately>,
     /// Log odds, which add up.
     tables: [Vec<f32>; TABLES.len()],
 }
@@ -52,9 +56,9 @@ impl Hazard {
     /// For the 13 weeks from the week `from`. A claim that is issued later is paid no sooner.
     pub fn chances(&self, claim: &Claim, weeks: &Weeks, from: i32) -> Chances {
         let (mut chances, mut unpaid) = ([0.0; WEEKS], 1.0);
-        let issued = weeks.of(claim.issued);
+        let (issued, usual) = (weeks.of(claim.issued), self.lately.days_late(claim.party, from));
         for (chance, week) in chances.iter_mut().zip(from..).filter(|&(_, week)| week >= issued) {
-            let cells = cells(claim, claim.party.min(self.parties), weeks, week);
+            let cells = cells(claim, claim.party.min(self.parties), usual, weeks, week);
             let log_odds: f32 = self.tables.iter().zip(cells).map(|(table, cell)| table[cell as usize]).sum();
             *chance = unpaid / (1.0 + f64::from((-log_odds).exp()));
             unpaid -= *chance;
@@ -70,7 +74,11 @@ impl<'a> Fit<'a> {
     pub fn new(style: Style, rows: &'a Rows) -> Fit<'a> {
         let copies = |shrinkage| if shrinkage == Shrinkage::Party { rows.parties as usize + 1 } else { 1 };
         let tables = TABLES.map(|(cells, shrinkage)| vec![0.0; cells as usize * copies(shrinkage)]);
-        Fit { model: Hazard { style, parties: rows.parties, tables }, rows, odds: Vec::new() }
+        Fit {
+            model: Hazard { style, parties: rows.parties, lately: rows.lately.clone(), tables },
+            rows,
+            odds: Vec::new(),
+        }
     }
 
     /// Fits the first `count` rows as of the week `now`, starting from what it has learned of fewer.

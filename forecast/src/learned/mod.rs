@@ -4,6 +4,7 @@ mod days;
 mod features;
 mod hazard;
 mod inferred;
+mod lately;
 mod record;
 mod replay;
 mod sample;
