@@ -19,14 +19,43 @@ pub struct Inventory {
     /// What it would cost to bring every short item up to its reorder point.
     pub short: Option<Money>,
     pub classes: Vec<ClassTotal>,
+    /// Of the items in use whose spread of demand is known.
+    #[serde(default)]
+    pub demand_classes: Vec<DemandClassTotal>,
+    /// How the reorder points were set, in a sentence. None if no item in use has one.
+    #[serde(default)]
+    pub method: Option<String>,
+    /// The lowest service level first. Empty if no item in use has a reorder point.
+    #[serde(default)]
+    pub service_curve: Vec<ServicePoint>,
     /// In file order.
     pub items: Vec<StockItem>,
+}
+
+/// The stock that one service level takes, over the items in use that have a reorder point.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ServicePoint {
+    pub service_level: f64,
+    /// This is the level in the settings.
+    pub is_setting: bool,
+    pub safety_stock: Money,
+    /// Safety stock plus half an order of each item.
+    pub average_stock: Money,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ClassTotal {
     pub class: AbcClass,
     pub items: usize,
+    pub value: Money,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DemandClassTotal {
+    pub class: XyzClass,
+    pub items: usize,
+    /// How many of them. None without usage history.
+    pub intermittent: Option<usize>,
     pub value: Money,
 }
 
@@ -44,6 +73,14 @@ pub struct StockItem {
     pub monthly_demand: Option<f64>,
     pub safety_stock: Option<u64>,
     pub reorder_point: Option<u64>,
+    /// At least the minimum order. None, like `xyz` and `intermittent`, without demand.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub order_quantity: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub xyz: Option<XyzClass>,
+    /// Unused in over a quarter of the last year's months. None for a new item, or without usage.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub intermittent: Option<bool>,
     pub excess: Option<Money>,
     /// What it would cost to come up to the reorder point.
     #[serde(default)]
@@ -55,6 +92,16 @@ pub enum AbcClass {
     A,
     B,
     C,
+}
+
+/// By a month's standard deviation of demand ÷ its mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum XyzClass {
+    /// Up to a half.
+    X,
+    /// Up to one.
+    Y,
+    Z,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,8 +5,9 @@ use wco_forecast::RunRate;
 use wco_ledger::{Books, Finding, Id, Money, Share, Stock, words};
 use wco_report::StockStatus;
 
+use super::history::Known;
+use super::periods;
 use super::position::{Position, cost};
-use super::{demand, periods};
 
 /// Even makers of aircraft and spirits seldom hold more than two years' stock.
 const MOST_LIKELY_DAYS: f64 = 730.0;
@@ -26,7 +27,7 @@ pub(super) fn about_the_whole(books: &Books, stock: &Stock, positions: &[Positio
         .items
         .iter()
         .zip(positions)
-        .map(|(item, it)| Some(cost(item, it.demand?.monthly, books.currency())));
+        .map(|(item, it)| Some(cost(item, it.demand()?.monthly, books.currency())));
     let (monthly, measure) = match RunRate::of(books).cogs.filter(|&cogs| cogs > Decimal::ZERO) {
         Some(cogs) => (cogs, "cost of goods sold"),
         None => (usage.sum::<Option<Money>>()?.decimal(), "usage"),
@@ -41,9 +42,9 @@ pub(super) fn about_the_whole(books: &Books, stock: &Stock, positions: &[Positio
     Some(Finding::error("stock_looks_wrong", message))
 }
 
-pub(super) fn gaps(books: &Books, stock: &Stock, positions: &[Position]) -> Vec<Finding> {
+pub(super) fn gaps(books: &Books, stock: &Stock, known: Known, positions: &[Position]) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let negative = demand::negative(stock);
+    let negative: Vec<_> = (0..stock.items.len()).map(|at| known.is_negative(at)).collect();
     if let Some(row) = stock.usage.iter().find(|row| negative[row.item.index()] && row.quantity < 0.0) {
         let message = format!(
             "Usage adds up to nothing or less for {}, starting with {} ({}), and is left out. Write what is used or \

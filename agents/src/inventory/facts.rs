@@ -3,6 +3,7 @@
 use wco_ledger::{Books, Fact, Item, Money, RowFilter, Value, words};
 use wco_report::{Inventory, StockStatus};
 
+use super::method::{self, Applied};
 use super::position::Position;
 
 pub(super) fn totals(books: &Books, section: &Inventory) -> Vec<Fact> {
@@ -43,18 +44,11 @@ pub(super) fn totals(books: &Books, section: &Inventory) -> Vec<Fact> {
     figures.into_iter().filter_map(fact).chain(carrying).collect()
 }
 
-pub(super) fn of_item(books: &Books, item: &Item, position: &Position) -> Vec<Fact> {
-    let (demand, policy) = (position.demand, position.policy);
-    let (mean, spread) = match demand.and_then(|demand| demand.history_days) {
-        Some(days) => (
-            format!("Usage over the latest {days} days ÷ {days} × 30; a month's total counts as 30 days"),
-            "The sample standard deviation of usage in each period × √(30 ÷ its days)".to_owned(),
-        ),
-        None => ("From the stock list".to_owned(), "From the stock list".to_owned()),
-    };
-    let service = words::percent(books.settings.service_level.to_f64());
-    let safety =
-        format!("z for {service} service × the monthly standard deviation × √(lead days ÷ 30), rounded up");
+pub(super) fn of_item(books: &Books, item: &Item, position: &Position, applied: &[Applied]) -> Vec<Fact> {
+    let (demand, policy) = (position.demand(), position.policy);
+    let applied = applied.iter().find(|it| Some(it.pattern) == position.outlook.follows);
+    let (mean, spread) = method::of_demand(demand, applied);
+    let (safety, order) = (method::of_safety_stock(books, demand, applied), method::of_order_quantity(books));
     let units = |quantity: Option<f64>| quantity.map(Value::quantity);
     let figures = [
         ("on_hand", "on hand", units(Some(position.on_hand)), "From the stock list"),
@@ -69,6 +63,7 @@ pub(super) fn of_item(books: &Books, item: &Item, position: &Position) -> Vec<Fa
             units(policy.map(|it| it.reorder_point)),
             "Monthly demand × lead days ÷ 30, plus safety stock, rounded up",
         ),
+        ("order_quantity", "order quantity", units(position.order_quantity), &order),
         (
             "cover",
             "cover",
@@ -79,7 +74,7 @@ pub(super) fn of_item(books: &Books, item: &Item, position: &Position) -> Vec<Fa
             "excess",
             "excess",
             policy.filter(|_| position.status != StockStatus::Dead).map(|_| Value::Money(position.excess)),
-            "(On hand − reorder point − the greater of the minimum order and a month's demand) × unit cost",
+            "(On hand − reorder point − order quantity) × unit cost",
         ),
     ];
     let fact = |(id, label, value, method): (&str, &str, Option<Value>, &str)| {

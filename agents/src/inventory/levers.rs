@@ -4,7 +4,7 @@ use wco_forecast::YEAR_DAYS;
 use wco_ledger::{Change, Id, Item, ItemId, Money, Side, Value, words};
 use wco_report::{AbcClass, Agent, Confidence, StockStatus};
 
-use super::demand::MONTH_DAYS;
+use super::periods::MONTH_DAYS;
 use super::position::{Position, cost};
 use crate::Subject;
 use crate::lever::{LeverKind, Proposal, Scope, Target, Tuning};
@@ -41,7 +41,7 @@ const RUN_DOWN: LeverKind = LeverKind {
 
 fn run_down(scope: Scope) -> Option<Proposal> {
     let (books, currency) = (scope.books(), scope.books().currency());
-    let monthly = |position: &Position| position.demand.map_or(0.0, |demand| demand.monthly);
+    let monthly = |position: &Position| position.demand().map_or(0.0, |demand| demand.monthly);
     let usable = |position: &Position| position.excess_units.min(12.0 * monthly(position));
     let targets = rank(scope, |_, item, position| {
         let cover = position.months_of_cover().filter(|_| position.excess.is_positive())?;
@@ -113,10 +113,10 @@ const RESTOCK: LeverKind = LeverKind {
     agent: Agent::Inventory,
     owner: "Supply chain manager",
     title: "Restock {.count} class A item[s] now under safety stock, starting with {.first}",
-    text: "Stock that much of the business rests on could run out before a delivery. On {.start}, order up to the \
-           reorder point, first {.named}. That ties up {.tied_up}, to protect sales.",
+    text: "Stock that much of the business rests on could run out before a delivery. On {.start}, order at least up \
+           to the reorder point, first {.named}. That ties up {.tied_up}, to protect sales.",
     measure: "To buy",
-    method: "What each item lacks of its reorder point, at least its minimum order × its unit cost",
+    method: "What each item lacks of its reorder point, at least its order quantity × its unit cost",
     confidence: Confidence::Medium,
     assumptions: &["Nothing is on order for these items. The sales that it protects are not priced."],
     risks: &[
@@ -132,7 +132,7 @@ fn restock(scope: Scope) -> Option<Proposal> {
     let records = &scope.analysis.inventory.section.items;
     let targets = rank(scope, |id, item, position| {
         let policy = position.policy.filter(|policy| position.on_hand < policy.safety_stock)?;
-        let units = (policy.reorder_point - position.on_hand).max(item.min_order.unwrap_or(0.0));
+        let units = (policy.reorder_point - position.on_hand).max(position.order_quantity?);
         let note =
             format!("order {}; {} on hand", words::number(units, 1), words::number(position.on_hand, 1));
         (records[id.index()].class == Some(AbcClass::A))

@@ -1,20 +1,36 @@
 //! The inventory agent: how much of each item is needed, and what is held beyond that or short of it.
 
-mod abc;
+mod backtest;
+mod classes;
+mod curve;
 mod demand;
 mod doubts;
 mod facts;
+mod history;
 mod levers;
+mod method;
+mod multiplier;
 mod periods;
+mod policy;
 mod position;
+mod replay;
+mod series;
 
+use rayon::prelude::*;
 use wco_ledger::{Books, Fact, Finding, Id, Item, ItemId, Money, words};
-use wco_report::{AbcClass, ClassTotal, Inventory, StockItem, StockStatus};
+use wco_report::{AbcClass, Inventory, StockItem, StockStatus};
 
+pub use backtest::backtest;
+#[cfg(test)]
+pub(crate) use backtest::past_points;
 pub(crate) use levers::LEVERS;
 
 use crate::Analysis;
+use history::History;
+use method::Applied;
+use policy::{Multipliers, Ordering, Outlook};
 use position::Position;
+use series::Pattern;
 
 #[derive(Clone, Debug, Default)]
 pub struct Study {
@@ -25,6 +41,7 @@ pub struct Study {
     pub(crate) findings: Vec<Finding>,
     /// In the order of the items' ids.
     positions: Vec<Position>,
+    applied: Vec<Applied>,
     /// The list looks wrong, so no cash is counted on it.
     is_doubtful: bool,
 }
@@ -32,28 +49,28 @@ pub struct Study {
 #[tracing::instrument(name = "inventory.analyse", skip_all)]
 pub fn analyse(books: &Books) -> Study {
     let Some(stock) = &books.stock else { return Study::default() };
-    let demands = demand::of_each(stock, books.as_of);
-    let z = position::service_factor(books.settings.service_level);
-    let position = |(item, &demand)| Position::of(item, demand, z, books.currency());
-    let positions: Vec<_> = stock.items.iter().zip(&demands).map(position).collect();
-    let classes = abc::classes(stock, &demands, books.currency());
+    let (history, service_level) = (History::of(stock), books.settings.service_level.to_f64());
+    let known = history.on(books.as_of);
+    let (outlooks, lessons) = Outlook::of_each(stock, known, service_level);
+    let (multipliers, ordering) = (Multipliers::at(service_level, &lessons), Ordering::of(&books.settings));
+    let applied: Vec<_> =
+        lessons.iter().map(|it| Applied::of(it, multipliers.of(Some(it.pattern)))).collect();
+    let position = |(item, outlook)| Position::of(item, outlook, &multipliers, ordering, books.currency());
+    let positions: Vec<_> = stock.items.par_iter().zip(outlooks).map(position).collect();
+    let classes = classes::abc(stock, &positions, books.currency());
     let items: Vec<_> = stock
         .items
-        .iter()
+        .par_iter()
         .zip(&positions)
         .zip(classes)
         .map(|((item, it), class)| record(item, it, class))
         .collect();
 
     let value: Money = positions.iter().map(|position| position.value).sum();
-    let knows_demand = demands.iter().any(Option::is_some);
+    let knows_demand = positions.iter().any(|position| position.demand().is_some());
     let knows_need = positions.iter().any(|position| position.status != StockStatus::Unknown);
     let total =
         |is_known: bool, amount: fn(&Position) -> Money| is_known.then(|| positions.iter().map(amount).sum());
-    let class_total = |class| {
-        let members = || items.iter().filter(|item| item.class == Some(class));
-        ClassTotal { class, items: members().count(), value: members().map(|item| item.value).sum() }
-    };
     let section = Inventory {
         value: Some(value),
         carrying_cost: Some(books.currency().round(value * books.settings.carrying_cost_rate)),
@@ -61,11 +78,10 @@ pub fn analyse(books: &Books) -> Study {
         slow: total(knows_need, |it| it.value_if(StockStatus::Slow)),
         dead: total(knows_demand, |it| it.value_if(StockStatus::Dead)),
         short: total(knows_need, |it| it.shortage),
-        classes: [AbcClass::A, AbcClass::B, AbcClass::C]
-            .map(class_total)
-            .into_iter()
-            .filter(|it| it.items > 0)
-            .collect(),
+        classes: classes::abc_totals(&items),
+        demand_classes: classes::xyz_totals(&items),
+        method: method::of_section(books, &positions, &applied),
+        service_curve: curve::of(books, stock, &positions, &lessons),
         items,
     };
     let mut ranked: Vec<_> = (0..positions.len()).map(ItemId::at).collect();
@@ -76,11 +92,12 @@ pub fn analyse(books: &Books) -> Study {
     let doubt = doubts::about_the_whole(books, stock, &positions);
     Study {
         is_doubtful: doubt.is_some(),
-        findings: doubt.into_iter().chain(doubts::gaps(books, stock, &positions)).collect(),
+        findings: doubt.into_iter().chain(doubts::gaps(books, stock, known, &positions)).collect(),
         facts: facts::totals(books, &section),
         section,
         ranked,
         positions,
+        applied,
     }
 }
 
@@ -92,9 +109,16 @@ fn record(item: &Item, position: &Position, class: Option<AbcClass>) -> StockIte
         status: position.status,
         on_hand: position.on_hand,
         value: position.value,
-        monthly_demand: position.demand.map(|demand| words::round(demand.monthly, 2)),
+        monthly_demand: position.demand().map(|demand| words::round(demand.monthly, 2)),
         safety_stock: position.policy.map(|policy| policy.safety_stock as u64),
         reorder_point: position.policy.map(|policy| policy.reorder_point as u64),
+        order_quantity: position.order_quantity.map(|units| units as u64),
+        xyz: position.demand().and_then(classes::xyz),
+        intermittent: position
+            .outlook
+            .pattern
+            .filter(|_| position.order_quantity.is_some())
+            .map(|it| it != Pattern::Regular),
         excess: position.policy.map(|_| position.excess),
         shortage: position.policy.map(|_| position.shortage),
     }
@@ -105,7 +129,9 @@ impl Study {
     pub(crate) fn item_facts(&self, books: &Books, item: ItemId) -> Vec<Fact> {
         let stock = books.stock.iter();
         stock
-            .flat_map(|stock| facts::of_item(books, stock.item(item), &self.positions[item.index()]))
+            .flat_map(|stock| {
+                facts::of_item(books, stock.item(item), &self.positions[item.index()], &self.applied)
+            })
             .collect()
     }
 }

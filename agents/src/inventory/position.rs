@@ -2,11 +2,11 @@
 
 use rust_decimal::Decimal;
 use rust_decimal::prelude::{FromPrimitive, ToPrimitive};
-use statrs::distribution::{ContinuousCDF, Normal};
-use wco_ledger::{Currency, Item, Money, Share};
+use wco_ledger::{Currency, Item, Money};
 use wco_report::StockStatus;
 
-use super::demand::{Demand, MONTH_DAYS};
+use super::demand::Demand;
+use super::policy::{Multipliers, Ordering, Outlook, Policy};
 
 pub(super) const SLOW_MONTHS: f64 = 6.0;
 
@@ -14,8 +14,9 @@ pub(super) const SLOW_MONTHS: f64 = 6.0;
 pub(super) struct Position {
     pub on_hand: f64,
     pub value: Money,
-    pub demand: Option<Demand>,
+    pub outlook: Outlook,
     pub policy: Option<Policy>,
+    pub order_quantity: Option<f64>,
     pub status: StockStatus,
     /// Above the reorder point plus one order; none on a dead item, which is counted apart.
     pub excess_units: f64,
@@ -24,40 +25,17 @@ pub(super) struct Position {
     pub shortage: Money,
 }
 
-/// Rounded up to whole units.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Policy {
-    pub safety_stock: f64,
-    pub reorder_point: f64,
-}
-
-/// The standard deviations of cover that a service level needs: 1.645 for 95%.
-pub(super) fn service_factor(service_level: Share) -> f64 {
-    Normal::standard().inverse_cdf(service_level.to_f64())
-}
-
-impl Policy {
-    /// Safety stock = z × monthly sd × √(lead days ÷ 30). Reorder point = mean demand over the lead time,
-    /// plus that. It takes demand to be normal, which lumpy demand is not.
-    fn normal_approximation(demand: Demand, lead_days: u16, z: f64) -> Option<Policy> {
-        let lead_months = f64::from(lead_days) / f64::from(MONTH_DAYS);
-        let sd = demand.sd.or((demand.monthly == 0.0).then_some(0.0))?;
-        let safety = z * sd * lead_months.sqrt();
-        // A float's last digit must not cost a whole unit.
-        let whole = |units: f64| (units - 1e-9).ceil().max(0.0);
-        Some(Policy {
-            safety_stock: whole(safety),
-            reorder_point: whole(demand.monthly * lead_months + safety),
-        })
-    }
-}
-
 impl Position {
-    pub fn of(item: &Item, demand: Option<Demand>, z: f64, currency: Currency) -> Position {
+    pub fn of(
+        item: &Item,
+        outlook: Outlook,
+        multipliers: &Multipliers,
+        ordering: Ordering,
+        currency: Currency,
+    ) -> Position {
         let on_hand = item.on_hand.to_f64().unwrap_or_default();
-        let policy = demand
-            .zip(item.lead_time_days)
-            .and_then(|(demand, lead)| Policy::normal_approximation(demand, lead, z));
+        let (demand, policy) = (outlook.demand, outlook.policy(item, multipliers));
+        let order_quantity = demand.and_then(|demand| ordering.quantity(item, demand));
         let (mut excess_units, mut short_units) = (0.0, 0.0);
         let status = match (demand, policy) {
             (Some(demand), _) if demand.monthly == 0.0 => {
@@ -68,7 +46,7 @@ impl Position {
                 }
             }
             (Some(demand), Some(policy)) => {
-                let one_order = item.min_order.unwrap_or(0.0).max(demand.monthly);
+                let one_order = order_quantity.unwrap_or(0.0);
                 let is_slow = on_hand > SLOW_MONTHS * demand.monthly;
                 // A new item's first weeks do not show how much of its launch stock it needs.
                 if is_slow || !demand.is_new {
@@ -86,7 +64,11 @@ impl Position {
         };
         let value = currency.round(item.on_hand * item.unit_cost);
         let [excess, shortage] = [excess_units, short_units].map(|units| cost(item, units, currency));
-        Position { on_hand, value, demand, policy, status, excess_units, excess, shortage }
+        Position { on_hand, value, outlook, policy, order_quantity, status, excess_units, excess, shortage }
+    }
+
+    pub fn demand(&self) -> Option<Demand> {
+        self.outlook.demand
     }
 
     pub fn value_if(&self, status: StockStatus) -> Money {
@@ -94,13 +76,19 @@ impl Position {
     }
 
     pub fn months_of_cover(&self) -> Option<f64> {
-        self.demand.filter(|demand| demand.monthly > 0.0).map(|demand| self.on_hand / demand.monthly)
+        self.demand().filter(|demand| demand.monthly > 0.0).map(|demand| self.on_hand / demand.monthly)
     }
 }
 
 /// Held to the limit on amounts, since demand and cost are each within theirs but their product may not be.
 pub(super) fn cost(item: &Item, units: f64, currency: Currency) -> Money {
     let limit = Decimal::from(Money::LIMIT);
-    let exact = Decimal::from_f64(units).and_then(|units| units.checked_mul(item.unit_cost));
+    // Most quantities are whole, and a float is slow to turn into a decimal.
+    let units = if units.fract() == 0.0 && units.abs() < 1e15 {
+        Some(Decimal::from(units as i64))
+    } else {
+        Decimal::from_f64(units)
+    };
+    let exact = units.and_then(|units| units.checked_mul(item.unit_cost));
     currency.round(exact.unwrap_or(limit).clamp(-limit, limit))
 }

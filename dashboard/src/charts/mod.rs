@@ -6,9 +6,11 @@
 mod bar;
 mod cash;
 mod scale;
+mod service;
 mod waterfall;
 
 pub use bar::{Bar, Fill};
 pub use cash::CashChart;
 pub use scale::Scale;
+pub use service::ServiceChart;
 pub use waterfall::waterfall;

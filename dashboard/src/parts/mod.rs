@@ -9,7 +9,7 @@ use askama::filters::HtmlSafe;
 pub use figures::{Figure, Figures};
 pub use table::{Cell, Emphasis, Table};
 
-use crate::charts::CashChart;
+use crate::charts::{CashChart, ServiceChart};
 use crate::sections::Action;
 
 #[derive(Template)]
@@ -40,4 +40,5 @@ pub enum Block {
     Table(Table),
     Chart(Box<CashChart>),
     Action(Box<Action>),
+    ServiceCurve(Box<ServiceChart>),
 }

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 
 use wco_ledger::{Money, words};
-use wco_report::{AbcClass, Inventory, Report, StockStatus};
+use wco_report::{AbcClass, Inventory, Report, ServicePoint, StockItem, StockStatus, XyzClass};
 
 use super::TOP;
 use super::lists::share;
-use crate::charts::{Bar, Fill, Scale};
-use crate::parts::{Block, Cell, Figure, Figures, Section, Table};
+use crate::charts::{Bar, Fill, Scale, ServiceChart};
+use crate::parts::{Block, Cell, Emphasis, Figure, Figures, Section, Table};
 
 pub fn section(report: &Report) -> Section {
     let stock = &report.inventory;
@@ -32,7 +32,16 @@ pub fn section(report: &Report) -> Section {
         by_demand("Slow", stock.slow, "Over six months’ cover; overlaps excess"),
         by_demand("Dead", stock.dead, "In stock with no demand"),
     ]);
-    Section::new("inventory", "Inventory", [Block::Figures(figures), classes(stock, value), items(stock)])
+    let chart = ServiceChart::new(&stock.service_curve, report.currency);
+    let blocks = [
+        Some(Block::Figures(figures)),
+        Some(classes(stock, value)),
+        Some(demand_classes(stock, value)),
+        chart.map(|chart| Block::ServiceCurve(Box::new(chart))),
+        service_levels(stock),
+        Some(items(stock)),
+    ];
+    Section::new("inventory", "Inventory", blocks.into_iter().flatten())
 }
 
 fn class_name(class: AbcClass) -> &'static str {
@@ -52,13 +61,61 @@ fn classes(stock: &Inventory, value: Money) -> Block {
         .block()
 }
 
+fn xyz_name(class: XyzClass) -> &'static str {
+    ["X", "Y", "Z"][class as usize]
+}
+
+fn demand_classes(stock: &Inventory, value: Money) -> Block {
+    let classes = &stock.demand_classes;
+    let scale = Scale::covering(classes.iter().map(|class| class.value.to_f64()));
+    Table::of("Demand classes", classes)
+        .class("bars")
+        .label("Class", |it| xyz_name(it.class))
+        .bars("", |it| Some(Bar::new(scale, it.value.to_f64(), Fill::Accent)))
+        .figure("Intermittent", |it| it.intermittent.map_or_else(String::new, |it| words::number(it as f64, 0)))
+        .figure("Items", |it| words::number(it.items as f64, 0))
+        .figure("Value", |it| words::whole(it.value))
+        .figure("Share", |it| share(it.value, value).unwrap_or_default())
+        .note(
+            "A month’s demand varies by up to half its mean for X items, up to its mean for Y, and more for Z."
+                .to_owned(),
+        )
+        .note(classes.iter().any(|it| it.intermittent.is_some()).then(|| {
+            "An intermittent item went unused in over a quarter of the last year’s months.".to_owned()
+        }))
+        .block()
+}
+
+fn service_levels(stock: &Inventory) -> Option<Block> {
+    let setting = stock.service_curve.iter().find(|point| point.is_setting)?;
+    let emphasis = |it: &ServicePoint| if it.is_setting { Emphasis::Total } else { Emphasis::None };
+    let table = Table::of("Service levels", &stock.service_curve)
+        .label("Service level", |it| words::percent(it.service_level))
+        .figure("Safety stock", |it| words::whole(it.safety_stock))
+        .figure("Average stock", |it| words::whole(it.average_stock))
+        .figure("Against the setting", |it| match it.is_setting {
+            true => String::new(),
+            false => words::whole(it.average_stock - setting.average_stock),
+        })
+        .emphasis(emphasis)
+        .note(stock.method.clone());
+    Some(table.block())
+}
+
+/// Such as `AX`.
+fn both_classes(item: &StockItem) -> Option<String> {
+    let letters = format!("{}{}", class_name(item.class?), item.xyz.map_or("", xyz_name));
+    Some(if item.intermittent == Some(true) { format!("{letters}*") } else { letters })
+}
+
 fn items(stock: &Inventory) -> Block {
     let mut items: Vec<_> = stock.items.iter().collect();
     items.sort_by_key(|item| (Reverse(item.value), item.class.is_none(), item.class));
+    let has_intermittent = items.iter().take(TOP).any(|item| item.intermittent == Some(true));
     let units = |quantity: f64| words::number(quantity, if quantity.abs() < 10.0 { 1 } else { 0 });
     Table::top("Items, the largest value first", &items, TOP)
         .text("Item", |it| Cell::Noted(it.sku.clone(), it.description.clone()))
-        .label("Class", |it| it.class.map(class_name))
+        .label("Class", |it| both_classes(it))
         .label("Status", |it| match it.status {
             StockStatus::Healthy => Some("Healthy"),
             StockStatus::Short => Some("Short"),
@@ -70,8 +127,10 @@ fn items(stock: &Inventory) -> Block {
         .figure("Units on hand", |it| units(it.on_hand))
         .figure("Monthly demand", |it| it.monthly_demand.map(units))
         .figure("Reorder point", |it| it.reorder_point.map(|point| units(point as f64)))
+        .figure("Order quantity", |it| it.order_quantity.map_or_else(String::new, |it| units(it as f64)))
         .figure("Value", |it| words::whole(it.value))
         .figure("Excess value", |it| it.excess.map(words::whole))
         .dash("the item’s demand or lead time is not known")
+        .note(has_intermittent.then(|| "* Intermittent.".to_owned()))
         .block()
 }

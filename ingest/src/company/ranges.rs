@@ -41,6 +41,7 @@ pub fn faults(written: &Written) -> Vec<Fault> {
     checks.hold("currency", written.currency.is_some(), "is missing; add a line like currency = \"USD\"");
     checks.hold("id", written.id.as_ref().is_none_or(is_filled), "is empty; fill it in, or remove it");
     checks.within("minimum_cash", Some(written.minimum_cash), -limit..=limit);
+    checks.within("order_cost", written.assumptions.order_cost, Decimal::ZERO..=limit);
     checks.within("service_level", written.service_level.map(|it| it.decimal()), dec!(0.5)..=dec!(0.999999));
 
     checks.section = "facility";

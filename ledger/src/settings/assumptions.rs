@@ -1,5 +1,6 @@
 //! What the forecast and the levers assume where the ledgers cannot say.
 
+use rust_decimal::Decimal;
 use serde::Deserialize;
 
 use crate::{Bucket, Share};
@@ -31,6 +32,8 @@ pub struct Assumptions {
     pub excess_run_down: Share,
     /// What dead stock sells for, as a share of its cost.
     pub dead_stock_recovery: Share,
+    /// What placing and receiving one order costs. Without it, an order is a month's demand.
+    pub order_cost: Option<Decimal>,
     /// The longest that a bill is held past its due date to bridge a shortfall.
     pub deferral_days: u16,
     /// What spare cash would earn in a year.
@@ -52,6 +55,7 @@ impl Default for Assumptions {
             discount_take_up: Share::percent(40),
             excess_run_down: Share::percent(80),
             dead_stock_recovery: Share::percent(30),
+            order_cost: None,
             deferral_days: 14,
             deposit_rate: Share::percent(3),
         }

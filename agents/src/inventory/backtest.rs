@@ -1,0 +1,147 @@
+//! How the reorder points would have served, had they been set on past dates.
+
+use rayon::prelude::*;
+use rust_decimal::prelude::ToPrimitive;
+use wco_ledger::{Books, Date, Finding, Item, Stock, words};
+use wco_report::{Service, StockBacktest};
+
+use super::demand::Demand;
+use super::history::{History, Known};
+use super::periods::{Grid, YEAR_DAYS};
+use super::policy::{Multipliers, Outlook, Policy, whole};
+use super::series::Series;
+
+const MOST_DATES: i32 = 12;
+/// The usage that the first date must have behind it.
+const LEAST_DAYS: i32 = 90;
+
+/// One item's reorder points on a past date.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct PastPoints {
+    ours: f64,
+    textbook: f64,
+    /// A month's usage at cost.
+    value: f64,
+}
+
+struct LeadTime {
+    points: PastPoints,
+    used: f64,
+    unit_cost: f64,
+}
+
+/// The finding says what to supply if no past reorder point can be judged.
+#[tracing::instrument(name = "inventory.backtest", skip_all)]
+pub fn backtest(books: &Books) -> Result<StockBacktest, Finding> {
+    let lacking = |need: &str| {
+        Finding::info("no_stock_backtest", format!("Reorder points cannot be replayed. Supply {need}."))
+    };
+    let stock = books.stock.as_ref().ok_or_else(|| lacking("inventory.csv and usage.csv"))?;
+    let history = History::of(stock);
+    let known = history.on(books.as_of);
+    let (_, last) = known.span.ok_or_else(|| lacking("usage.csv, with each item's past use"))?;
+    // Time after the file ends would read as lead times without demand, which any reorder point covers.
+    let ends = match known.grid {
+        Some(Grid::Months { .. }) => last.month().last_day().min(books.as_of),
+        _ => last,
+    };
+    let (now, target) = (history.on(ends), books.settings.service_level.to_f64());
+    let lead =
+        usual_lead(stock, now).ok_or_else(|| lacking("`lead_time_days` for the items in usage.csv"))?;
+    let outcomes: Vec<_> = (0..stock.items.len()).into_par_iter().map(|at| Series::of(at, now)).collect();
+
+    let (mut dates, mut ours, mut textbook) = (Vec::new(), Tally::default(), Tally::default());
+    for date in past_dates(now, lead) {
+        let points = points_on(stock, history.on(date), target);
+        let judge = |((item, points), series): ((&Item, Option<PastPoints>), &Option<Series>)| {
+            let used = series.as_ref()?.used_after(date, item.lead_time_days.filter(|&it| it > 0)?.into())?;
+            Some(LeadTime { points: points?, used, unit_cost: item.unit_cost.to_f64()? })
+        };
+        let before = ours.lead_times;
+        for lead_time in stock.items.iter().zip(points).zip(&outcomes).filter_map(judge) {
+            ours.add(lead_time.points.ours, &lead_time);
+            textbook.add(lead_time.points.textbook, &lead_time);
+        }
+        dates.extend((ours.lead_times > before).then_some(date));
+    }
+    if dates.is_empty() {
+        let days = words::count((LEAST_DAYS + lead) as usize, "day");
+        return Err(lacking(&format!("more than {days} of usage in usage.csv")));
+    }
+    let service = |tally: &Tally| tally.service(books, dates.len());
+    let (lead_times, ours, textbook) = (ours.lead_times, service(&ours), service(&textbook));
+    Ok(StockBacktest { target, dates, lead_times, ours, textbook })
+}
+
+/// None for an item not yet used, since the stock list states today's demand and not that day's.
+fn points_on(stock: &Stock, known: Known, service_level: f64) -> Vec<Option<PastPoints>> {
+    let (outlooks, lessons) = Outlook::of_each(stock, known, service_level);
+    let multipliers = Multipliers::at(service_level, &lessons);
+    let points = |(at, (item, outlook)): (usize, (&Item, Outlook))| {
+        let item = &Item { monthly_demand: None, monthly_demand_sd: None, ..item.clone() };
+        let plain = Demand::of(item, at, known).filter(|_| !known.rows(at).is_empty())?;
+        Some(PastPoints {
+            ours: outlook.policy(item, &multipliers)?.reorder_point,
+            textbook: Policy::of(item, plain, multipliers.of(None))?.reorder_point,
+            value: plain.monthly * item.unit_cost.to_f64()?.max(0.0),
+        })
+    };
+    stock.items.par_iter().zip(outlooks).enumerate().map(points).collect()
+}
+
+/// The median, in days, of the items that have usage.
+fn usual_lead(stock: &Stock, known: Known) -> Option<i32> {
+    let used = stock.items.iter().enumerate().filter(|&(at, _)| !known.rows(at).is_empty());
+    let mut leads: Vec<_> = used.filter_map(|(_, item)| item.lead_time_days).filter(|&it| it > 0).collect();
+    leads.sort_unstable();
+    leads.get(leads.len() / 2).map(|&days| days.into())
+}
+
+/// Ends of periods, the oldest first, spread over the later half of the history and at most two years.
+fn past_dates(now: Known, lead: i32) -> Vec<Date> {
+    let grid = now.grid.unwrap_or(Grid::Days { end: now.as_of, days: 7 });
+    let latest = (lead + grid.days() - 1) / grid.days();
+    let oldest =
+        ((now.days() + lead) / 2).min(now.days() - LEAST_DAYS).min(lead + 2 * YEAR_DAYS) / grid.days();
+    let step = (oldest - latest).max(0) / MOST_DATES + 1;
+    let mut dates: Vec<_> = (latest..=oldest).step_by(step as usize).map(|ago| grid.last_day(ago)).collect();
+    dates.reverse();
+    dates
+}
+
+#[derive(Default)]
+struct Tally {
+    lead_times: usize,
+    covered: usize,
+    value: f64,
+    value_covered: f64,
+    left: f64,
+}
+
+impl Tally {
+    fn add(&mut self, reorder_point: f64, lead_time: &LeadTime) {
+        self.lead_times += 1;
+        self.value += lead_time.points.value;
+        if reorder_point >= whole(lead_time.used) {
+            self.covered += 1;
+            self.value_covered += lead_time.points.value;
+            self.left += (reorder_point - lead_time.used) * lead_time.unit_cost;
+        }
+    }
+
+    fn service(&self, books: &Books, dates: usize) -> Service {
+        let achieved = self.covered as f64 / self.lead_times as f64;
+        let by_value = if self.value > 0.0 { self.value_covered / self.value } else { achieved };
+        Service {
+            achieved: words::round(achieved, 4),
+            by_value: words::round(by_value, 4),
+            stock_left: books.currency().round_f64(self.left / dates as f64),
+        }
+    }
+}
+
+#[cfg(test)]
+pub(crate) fn past_points(books: &Books, date: Date) -> Vec<Option<PastPoints>> {
+    let stock = books.stock.as_ref().unwrap();
+    points_on(stock, History::of(stock).on(date), books.settings.service_level.to_f64())
+}

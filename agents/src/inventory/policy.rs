@@ -1,0 +1,120 @@
+//! When to reorder each item, and how much. Quantities are in the item's own unit.
+
+use rayon::prelude::*;
+use rust_decimal::prelude::ToPrimitive;
+use wco_ledger::{Item, Settings, Stock};
+
+use super::demand::Demand;
+use super::history::Known;
+use super::multiplier;
+use super::periods::MONTH_DAYS;
+use super::replay::{self, Lesson};
+use super::series::{Pattern, Series};
+
+/// Rounded up to whole units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Policy {
+    pub safety_stock: f64,
+    pub reorder_point: f64,
+}
+
+impl Policy {
+    /// Safety stock = multiplier × monthly sd × √(lead days ÷ 30). Reorder point = mean demand over the lead
+    /// time, plus that.
+    pub fn of(item: &Item, demand: Demand, multiplier: f64) -> Option<Policy> {
+        let lead_months = f64::from(item.lead_time_days?) / f64::from(MONTH_DAYS);
+        let sd = demand.sd.or((demand.monthly == 0.0).then_some(0.0))?;
+        let safety = multiplier * sd * lead_months.sqrt();
+        Some(Policy {
+            safety_stock: whole(safety),
+            reorder_point: whole(demand.monthly * lead_months + safety),
+        })
+    }
+}
+
+/// What is expected of one item.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Outlook {
+    pub demand: Option<Demand>,
+    pub pattern: Option<Pattern>,
+    /// The pattern whose lesson it follows; none for the textbook formula.
+    pub follows: Option<Pattern>,
+}
+
+impl Outlook {
+    /// In the order of the items' ids, with the lessons that they follow.
+    pub fn of_each(stock: &Stock, known: Known, service_level: f64) -> (Vec<Outlook>, Vec<Lesson>) {
+        let lessons = replay::lessons(stock, known, service_level);
+        let items = stock.items.par_iter().enumerate();
+        (items.map(|(at, item)| Outlook::of(item, at, known, &lessons)).collect(), lessons)
+    }
+
+    fn of(item: &Item, at: usize, known: Known, lessons: &[Lesson]) -> Outlook {
+        let plain = Demand::of(item, at, known);
+        let series = plain.filter(|demand| !demand.is_new).and_then(|_| Series::of(at, known));
+        let pattern = series.as_ref().and_then(|series| series.pattern(series.periods()));
+        let learnt = series.and_then(|series| {
+            let lesson = lessons.iter().find(|lesson| Some(lesson.pattern) == pattern)?;
+            let months = f64::from(MONTH_DAYS) / f64::from(series.grid.days());
+            let month = series.spreads(lesson.weighting).last().filter(|it| it.mean > 0.0)?.times(months);
+            let history_days = Some(series.days());
+            Some(Demand { monthly: month.mean, sd: Some(month.sd), history_days, is_new: false })
+        });
+        Outlook { demand: learnt.or(plain), pattern, follows: learnt.and(pattern) }
+    }
+
+    pub fn policy(&self, item: &Item, multipliers: &Multipliers) -> Option<Policy> {
+        Policy::of(item, self.demand?, multipliers.of(self.follows))
+    }
+}
+
+/// For one service level.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Multipliers {
+    textbook: f64,
+    learnt: Vec<(Pattern, f64)>,
+}
+
+impl Multipliers {
+    pub fn at(service_level: f64, lessons: &[Lesson]) -> Multipliers {
+        let learnt = lessons.iter().map(|it| (it.pattern, it.multiplier.at(service_level))).collect();
+        Multipliers { textbook: multiplier::textbook(service_level), learnt }
+    }
+
+    pub fn of(&self, follows: Option<Pattern>) -> f64 {
+        let learnt = self.learnt.iter().find(|&&(pattern, _)| Some(pattern) == follows);
+        learnt.map_or(self.textbook, |&(_, multiplier)| multiplier)
+    }
+}
+
+/// What one order is for.
+#[derive(Clone, Copy)]
+pub(super) struct Ordering {
+    order_cost: Option<f64>,
+    carrying_cost_rate: f64,
+}
+
+impl Ordering {
+    pub fn of(settings: &Settings) -> Ordering {
+        Ordering {
+            order_cost: settings.assumptions.order_cost.and_then(|cost| cost.to_f64()),
+            carrying_cost_rate: settings.carrying_cost_rate.to_f64(),
+        }
+    }
+
+    /// √(2 × yearly demand × order cost ÷ the yearly cost of carrying a unit), up to a year's demand. Without
+    /// an order cost, a month's demand. Never under the minimum order; none without demand.
+    pub fn quantity(self, item: &Item, demand: Demand) -> Option<f64> {
+        let yearly = 12.0 * demand.monthly;
+        let wanted = self.order_cost.map_or(demand.monthly, |order_cost| {
+            let carrying = item.unit_cost.to_f64().unwrap_or_default() * self.carrying_cost_rate;
+            if carrying > 0.0 { (2.0 * yearly * order_cost / carrying).sqrt().min(yearly) } else { yearly }
+        });
+        (yearly > 0.0).then(|| whole(wanted.max(item.min_order.unwrap_or(0.0))).max(1.0))
+    }
+}
+
+/// Rounded up, though a float's last digit must not cost a whole unit.
+pub(super) fn whole(units: f64) -> f64 {
+    (units - 1e-9).ceil().max(0.0)
+}

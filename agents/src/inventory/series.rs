@@ -1,0 +1,178 @@
+//! One item's usage period by period, so that its demand can be told as it looked after any of them.
+
+use wco_ledger::Date;
+
+use super::demand::NEW_DAYS;
+use super::history::{Known, Rows, total, up_to};
+use super::periods::{Grid, MONTH_DAYS, YEAR_DAYS};
+
+const MOST_YEARS: i32 = 6;
+const LEAST_PERIODS: usize = 3;
+/// Use in fewer than this share of periods is intermittent.
+const REGULAR_SHARE: f64 = 0.75;
+
+/// Items of one pattern share a multiplier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pattern {
+    Regular,
+    /// Unused in over a quarter of the last year's months.
+    Intermittent,
+    /// Last used one to two years ago.
+    Idle,
+}
+
+impl Pattern {
+    pub const ALL: [Pattern; 3] = [Pattern::Regular, Pattern::Intermittent, Pattern::Idle];
+}
+
+/// A way to take demand's mean and spread from a series.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Weighting {
+    /// None weighs all periods alike.
+    pub half_life_days: Option<i32>,
+    /// The spread is that of running four-week totals, in which an uneven rhythm of draws cancels out.
+    pub is_smoothed: bool,
+}
+
+impl Weighting {
+    /// The first is used unless another does clearly better.
+    pub const ALL: [Weighting; 8] = [
+        Weighting { half_life_days: Some(360), is_smoothed: false },
+        Weighting { half_life_days: Some(180), is_smoothed: false },
+        Weighting { half_life_days: Some(90), is_smoothed: false },
+        Weighting { half_life_days: None, is_smoothed: false },
+        Weighting { half_life_days: Some(360), is_smoothed: true },
+        Weighting { half_life_days: Some(180), is_smoothed: true },
+        Weighting { half_life_days: Some(90), is_smoothed: true },
+        Weighting { half_life_days: None, is_smoothed: true },
+    ];
+}
+
+/// Demand over some days, in the item's own unit.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Spread {
+    pub mean: f64,
+    pub sd: f64,
+}
+
+impl Spread {
+    /// Over so many times as long.
+    pub fn times(self, times: f64) -> Spread {
+        Spread { mean: self.mean * times, sd: self.sd * times.sqrt() }
+    }
+}
+
+pub(super) struct Series<'a> {
+    pub grid: Grid,
+    /// From the item's first use, the earliest first.
+    totals: Vec<f64>,
+    /// Its rows, if they are single days' use and not totals.
+    daily: Option<&'a Rows>,
+}
+
+impl<'a> Series<'a> {
+    /// None without usage that can be relied on.
+    pub fn of(item: usize, known: Known<'a>) -> Option<Series<'a>> {
+        let rows = known.rows(item);
+        let (first, last) = (rows.first().filter(|_| !known.is_negative(item))?.0, rows.last()?.0);
+        // A few scattered rows fall in step, or each in a month of its own, by chance.
+        let fills = |grid: &Grid| {
+            let periods = grid.periods_ago(first) - grid.periods_ago(last) + 1;
+            rows.len() >= 2 * LEAST_PERIODS && rows.len() as f64 >= REGULAR_SHARE * f64::from(periods)
+        };
+        let own = Grid::of_totals(rows, known.as_of, known.last_row()).filter(fills);
+        let of_totals = own.filter(|own| known.grid.is_none_or(|it| it.days() < own.days())).or(known.grid);
+        let grid = of_totals.unwrap_or(Grid::Days { end: known.as_of, days: 7 });
+        // A week that the file starts part of the way through would read as a dip.
+        let most = if of_totals.is_some() { i32::MAX } else { known.days() / 7 };
+        let count = (grid.periods_ago(first) + 1).min(most).min(MOST_YEARS * YEAR_DAYS / grid.days());
+        Some(Series { grid, totals: grid.totals(count, rows), daily: of_totals.is_none().then_some(rows) })
+    }
+
+    pub fn periods(&self) -> usize {
+        self.totals.len()
+    }
+
+    pub fn days(&self) -> i32 {
+        self.periods() as i32 * self.grid.days()
+    }
+
+    /// As it looked after `seen` periods. None while the item is new, and after two years without use.
+    pub fn pattern(&self, seen: usize) -> Option<Pattern> {
+        if seen < LEAST_PERIODS || (seen as i32) * self.grid.days() < NEW_DAYS {
+            return None;
+        }
+        let month = self.periods_in_month();
+        let year = (YEAR_DAYS as usize).div_ceil(month * self.grid.days() as usize);
+        let mut months =
+            self.totals.get(..seen)?.rchunks(month).map(|it| it.iter().any(|&total| total > 0.0));
+        let (all, used) =
+            months.by_ref().take(year).fold((0, 0), |(all, used), it| (all + 1, used + i32::from(it)));
+        match used {
+            0 => months.take(year).any(|is_used| is_used).then_some(Pattern::Idle),
+            _ if f64::from(used) < REGULAR_SHARE * f64::from(all) => Some(Pattern::Intermittent),
+            _ => Some(Pattern::Regular),
+        }
+    }
+
+    /// One period's demand as it looked after the first period, after the second, and so on.
+    pub fn spreads(&self, weighting: Weighting) -> impl Iterator<Item = Spread> {
+        let days = f64::from(self.grid.days());
+        let decay =
+            weighting.half_life_days.map_or(1.0, |half_life| 0.5f64.powf(days / f64::from(half_life)));
+        let run = if weighting.is_smoothed { self.periods_in_month() } else { 1 };
+        let (mut level, mut runs) = (Moments::default(), Moments::default());
+        self.totals.iter().enumerate().map(move |(at, &total)| {
+            level.add(total, decay);
+            if let Some(start) = (at + 1).checked_sub(run) {
+                runs.add(self.totals[start..=at].iter().sum(), decay);
+            }
+            Spread { mean: level.mean.max(0.0), sd: (runs.variance() / run as f64).sqrt() }
+        })
+    }
+
+    /// The nearest number of days that the rows can measure.
+    pub fn measurable(&self, days: i32) -> i32 {
+        let period = self.grid.days();
+        if self.daily.is_some() { days } else { ((days + period / 2) / period).max(1) * period }
+    }
+
+    /// What was used in so many days after a date, taking a total as even over its period. None until
+    /// they have passed.
+    pub fn used_after(&self, date: Date, days: i32) -> Option<f64> {
+        if let Some(rows) = self.daily {
+            let within = up_to(rows, date + days).get(up_to(rows, date).len()..)?;
+            return (date + days <= self.grid.last_day(0)).then(|| total(within));
+        }
+        let start = usize::try_from(self.periods() as i32 - self.grid.periods_ago(date)).ok()?;
+        let periods = f64::from(days) / f64::from(self.grid.days());
+        let totals = self.totals.get(start..start + periods.ceil() as usize)?;
+        Some(totals.iter().enumerate().map(|(at, total)| total * (periods - at as f64).min(1.0)).sum())
+    }
+
+    fn periods_in_month(&self) -> usize {
+        (MONTH_DAYS / self.grid.days()).max(1) as usize
+    }
+}
+
+/// A running weighted mean and variance. Steady values give a variance of exactly zero.
+#[derive(Default)]
+struct Moments {
+    weight: f64,
+    mean: f64,
+    squares: f64,
+}
+
+impl Moments {
+    /// Every earlier value's weight is multiplied by `decay`.
+    fn add(&mut self, value: f64, decay: f64) {
+        let gap = value - self.mean;
+        self.weight = self.weight * decay + 1.0;
+        self.mean += gap / self.weight;
+        self.squares = self.squares * decay + gap * (value - self.mean);
+    }
+
+    fn variance(&self) -> f64 {
+        (self.squares / self.weight).max(0.0)
+    }
+}
