@@ -35,7 +35,9 @@ pub use experiment::{Conclusion, Experiment, LeftOut, PairedCase, Replay};
 pub use explanation::{Explanation, RowSet};
 pub use flows::{ExpectedFlows, FlowOrigin};
 pub use forecast::{Band, Bands, Cause, CollectionOdds, DayBalance, Forecast, Lines, RiskWeek, Week};
-pub use inventory::{AbcClass, ClassTotal, DemandClassTotal, Inventory, ServicePoint, StockItem, StockStatus, XyzClass};
+pub use inventory::{
+    AbcClass, ClassTotal, DemandClassTotal, Inventory, ServicePoint, StockItem, StockStatus, XyzClass,
+};
 pub use ledgers::{
     Aging, Customer, Decision, DiscountChoice, DiscountOffer, DuplicateBill, Payables, Receivables, Segment,
     Supplier, Trend,

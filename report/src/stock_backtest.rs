@@ -10,6 +10,9 @@ pub struct StockBacktest {
     pub target: f64,
     /// The oldest first.
     pub dates: Vec<Date>,
+    /// Those with usage and a lead time; of over 5,000, an even sample.
+    #[serde(default)]
+    pub items: usize,
     /// One for each item on each date.
     pub lead_times: usize,
     pub ours: Service,
@@ -23,6 +26,6 @@ pub struct Service {
     pub achieved: f64,
     /// The same, weighted by each item's usage at cost.
     pub by_value: f64,
-    /// At cost: what was left at the end of a lead time, over all items, on an average date.
+    /// At cost: what was left at the end of a lead time, over those items, on an average date.
     pub stock_left: Money,
 }

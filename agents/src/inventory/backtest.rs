@@ -9,16 +9,19 @@ use super::demand::Demand;
 use super::history::{History, Known};
 use super::periods::{Grid, YEAR_DAYS};
 use super::policy::{Multipliers, Outlook, Policy, whole};
+use super::replay;
 use super::series::Series;
 
 const MOST_DATES: i32 = 12;
+/// Of more items than this, an even sample is judged.
+const MOST_ITEMS: usize = 5_000;
 /// The usage that the first date must have behind it.
 const LEAST_DAYS: i32 = 90;
 
 /// One item's reorder points on a past date.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct PastPoints {
-    ours: f64,
+pub(super) struct PastPoints {
+    pub ours: f64,
     textbook: f64,
     /// A month's usage at cost.
     value: f64,
@@ -46,19 +49,21 @@ pub fn backtest(books: &Books) -> Result<StockBacktest, Finding> {
         _ => last,
     };
     let (now, target) = (history.on(ends), books.settings.service_level.to_f64());
-    let lead =
-        usual_lead(stock, now).ok_or_else(|| lacking("`lead_time_days` for the items in usage.csv"))?;
-    let outcomes: Vec<_> = (0..stock.items.len()).into_par_iter().map(|at| Series::of(at, now)).collect();
+    let items = replay::replayable(stock, now);
+    let lead = median_lead(&items).ok_or_else(|| lacking("`lead_time_days` for the items in usage.csv"))?;
+    let sample: Vec<_> = items.iter().copied().step_by(items.len().div_ceil(MOST_ITEMS)).collect();
+    let outcomes: Vec<_> = sample.par_iter().map(|&(at, _)| Series::of(at, now)).collect();
 
     let (mut dates, mut ours, mut textbook) = (Vec::new(), Tally::default(), Tally::default());
     for date in past_dates(now, lead) {
-        let points = points_on(stock, history.on(date), target);
-        let judge = |((item, points), series): ((&Item, Option<PastPoints>), &Option<Series>)| {
-            let used = series.as_ref()?.used_after(date, item.lead_time_days.filter(|&it| it > 0)?.into())?;
-            Some(LeadTime { points: points?, used, unit_cost: item.unit_cost.to_f64()? })
-        };
+        let points = points_on(stock, &sample, history.on(date), target);
+        let judge =
+            |((&(_, item), points), series): ((&(usize, &Item), Option<PastPoints>), &Option<Series>)| {
+                let used = series.as_ref()?.used_after(date, item.lead_time_days?.into())?;
+                Some(LeadTime { points: points?, used, unit_cost: item.unit_cost.to_f64()?.max(0.0) })
+            };
         let before = ours.lead_times;
-        for lead_time in stock.items.iter().zip(points).zip(&outcomes).filter_map(judge) {
+        for lead_time in sample.iter().zip(points).zip(&outcomes).filter_map(judge) {
             ours.add(lead_time.points.ours, &lead_time);
             textbook.add(lead_time.points.textbook, &lead_time);
         }
@@ -70,40 +75,46 @@ pub fn backtest(books: &Books) -> Result<StockBacktest, Finding> {
     }
     let service = |tally: &Tally| tally.service(books, dates.len());
     let (lead_times, ours, textbook) = (ours.lead_times, service(&ours), service(&textbook));
-    Ok(StockBacktest { target, dates, lead_times, ours, textbook })
+    Ok(StockBacktest { target, dates, items: sample.len(), lead_times, ours, textbook })
 }
 
 /// None for an item not yet used, since the stock list states today's demand and not that day's.
-fn points_on(stock: &Stock, known: Known, service_level: f64) -> Vec<Option<PastPoints>> {
-    let (outlooks, lessons) = Outlook::of_each(stock, known, service_level);
+pub(super) fn points_on(
+    stock: &Stock,
+    items: &[(usize, &Item)],
+    known: Known,
+    service_level: f64,
+) -> Vec<Option<PastPoints>> {
+    let lessons = replay::lessons(stock, known, service_level);
     let multipliers = Multipliers::at(service_level, &lessons);
-    let points = |(at, (item, outlook)): (usize, (&Item, Outlook))| {
+    let points = |&(at, item): &(usize, &Item)| {
         let item = &Item { monthly_demand: None, monthly_demand_sd: None, ..item.clone() };
         let plain = Demand::of(item, at, known).filter(|_| !known.rows(at).is_empty())?;
         Some(PastPoints {
-            ours: outlook.policy(item, &multipliers)?.reorder_point,
+            ours: Outlook::of(item, at, known, &lessons).policy(item, &multipliers)?.reorder_point,
             textbook: Policy::of(item, plain, multipliers.of(None))?.reorder_point,
             value: plain.monthly * item.unit_cost.to_f64()?.max(0.0),
         })
     };
-    stock.items.par_iter().zip(outlooks).enumerate().map(points).collect()
+    items.par_iter().map(points).collect()
 }
 
-/// The median, in days, of the items that have usage.
-fn usual_lead(stock: &Stock, known: Known) -> Option<i32> {
-    let used = stock.items.iter().enumerate().filter(|&(at, _)| !known.rows(at).is_empty());
-    let mut leads: Vec<_> = used.filter_map(|(_, item)| item.lead_time_days).filter(|&it| it > 0).collect();
+/// In days.
+fn median_lead(items: &[(usize, &Item)]) -> Option<i32> {
+    let mut leads: Vec<_> = items.iter().filter_map(|(_, item)| item.lead_time_days).collect();
     leads.sort_unstable();
     leads.get(leads.len() / 2).map(|&days| days.into())
 }
 
-/// Ends of periods, the oldest first, spread over the later half of the history and at most two years.
+/// The oldest first, spread over the later half of the history and at most two years. They end periods if the
+/// rows are totals, and else fall on each weekday in turn.
 fn past_dates(now: Known, lead: i32) -> Vec<Date> {
-    let grid = now.grid.unwrap_or(Grid::Days { end: now.as_of, days: 7 });
+    let grid = now.grid.unwrap_or(Grid::Days { end: now.as_of, days: 1 });
     let latest = (lead + grid.days() - 1) / grid.days();
     let oldest =
         ((now.days() + lead) / 2).min(now.days() - LEAST_DAYS).min(lead + 2 * YEAR_DAYS) / grid.days();
     let step = (oldest - latest).max(0) / MOST_DATES + 1;
+    let step = step + i32::from(now.grid.is_none() && step % 7 == 0);
     let mut dates: Vec<_> = (latest..=oldest).step_by(step as usize).map(|ago| grid.last_day(ago)).collect();
     dates.reverse();
     dates
@@ -138,10 +149,4 @@ impl Tally {
             stock_left: books.currency().round_f64(self.left / dates as f64),
         }
     }
-}
-
-#[cfg(test)]
-pub(crate) fn past_points(books: &Books, date: Date) -> Vec<Option<PastPoints>> {
-    let stock = books.stock.as_ref().unwrap();
-    points_on(stock, History::of(stock).on(date), books.settings.service_level.to_f64())
 }

@@ -47,8 +47,11 @@ pub(super) fn xyz(demand: Demand) -> Option<XyzClass> {
 }
 
 pub(super) fn abc_totals(items: &[StockItem]) -> Vec<ClassTotal> {
-    let mut totals =
-        [AbcClass::A, AbcClass::B, AbcClass::C].map(|class| ClassTotal { class, items: 0, value: Money::ZERO });
+    let mut totals = [AbcClass::A, AbcClass::B, AbcClass::C].map(|class| ClassTotal {
+        class,
+        items: 0,
+        value: Money::ZERO,
+    });
     for (class, item) in items.iter().filter_map(|item| Some((item.class?, item))) {
         let total = &mut totals[class as usize];
         total.items += 1;
@@ -58,8 +61,12 @@ pub(super) fn abc_totals(items: &[StockItem]) -> Vec<ClassTotal> {
 }
 
 pub(super) fn xyz_totals(items: &[StockItem]) -> Vec<DemandClassTotal> {
-    let mut totals = [XyzClass::X, XyzClass::Y, XyzClass::Z]
-        .map(|class| DemandClassTotal { class, items: 0, intermittent: None, value: Money::ZERO });
+    let mut totals = [XyzClass::X, XyzClass::Y, XyzClass::Z].map(|class| DemandClassTotal {
+        class,
+        items: 0,
+        intermittent: None,
+        value: Money::ZERO,
+    });
     for (class, item) in items.iter().filter_map(|item| Some((item.xyz?, item))) {
         let total = &mut totals[class as usize];
         total.items += 1;

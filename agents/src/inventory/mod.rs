@@ -15,14 +15,14 @@ mod policy;
 mod position;
 mod replay;
 mod series;
+#[cfg(test)]
+mod tests;
 
 use rayon::prelude::*;
 use wco_ledger::{Books, Fact, Finding, Id, Item, ItemId, Money, words};
 use wco_report::{AbcClass, Inventory, StockItem, StockStatus};
 
 pub use backtest::backtest;
-#[cfg(test)]
-pub(crate) use backtest::past_points;
 pub(crate) use levers::LEVERS;
 
 use crate::Analysis;
@@ -51,12 +51,14 @@ pub fn analyse(books: &Books) -> Study {
     let Some(stock) = &books.stock else { return Study::default() };
     let (history, service_level) = (History::of(stock), books.settings.service_level.to_f64());
     let known = history.on(books.as_of);
-    let (outlooks, lessons) = Outlook::of_each(stock, known, service_level);
+    let lessons = replay::lessons(stock, known, service_level);
     let (multipliers, ordering) = (Multipliers::at(service_level, &lessons), Ordering::of(&books.settings));
     let applied: Vec<_> =
         lessons.iter().map(|it| Applied::of(it, multipliers.of(Some(it.pattern)))).collect();
-    let position = |(item, outlook)| Position::of(item, outlook, &multipliers, ordering, books.currency());
-    let positions: Vec<_> = stock.items.par_iter().zip(outlooks).map(position).collect();
+    let position = |(at, item)| {
+        Position::of(item, Outlook::of(item, at, known, &lessons), &multipliers, ordering, books.currency())
+    };
+    let positions: Vec<_> = stock.items.par_iter().enumerate().map(position).collect();
     let classes = classes::abc(stock, &positions, books.currency());
     let items: Vec<_> = stock
         .items

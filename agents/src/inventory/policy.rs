@@ -1,14 +1,13 @@
 //! When to reorder each item, and how much. Quantities are in the item's own unit.
 
-use rayon::prelude::*;
 use rust_decimal::prelude::ToPrimitive;
-use wco_ledger::{Item, Settings, Stock};
+use wco_ledger::{Item, Settings};
 
 use super::demand::Demand;
 use super::history::Known;
 use super::multiplier;
 use super::periods::MONTH_DAYS;
-use super::replay::{self, Lesson};
+use super::replay::Lesson;
 use super::series::{Pattern, Series};
 
 /// Rounded up to whole units.
@@ -42,14 +41,8 @@ pub(super) struct Outlook {
 }
 
 impl Outlook {
-    /// In the order of the items' ids, with the lessons that they follow.
-    pub fn of_each(stock: &Stock, known: Known, service_level: f64) -> (Vec<Outlook>, Vec<Lesson>) {
-        let lessons = replay::lessons(stock, known, service_level);
-        let items = stock.items.par_iter().enumerate();
-        (items.map(|(at, item)| Outlook::of(item, at, known, &lessons)).collect(), lessons)
-    }
-
-    fn of(item: &Item, at: usize, known: Known, lessons: &[Lesson]) -> Outlook {
+    /// `at` is the item's place in the list.
+    pub fn of(item: &Item, at: usize, known: Known, lessons: &[Lesson]) -> Outlook {
         let plain = Demand::of(item, at, known);
         let series = plain.filter(|demand| !demand.is_new).and_then(|_| Series::of(at, known));
         let pattern = series.as_ref().and_then(|series| series.pattern(series.periods()));

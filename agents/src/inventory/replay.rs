@@ -42,10 +42,7 @@ struct Trial {
 
 /// None for a pattern with too few finished lead times.
 pub(super) fn lessons(stock: &Stock, known: Known, service_level: f64) -> Vec<Lesson> {
-    let has_history = |&(at, item): &(usize, &Item)| {
-        !known.rows(at).is_empty() && item.lead_time_days.is_some_and(|days| days > 0)
-    };
-    let items: Vec<_> = stock.items.iter().enumerate().filter(has_history).collect();
+    let items = replayable(stock, known);
     if items.is_empty() {
         return Vec::new();
     }
@@ -57,6 +54,14 @@ pub(super) fn lessons(stock: &Stock, known: Known, service_level: f64) -> Vec<Le
         lesson(pattern, &alike, service_level)
     };
     Pattern::ALL.into_iter().filter_map(lesson).collect()
+}
+
+/// The items with usage and a lead time, each after its place in the list.
+pub(super) fn replayable<'a>(stock: &'a Stock, known: Known) -> Vec<(usize, &'a Item)> {
+    let has_history = |&(at, item): &(usize, &Item)| {
+        !known.rows(at).is_empty() && item.lead_time_days.is_some_and(|days| days > 0)
+    };
+    stock.items.iter().enumerate().filter(has_history).collect()
 }
 
 /// The item's lead times that finished in the latest `days`.
@@ -71,7 +76,7 @@ fn trials(item: &Item, at: usize, known: Known, days: i32) -> Option<Vec<Trial>>
         let (pattern, periods) = (series.pattern(seen)?, f64::from(lead) / f64::from(period));
         Some(Trial {
             pattern,
-            used: series.used_after(series.grid.last_day(periods_ago), lead)?,
+            used: series.used_after(series.eve(periods_ago), lead)?,
             expected: spreads.each_ref().map(|spreads| spreads[seen - 1].times(periods)),
             unit_cost,
             share: (f64::from(step * period) / f64::from(lead)).min(1.0),

@@ -4,7 +4,7 @@ use wco_ledger::Date;
 
 use super::demand::NEW_DAYS;
 use super::history::{Known, Rows, total, up_to};
-use super::periods::{Grid, MONTH_DAYS, YEAR_DAYS};
+use super::periods::{Grid, MONTH_DAYS, YEAR_DAYS, is_stale};
 
 const MOST_YEARS: i32 = 6;
 const LEAST_PERIODS: usize = 3;
@@ -82,9 +82,11 @@ impl<'a> Series<'a> {
         };
         let own = Grid::of_totals(rows, known.as_of, known.last_row()).filter(fills);
         let of_totals = own.filter(|own| known.grid.is_none_or(|it| it.days() < own.days())).or(known.grid);
-        let grid = of_totals.unwrap_or(Grid::Days { end: known.as_of, days: 7 });
+        // Days not exported yet would read as lead times without demand.
+        let end = if is_stale(known.last_row(), known.as_of) { known.as_of } else { known.last_row() };
+        let grid = of_totals.unwrap_or(Grid::Days { end, days: 7 });
         // A week that the file starts part of the way through would read as a dip.
-        let most = if of_totals.is_some() { i32::MAX } else { known.days() / 7 };
+        let most = if of_totals.is_some() { i32::MAX } else { (known.days() - (known.as_of - end)) / 7 };
         let count = (grid.periods_ago(first) + 1).min(most).min(MOST_YEARS * YEAR_DAYS / grid.days());
         Some(Series { grid, totals: grid.totals(count, rows), daily: of_totals.is_none().then_some(rows) })
     }
@@ -131,6 +133,12 @@ impl<'a> Series<'a> {
         })
     }
 
+    /// The eve of a lead time that starts after a period. Where the rows can tell, the weekday rotates, or a
+    /// short lead time might always fall on a weekend.
+    pub fn eve(&self, periods_ago: i32) -> Date {
+        self.grid.last_day(periods_ago) + if self.daily.is_some() { periods_ago % 7 } else { 0 }
+    }
+
     /// The nearest number of days that the rows can measure.
     pub fn measurable(&self, days: i32) -> i32 {
         let period = self.grid.days();
@@ -174,5 +182,21 @@ impl Moments {
 
     fn variance(&self) -> f64 {
         (self.squares / self.weight).max(0.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_period_one_half_life_old_weighs_half() {
+        let grid = Grid::Days { end: "2026-03-31".parse().unwrap(), days: 30 };
+        let series = Series { grid, totals: vec![30.0, 0.0], daily: None };
+        // Weights of ½ and 1 give a mean of 10, and a variance of (½ × 400 + 100) ÷ 1½.
+        for (half_life_days, mean, variance) in [(Some(30), 10.0, 200.0), (None, 15.0, 225.0)] {
+            let spread = series.spreads(Weighting { half_life_days, is_smoothed: false }).last().unwrap();
+            assert!((spread.mean - mean).abs() < 1e-9 && (spread.sd.powi(2) - variance).abs() < 1e-9);
+        }
     }
 }

@@ -1,5 +1,6 @@
 use wco_report::AbcClass::{A, B, C};
 use wco_report::StockStatus::{Dead, Excess, Healthy, Short, Slow, Unknown};
+use wco_report::XyzClass::{X, Y, Z};
 
 use super::{ITEMS, amounts, run};
 
@@ -73,6 +74,64 @@ fn stock_is_excess_slow_dead_or_short() {
         assert_eq!(section.items[0].status, status, "{row}");
         assert_eq!(amounts([section.excess, section.slow, section.dead, section.short]), expected, "{row}");
     }
+}
+
+#[test]
+fn an_order_is_economic_or_a_months_demand_and_at_least_the_minimum() {
+    // Order cost; unit cost, monthly demand and minimum order.
+    let cases = [
+        (None, "2,100,", Some(100)),
+        (None, "2,100,450", Some(450)),
+        (None, "2,0.1,", Some(1)),
+        (None, "2,0,450", None),
+        // Snyder and Shen, Fundamentals of Supply Chain Theory: √(2 × 1,300 × 8 ÷ 0.225) = 304.05.
+        (Some(8), "0.9,108.3334,", Some(305)),
+        (Some(8), "0.9,108.3334,500", Some(500)),
+        // √(2 × 120 × 8 ÷ 0.0025) = 876 would last over seven years.
+        (Some(8), "0.01,10,", Some(120)),
+        (Some(8), "0,10,", Some(120)),
+        (Some(0), "2,100,", Some(1)),
+    ];
+    for (order_cost, row, expected) in cases {
+        let settings = order_cost.map_or(String::new(), |cost| format!("[assumptions]\norder_cost = {cost}"));
+        let items = format!("sku,on_hand,unit_cost,monthly_demand,min_order\nBolt,1,{row}");
+        let section = run(&settings, &[("inventory", &items)]).analysis.inventory.section;
+        assert_eq!(section.items[0].order_quantity, expected, "{settings} {row}");
+    }
+}
+
+#[test]
+fn xyz_goes_by_a_months_deviation_against_its_mean() {
+    let cases = [
+        ("100,50", Some(X)),
+        ("100,51", Some(Y)),
+        ("100,100", Some(Y)),
+        ("100,101", Some(Z)),
+        ("100,", None),
+        ("0,0", None),
+    ];
+    for (row, expected) in cases {
+        let section =
+            run("", &[("inventory", &format!("{ITEMS}Bolt,1,2,30,{row},"))]).analysis.inventory.section;
+        assert_eq!(section.items[0].xyz, expected, "{row}");
+        assert_eq!(section.demand_classes.first().map(|total| total.class), expected, "{row}");
+    }
+}
+
+#[test]
+fn the_curve_prices_each_service_level_and_the_setting() {
+    // z × 300 × √0.7 units at 2 each, and half an order of 1,800 on top. The dead item counts nowhere.
+    let items = format!("{ITEMS}Bolt,10,2,21,1800,300,\nGear,10,2,21,0,0,");
+    let curve =
+        run("service_level = 0.96", &[("inventory", &items)]).analysis.inventory.section.service_curve;
+    let levels: Vec<_> = curve.iter().map(|it| it.service_level).collect();
+    assert_eq!(levels, [0.8, 0.85, 0.9, 0.95, 0.96, 0.97, 0.98, 0.99]);
+    let point =
+        |at: usize| (curve[at].is_setting, curve[at].safety_stock.to_f64(), curve[at].average_stock.to_f64());
+    assert_eq!(
+        [0, 3, 4, 7].map(point),
+        [(false, 424., 2224.), (false, 826., 2626.), (true, 880., 2680.), (false, 1168., 2968.)]
+    );
 }
 
 #[test]

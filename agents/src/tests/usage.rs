@@ -56,6 +56,18 @@ fn a_month_without_a_row_had_no_use() {
 }
 
 #[test]
+fn an_item_unused_in_over_a_quarter_of_the_months_is_intermittent() {
+    for (unused, expected) in [(0, false), (3, false), (4, true)] {
+        let rows = [monthly(31, 4, 0), monthly(31, 12 - unused, 4 + unused)].concat();
+        assert_eq!(
+            used(100, rows).analysis.inventory.section.items[0].intermittent,
+            Some(expected),
+            "{unused}"
+        );
+    }
+}
+
+#[test]
 fn a_new_item_is_overstocked_only_past_six_months_of_cover() {
     for (on_hand, status) in [(900, Healthy), (1800, Healthy), (1801, Slow)] {
         let run = used(on_hand, every(1, 30, 0, 10));

@@ -164,6 +164,16 @@ fn the_cash_chart_puts_each_figure_on_one_scale() {
 }
 
 #[test]
+fn the_service_chart_puts_each_level_on_one_scale() {
+    // Service runs from 80% to 100%, and stock from 0 to 100,000.
+    let html = page(|_| ());
+    assert_eq!(points(&html, "average"), [(0.0, 40.0), (75.0, 20.0), (95.0, 0.0)]);
+    assert_eq!(points(&html, "safety"), [(0.0, 80.0), (75.0, 60.0), (95.0, 40.0)]);
+    check(|_| (), &["$80,000 at 95%", "99% 60,000 100,000 20,000", "AZ* Excess", "1,673 4,500"], &[]);
+    check(|report| report.inventory.service_curve.clear(), &[], &["service level"]);
+}
+
+#[test]
 fn the_cash_line_stays_inside_its_band_and_the_plot() {
     for low in [0, -1, 999_999, -3_000_000, -Money::LIMIT] {
         let html = page(|report| dip(report, low, Money::LIMIT));
