@@ -85,14 +85,14 @@ pub(super) fn points_on(
     known: Known,
     service_level: f64,
 ) -> Vec<Option<PastPoints>> {
-    let lessons = replay::lessons(stock, known, service_level);
-    let multipliers = Multipliers::at(service_level, &lessons);
+    let lesson = replay::lesson(stock, known, service_level);
+    let multipliers = Multipliers::at(service_level, lesson.as_ref());
     let points = |&(at, item): &(usize, &Item)| {
         let item = &Item { monthly_demand: None, monthly_demand_sd: None, ..item.clone() };
         let plain = Demand::of(item, at, known).filter(|_| !known.rows(at).is_empty())?;
         Some(PastPoints {
-            ours: Outlook::of(item, at, known, &lessons).policy(item, &multipliers)?.reorder_point,
-            textbook: Policy::of(item, plain, multipliers.of(None))?.reorder_point,
+            ours: Outlook::of(item, at, known, lesson.as_ref()).policy(item, &multipliers)?.reorder_point,
+            textbook: Policy::of(item, plain, multipliers.textbook)?.reorder_point,
             value: plain.monthly * item.unit_cost.to_f64()?.max(0.0),
         })
     };

@@ -15,12 +15,12 @@ pub(super) fn of(
     books: &Books,
     stock: &Stock,
     positions: &[Position],
-    lessons: &[Lesson],
+    lesson: Option<&Lesson>,
 ) -> Vec<ServicePoint> {
     let setting = books.settings.service_level.to_f64();
     let mut levels: Vec<_> = LEVELS.into_iter().filter(|level| (level - setting).abs() > 1e-9).collect();
     levels.insert(levels.partition_point(|&level| level < setting), setting);
-    let multipliers: Vec<_> = levels.iter().map(|&level| Multipliers::at(level, lessons)).collect();
+    let multipliers: Vec<_> = levels.iter().map(|&level| Multipliers::at(level, lesson)).collect();
 
     let (mut safety, mut half_orders) = (vec![0.0; levels.len()], None);
     for (item, position) in stock.items.iter().zip(positions) {

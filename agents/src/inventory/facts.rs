@@ -44,9 +44,14 @@ pub(super) fn totals(books: &Books, section: &Inventory) -> Vec<Fact> {
     figures.into_iter().filter_map(fact).chain(carrying).collect()
 }
 
-pub(super) fn of_item(books: &Books, item: &Item, position: &Position, applied: &[Applied]) -> Vec<Fact> {
+pub(super) fn of_item(
+    books: &Books,
+    item: &Item,
+    position: &Position,
+    applied: Option<Applied>,
+) -> Vec<Fact> {
     let (demand, policy) = (position.demand(), position.policy);
-    let applied = applied.iter().find(|it| Some(it.pattern) == position.outlook.follows);
+    let applied = applied.filter(|_| position.outlook.is_learnt);
     let (mean, spread) = method::of_demand(demand, applied);
     let (safety, order) = (method::of_safety_stock(books, demand, applied), method::of_order_quantity(books));
     let units = |quantity: Option<f64>| quantity.map(Value::quantity);

@@ -113,10 +113,10 @@ const RESTOCK: LeverKind = LeverKind {
     agent: Agent::Inventory,
     owner: "Supply chain manager",
     title: "Restock {.count} class A item[s] now under safety stock, starting with {.first}",
-    text: "Stock that much of the business rests on could run out before a delivery. On {.start}, order at least up \
-           to the reorder point, first {.named}. That ties up {.tied_up}, to protect sales.",
+    text: "Stock that much of the business rests on could run out before a delivery. On {.start}, order up to the \
+           reorder point, first {.named}. That ties up {.tied_up}, to protect sales.",
     measure: "To buy",
-    method: "What each item lacks of its reorder point, at least its order quantity × its unit cost",
+    method: "What each item lacks of its reorder point, at least its minimum order × its unit cost",
     confidence: Confidence::Medium,
     assumptions: &["Nothing is on order for these items. The sales that it protects are not priced."],
     risks: &[
@@ -132,7 +132,7 @@ fn restock(scope: Scope) -> Option<Proposal> {
     let records = &scope.analysis.inventory.section.items;
     let targets = rank(scope, |id, item, position| {
         let policy = position.policy.filter(|policy| position.on_hand < policy.safety_stock)?;
-        let units = (policy.reorder_point - position.on_hand).max(position.order_quantity?);
+        let units = (policy.reorder_point - position.on_hand).max(item.min_order.unwrap_or(0.0));
         let note =
             format!("order {}; {} on hand", words::number(units, 1), words::number(position.on_hand, 1));
         (records[id.index()].class == Some(AbcClass::A))

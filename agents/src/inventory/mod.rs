@@ -41,7 +41,7 @@ pub struct Study {
     pub(crate) findings: Vec<Finding>,
     /// In the order of the items' ids.
     positions: Vec<Position>,
-    applied: Vec<Applied>,
+    applied: Option<Applied>,
     /// The list looks wrong, so no cash is counted on it.
     is_doubtful: bool,
 }
@@ -51,12 +51,18 @@ pub fn analyse(books: &Books) -> Study {
     let Some(stock) = &books.stock else { return Study::default() };
     let (history, service_level) = (History::of(stock), books.settings.service_level.to_f64());
     let known = history.on(books.as_of);
-    let lessons = replay::lessons(stock, known, service_level);
-    let (multipliers, ordering) = (Multipliers::at(service_level, &lessons), Ordering::of(&books.settings));
-    let applied: Vec<_> =
-        lessons.iter().map(|it| Applied::of(it, multipliers.of(Some(it.pattern)))).collect();
+    let lesson = replay::lesson(stock, known, service_level);
+    let (multipliers, ordering) =
+        (Multipliers::at(service_level, lesson.as_ref()), Ordering::of(&books.settings));
+    let applied = lesson.as_ref().map(|lesson| Applied::of(lesson, service_level));
     let position = |(at, item)| {
-        Position::of(item, Outlook::of(item, at, known, &lessons), &multipliers, ordering, books.currency())
+        Position::of(
+            item,
+            Outlook::of(item, at, known, lesson.as_ref()),
+            &multipliers,
+            ordering,
+            books.currency(),
+        )
     };
     let positions: Vec<_> = stock.items.par_iter().enumerate().map(position).collect();
     let classes = classes::abc(stock, &positions, books.currency());
@@ -82,8 +88,8 @@ pub fn analyse(books: &Books) -> Study {
         short: total(knows_need, |it| it.shortage),
         classes: classes::abc_totals(&items),
         demand_classes: classes::xyz_totals(&items),
-        method: method::of_section(books, &positions, &applied),
-        service_curve: curve::of(books, stock, &positions, &lessons),
+        method: method::of_section(books, &positions, applied),
+        service_curve: curve::of(books, stock, &positions, lesson.as_ref()),
         items,
     };
     let mut ranked: Vec<_> = (0..positions.len()).map(ItemId::at).collect();
@@ -132,7 +138,7 @@ impl Study {
         let stock = books.stock.iter();
         stock
             .flat_map(|stock| {
-                facts::of_item(books, stock.item(item), &self.positions[item.index()], &self.applied)
+                facts::of_item(books, stock.item(item), &self.positions[item.index()], self.applied)
             })
             .collect()
     }

@@ -70,8 +70,11 @@ mod tests {
     fn covers_by_count_and_by_value_and_leans_on_the_textbook() {
         // 90 lead times needed 0.1, 0.2 and so on to 9. The 86th is the first to cover 95%.
         let needs = |value: fn(f64) -> f64| {
-            let need =
-                |rank| Need { deviations: f64::from(rank) / 10.0, share: 1.0, value: value(rank.into()) };
+            let need = |rank: i32| Need {
+                deviations: f64::from(rank) / 10.0,
+                share: 1.0,
+                value: value(rank.into()),
+            };
             Multiplier::of((1..=90).map(need).collect())
         };
         // 0.9 × 8.6 + 0.1 × 1.645.

@@ -36,47 +36,43 @@ impl Policy {
 pub(super) struct Outlook {
     pub demand: Option<Demand>,
     pub pattern: Option<Pattern>,
-    /// The pattern whose lesson it follows; none for the textbook formula.
-    pub follows: Option<Pattern>,
+    /// It follows the lesson, and not the textbook formula.
+    pub is_learnt: bool,
 }
 
 impl Outlook {
     /// `at` is the item's place in the list.
-    pub fn of(item: &Item, at: usize, known: Known, lessons: &[Lesson]) -> Outlook {
+    pub fn of(item: &Item, at: usize, known: Known, lesson: Option<&Lesson>) -> Outlook {
         let plain = Demand::of(item, at, known);
         let series = plain.filter(|demand| !demand.is_new).and_then(|_| Series::of(at, known));
         let pattern = series.as_ref().and_then(|series| series.pattern(series.periods()));
-        let learnt = series.and_then(|series| {
-            let lesson = lessons.iter().find(|lesson| Some(lesson.pattern) == pattern)?;
-            let months = f64::from(MONTH_DAYS) / f64::from(series.grid.days());
-            let month = series.spreads(lesson.weighting).last().filter(|it| it.mean > 0.0)?.times(months);
+        let learnt = series.zip(pattern).and_then(|(series, pattern)| {
+            let lesson = lesson.filter(|lesson| lesson.covers_idle || pattern != Pattern::Idle)?;
+            let periods = f64::from(MONTH_DAYS) / f64::from(series.grid.days());
+            let month = series.spreads(lesson.weighting).last().filter(|it| it.mean > 0.0)?.times(periods);
             let history_days = Some(series.days());
             Some(Demand { monthly: month.mean, sd: Some(month.sd), history_days, is_new: false })
         });
-        Outlook { demand: learnt.or(plain), pattern, follows: learnt.and(pattern) }
+        Outlook { demand: learnt.or(plain), pattern, is_learnt: learnt.is_some() }
     }
 
     pub fn policy(&self, item: &Item, multipliers: &Multipliers) -> Option<Policy> {
-        Policy::of(item, self.demand?, multipliers.of(self.follows))
+        let learnt = multipliers.learnt.filter(|_| self.is_learnt);
+        Policy::of(item, self.demand?, learnt.unwrap_or(multipliers.textbook))
     }
 }
 
 /// For one service level.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Multipliers {
-    textbook: f64,
-    learnt: Vec<(Pattern, f64)>,
+    pub textbook: f64,
+    pub learnt: Option<f64>,
 }
 
 impl Multipliers {
-    pub fn at(service_level: f64, lessons: &[Lesson]) -> Multipliers {
-        let learnt = lessons.iter().map(|it| (it.pattern, it.multiplier.at(service_level))).collect();
+    pub fn at(service_level: f64, lesson: Option<&Lesson>) -> Multipliers {
+        let learnt = lesson.map(|it| it.multiplier.at(service_level));
         Multipliers { textbook: multiplier::textbook(service_level), learnt }
-    }
-
-    pub fn of(&self, follows: Option<Pattern>) -> f64 {
-        let learnt = self.learnt.iter().find(|&&(pattern, _)| Some(pattern) == follows);
-        learnt.map_or(self.textbook, |&(_, multiplier)| multiplier)
     }
 }
 

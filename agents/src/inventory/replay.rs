@@ -22,12 +22,13 @@ pub(super) const LEAST_LEAD_TIMES: f64 = 30.0;
 /// A weighting must lose under this share of what the usual one does, or its lead may be luck.
 const CLEARLY_BETTER: f64 = 0.98;
 
-/// What the replay showed about the items of one pattern.
+/// What the replay showed, over all items together.
 #[derive(Clone, Debug)]
 pub(super) struct Lesson {
-    pub pattern: Pattern,
     pub weighting: Weighting,
     pub multiplier: Multiplier,
+    /// Idle items came back so often that holding none would have missed the service level.
+    pub covers_idle: bool,
 }
 
 /// One item's finished lead time, and what each weighting expected of it beforehand.
@@ -40,20 +41,25 @@ struct Trial {
     share: f64,
 }
 
-/// None for a pattern with too few finished lead times.
-pub(super) fn lessons(stock: &Stock, known: Known, service_level: f64) -> Vec<Lesson> {
+/// None with too few finished lead times.
+pub(super) fn lesson(stock: &Stock, known: Known, service_level: f64) -> Option<Lesson> {
     let items = replayable(stock, known);
     if items.is_empty() {
-        return Vec::new();
+        return None;
     }
     let days = (ITEM_YEARS / items.len()).clamp(1, MOST_YEARS) as i32 * YEAR_DAYS;
     let sample = items.par_iter().step_by(items.len().div_ceil(MOST_ITEMS));
     let trials: Vec<_> = sample.filter_map(|&(at, item)| trials(item, at, known, days)).collect();
-    let lesson = |pattern| {
-        let alike: Vec<_> = trials.iter().flatten().filter(|trial| trial.pattern == pattern).collect();
-        lesson(pattern, &alike, service_level)
-    };
-    Pattern::ALL.into_iter().filter_map(lesson).collect()
+    let (idle, mut pool): (Vec<_>, Vec<_>) =
+        trials.iter().flatten().partition(|it| it.pattern == Pattern::Idle);
+    let revived = idle.iter().filter(|trial| trial.used > 0.0).count();
+    let covers_idle = revived as f64 > (1.0 - service_level) * idle.len() as f64
+        && idle.iter().map(|trial| trial.share).sum::<f64>() >= LEAST_LEAD_TIMES;
+    if covers_idle {
+        pool.extend(idle);
+    }
+    let (weighting, multiplier) = best_weighting(&pool, service_level)?;
+    Some(Lesson { weighting, multiplier, covers_idle })
 }
 
 /// The items with usage and a lead time, each after its place in the list.
@@ -87,23 +93,18 @@ fn trials(item: &Item, at: usize, known: Known, days: i32) -> Option<Vec<Trial>>
     Some(((lead + period - 1) / period..=oldest).step_by(step as usize).filter_map(trial).collect())
 }
 
-fn lesson(pattern: Pattern, trials: &[&Trial], service_level: f64) -> Option<Lesson> {
-    // Idle items stay dead unless holding none would have missed the service level.
-    let revived = trials.iter().filter(|trial| trial.used > 0.0).count();
-    if pattern == Pattern::Idle && revived as f64 <= (1.0 - service_level) * trials.len() as f64 {
-        return None;
-    }
+fn best_weighting(trials: &[&Trial], service_level: f64) -> Option<(Weighting, Multiplier)> {
     let tried = |at: usize| {
         let multiplier = Multiplier::of(trials.iter().filter_map(|trial| trial.need(at)).collect());
         (multiplier.lead_times >= LEAST_LEAD_TIMES).then(|| {
             let factor = multiplier.at(service_level);
             let loss: f64 = trials.iter().map(|trial| trial.loss(at, factor, service_level)).sum();
-            let lesson = Lesson { pattern, weighting: Weighting::ALL[at], multiplier };
-            (if at == 0 { loss * CLEARLY_BETTER } else { loss }, lesson)
+
+            (if at == 0 { loss * CLEARLY_BETTER } else { loss }, (Weighting::ALL[at], multiplier))
         })
     };
     let all: Vec<_> = (0..Weighting::ALL.len()).into_par_iter().filter_map(tried).collect();
-    all.into_iter().min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, lesson)| lesson)
+    all.into_iter().min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, best)| best)
 }
 
 impl Trial {

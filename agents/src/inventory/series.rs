@@ -11,7 +11,6 @@ const LEAST_PERIODS: usize = 3;
 /// Use in fewer than this share of periods is intermittent.
 const REGULAR_SHARE: f64 = 0.75;
 
-/// Items of one pattern share a multiplier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Pattern {
     Regular,
@@ -21,30 +20,20 @@ pub(super) enum Pattern {
     Idle,
 }
 
-impl Pattern {
-    pub const ALL: [Pattern; 3] = [Pattern::Regular, Pattern::Intermittent, Pattern::Idle];
-}
-
-/// A way to take demand's mean and spread from a series.
+/// How fast older usage fades.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Weighting {
     /// None weighs all periods alike.
     pub half_life_days: Option<i32>,
-    /// The spread is that of running four-week totals, in which an uneven rhythm of draws cancels out.
-    pub is_smoothed: bool,
 }
 
 impl Weighting {
     /// The first is used unless another does clearly better.
-    pub const ALL: [Weighting; 8] = [
-        Weighting { half_life_days: Some(360), is_smoothed: false },
-        Weighting { half_life_days: Some(180), is_smoothed: false },
-        Weighting { half_life_days: Some(90), is_smoothed: false },
-        Weighting { half_life_days: None, is_smoothed: false },
-        Weighting { half_life_days: Some(360), is_smoothed: true },
-        Weighting { half_life_days: Some(180), is_smoothed: true },
-        Weighting { half_life_days: Some(90), is_smoothed: true },
-        Weighting { half_life_days: None, is_smoothed: true },
+    pub const ALL: [Weighting; 4] = [
+        Weighting { half_life_days: Some(360) },
+        Weighting { half_life_days: Some(180) },
+        Weighting { half_life_days: Some(90) },
+        Weighting { half_life_days: None },
     ];
 }
 
@@ -104,7 +93,7 @@ impl<'a> Series<'a> {
         if seen < LEAST_PERIODS || (seen as i32) * self.grid.days() < NEW_DAYS {
             return None;
         }
-        let month = self.periods_in_month();
+        let month = (MONTH_DAYS / self.grid.days()).max(1) as usize;
         let year = (YEAR_DAYS as usize).div_ceil(month * self.grid.days() as usize);
         let mut months =
             self.totals.get(..seen)?.rchunks(month).map(|it| it.iter().any(|&total| total > 0.0));
@@ -122,14 +111,10 @@ impl<'a> Series<'a> {
         let days = f64::from(self.grid.days());
         let decay =
             weighting.half_life_days.map_or(1.0, |half_life| 0.5f64.powf(days / f64::from(half_life)));
-        let run = if weighting.is_smoothed { self.periods_in_month() } else { 1 };
-        let (mut level, mut runs) = (Moments::default(), Moments::default());
-        self.totals.iter().enumerate().map(move |(at, &total)| {
-            level.add(total, decay);
-            if let Some(start) = (at + 1).checked_sub(run) {
-                runs.add(self.totals[start..=at].iter().sum(), decay);
-            }
-            Spread { mean: level.mean.max(0.0), sd: (runs.variance() / run as f64).sqrt() }
+        let mut moments = Moments::default();
+        self.totals.iter().map(move |&total| {
+            moments.add(total, decay);
+            Spread { mean: moments.mean.max(0.0), sd: moments.variance().sqrt() }
         })
     }
 
@@ -156,10 +141,6 @@ impl<'a> Series<'a> {
         let periods = f64::from(days) / f64::from(self.grid.days());
         let totals = self.totals.get(start..start + periods.ceil() as usize)?;
         Some(totals.iter().enumerate().map(|(at, total)| total * (periods - at as f64).min(1.0)).sum())
-    }
-
-    fn periods_in_month(&self) -> usize {
-        (MONTH_DAYS / self.grid.days()).max(1) as usize
     }
 }
 
@@ -195,7 +176,7 @@ mod tests {
         let series = Series { grid, totals: vec![30.0, 0.0], daily: None };
         // Weights of ½ and 1 give a mean of 10, and a variance of (½ × 400 + 100) ÷ 1½.
         for (half_life_days, mean, variance) in [(Some(30), 10.0, 200.0), (None, 15.0, 225.0)] {
-            let spread = series.spreads(Weighting { half_life_days, is_smoothed: false }).last().unwrap();
+            let spread = series.spreads(Weighting { half_life_days }).last().unwrap();
             assert!((spread.mean - mean).abs() < 1e-9 && (spread.sd.powi(2) - variance).abs() < 1e-9);
         }
     }

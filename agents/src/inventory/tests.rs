@@ -167,7 +167,7 @@ fn a_backtest_that_cannot_run_says_what_to_supply() {
 #[test]
 fn the_report_says_whether_it_learnt_or_took_the_textbook_formula() {
     let cases = [
-        (Ledger { habit: SMOOTH, ..WEEKLY }, "for 80 regular items.", "is learnt for 95% service"),
+        (Ledger { habit: SMOOTH, ..WEEKLY }, "For 80 items, safety stock is", "is learnt for 95% service"),
         (Ledger { habit: SMOOTH, items: 1, ..WEEKLY }, "too few finished lead times", "z for 95% service"),
     ];
     for (ledger, of_section, of_item) in cases {
