@@ -57,13 +57,12 @@ pub fn backtest(books: &Books) -> Result<StockBacktest, Finding> {
     let (mut dates, mut ours, mut textbook) = (Vec::new(), Tally::default(), Tally::default());
     for date in past_dates(now, lead) {
         let points = points_on(stock, &sample, history.on(date), target);
-        let judge =
-            |((&(_, item), points), series): ((&(usize, &Item), Option<PastPoints>), &Option<Series>)| {
-                let used = series.as_ref()?.used_after(date, item.lead_time_days?.into())?;
-                Some(LeadTime { points: points?, used, unit_cost: item.unit_cost.to_f64()?.max(0.0) })
-            };
+        let judged = sample.iter().zip(points).zip(&outcomes).filter_map(|((&(_, item), points), series)| {
+            let used = series.as_ref()?.used_after(date, item.lead_time_days?.into())?;
+            Some(LeadTime { points: points?, used, unit_cost: item.unit_cost.to_f64()?.max(0.0) })
+        });
         let before = ours.lead_times;
-        for lead_time in sample.iter().zip(points).zip(&outcomes).filter_map(judge) {
+        for lead_time in judged {
             ours.add(lead_time.points.ours, &lead_time);
             textbook.add(lead_time.points.textbook, &lead_time);
         }
