@@ -105,7 +105,7 @@ pub enum Measure {
 
 impl Measure {
     pub fn label(self) -> &'static str {
-        ["A week's cash from open documents", "All of a week's cash", "All cash up to a week's end"]
+        ["A week’s cash from open documents", "All of a week’s cash", "All cash up to a week’s end"]
             [self as usize]
     }
 }
@@ -134,7 +134,7 @@ impl Method {
             "Due date plus mean delay",
             "Aging buckets",
             "Terms and collection odds",
-            "The last 13 weeks' mean",
+            "The last 13 weeks’ mean",
         ][self as usize]
     }
 }

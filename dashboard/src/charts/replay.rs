@@ -45,7 +45,7 @@ impl ReplayChart {
         let days = Scale::covering([f64::from(last.made_on - first.made_on)]);
         let x = |it: &PastForecast| days.percent(f64::from(it.made_on - first.made_on));
         let y = |amount: f64| words::round(100.0 - scale.percent(amount), 2);
-        let point = |it: &PastForecast, amount: Money| format!("{},{} ", x(it), y(amount.to_f64()));
+        let point = |it: &PastForecast, amount: Money| format!("{},{}", x(it), y(amount.to_f64()));
         let (upper, lower) =
             (forecasts.iter().map(|it| point(it, high(it))), forecasts.iter().map(|it| point(it, low(it))));
         let dot = |it| Dot {
@@ -58,8 +58,8 @@ impl ReplayChart {
             currency: currency.code(),
             amounts: ticks.into_iter().map(|tick| (y(tick), abbreviated(tick))).collect(),
             dates: dated.map(|it| (x(it), words::day_and_month(it.made_on + 7))).collect(),
-            band: upper.chain(lower.rev()).collect(),
-            expected: forecasts.iter().map(|it| point(it, it.expected)).collect(),
+            band: upper.chain(lower.rev()).collect::<Vec<_>>().join(" "),
+            expected: forecasts.iter().map(|it| point(it, it.expected)).collect::<Vec<_>>().join(" "),
             actual: forecasts.iter().map(dot).collect(),
         })
     }

@@ -9,7 +9,7 @@ use askama::filters::HtmlSafe;
 pub use figures::{Figure, Figures};
 pub use table::{Cell, Emphasis, Table};
 
-use crate::charts::{CashChart, ReplayChart};
+use crate::charts::{CashChart, ReplayChart, ServiceChart};
 use crate::sections::Action;
 
 #[derive(Template)]
@@ -41,4 +41,5 @@ pub enum Block {
     Chart(Box<CashChart>),
     Replay(Box<ReplayChart>),
     Action(Box<Action>),
+    ServiceCurve(Box<ServiceChart>),
 }
