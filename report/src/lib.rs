@@ -35,7 +35,9 @@ pub use evaluation::{Calibration, Check, DamageResult, Evaluation, Tally};
 pub use experiment::{Conclusion, Experiment, LeftOut, PairedCase, Replay};
 pub use explanation::{Explanation, RowSet};
 pub use flows::{ExpectedFlows, FlowOrigin};
-pub use forecast::{Band, Bands, Cause, CollectionOdds, DayBalance, Footings, Forecast, Lines, RiskWeek, Week};
+pub use forecast::{
+    Band, Bands, Cause, CollectionOdds, DayBalance, Footings, Forecast, Lines, RiskWeek, Week,
+};
 pub use inventory::{
     AbcClass, ClassTotal, DemandClassTotal, Inventory, ServicePoint, StockItem, StockStatus, XyzClass,
 };

@@ -130,7 +130,8 @@ fn empty_books_show_no_zeros() {
         without_steps(report);
         (report.ccc, report.facility) = (Cycle::default(), None);
         (report.receivables, report.payables) = (Receivables::default(), Payables::default());
-        (report.inventory, report.backtest, report.forecast.timing) = (Inventory::default(), None, Vec::new());
+        (report.inventory, report.backtest, report.forecast.timing) =
+            (Inventory::default(), None, Vec::new());
         report.forecast.weeks.iter_mut().for_each(|week| week.lines.clear());
     };
     check(
