@@ -69,7 +69,7 @@ const TIMES_OF_MONTH: u32 = 4;
 /// Each table's cells, for a party's table those of one party, in the order in which [`cells`] fills them.
 pub(super) const TABLES: [(u32, Shrinkage); 15] = [
     (1, Shrinkage::Light),
-    (38, Shrinkage::Light),
+    (38, Shrinkage::Heavy),
     (27, Shrinkage::Light),
     (41, Shrinkage::Light),
     (121, Shrinkage::Heavy),
