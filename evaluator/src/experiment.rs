@@ -13,8 +13,6 @@ pub const CALLS_PER_CASE: usize = 6;
 /// Fewer cases give no interval.
 pub const LEAST_CASES: usize = 5;
 
-/// These findings are the prompt's doing. Any other failure is the provider's.
-const VETOES: [&str; 2] = ["model_ungrounded", "model_bad_reply"];
 const LOWEST: Means =
     Means { relevance: 1.0, actionability: 1.0, financial_impact: 1.0, risk_awareness: 1.0, overall: 1.0 };
 
@@ -67,7 +65,7 @@ pub async fn replay(
     }
     let roadmap = cash_flow::advise(analysis, &peers, adviser(Agent::CashFlow)).await;
     match failure(&roadmap.findings) {
-        Some(finding) if VETOES.contains(&finding.code.as_str()) => return Ok((Vec::new(), LOWEST)),
+        _ if roadmap.vetoed.contains(&agent) => return Ok((Vec::new(), LOWEST)),
         Some(finding) => return Err(finding.message.clone()),
         None => {}
     }

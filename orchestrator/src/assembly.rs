@@ -85,5 +85,6 @@ pub(crate) fn case(outcome: &Outcome, run: RunId, agent: Agent, advised: Option<
             },
         )
     });
-    Case { run, as_of: analysis.books().as_of, agent, judged, entries: entries.collect() }
+    let vetoed = advised.map(|(version, _)| version).filter(|_| roadmap.vetoed.contains(&agent));
+    Case { run, as_of: analysis.books().as_of, agent, judged, vetoed, entries: entries.collect() }
 }

@@ -6,6 +6,7 @@ use wco_evaluator::experiment::{self, CALLS_PER_CASE, LEAST_CASES};
 use wco_ledger::{CompanyId, Settings, words};
 use wco_llm::Session;
 use wco_report::{Agent, Case, Experiment, LeftOut, PairedCase, Replay, Version};
+use wco_storage::Cases;
 
 use crate::learning::JUDGED_CASES;
 use crate::models::{self, Models};
@@ -61,7 +62,7 @@ impl History {
             .or(lineage.amendment(candidate).map(|it| it.parent))
             .ok_or(Error::NothingToCompare(agent.key()))?;
         let versions = [lineage.known(baseline)?, candidate];
-        let stored = self.store.cases(company, agent, JUDGED_CASES).await?;
+        let stored = self.store.cases(company, agent, Cases::All, JUDGED_CASES).await?;
         let (cases, left_out) = experiment::choose(&stored, &lineage, versions, most_cases);
         let (instructions, cases) =
             (versions.map(|it| lineage.instruction(it)), cases.into_iter().cloned().collect());

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use wco_evaluator::prompts::{self, Lineage};
+use wco_evaluator::prompts::{self, Decision, Lineage};
 use wco_ledger::{CompanyId, Finding};
 use wco_llm::{Role, Session};
 use wco_report::{Agent, Case, Ruling, RunId, Trace, Version};
-use wco_storage::{Learned, Store, StoreError};
+use wco_storage::{Cases, Learned, Store, StoreError};
 
 use crate::pipeline::Outcome;
 use crate::{Event, Progress, assembly, clock};
@@ -50,8 +50,8 @@ impl Past {
         };
         for agent in Agent::ALL.into_iter().filter(|_| has_model) {
             past.lineages[agent as usize] = lineage(store, company, agent).await?;
-            past.judged[agent as usize] = store.judged_cases(company, agent, JUDGED_CASES).await?;
-            past.cases.extend(store.cases(company, agent, NOTED_CASES).await?);
+            past.judged[agent as usize] = store.cases(company, agent, Cases::Judged, JUDGED_CASES).await?;
+            past.cases.extend(store.cases(company, agent, Cases::All, NOTED_CASES).await?);
         }
         Ok(past)
     }
@@ -65,7 +65,7 @@ impl Past {
         self.lineages.iter().map(|lineage| (lineage.agent, lineage.head())).collect()
     }
 
-    /// The run's cases and, for each agent that was judged, the end of a trial or a new amendment.
+    /// The run's cases and, for any agent that is due one, the end of a trial or a new amendment.
     pub async fn learn(
         &self,
         outcome: &Outcome,
@@ -75,17 +75,18 @@ impl Past {
     ) -> (Learned, Vec<Finding>) {
         let (settings, now) = (&outcome.analysis.books().settings, clock::now());
         let (mut learned, mut findings, mut weak) = (Learned::default(), self.findings.clone(), Vec::new());
+        let mut decisions = Vec::new();
         for (lineage, earlier) in self.lineages.iter().zip(&self.judged) {
             let advised = session.map(|session| (lineage.head(), session.model(Role::Adviser).id()));
             let case = assembly::case(outcome, run, lineage.agent, advised);
-            if case.judged.is_some() && self.store.is_some() {
+            if session.is_some() && self.store.is_some() {
                 let review = prompts::review(
                     lineage,
                     &[std::slice::from_ref(&case), earlier].concat(),
                     settings.learning,
                     now,
                 );
-                learned.events.extend(review.event);
+                decisions.extend(review.decision);
                 findings.extend(review.findings);
                 weak.extend(review.weakness.map(|weakness| (lineage, weakness)));
             }
@@ -96,14 +97,33 @@ impl Past {
             // Conduct only informs the draft, which can do without it.
             let traces = self.traces(store, &settings.id).await.unwrap_or_default();
             weak.iter_mut().for_each(|(_, it)| it.evidence.conduct = prompts::conduct(it.agent, &traces));
-            let (amendments, said) = prompts::amend(session, &outcome.analysis, &weak, now).await;
-            for (amendment, opened) in amendments {
-                learned.amendments.push(amendment);
-                learned.events.push(opened);
-            }
+            let (amended, said) = prompts::amend(session, &outcome.analysis, &weak, now).await;
+            decisions.extend(amended);
             findings.extend(said);
         }
+        // This comes after the last model call, so that only the saving is left.
+        for Decision { amendment, event, finding } in decisions {
+            if self.is_current(&settings.id, event.agent).await {
+                learned.amendments.extend(amendment);
+                learned.events.push(event);
+                findings.push(finding);
+            } else {
+                let message = format!(
+                    "The {} prompt was changed during this run, or could not be read again, so the run leaves it as it is. `wco prompts list` shows it.",
+                    event.agent.label().to_lowercase()
+                );
+                findings.push(Finding::info("prompt_changed", message));
+            }
+        }
         (learned, findings)
+    }
+
+    /// Neither a person nor another run has touched the agent's prompt since this run read it.
+    async fn is_current(&self, company: &CompanyId, agent: Agent) -> bool {
+        let Some(store) = &self.store else { return false };
+        lineage(store, company, agent)
+            .await
+            .is_ok_and(|now| now.events == self.lineages[agent as usize].events)
     }
 
     async fn traces(&self, store: &Store, company: &CompanyId) -> Result<Vec<Trace>, StoreError> {

@@ -2,6 +2,7 @@
 
 use wco_evaluator::prompts::{Lineage, Refusal};
 use wco_report::{Agent, Experiment, PromptEvent, PromptVersion, Version};
+use wco_storage::Cases;
 
 use crate::learning::{self, JUDGED_CASES};
 use crate::{Error, History, clock};
@@ -12,7 +13,7 @@ impl History {
     /// Every version of an agent's prompt, the base first.
     pub async fn prompts(&self, agent: Agent) -> Result<Vec<PromptVersion>, Error> {
         let cases = match self.company()? {
-            Some(company) => self.store.judged_cases(company, agent, JUDGED_CASES).await?,
+            Some(company) => self.store.cases(company, agent, Cases::Judged, JUDGED_CASES).await?,
             None => Vec::new(),
         };
         Ok(self.lineage(agent).await?.versions(&cases))

@@ -13,6 +13,9 @@ pub struct Case {
     pub agent: Agent,
     /// The prompt in force, and who advised and judged; none unless a judge scored the advice.
     pub judged: Option<(Version, Yardstick)>,
+    /// The prompt in force, if the adviser's reply failed the code checks even after a repair.
+    #[serde(default)]
+    pub vetoed: Option<Version>,
     pub entries: Vec<CaseEntry>,
 }
 

@@ -16,36 +16,28 @@ pub struct Learned {
     pub events: Vec<PromptEvent>,
 }
 
+/// Which of an agent's cases to read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cases {
+    All,
+    Judged,
+}
+
 impl Store {
     /// The newest first.
     pub async fn cases(
         &self,
         company: &CompanyId,
         agent: Agent,
+        which: Cases,
         limit: usize,
     ) -> Result<Vec<Case>, StoreError> {
         let newest = sql!(
-            "SELECT record FROM cases WHERE company_id = $1 AND agent = $2
-             ORDER BY created_at DESC, run_id DESC LIMIT $3",
+            "SELECT record FROM cases WHERE company_id = $1 AND agent = $2 AND (judged OR $3)
+             ORDER BY created_at DESC, run_id DESC LIMIT $4",
             company,
             agent.key(),
-            limit,
-        );
-        self.list(newest, Row::take_record).await
-    }
-
-    /// Those that a judge scored, the newest first.
-    pub async fn judged_cases(
-        &self,
-        company: &CompanyId,
-        agent: Agent,
-        limit: usize,
-    ) -> Result<Vec<Case>, StoreError> {
-        let newest = sql!(
-            "SELECT record FROM cases WHERE company_id = $1 AND agent = $2 AND judged
-             ORDER BY created_at DESC, run_id DESC LIMIT $3",
-            company,
-            agent.key(),
+            which == Cases::All,
             limit,
         );
         self.list(newest, Row::take_record).await

@@ -22,7 +22,7 @@ use tokio::runtime::{Handle, RuntimeFlavor};
 
 use database::{Database, Statement, sql};
 pub use error::{Problem, StoreError};
-pub use learning::Learned;
+pub use learning::{Cases, Learned};
 pub use read::StoredBooks;
 pub use save::NewRun;
 use sqlite::Sqlite;

@@ -1,7 +1,8 @@
 //! Amendments, trials and experiments, with a scripted model. They prove the loop, and no real model's gain.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::process::Command;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
@@ -82,6 +83,53 @@ fn an_amendment_that_harms_is_rolled_back_and_not_tried_again() {
     assert_eq!(runs(&user, 7), ["", "", "trial", "trial", "trial", "rolled_back", "rolled_back trial"]);
     let next = user.json(&["prompts", "show", "receivables"]);
     assert_eq!((&next["parent"], &next["author"]), (&json!(1), &json!("rules")));
+}
+
+#[test]
+fn an_invented_figure_ends_a_trial_and_an_outage_only_delays_it() {
+    type Mishap = fn(&Call) -> Answer;
+    let table: [(Mishap, [&str; 3]); 3] = [
+        (
+            |call| Answer::Json(call.fitting("It frees $9,999,999.", 1)),
+            ["rolled_back", "rolled_back trial", "rolled_back trial"],
+        ),
+        (|_| Answer::Json(json!({})), ["rolled_back", "rolled_back trial", "rolled_back trial"]),
+        (|_| Answer::Status(400), ["trial", "trial", "kept"]),
+    ];
+    for (mishap, expected) in table {
+        let (mut user, is_amiss) = (User::with_books(&[]), Arc::new(AtomicBool::new(false)));
+        let switch = is_amiss.clone();
+        let _mock = Mock::serve(&mut user, move |call| {
+            let is_hit = switch.load(Ordering::SeqCst) && call.system.contains(LESSON);
+            if is_hit { mishap(call) } else { scripted(8)(call) }
+        });
+        runs(&user, 4);
+        is_amiss.store(true, Ordering::SeqCst);
+        let amiss = runs(&user, 1);
+        is_amiss.store(false, Ordering::SeqCst);
+        assert_eq!([amiss, runs(&user, 2)].concat(), expected);
+    }
+}
+
+#[test]
+fn a_rollback_during_a_run_stands() {
+    // The sixth run would keep the amendment, and the seventh would draft another on top of it.
+    for (earlier_runs, moment) in [(5, "recommendation_a"), (6, "receivables")] {
+        let (mut user, rollback) = (User::with_books(&[]), Arc::new(Mutex::new(None::<Command>)));
+        let pending = rollback.clone();
+        let _mock = Mock::serve(&mut user, move |call| {
+            if let Some(mut command) = pending.lock().unwrap().take_if(|_| call.wants(moment)) {
+                command.output().unwrap();
+            }
+            scripted(5)(call)
+        });
+        runs(&user, earlier_runs);
+        *rollback.lock().unwrap() = Some(user.command(&["prompts", "rollback", "receivables"]));
+        let report = user.analyzes(&GEMINI);
+        let mut codes = column(&report["findings"], "code");
+        codes.retain(|code| code.starts_with("prompt_"));
+        assert_eq!((codes, statuses(&user).join(" ")), (vec!["prompt_changed"], "rolled_back".to_owned()));
+    }
 }
 
 #[test]

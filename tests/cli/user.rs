@@ -56,12 +56,17 @@ impl User {
         fs::write(self.path(name), text).unwrap();
     }
 
-    pub fn run(&self, args: &[&str]) -> Done {
+    pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_wco"));
         command.args(args).current_dir(self.home.path()).env_clear().env("WCO_DB", self.path("wco.db"));
         // Windows needs this one to open a socket.
         command.envs(std::env::var_os("SYSTEMROOT").map(|root| ("SYSTEMROOT", root)));
-        let output = command.envs(self.variables.clone()).output().unwrap();
+        command.envs(self.variables.clone());
+        command
+    }
+
+    pub fn run(&self, args: &[&str]) -> Done {
+        let output = self.command(args).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Done { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
     }

@@ -4,7 +4,7 @@ use tracing::field::Empty;
 use tracing::{Span, info_span};
 use wco_forecast::{Plan, WEEKS};
 use wco_ledger::{Facts, Finding};
-use wco_llm::{AskError, Failure, Request, Role, Schema, Session};
+use wco_llm::{AskError, Cause, Failure, Request, Role, Schema, Session};
 use wco_report::Agent;
 
 use super::questions::{self, Answer, Asked, Menu, Question};
@@ -28,6 +28,7 @@ pub(crate) struct Consultation<'a> {
     pub steps: Vec<Lever>,
     answers: Vec<Answer>,
     findings: Vec<Finding>,
+    is_vetoed: bool,
 }
 
 impl<'a> Consultation<'a> {
@@ -59,6 +60,7 @@ impl<'a> Consultation<'a> {
             steps: Vec::new(),
             answers: Vec::new(),
             findings,
+            is_vetoed: false,
         }
     }
 
@@ -110,7 +112,14 @@ impl<'a> Consultation<'a> {
         };
         let order = order.iter().filter_map(step).collect();
         let notes = self.write_notes(&advice, &facts);
-        Counsel { advice, facts, order, notes, findings: self.findings }
+        Counsel {
+            advice,
+            facts,
+            order,
+            notes,
+            findings: self.findings,
+            vetoed: self.is_vetoed.then_some(self.agent),
+        }
     }
 
     /// Searches by this agent's levers; the cash-flow agent, by the steps that it is to order too. This run's
@@ -182,6 +191,7 @@ impl<'a> Consultation<'a> {
                     self.agent.label().to_lowercase()
                 );
                 self.findings.push(Finding::warning("model_ungrounded", message));
+                self.is_vetoed = true;
                 Some(reply)
             }
             Err(AskError::Failed(failure)) => self.failed(&failure),
@@ -262,6 +272,8 @@ impl<'a> Consultation<'a> {
     fn failed(&mut self, failure: &Failure) -> Option<Reply> {
         let message = format!("The {} advice is the rules'. {failure}", self.agent.label().to_lowercase());
         self.findings.push(Finding::warning(failure.code(), message));
+        // A prompt can cause these. Any other failure is the provider's.
+        self.is_vetoed = matches!(failure.cause(), Cause::BadReply | Cause::CutOff);
         None
     }
 }

@@ -35,6 +35,8 @@ pub struct Counsel {
     /// All that its adviser was shown.
     pub(crate) facts: Facts,
     pub findings: Vec<Finding>,
+    /// The agent, if its adviser's reply failed the code checks even after a repair.
+    pub(crate) vetoed: Option<Agent>,
     /// What it leaves for the agents after it.
     pub(crate) notes: Vec<Note>,
     /// The order that the cash-flow agent's adviser wants for the steps.

@@ -21,6 +21,8 @@ pub struct Roadmap {
     /// Every fact that the analysis or any advice holds.
     pub facts: Facts,
     pub findings: Vec<Finding>,
+    /// The agents whose advisers' replies failed the code checks.
+    pub vetoed: Vec<Agent>,
     /// Each day's closing cash with every step taken; empty without accounts.
     pub(super) daily_cash: Vec<Money>,
 }
@@ -133,6 +135,7 @@ impl<'a> Builder<'a> {
                 .chain(self.others.into_iter().map(entry(false)))
                 .collect(),
             facts,
+            vetoed: counsel.clone().filter_map(|counsel| counsel.vetoed).collect(),
             findings: counsel.flat_map(|counsel| counsel.findings.iter().cloned()).collect(),
         }
     }

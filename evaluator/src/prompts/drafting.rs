@@ -8,10 +8,10 @@ use regex::Regex;
 use wco_agents::{Analysis, Brief, Draft, clip, guard, pattern};
 use wco_ledger::{Finding, words};
 use wco_llm::{AskError, Request, Role, Schema, Session};
-use wco_report::{Amendment, Author, Dimension, PromptEvent, PromptStatus, Version};
+use wco_report::{Amendment, Author, Dimension, PromptStatus, Version};
 
 use super::review::{PASS_MARK, name};
-use super::{Lineage, Weakness};
+use super::{Decision, Lineage, Weakness};
 
 const MOST_CHARS: usize = 320;
 const EXAMPLE_CHARS: usize = 600;
@@ -27,16 +27,16 @@ static OVERREACH: LazyLock<Regex> = LazyLock::new(|| {
 
 type Reply = BTreeMap<String, String>;
 
-/// For each weakness, its amendment with the event that opens it; and findings that say what was done.
+/// For each weakness, its amendment; or a finding, if none is left to try.
 #[tracing::instrument(name = "amend prompts", skip_all, fields(kind = "CHAIN"))]
 pub async fn amend(
     session: &Session,
     analysis: &Analysis,
     weak: &[(&Lineage, Weakness)],
     now: Timestamp,
-) -> (Vec<(Amendment, PromptEvent)>, Vec<Finding>) {
+) -> (Vec<Decision>, Vec<Finding>) {
     let drafts = draft(session, analysis, weak).await;
-    let (mut amendments, mut findings) = (Vec::new(), Vec::new());
+    let (mut decisions, mut findings) = (Vec::new(), Vec::new());
     for (lineage, Weakness { agent, dimension, evidence }) in weak {
         let drafted = drafts
             .get(agent.key())
@@ -66,18 +66,18 @@ pub async fn amend(
             true => (PromptStatus::Proposed, format!("waits for `wco prompts approve {}`", agent.key())),
             false => (PromptStatus::Trial, "is on trial from the next run".to_owned()),
         };
-        findings.push(Finding::info(
-            "prompt_amended",
-            format!("Version {version} of the {} prompt {next}. {cause}", name(*agent)),
-        ));
-        let opened = lineage.event(version, status, &cause, Vec::new(), now);
+        let message = format!("Version {version} of the {} prompt {next}. {cause}", name(*agent));
+        let event = lineage.event(version, status, &cause, Vec::new(), now);
         let (agent, dimension, evidence) = (*agent, *dimension, evidence.clone());
-        amendments.push((
-            Amendment { agent, version, parent: lineage.head(), dimension, text, author, cause, evidence },
-            opened,
-        ));
+        let amendment =
+            Amendment { agent, version, parent: lineage.head(), dimension, text, author, cause, evidence };
+        decisions.push(Decision {
+            amendment: Some(amendment),
+            event,
+            finding: Finding::info("prompt_amended", message),
+        });
     }
-    (amendments, findings)
+    (decisions, findings)
 }
 
 /// Empty if the model fails, since a template then serves.

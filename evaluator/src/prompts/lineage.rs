@@ -1,6 +1,7 @@
 //! One agent's prompt versions: which is in force, and what a person may do to them.
 
 use jiff::Timestamp;
+use wco_ledger::Finding;
 use wco_report::{Agent, Amendment, Case, Gain, PromptEvent, PromptStatus, PromptVersion, Sample, Version};
 
 use super::review::scored;
@@ -12,6 +13,15 @@ pub struct Lineage {
     /// In the order of their versions, as are the events.
     pub amendments: Vec<Amendment>,
     pub events: Vec<PromptEvent>,
+}
+
+/// What a run does to a prompt, and what its report says of that. The three stand or fall together.
+#[derive(Debug)]
+pub struct Decision {
+    /// None at the end of a trial.
+    pub amendment: Option<Amendment>,
+    pub event: PromptEvent,
+    pub finding: Finding,
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -35,8 +45,21 @@ impl Lineage {
         self.amendments.iter().find(|amendment| amendment.version == version)
     }
 
+    /// A version falls with any that it builds on, even if another process stored it after the rollback.
     pub fn status(&self, version: Version) -> PromptStatus {
-        self.events_of(version).last().map_or(PromptStatus::Base, |event| event.status)
+        let recorded =
+            |version| self.events_of(version).last().map_or(PromptStatus::Base, |event| event.status);
+        match self.ancestry(version).any(|it| recorded(it.version) == PromptStatus::RolledBack) {
+            true => PromptStatus::RolledBack,
+            false => recorded(version),
+        }
+    }
+
+    /// A version's amendment, then its parent's, and so on.
+    fn ancestry(&self, version: Version) -> impl Iterator<Item = &Amendment> {
+        let parent =
+            |child: &&Amendment| self.amendment(child.parent).filter(|parent| parent.version < child.version);
+        std::iter::successors(self.amendment(version), parent)
     }
 
     /// The version that a run uses.
@@ -60,9 +83,7 @@ impl Lineage {
     /// The oldest first. An amendment replaces any earlier one for its dimension, so there are at most four.
     pub fn in_force(&self, version: Version) -> Vec<&Amendment> {
         let mut in_force: Vec<&Amendment> = Vec::new();
-        let parent =
-            |child: &&Amendment| self.amendment(child.parent).filter(|parent| parent.version < child.version);
-        for amendment in std::iter::successors(self.amendment(version), parent) {
+        for amendment in self.ancestry(version) {
             if in_force.iter().all(|later| later.dimension != amendment.dimension) {
                 in_force.insert(0, amendment);
             }

@@ -9,5 +9,5 @@ mod tests;
 
 pub use conduct::conduct;
 pub use drafting::amend;
-pub use lineage::{Lineage, Refusal};
+pub use lineage::{Decision, Lineage, Refusal};
 pub use review::{Review, Weakness, review};

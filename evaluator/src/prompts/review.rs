@@ -4,11 +4,11 @@ use jiff::Timestamp;
 use statrs::statistics::Statistics;
 use wco_ledger::{Finding, Learning, words};
 use wco_report::{
-    Agent, Amendment, Author, Case, CaseEntry, Conduct, Dimension, Evidence, Example, Gain, PromptEvent,
-    PromptStatus, Sample, Score, Version, Yardstick,
+    Agent, Amendment, Author, Case, CaseEntry, Conduct, Dimension, Evidence, Example, Gain, PromptStatus,
+    Sample, Score, Version, Yardstick,
 };
 
-use super::Lineage;
+use super::{Decision, Lineage};
 use crate::statistics::{self, marks};
 
 /// A dimension whose rolling mean is under this is weak.
@@ -21,7 +21,7 @@ const NOTABLE_FALL: f64 = 1.0;
 #[derive(Debug, Default)]
 pub struct Review {
     /// The end of a trial.
-    pub event: Option<PromptEvent>,
+    pub decision: Option<Decision>,
     pub weakness: Option<Weakness>,
     pub findings: Vec<Finding>,
 }
@@ -47,50 +47,79 @@ fn of_case(case: &Case) -> impl Iterator<Item = Scored<'_>> {
     by_model.filter_map(move |entry| Some(Scored { case, entry, score: entry.score.as_ref()? }))
 }
 
+fn is_scored(case: &Case) -> bool {
+    of_case(case).next().is_some()
+}
+
+fn comparable<'a>(
+    cases: &'a [Case],
+    version: Version,
+    yardstick: &'a Yardstick,
+) -> impl Iterator<Item = &'a Case> {
+    cases.iter().filter(move |case| {
+        case.judged.as_ref().is_some_and(|(used, by)| (*used, by) == (version, yardstick))
+    })
+}
+
 pub(super) fn scored<'a>(
     cases: &'a [Case],
     version: Version,
     yardstick: &'a Yardstick,
 ) -> impl Iterator<Item = Scored<'a>> {
-    let is_comparable = move |case: &&Case| {
-        case.judged.as_ref().is_some_and(|(used, by)| (*used, by) == (version, yardstick))
-    };
-    cases.iter().filter(is_comparable).flat_map(of_case)
+    comparable(cases, version, yardstick).flat_map(of_case)
 }
 
-/// `cases` are the agent's judged ones, the newest first, and the first is this run's.
+/// `cases` are this run's, and then the agent's judged ones, the newest first.
 pub fn review(lineage: &Lineage, cases: &[Case], settings: Learning, now: Timestamp) -> Review {
-    let Some((version, yardstick)) = cases.first().and_then(|case| case.judged.as_ref()) else {
-        return Review::default();
-    };
-    let mut review = Review {
-        findings: fall(lineage.agent, cases, yardstick, settings).into_iter().collect(),
-        ..Review::default()
-    };
-    let window = |version| scored(cases, version, yardstick).take(settings.window).collect::<Vec<_>>();
+    // A run in which the adviser or the judge was down adds no evidence.
+    let latest = cases.first().filter(|case| is_scored(case)).and_then(|case| case.judged.as_ref());
+    let findings = latest.and_then(|(_, yardstick)| fall(lineage.agent, cases, yardstick, settings));
+    let mut review = Review { findings: findings.into_iter().collect(), ..Review::default() };
     let open = lineage
         .newest_with(&[PromptStatus::Proposed, PromptStatus::Trial])
         .and_then(|it| lineage.amendment(it));
-    let runs =
-        cases.iter().filter(|case| case.judged.as_ref().is_some_and(|(used, _)| used == version)).count();
-    match open {
+    match (open, latest) {
         _ if !settings.enabled => {}
-        None => review.weakness = weakness(lineage.agent, &window(*version), yardstick, settings),
-        Some(trial) if trial.version == *version && runs >= TRIAL_RUNS => {
-            let [new, old] = [trial.version, trial.parent]
-                .map(|it| window(it).iter().map(|it| it.score).collect::<Vec<_>>());
-            let (status, reason, gains) = decide(trial, &new, &old, settings.least_scores);
-            let message = format!(
-                "Version {version} of the {} prompt is {}. {reason}",
-                name(lineage.agent),
-                status.label()
-            );
-            review.findings.push(Finding::info("prompt_trial_ended", message));
-            review.event = Some(lineage.event(trial.version, status, &reason, gains, now));
+        (Some(trial), _) => {
+            let by_scores = || weigh(trial, cases, &latest?.1, settings);
+            review.decision = veto(trial, cases).or_else(by_scores).map(|(status, reason, gains)| {
+                let (version, agent) = (trial.version, name(lineage.agent));
+                let message =
+                    format!("Version {version} of the {agent} prompt is {}. {reason}", status.label());
+                Decision {
+                    amendment: None,
+                    event: lineage.event(version, status, &reason, gains, now),
+                    finding: Finding::info("prompt_trial_ended", message),
+                }
+            });
         }
-        Some(_) => {}
+        (None, Some((version, yardstick))) => {
+            let window: Vec<_> = scored(cases, *version, yardstick).take(settings.window).collect();
+            review.weakness = weakness(lineage.agent, &window, yardstick, settings);
+        }
+        (None, None) => {}
     }
     review
+}
+
+/// How a trial ends, why, and its gains over its parent.
+type Ending = (PromptStatus, String, Vec<Gain>);
+
+/// One reply that fails the code checks ends a trial at once, whatever the rest scored.
+fn veto(trial: &Amendment, cases: &[Case]) -> Option<Ending> {
+    let reason = "A reply under it failed the code checks, which no score overrides.";
+    let is_vetoed = cases.iter().any(|case| case.vetoed == Some(trial.version));
+    is_vetoed.then(|| (PromptStatus::RolledBack, reason.to_owned(), Vec::new()))
+}
+
+/// None until the trial has enough runs and enough scores under this yardstick.
+fn weigh(trial: &Amendment, cases: &[Case], yardstick: &Yardstick, settings: Learning) -> Option<Ending> {
+    let runs = comparable(cases, trial.version, yardstick).filter(|case| is_scored(case)).count();
+    let [new, old] = [trial.version, trial.parent].map(|version| {
+        scored(cases, version, yardstick).take(settings.window).map(|it| it.score).collect::<Vec<_>>()
+    });
+    (runs >= TRIAL_RUNS && new.len() >= settings.least_scores)
+        .then(|| decide(trial, &new, &old, settings.least_scores))
 }
 
 /// The mean under which so many scores are weak. A few can average under the pass mark by chance, so they
@@ -132,15 +161,9 @@ fn weakness(agent: Agent, window: &[Scored], yardstick: &Yardstick, settings: Le
 
 /// It is kept only if the interval of its gain, in the dimension that it aims at, is above zero and no
 /// dimension's mean has fallen.
-fn decide(
-    trial: &Amendment,
-    new: &[&Score],
-    old: &[&Score],
-    least: usize,
-) -> (PromptStatus, String, Vec<Gain>) {
-    if new.len().min(old.len()) < least {
-        let reason =
-            "It and its parent have too few scores under the same adviser, judge and rubric to compare.";
+fn decide(trial: &Amendment, new: &[&Score], old: &[&Score], least: usize) -> Ending {
+    if old.len() < least {
+        let reason = "Its parent has too few scores under the same adviser, judge and rubric to compare.";
         return (PromptStatus::RolledBack, reason.to_owned(), Vec::new());
     }
     let gains: Vec<_> =

@@ -38,6 +38,7 @@ fn cases(runs: &[Run], author: Author) -> Vec<Case> {
             as_of,
             agent: Agent::Receivables,
             judged: Some((Version(version), yardstick)),
+            vetoed: None,
             entries: vec![entry],
         }
     };
@@ -116,9 +117,49 @@ fn a_trial_is_kept_only_on_a_sure_gain_with_no_fall() {
     ];
     for (name, trial, expected) in table {
         let review = reviewed(&[(RiskAwareness, Trial)], &[&[(1, "a", [7, 7, 7, 4]); 3], trial]);
-        assert_eq!(review.event.map(|event| event.status), expected, "{name}");
+        assert_eq!(review.decision.map(|it| it.event.status), expected, "{name}");
         assert!(review.weakness.is_none(), "{name}");
     }
+}
+
+#[test]
+fn a_trial_waits_for_enough_scores_of_the_models_own_and_code_can_veto_it() {
+    type Mishap = fn(&mut Case);
+    let none: Mishap = |_| {};
+    let vetoed: Mishap = |case| case.vetoed = Some(Version(2));
+    // What befalls the trial's latest run.
+    let table: [(&str, usize, usize, Mishap, _); 9] = [
+        ("sound", 3, 3, none, Some(Kept)),
+        ("vetoed", 3, 3, vetoed, Some(RolledBack)),
+        ("vetoed in its first run", 3, 1, vetoed, Some(RolledBack)),
+        (
+            "vetoed and unjudged",
+            3,
+            1,
+            |it| (it.vetoed, it.judged) = (Some(Version(2)), None),
+            Some(RolledBack),
+        ),
+        ("the adviser is down", 3, 3, |case| case.entries[0].author = Author::Rules, None),
+        ("another judge for a day", 3, 3, |case| case.judged.as_mut().unwrap().1.judge = "b".into(), None),
+        ("four scores of five", 5, 4, none, None),
+        ("five of five", 5, 5, none, Some(Kept)),
+        ("many scores in two runs", 3, 2, |case| case.entries = vec![case.entries[0].clone(); 3], None),
+    ];
+    let lineage = lineage(&[(RiskAwareness, Trial)]);
+    for (name, least_scores, runs, mishap, expected) in table {
+        let runs = [vec![(1, "a", [7, 7, 7, 4]); 5], vec![(2, "a", [7, 7, 7, 8]); runs]].concat();
+        let mut cases = cases(&runs, Author::Model);
+        mishap(&mut cases[0]);
+        let review = review(&lineage, &cases, Learning { least_scores, ..Learning::default() }, NOW);
+        assert_eq!(review.decision.map(|it| it.event.status), expected, "{name}");
+    }
+}
+
+#[test]
+fn a_version_stored_after_its_parents_rollback_is_not_in_force() {
+    let mut lineage = lineage(&[(Relevance, Kept), (Actionability, Trial)]);
+    lineage.events.push(lineage.event(Version(2), RolledBack, "", Vec::new(), NOW));
+    assert_eq!((lineage.head(), lineage.status(Version(3))), (Version::BASE, RolledBack));
 }
 
 #[test]
