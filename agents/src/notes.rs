@@ -49,10 +49,10 @@ impl Note {
     }
 
     pub(crate) fn of_ruling(ruling: &Ruling, aliases: &Aliases) -> Note {
-        let why = if ruling.reason.is_empty() {
+        let why = if ruling.masked_reason.is_empty() {
             String::new()
         } else {
-            format!(" The reason: {}", aliases.mask(&ruling.reason))
+            format!(" The reason: {}", aliases.mask(&ruling.masked_reason))
         };
         let text = format!(
             "{} by a person on {}: {}.{why}",

@@ -1,11 +1,17 @@
 //! A person's decision on a recommendation, which later runs remember.
 
+use std::sync::Arc;
+
 use uuid::Uuid;
+use wco_agents::Aliases;
 use wco_report::{Outcome, Recommendation, Report, Ruling};
 
 use crate::{Error, History, clock};
 
 const REASON_CHARS: usize = 300;
+/// A reason is masked against the books of this many dates, found among this many of the latest runs.
+const MASKED_DATES: usize = 13;
+const SEARCHED_RUNS: usize = 400;
 
 impl History {
     /// `name` is a recommendation's id, or its key or number in `run`.
@@ -20,6 +26,23 @@ impl History {
         let missing = || Error::NoSuchRecommendation { run: report.run.short(), name: name.to_owned(), keys };
         let advice = found.ok_or_else(missing)?;
         Ok((report, advice))
+    }
+
+    /// Like [`History::recommendation`], but it never guesses the company, and a key also finds a lever that
+    /// the run left out because of an earlier decision.
+    pub async fn to_decide(&self, name: &str, run: &str) -> Result<(Report, Recommendation), Error> {
+        if run == History::LATEST && !name.contains('.') {
+            self.company()?;
+        }
+        let found = self.recommendation(name, run).await;
+        if let Err(Error::NoSuchRecommendation { .. }) = &found
+            && let Ok(report) = self.report(run).await
+            && let Some(ruling) =
+                self.store.rulings(&report.company_id).await?.iter().find(|it| it.key == name)
+        {
+            return self.recommendation(&ruling.recommendation.to_string(), run).await;
+        }
+        found
     }
 
     /// A rejection needs a reason, since later runs go by it. The run's own report is not changed.
@@ -48,10 +71,27 @@ impl History {
             outcome,
             by: by.to_owned(),
             reason: reason.to_owned(),
+            masked_reason: self.mask(report, reason).await?,
             title: entry.exhibit.title,
             footing: entry.footing,
         };
         self.store.save_ruling(&report.company_id, &ruling).await?;
         Ok(ruling)
+    }
+
+    /// Without the names in this run's books, or in those of the company's latest dates.
+    async fn mask(&self, report: &Report, reason: &str) -> Result<String, Error> {
+        let (company, mut masked) = (&report.company_id, reason.to_owned());
+        if reason.is_empty() {
+            return Ok(masked);
+        }
+        let mut latest = self.store.runs(company, SEARCHED_RUNS).await?;
+        latest.sort_by_key(|it| std::cmp::Reverse(it.as_of));
+        latest.dedup_by_key(|it| it.as_of);
+        let others = latest.iter().take(MASKED_DATES).map(|it| it.run).filter(|&run| run != report.run);
+        for run in [report.run].into_iter().chain(others) {
+            masked = Aliases::of(Arc::new(self.books(company, run).await?)).mask(&masked);
+        }
+        Ok(masked)
     }
 }

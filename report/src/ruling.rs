@@ -20,6 +20,9 @@ pub struct Ruling {
     pub by: String,
     /// In the person's own words; may be empty for an acceptance.
     pub reason: String,
+    /// The reason with aliases for the names known at the time, since a party may later leave the books.
+    #[serde(default)]
+    pub masked_reason: String,
     /// The recommendation's title, with aliases for names.
     pub title: String,
     pub footing: Footing,

@@ -51,7 +51,7 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         Command::Reject { target, reason } => (Outcome::Rejected, target, reason),
     };
     let history = args.company.history(context).await?;
-    let (report, advice) = history.recommendation(&target.recommendation, &target.run).await?;
+    let (report, advice) = history.to_decide(&target.recommendation, &target.run).await?;
     let ruling = history.rule(&report, &advice, outcome, &target.signature.name(context), &reason).await?;
     let effect =
         if outcome == Outcome::Rejected { "leave it out until something changes" } else { "will say so" };

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::mock::{Call, GEMINI, Mock};
-use crate::user::{BOOKS, User, assert_holds, each};
+use crate::user::{BOOKS, COMPANY, User, assert_holds, each};
 
 fn chase(report: &Value) -> Option<&Value> {
     each(&report["recommendations"]).find(|advice| advice["key"] == "chase_overdue")
@@ -44,6 +44,47 @@ fn rejected_advice_returns_only_with_what_has_changed() {
     user.write("books/receivables.csv", BOOKS[1].1);
     user.reads(&["roadmap", "accept", chase(&first).unwrap()["id"].as_str().unwrap()]);
     assert_holds(chase(&user.analyzes(&[])).unwrap()["earlier"].as_str().unwrap(), &["Accepted by"]);
+}
+
+#[test]
+fn a_key_finds_a_lever_that_was_left_out_but_the_company_is_never_guessed() {
+    let user = User::with_books(&[]);
+    user.analyzes(&[]);
+    user.reads(&["roadmap", "reject", "chase_overdue", "--reason", "Not now"]);
+    assert_eq!(chase(&user.analyzes(&[])), None);
+    user.reads(&["roadmap", "accept", "chase_overdue"]);
+    let back = user.analyzes(&[]);
+    let id = chase(&back).unwrap()["id"].as_str().unwrap();
+
+    user.write("books/company.toml", &COMPANY.replace("Example", "Other"));
+    user.analyzes(&[]);
+    for args in [&["roadmap", "accept", "1"][..], &["roadmap", "reject", "chase_overdue", "--reason", "No"]] {
+        let done = user.run(args);
+        assert_eq!(done.status, Some(1));
+        assert_holds(&done.err, &["--company"]);
+    }
+    for target in
+        [&[id][..], &["1", "--company", "Example Mfg"], &["1", "--run", back["run"].as_str().unwrap()]]
+    {
+        assert_holds(&user.reads(&[&["roadmap", "accept"], target].concat()), &["Accepted for Example Mfg"]);
+    }
+}
+
+#[test]
+fn a_reason_names_no_party_that_has_left_the_books() {
+    let mut user = User::with_books(&[]);
+    let mock = Mock::serve(&mut user, Call::plainly);
+    let owing = |name| user.write("books/receivables.csv", &BOOKS[1].1.replace("Alder Tools Ltd", name));
+    user.analyzes(&[]);
+    owing("Elm Works GmbH");
+    user.analyzes(&["--as-of", "2026-04-07"]);
+    user.reads(&["roadmap", "accept", "chase_overdue", "--reason", "Elm Works will pay, as Alder did"]);
+    owing("Fir Castings");
+    user.analyzes(&[&GEMINI[..], &["--as-of", "2026-04-14"]].concat());
+
+    let sent: String = mock.calls().into_iter().map(|call| call.user).collect();
+    assert_holds(&sent, &["The reason: Customer C", "will pay, as Customer C"]);
+    assert!(!sent.contains("Elm") && !sent.contains("Alder"));
 }
 
 #[test]

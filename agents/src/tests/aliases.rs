@@ -61,6 +61,29 @@ fn names_are_masked_and_revealed() {
 }
 
 #[test]
+fn a_name_is_masked_without_its_legal_form_and_by_its_first_distinctive_word() {
+    // A customer's name, and a user's text with `@` wherever its alias belongs.
+    for (name, text, masked) in [
+        ("Alder Tools Ltd", "Alder's boss, alder tools, an alderman", "@'s boss, @, an alderman"),
+        ("Müller Guss GmbH & Co. KG", "Müller Guss, or MÜLLER", "@, or @"),
+        ("General Supply Co.,Ltd.", "General Supply, in general", "@, in general"),
+        ("The Birch Marine Group", "Birch Marine, or the Birch", "@, or @"),
+        ("Elm-Oak S.A. de C.V.", "Elm-Oak", "@"),
+        ("Fir Toys (Head Office)", "Fir Toys sells toys", "@ sells toys"),
+        ("Cash Flow Partners", "Free cash flow", "Free cash flow"),
+    ] {
+        let aliases = with_customers("", &[name]).aliases;
+        assert_eq!(aliases.mask(text), masked.replace('@', &alias(&aliases, "customer", name)));
+    }
+    let aliases = with_customers("", &["Alder Tools", "Alder Marine"]).aliases;
+    assert_eq!(aliases.mask("Ask Alder"), "Ask (a name)");
+    assert_eq!(
+        ["Ask Alder", "Ask alder tools", "An alder"].map(|it| aliases.is_named_in(it)),
+        [true, true, false]
+    );
+}
+
+#[test]
 fn a_brief_holds_a_name_only_if_the_user_shares_names() {
     for shares in [false, true] {
         let analysis =

@@ -13,24 +13,6 @@ pub(super) static ALIAS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\b(?:(?i:customer|supplier|item) )?(?<code>[CSI][0-9]{4,})\b"));
 
 const LEAST_DIGITS: usize = 4;
-/// Shorter names, such as an item called `A1`, would match ordinary words in a user's text.
-const SHORTEST_MASKED_NAME: usize = 3;
-const LEGAL_FORMS: [&str; 14] = [
-    "ag",
-    "bv",
-    "co",
-    "company",
-    "corp",
-    "corporation",
-    "gmbh",
-    "inc",
-    "limited",
-    "llc",
-    "ltd",
-    "plc",
-    "pty",
-    "sa",
-];
 
 /// A customer, a supplier or a stock item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -152,50 +134,20 @@ impl Aliases {
         ALIAS.replace_all(text, name).into_owned()
     }
 
-    /// Takes the books' names out of a user's own text, with or without their legal form.
-    pub fn mask(&self, text: &str) -> String {
-        let lower = text.to_lowercase();
-        let company = [(self.books.settings.name.as_str(), None)];
-        let names = self.all().flat_map(|it| [(self.key(it), Some(it)), (self.description(it), Some(it))]);
-        let spellings =
-            company.into_iter().chain(names).flat_map(|(name, it)| [(name, it), (bare(name), it)]);
-        let mut present: Vec<_> = spellings
-            .filter(|(name, _)| name.len() >= SHORTEST_MASKED_NAME && name.contains(char::is_alphabetic))
-            .map(|(name, subject)| (name.to_lowercase(), subject))
-            .filter(|(name, _)| lower.contains(name))
-            .collect();
-        present.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
-        let choices: Vec<_> = present.iter().map(|(name, _)| format!("({})", regex::escape(name))).collect();
-        let Ok(any) = Regex::new(&format!(r"(?i)\b{{start-half}}(?:{})\b{{end-half}}", choices.join("|")))
-        else {
-            return "(withheld: it holds too many names)".to_owned();
-        };
-        let alias =
-            |found: &Captures| match found.iter().skip(1).zip(&present).find(|(group, _)| group.is_some()) {
-                Some((_, (_, Some(subject)))) => self.alias(*subject),
-                Some(_) => "the company".to_owned(),
-                None => String::new(),
-            };
-        any.replace_all(text, alias).into_owned()
+    pub(super) fn company(&self) -> &str {
+        &self.books.settings.name
     }
 
-    fn all(&self) -> impl Iterator<Item = Subject> {
+    pub(super) fn all(&self) -> impl Iterator<Item = Subject> {
         self.codes.iter().flatten().filter_map(|code| self.subject(code))
     }
 
-    fn description(&self, subject: Subject) -> &str {
+    pub(super) fn description(&self, subject: Subject) -> &str {
         match (subject, &self.books.stock) {
             (Subject::Item(item), Some(stock)) => &stock.item(item).description,
             _ => "",
         }
     }
-}
-
-/// `Alder Tools, Inc.` is `Alder Tools`.
-fn bare(name: &str) -> &str {
-    let is_legal_form = |word: &str| LEGAL_FORMS.contains(&word.replace('.', "").to_lowercase().as_str());
-    let split = name.rsplit_once(' ').filter(|(_, last)| is_legal_form(last));
-    split.map_or(name, |(rest, _)| rest.trim_end_matches([',', ' ', '&']))
 }
 
 fn codes<'a>(company: &str, letter: char, names: impl Iterator<Item = &'a str>) -> Vec<String> {

@@ -4,6 +4,7 @@ mod aliases;
 mod brief;
 mod draft;
 mod grounding;
+mod masking;
 
 pub use aliases::{Aliases, Subject};
 pub use brief::Brief;

@@ -133,7 +133,7 @@ pub(super) fn vet(text: &str, analysis: &Analysis) -> Result<String, String> {
     if !(1..=MOST_CHARS).contains(&text.chars().count()) {
         return Err("Write one or two short sentences.".to_owned());
     }
-    if draft.check_plain().is_err() || analysis.aliases.mask(text) != text {
+    if draft.check_plain().is_err() || analysis.aliases.is_named_in(text) {
         return Err("A lesson may hold no figure, placeholder, alias or name.".to_owned());
     }
     match OVERREACH.find(text) {
