@@ -112,7 +112,9 @@ impl<'a> Models<'a> {
 
     fn disclosure(&self) -> String {
         let names = match self.settings.share_names {
-            true => "with their names, since `share_names` is on",
+            true => {
+                "with their names, since `share_names` is on (traces hold them too, unless `hide_text` is on)"
+            }
             false => "under aliases, not their names",
         };
         let (recipient, terms) = match self.provider() {

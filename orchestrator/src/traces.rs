@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use serde::Serialize;
 use wco_ledger::{Tracing, words};
-use wco_report::{Attribute, Report, RunId, Trace};
+use wco_report::{Attribute, LeftOut, Report, RunId, Trace};
 use wco_storage::Store;
+use wco_telemetry::{Collector, CollectorError};
 
 use crate::{Environment, Error, Event, History, Progress};
 
@@ -74,6 +75,8 @@ pub struct Pushed {
     pub collector: String,
     /// The oldest first.
     pub runs: Vec<RunId>,
+    /// Those that the next push will try again.
+    pub unsent: Vec<LeftOut>,
 }
 
 impl History {
@@ -84,19 +87,44 @@ impl History {
             .ok_or_else(|| Error::NoTrace(report.run.short()))
     }
 
-    /// Sends every trace that this collector lacks. It stops at the first fault, and those sent stay sent.
-    pub async fn push_traces(&self) -> Result<Pushed, Error> {
+    /// Sends every trace that this collector lacks, without its text if `hide_text` or the company's newest run
+    /// says so. A fault in one trace costs only that one. A fault in the collector stops the push.
+    pub async fn push_traces(&self, hide_text: bool) -> Result<Pushed, Error> {
         let collector = self.environment.collector()?.ok_or(Error::NoCollector)?;
-        let mut pushed = Pushed { collector: collector.location(), runs: Vec::new() };
+        let mut pushed = Pushed { collector: collector.location(), runs: Vec::new(), unsent: Vec::new() };
         for company in &self.companies {
-            for run in self.store.undelivered(company, &pushed.collector).await? {
-                if let Some(trace) = self.store.trace(company, run).await? {
-                    collector.send(&trace, WAIT_IN_A_PUSH).await?;
-                    self.store.mark_delivered(company, run, &pushed.collector).await?;
-                    pushed.runs.push(run);
+            let missed = self.store.undelivered(company, &pushed.collector).await?;
+            if missed.is_empty() {
+                continue;
+            }
+            let hide_text = hide_text || self.current_settings(company).await?.tracing.hide_text;
+            for run in missed {
+                let send = async {
+                    let mut trace =
+                        self.store.trace(company, run).await?.ok_or(Error::NoTrace(run.short()))?;
+                    if hide_text {
+                        wco_telemetry::hide_text(&mut trace);
+                    }
+                    Ok(collector.send(&trace, WAIT_IN_A_PUSH).await?)
+                };
+                match send.await {
+                    Ok(()) => {
+                        self.store.mark_delivered(company, run, &pushed.collector).await?;
+                        pushed.runs.push(run);
+                    }
+                    Err(Error::Collector(fault)) if !lies_in_the_trace(&fault, collector).await => {
+                        return Err(fault.into());
+                    }
+                    Err(error) => pushed.unsent.push(LeftOut { run, reason: error.to_string() }),
                 }
             }
         }
         Ok(pushed)
     }
+}
+
+/// A collector may also hang up on a large trace, or fail at it. Then it still takes an empty one.
+async fn lies_in_the_trace(fault: &CollectorError, collector: &Collector) -> bool {
+    matches!(fault, CollectorError::Refused { .. } | CollectorError::Dropped { .. })
+        || collector.check().await.is_ok()
 }

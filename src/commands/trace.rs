@@ -1,11 +1,12 @@
 //! `wco trace`
 
+use anyhow::ensure;
 use wco_ledger::words;
-use wco_orchestrator::History;
+use wco_orchestrator::{History, Pushed};
 use wco_report::{Span, SpanId, Trace};
 
 use super::{CompanyArg, Context};
-use crate::terminal::Page;
+use crate::terminal::{Page, Tone};
 
 const FAULT_CHARS: usize = 60;
 
@@ -23,21 +24,41 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Send the collector every stored trace that it lacks
-    Push,
+    Push {
+        /// Leave out messages, advice and reasons, even if the newest run's settings do not
+        #[arg(long)]
+        hide_text: bool,
+    },
 }
 
 pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let history = args.company.history(context).await?;
     match args.command {
-        Some(Command::Push) => context.show(&history.push_traces().await?, |pushed| {
-            Page::of(&format!(
-                "Sent {} to {}, which now has them all.",
-                words::count(pushed.runs.len(), "trace"),
-                pushed.collector
-            ))
-        }),
+        Some(Command::Push { hide_text }) => {
+            let pushed = history.push_traces(hide_text).await?;
+            context.show(&pushed, receipt)?;
+            let unsent = words::count(pushed.unsent.len(), "trace");
+            ensure!(
+                pushed.unsent.is_empty(),
+                "The collector still lacks {unsent}. `--hide-text` makes a trace much smaller."
+            );
+            Ok(())
+        }
         None => context.show(&history.trace(&history.report(&args.run).await?).await?, page),
     }
+}
+
+fn receipt(pushed: &Pushed) -> Page {
+    let rest = if pushed.unsent.is_empty() { ", which now has them all" } else { "" };
+    let mut page = Page::of(&format!(
+        "Sent {} to {}{rest}.",
+        words::count(pushed.runs.len(), "trace"),
+        pushed.collector
+    ));
+    for unsent in &pushed.unsent {
+        page.item(Tone::Bad, &format!("Run {}: ", unsent.run.short()), &unsent.reason);
+    }
+    page
 }
 
 fn page(trace: &Trace) -> Page {

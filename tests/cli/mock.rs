@@ -110,6 +110,16 @@ impl Mock {
         user.variables.push(("PHOENIX_COLLECTOR_ENDPOINT", self.url()));
     }
 
+    /// Answers any trace that holds `text` with `status`.
+    pub fn refuse(&self, text: &str, status: u16) {
+        let text = text.to_owned();
+        let holds = move |request: &Request| String::from_utf8_lossy(&request.body).contains(&text);
+        let refusal = wiremock::Mock::given(path_regex("^/v1/traces$")).and(holds);
+        self.runtime.block_on(
+            refusal.respond_with(ResponseTemplate::new(status)).with_priority(1).mount(&self.server),
+        );
+    }
+
     /// The bodies posted to a route, as far as they are text.
     pub fn posted(&self, route: &str) -> Vec<String> {
         let requests = self.runtime.block_on(self.server.received_requests()).unwrap().into_iter();

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::mock::{Call, GEMINI, KEY, Mock};
-use crate::user::{COMPANY, User, assert_holds, each};
+use crate::user::{COMPANY, User, assert_holds, column, each};
 
 /// The kinds from the root down to the first span of this kind whose name starts so.
 fn path_to(trace: &Value, kind: &str, name: &str) -> Vec<String> {
@@ -86,4 +86,51 @@ fn a_collector_that_never_answers_changes_nothing_and_a_push_makes_it_up() {
         (user.json(&["trace", "push"])["runs"].clone(), working.posted("/v1/traces").len()),
         (json!([]), 2)
     );
+}
+
+#[test]
+fn a_push_hides_the_text_of_older_traces_and_with_it_any_shared_names() {
+    let sharing = format!("{COMPANY}[model]\nshare_names = true\n");
+    for (setting, flags, is_sent) in
+        [("", &[][..], true), ("[tracing]\nhide_text = true", &[], false), ("", &["--hide-text"], false)]
+    {
+        let mut user = User::with_books(&[("company.toml", &sharing)]);
+        let mock = Mock::serve(&mut user, Call::plainly);
+        user.analyzes(&GEMINI);
+        user.write("books/company.toml", &format!("{sharing}{setting}"));
+        user.analyzes(&[]);
+        mock.collect(&mut user, Duration::ZERO);
+        assert_eq!(each(&user.json(&[&["trace", "push"], flags].concat())["runs"]).count(), 2);
+        let sent = [mock.posted("/v1/traces"), mock.posted("/v1/span_annotations")].concat().concat();
+        assert_eq!(
+            ["Act on this soon", "Alder"].map(|text| sent.contains(text)),
+            [is_sent; 2],
+            "{setting} {flags:?}"
+        );
+    }
+}
+
+#[test]
+fn a_refused_trace_holds_up_no_other_but_a_broken_collector_stops_the_push() {
+    for status in [413, 500] {
+        let mut user = User::with_books(&[]);
+        let mock = Mock::serve(&mut user, Call::plainly);
+        let reports = [user.analyzes(&GEMINI), user.analyzes(&[])];
+        let [large, small] = reports.each_ref().map(|report| report["run"].as_str().unwrap());
+        mock.collect(&mut user, Duration::ZERO);
+        mock.refuse("Act on this soon", status);
+        let done = user.run(&["trace", "push", "--json"]);
+        let pushed: Value = serde_json::from_str(&done.out).unwrap();
+        assert_eq!(
+            (done.status, &pushed["runs"], column(&pushed["unsent"], "run")),
+            (Some(1), &json!([small]), vec![large])
+        );
+        assert_eq!(user.json(&["trace", "push", "--hide-text"])["runs"], json!([large]));
+
+        let locked = Mock::serve(&mut user, Call::plainly);
+        locked.collect(&mut user, Duration::ZERO);
+        locked.refuse("", 401);
+        assert_holds(&user.run(&["trace", "push"]).err, &["PHOENIX_API_KEY"]);
+        assert!(!locked.posted("/v1/traces").concat().contains(small));
+    }
 }
