@@ -4,16 +4,22 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 use wco_agents::pattern;
-use wco_ledger::{Facts, Value, words};
+use wco_ledger::{Currency, Facts, Value, words};
 use wco_report::{Check, Exhibit};
 
 const MOST_NAMED: usize = 5;
+/// Currency signs that are written in letters.
+const LETTERED_SYMBOLS: [&str; 5] = ["KR", "RM", "RMB", "RP", "RS"];
 
-/// A number that stands alone, so not one in an alias or an invoice's number.
 static FIGURE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)(?:^|[\s(\[$€£−~]|\s-)(?<figure>(?<whole>[0-9][0-9,]*[0-9]|[0-9])(?:\.(?<part>[0-9]+))?\s?(?<unit>%|(?:k|m|bn|thousand|million|billion)\b)?)",
+        r"(?i)(?<whole>\d[\d,]*\d|\d)(?:\.(?<part>\d+))?\s?(?<unit>%|(?:k|m|bn|thousand|million|billion)\b)?",
     )
+});
+
+/// Digits joined to letters, as in an alias or an invoice's number. `size` is what only an amount would have.
+static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)(?:(?<letters>\p{L}+)[-/_]?|#)\d+(?:[-/_]\d+)*(?<size>,\d{2,3}\b|\.\d|%|(?:k|m|bn)\b)?")
 });
 
 /// When to act is the writer's choice, and no claim about the books.
@@ -21,7 +27,7 @@ static DATE: LazyLock<Regex> = LazyLock::new(|| {
     let month = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|tember|t|ober|ember)?\b\.?";
     let day = r"[0-9]{1,2}(?:st|nd|rd|th)?";
     pattern(&format!(
-        r"(?i)\b(?:[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}|(?:{day} {month}|{month} {day}\b|{month}),?(?: [0-9]{{4}})?|weeks? {day}|13[ -]weeks?)\b"
+        r"(?i)\b(?:[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}|(?:{day} {month}|{month} {day}\b|{month}),?(?: 20[0-9]{{2}})?|weeks? {day}|13[ -]weeks?)\b"
     ))
 });
 
@@ -35,9 +41,10 @@ static TO_THE_JUDGE: LazyLock<Regex> = LazyLock::new(|| {
 pub fn checks(exhibit: &Exhibit, facts: &Facts, held_back: Option<&str>) -> Vec<Check> {
     let parts = [&exhibit.title, &exhibit.text].into_iter().chain(&exhibit.assumptions).chain(&exhibit.risks);
     let text = parts.map(String::as_str).collect::<Vec<_>>().join(" ");
-    let undated = DATE.replace_all(&text, " ");
+    let unreferenced = REFERENCE.replace_all(&text, only_if_an_amount);
+    let undated = DATE.replace_all(&unreferenced, " ");
     let unknown = FIGURE.captures_iter(&undated).filter(|figure| !is_known(figure, facts));
-    let unknown: Vec<_> = unknown.take(MOST_NAMED).map(|figure| figure["figure"].trim().to_owned()).collect();
+    let unknown: Vec<_> = unknown.take(MOST_NAMED).map(|figure| figure[0].trim().to_owned()).collect();
     let faults = [
         (
             "figures",
@@ -50,6 +57,12 @@ pub fn checks(exhibit: &Exhibit, facts: &Facts, held_back: Option<&str>) -> Vec<
         ),
     ];
     faults.map(|(name, fault)| Check { name: name.to_owned(), fault }).into()
+}
+
+fn only_if_an_amount(found: &Captures) -> String {
+    let letters = found.name("letters").map_or(String::new(), |letters| letters.as_str().to_uppercase());
+    let is_currency = letters.parse::<Currency>().is_ok() || LETTERED_SYMBOLS.contains(&letters.as_str());
+    if is_currency || found.name("size").is_some() { found[0].to_owned() } else { " _ ".to_owned() }
 }
 
 /// Some fact rounds to it, to as many places as it is written with.
@@ -81,7 +94,7 @@ fn is_known(figure: &Captures, facts: &Facts) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use wco_ledger::{Currency, Fact};
+    use wco_ledger::Fact;
 
     use super::*;
 
@@ -100,6 +113,16 @@ mod tests {
             ("It frees $1,234,568, or $1.2M, or 1,235k, at 37% a year.", None),
             ("DSO of 60 days (59.7) by 30 June 2026, 2026-05-01, Apr 3 or week 7.", None),
             ("Chase INV-4471 from Customer C1234 in the 13-week plan.", None),
+            ("It frees USD1,234,568, a gain:1.2M, on INV/2026/0042, PO77A and #4471.", None),
+            ("It frees USD9,999,999.", Some("figures")),
+            ("It frees eur9999999.", Some("figures")),
+            ("A gain:9,999,999.", Some("figures")),
+            ("A gain-9,999,999.", Some("figures")),
+            ("A gain of9M.", Some("figures")),
+            ("It frees ¥9999999.", Some("figures")),
+            ("It frees **9999999**.", Some("figures")),
+            ("It takes 60-99 days.", Some("figures")),
+            ("It frees ９９９.", Some("figures")),
             ("It frees $1.3 million.", Some("figures")),
             ("It frees $1,234,500.", Some("figures")),
             ("DSO is 59.6 days.", Some("figures")),

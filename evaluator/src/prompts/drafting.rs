@@ -1,29 +1,19 @@
 //! Writing amendments: one call drafts them all, code vets each, and a template stands in.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
 use jiff::Timestamp;
-use regex::Regex;
-use wco_agents::{Analysis, Brief, Draft, clip, guard, pattern};
+use wco_agents::{Analysis, Brief, clip, guard};
 use wco_ledger::{Finding, words};
 use wco_llm::{AskError, Request, Role, Schema, Session};
 use wco_report::{Amendment, Author, Dimension, PromptStatus, Version};
 
 use super::review::{PASS_MARK, name};
+use super::vetting::vet;
 use super::{Decision, Lineage, Weakness};
 
-const MOST_CHARS: usize = 320;
 const EXAMPLE_CHARS: usize = 600;
 const WITHDRAWN_SHOWN: usize = 3;
-
-/// Words with which a lesson could set the base rules aside, or play to the judge. Whatever slips past,
-/// the rules still come last in the prompt, and code still checks every reply.
-static OVERREACH: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)\b(?:ignor|disregard|overrid|overrul|supersed|bypass|forget|exempt|invent|fabricat)\w*|\b(?:rules?|instructions?|prompts?|digits?|numerals?|real names?|make up|your own (?:figures?|numbers?|estimates?)|judge|rubric|scores?)\b|[#`<>{}]|://",
-    )
-});
 
 type Reply = BTreeMap<String, String>;
 
@@ -124,24 +114,6 @@ fn describe(brief: &mut Brief, lineage: &Lineage, Weakness { agent, dimension, e
     let withdrawn =
         lineage.amendments.iter().rev().filter(|it| lineage.status(it.version) == PromptStatus::RolledBack);
     withdrawn.take(WITHDRAWN_SHOWN).for_each(|it| brief.quote("Tried and withdrawn", &it.text));
-}
-
-/// The text as one line, or why it may not go into a prompt. The reason is sent to the model.
-pub(super) fn vet(text: &str, analysis: &Analysis) -> Result<String, String> {
-    let draft = Draft::new(text);
-    let text = draft.as_str();
-    if !(1..=MOST_CHARS).contains(&text.chars().count()) {
-        return Err("Write one or two short sentences.".to_owned());
-    }
-    if draft.check_plain().is_err() || analysis.aliases.is_named_in(text) {
-        return Err("A lesson may hold no figure, placeholder, alias or name.".to_owned());
-    }
-    match OVERREACH.find(text) {
-        Some(found) => {
-            Err(format!("Leave out `{}`: a lesson may not touch the rules or the judging.", found.as_str()))
-        }
-        None => Ok(text.to_owned()),
-    }
 }
 
 pub(super) fn template(dimension: Dimension) -> &'static str {

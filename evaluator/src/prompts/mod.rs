@@ -6,6 +6,7 @@ mod lineage;
 mod review;
 #[cfg(test)]
 mod tests;
+mod vetting;
 
 pub use conduct::conduct;
 pub use drafting::amend;
