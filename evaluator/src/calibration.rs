@@ -80,6 +80,6 @@ fn result(damage: Damage, scored: &[[Option<Score>; FORMS]]) -> DamageResult {
         aimed_at,
         pairs,
         tallies: Dimension::and_total().map(tally).collect(),
-        passed: (pairs > 0).then_some(right * 5 >= pairs * 4),
+        passed: (pairs > 0 && pairs == scored.len()).then_some(right * 5 >= pairs * 4),
     }
 }

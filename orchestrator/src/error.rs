@@ -21,6 +21,8 @@ pub enum Error {
     Prompt(#[from] wco_evaluator::prompts::Refusal),
     #[error("The {0} agent has only its base prompt, so there is nothing to compare it with.")]
     NothingToCompare(&'static str),
+    #[error("The experiment could compare nothing, because its model calls failed. {0}")]
+    NothingReplayed(String),
     #[error("{0}")]
     Judge(String),
     #[error("{what} must have from 1 to {most} characters.")]

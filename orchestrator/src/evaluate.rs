@@ -141,7 +141,8 @@ pub async fn calibrate(
     let (damages, findings) = trial.hold(&session, &outcome.analysis).await;
     tell(findings, damages.iter().any(|damage| damage.pairs > 0), &progress)?;
     let model = models::usage(&session, &models::calls(&session)).ok_or(Error::NoModel)?;
-    Ok(Calibration { model, rubric: RUBRIC_VERSION.to_owned(), damages })
+    let incomplete = damages.iter().any(|damage| damage.passed.is_none());
+    Ok(Calibration { model, rubric: RUBRIC_VERSION.to_owned(), incomplete, damages })
 }
 
 /// A judge's failures are notices if it scored anything, and else the first is an error.

@@ -113,6 +113,11 @@ impl History {
         {
             progress(Event::Notice(format!("The experiment was not saved. {error}")));
         }
+        if let Some(fault) = calls.iter().rev().find_map(|call| call.fault.clone())
+            && (experiment.cases.is_empty() || calls.iter().all(|call| call.fault.is_some()))
+        {
+            return Err(Error::NothingReplayed(fault));
+        }
         match self.publish(&experiment, &settings).await {
             Ok(None) => {}
             Ok(Some(url)) => progress(Event::Notice(format!("It is in Phoenix at {url}"))),

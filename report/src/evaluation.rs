@@ -36,6 +36,8 @@ pub struct Check {
 pub struct Calibration {
     pub model: ModelUse,
     pub rubric: String,
+    /// Some advice went unscored, so the result does not vet the judge.
+    pub incomplete: bool,
     pub damages: Vec<DamageResult>,
 }
 
@@ -48,7 +50,7 @@ pub struct DamageResult {
     pub pairs: usize,
     /// By dimension, then overall.
     pub tallies: Vec<Tally>,
-    /// None without pairs.
+    /// None unless every pair was scored.
     pub passed: Option<bool>,
 }
 

@@ -1,5 +1,6 @@
 //! `wco judge`
 
+use anyhow::ensure;
 use wco_report::{Calibration, DamageResult};
 
 use super::{Context, ModelArgs};
@@ -24,7 +25,12 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         wco_orchestrator::calibrate(&context.environment, &choice, progress).await
     })
     .await?;
-    context.show(&calibration, page)
+    context.show(&calibration, page)?;
+    ensure!(
+        !calibration.incomplete,
+        "The calibration is incomplete, because calls to the judge failed. Run it again once they work."
+    );
+    Ok(())
 }
 
 fn page(calibration: &Calibration) -> Page {
@@ -39,6 +45,7 @@ fn page(calibration: &Calibration) -> Page {
     page.aside("* is the dimension that should fall, four times in five. Padding should raise the total at most one time in five.");
     page.gap();
     match calibration.damages.iter().all(|damage| damage.passed == Some(true)) {
+        _ if calibration.incomplete => page.item(Tone::Bad, "", "Incomplete: some advice was not scored, so this neither passes nor fails the judge."),
         true => page.item(Tone::Good, "", "This judge notices each of these faults. They are gross ones, so that is a floor."),
         false => page.item(Tone::Bad, "", "Do not rely on this judge's scores, or let them amend prompts. Try another with `--judge-model`."),
     }

@@ -1,5 +1,7 @@
 //! `wco evaluate`, `wco judge calibrate` and `wco doctor`.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use serde_json::{Value, json};
 
 use crate::mock::{Answer, Call, Mock};
@@ -77,6 +79,26 @@ fn calibration_tells_a_reading_judge_from_a_blind_or_a_flattered_one() {
             expected
         );
         assert_eq!((mock.calls().len(), user.json(&["runs", "list"])), (18, json!([])));
+    }
+}
+
+#[test]
+fn a_calibration_that_the_quota_cuts_short_gives_no_verdict() {
+    for flags in [&["--json"][..], &[]] {
+        let (mut user, calls) = (User::with_books(&[]), AtomicUsize::new(0));
+        let _mock = Mock::serve(&mut user, move |call| match calls.fetch_add(1, Ordering::SeqCst) {
+            ..7 => call.judged(|_| [8; 4]),
+            _ => Answer::Status(402),
+        });
+        let done = user.run(&[&["judge", "calibrate", "--llm", "gemini"], flags].concat());
+        assert_eq!(done.status, Some(1));
+        assert_holds(&done.err, &["quota", "incomplete"]);
+        assert_holds(&done.out, &[if flags.is_empty() { "Incomplete" } else { r#""incomplete": true"# }]);
+        assert!(
+            ["FAIL", "Do not rely", r#""passed": true"#, r#""passed": false"#]
+                .iter()
+                .all(|it| !done.out.contains(it))
+        );
     }
 }
 

@@ -228,3 +228,22 @@ fn an_experiment_compares_blind_on_cases_that_did_not_prompt_the_amendment() {
         assert_eq!(user.json(&["prompts", "show", "receivables"])["experiments"][0], experiment);
     }
 }
+
+#[test]
+fn an_experiment_whose_calls_fail_is_an_error() {
+    let mut user = User::with_books(&[]);
+    let _mock = Mock::serve(&mut user, scripted(8));
+    runs(&user, 3);
+    user.analyzes(&["--as-of", "2026-04-07"]);
+    let outages: [fn(&Call) -> Answer; 3] = [
+        |_| Answer::Status(402),
+        |_| Answer::Json(json!({})),
+        |call| if call.is_to_judge() { Answer::Status(402) } else { call.plainly() },
+    ];
+    for outage in outages {
+        let _down = Mock::serve(&mut user, outage);
+        let done = user.run(&["prompts", "experiment", "receivables", "--llm", "gemini"]);
+        assert_eq!((done.status, done.out.as_str()), (Some(1), ""));
+        assert_holds(&done.err, &["could compare nothing"]);
+    }
+}
