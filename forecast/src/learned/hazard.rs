@@ -17,6 +17,7 @@ const NEGLIGIBLE: f64 = 1e-4;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Style {
     party_ridge: f32,
+    detail_ridge: f32,
     /// The weeks in which old evidence loses half its weight.
     half_life: f32,
 }
@@ -24,8 +25,8 @@ pub(super) struct Style {
 impl Style {
     /// One suits large parties with fixed payment runs, and the other small parties whose habits drift.
     pub const BOTH: [Style; 2] = [
-        Style { party_ridge: 2.0, half_life: f32::INFINITY },
-        Style { party_ridge: 30.0, half_life: 120.0 / 7.0 },
+        Style { party_ridge: 2.0, detail_ridge: 20.0, half_life: f32::INFINITY },
+        Style { party_ridge: 30.0, detail_ridge: 200.0, half_life: 120.0 / 7.0 },
     ];
 }
 
@@ -108,7 +109,7 @@ impl<'a> Fit<'a> {
         let (values, cells) = (&mut self.model.tables[table], &self.rows.cells[table]);
         let ridge = match TABLES[table].1 {
             Shrinkage::Light => 1.0,
-            Shrinkage::Heavy => 20.0,
+            Shrinkage::Heavy => self.model.style.detail_ridge,
             Shrinkage::Shared => 600.0,
             Shrinkage::Party => self.model.style.party_ridge,
         };
