@@ -39,8 +39,8 @@ impl Variances {
         Variances { weekly: cash.map(variance), to_date: running(cash).map(variance) }
     }
 
-    pub fn blend(&self, other: &Variances, weight: f64) -> Variances {
-        self.combine(other, |a, b| weight * a + (1.0 - weight) * b)
+    pub fn plus(&self, other: &Variances, weight: f64) -> Variances {
+        self.combine(other, |a, b| a + weight * b)
     }
 
     fn combine(&self, other: &Variances, with: impl Fn(f64, f64) -> f64) -> Variances {

@@ -56,6 +56,8 @@ pub(super) enum Shrinkage {
     Light,
     /// Detail that only much evidence should move.
     Heavy,
+    /// Recent lateness, which on a noisy ledger is only luck.
+    Drift,
     /// A week's own trait, such as a holiday. All its rows share one week's luck, so they prove far less than
     /// their number suggests.
     Shared,
@@ -69,7 +71,7 @@ const TIMES_OF_MONTH: u32 = 4;
 /// Each table's cells, for a party's table those of one party, in the order in which [`cells`] fills them.
 pub(super) const TABLES: [(u32, Shrinkage); 15] = [
     (1, Shrinkage::Light),
-    (38, Shrinkage::Heavy),
+    (38, Shrinkage::Drift),
     (27, Shrinkage::Light),
     (41, Shrinkage::Light),
     (121, Shrinkage::Heavy),

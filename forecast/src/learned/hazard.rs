@@ -18,15 +18,17 @@ const NEGLIGIBLE: f64 = 1e-4;
 pub(super) struct Style {
     party_ridge: f32,
     detail_ridge: f32,
+    drift_ridge: f32,
     /// The weeks in which old evidence loses half its weight.
     half_life: f32,
 }
 
 impl Style {
-    /// One suits large parties with fixed payment runs, and the other small parties whose habits drift.
-    pub const BOTH: [Style; 2] = [
-        Style { party_ridge: 2.0, detail_ridge: 20.0, half_life: f32::INFINITY },
-        Style { party_ridge: 30.0, detail_ridge: 200.0, half_life: 120.0 / 7.0 },
+    /// For large parties with fixed payment runs, for parties whose habits drift, and for small, noisy ledgers.
+    pub const ALL: [Style; 3] = [
+        Style { party_ridge: 2.0, detail_ridge: 20.0, drift_ridge: 20.0, half_life: f32::INFINITY },
+        Style { party_ridge: 30.0, detail_ridge: 20.0, drift_ridge: 1.0, half_life: 120.0 / 7.0 },
+        Style { party_ridge: 30.0, detail_ridge: 200.0, drift_ridge: 200.0, half_life: 120.0 / 7.0 },
     ];
 }
 
@@ -110,6 +112,7 @@ impl<'a> Fit<'a> {
         let ridge = match TABLES[table].1 {
             Shrinkage::Light => 1.0,
             Shrinkage::Heavy => self.model.style.detail_ridge,
+            Shrinkage::Drift => self.model.style.drift_ridge,
             Shrinkage::Shared => 600.0,
             Shrinkage::Party => self.model.style.party_ridge,
         };

@@ -1,5 +1,6 @@
 //! Replays every method on past weeks, to weigh the models, choose a method and size the bands.
 
+use rayon::prelude::*;
 use wco_ledger::Side;
 use wco_report::{Method, MethodError};
 
@@ -14,13 +15,13 @@ use crate::spread::{Calibration, Miss, OpenVariance, Variances};
 const MOST_ORIGINS: i32 = 26;
 /// The first origin has this many weeks to learn from.
 const WARM_UP_WEEKS: i32 = 4;
-/// A model's weight is its error to this power, so one that is 5% worse gets about a quarter.
+/// A model's weight is its error to this power, so one that is 5% worse gets about a third as much.
 const SHARPNESS: i32 = -20;
 
 pub(super) struct Replay {
     /// One for each of the models, which are fitted to all of the record.
-    pub weights: [f64; 2],
-    pub models: [Hazard; 2],
+    pub weights: Vec<f64>,
+    pub models: Vec<Hazard>,
     pub method: Method,
     pub errors: Vec<MethodError>,
     pub calibration: Calibration,
@@ -59,13 +60,16 @@ pub(super) fn replay(record: &Record, side: Side, weeks: &Weeks) -> Replay {
         fit.take(rows.week.len(), 0);
         (forecasts, fit.model)
     };
-    let ((sharp, first_model), (smooth, second_model)) =
-        rayon::join(|| run(Style::BOTH[0]), || run(Style::BOTH[1]));
-
-    let [a, b] = [&sharp, &smooth].map(|forecasts| error(&origins, forecasts.iter().map(|it| &it.0)));
-    let weight = Some(1.0 / (1.0 + (b / a).powi(SHARPNESS))).filter(|it| it.is_finite()).unwrap_or(0.5);
-    let (blend, variances): (Vec<_>, Vec<_>) =
-        sharp.iter().zip(&smooth).map(|(a, b)| (a.0.blend(&b.0, weight), a.1.blend(&b.1, weight))).unzip();
+    let (forecasts, models): (Vec<_>, Vec<_>) = Style::ALL.into_par_iter().map(run).unzip();
+    let weights =
+        weights(forecasts.iter().map(|each| error(&origins, each.iter().map(|it| &it.0))).collect());
+    let blended = |at: usize| {
+        let add = |(cash, variances): (Cash, Variances), (each, &weight): (&Vec<(Cash, Variances)>, &f64)| {
+            (cash.plus(&each[at].0, weight), variances.plus(&each[at].1, weight))
+        };
+        forecasts.iter().zip(&weights).fold(Default::default(), add)
+    };
+    let (blend, variances): (Vec<_>, Vec<_>) = (0..origins.len()).map(blended).unzip();
 
     let simples: Vec<_> = origins.iter().map(|origin| Simple::at(record, weeks, origin.from)).collect();
     let by = |method| {
@@ -89,12 +93,20 @@ pub(super) fn replay(record: &Record, side: Side, weeks: &Weeks) -> Replay {
         .zip(&variances)
         .map(|((origin, cash), open)| origin.miss(cash, open));
     Replay {
-        weights: [weight, 1.0 - weight],
-        models: [first_model, second_model],
+        weights,
+        models,
         method: all[best].0,
         errors: errors.into_iter().filter(|it| it.error.is_finite()).collect(),
         calibration: Calibration::of(&misses.collect::<Vec<_>>()),
     }
+}
+
+/// They add up to one, and are equal if the errors tell nothing.
+fn weights(errors: Vec<f64>) -> Vec<f64> {
+    let least = errors.iter().copied().fold(f64::INFINITY, f64::min);
+    let merit = |error: &f64| if *error > least { (error / least).powi(SHARPNESS) } else { 1.0 };
+    let total: f64 = errors.iter().map(merit).sum();
+    errors.iter().map(|error| merit(error) / total).collect()
 }
 
 /// The sum of each finished week's miss on open claims, over what was paid. Not finite if nothing was.
@@ -174,13 +186,27 @@ impl Origin {
 }
 
 impl Cash {
-    fn blend(&self, other: &Cash, weight: f64) -> Cash {
-        let blend = |a: [f64; WEEKS], b: [f64; WEEKS]| {
-            std::array::from_fn(|week| weight * a[week] + (1.0 - weight) * b[week])
-        };
+    fn plus(&self, other: &Cash, weight: f64) -> Cash {
+        let add = |a: [f64; WEEKS], b: [f64; WEEKS]| std::array::from_fn(|week| a[week] + weight * b[week]);
         Cash {
-            from_open: blend(self.from_open, other.from_open),
-            from_later: blend(self.from_later, other.from_later),
+            from_open: add(self.from_open, other.from_open),
+            from_later: add(self.from_later, other.from_later),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_model_that_is_a_twentieth_worse_gets_a_third_of_the_weight_of_the_best() {
+        let rounded = |errors: [f64; 2]| {
+            weights(errors.into()).iter().map(|it| (it * 100.0).round()).collect::<Vec<_>>()
+        };
+        // 1.05 to the power −20 is 0.377.
+        assert_eq!(rounded([0.105, 0.1]), [27.0, 73.0]);
+        assert_eq!(rounded([0.0, 0.1]), [100.0, 0.0]);
+        assert_eq!(rounded([f64::NAN; 2]), [50.0, 50.0]);
     }
 }

@@ -128,6 +128,18 @@ fn invoices_that_are_still_unpaid_count_against_a_customer() {
 }
 
 #[test]
+fn a_customer_that_has_been_sliding_is_expected_as_late_as_it_now_pays() {
+    let mut rows = trade::habits();
+    for row in rows.iter_mut().filter(|row| row.party == "Prompt") {
+        row.paid_on = row.paid_on + (row.issued - (day(TODAY) - 180)).max(0) / 5;
+    }
+    // Issued 40 days ago, so 28 days late.
+    let ledger = history(&rows) + "X,Prompt,2026-02-19,2026-03-21,1000,,,\n";
+    let found = expected(&engine("", &[("receivables", &ledger)]), "X").expected_on.unwrap();
+    assert!((found - day("2026-04-18")).abs() <= 10, "{found}");
+}
+
+#[test]
 fn later_sales_carry_on_at_the_ledgers_rate_and_each_week_shows_its_footing() {
     let orders = "side,order,party,date,open_amount\nsales,1,Slow,2026-04-09,4000";
     let engine = engine("", &[("receivables", &history(&trade::habits())), ("orders", orders)]);

@@ -43,8 +43,12 @@ fn the_templates_settings_are_real_and_its_defaults_true() {
     let is_setting = |line: &&str| line.starts_with('[') || line.contains(" = ");
     let lines = TEMPLATE.lines().map(|line| line.trim_start_matches("# ")).filter(is_setting);
     let settings = |text: &str| parse_text(&[("company.toml", text)]).unwrap().settings;
-    let all = settings(&lines.collect::<Vec<_>>().join("\n"));
+    let mut all = settings(&lines.collect::<Vec<_>>().join("\n"));
     assert_eq!((all.id.as_str(), all.benchmark.ccc, all.facility.is_some()), ("my-company", 70.0, true));
+    assert!(
+        all.assumptions.order_cost.take().is_some(),
+        "it has no default, so the template gives an example"
+    );
 
     let defaults = |it: wco_ledger::Settings| {
         let rates = [it.cost_of_capital, it.carrying_cost_rate, it.service_level];
