@@ -12,6 +12,10 @@ use commands::{
     analyze, backtest, demo, doctor, evaluate, expected, explain, init, judge, prompts, roadmap, runs, trace,
 };
 
+/// It asks the system for memory in large pages, and faults on small ones are much of a large run's time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// A working-capital optimizer: code computes, the model advises, a person decides.
 #[derive(Parser)]
 #[command(version, after_help = "Start with `wco demo`, then `wco init` for your own books.")]

@@ -90,7 +90,7 @@ fn terms(terms: Terms) -> String {
 }
 
 fn day(date: Option<Date>) -> String {
-    date.map(String::from).unwrap_or_default()
+    date.map(|date| date.to_string()).unwrap_or_default()
 }
 
 fn flag(is_set: bool) -> &'static str {

@@ -41,8 +41,8 @@ pub fn books(input: Input<'_>, options: &Options) -> Result<Books, Error> {
     let payments = ledger::Payments::read(sheet(Table::Payments), &mut log);
     let read = |side: Side, log: &mut Log| ledger::read(side, sheet(side.table()), &payments, context, log);
     let read_stock = |log: &mut Log| stock::read(sheet(Table::Inventory), sheet(Table::Usage), context, log);
-    let (receivables, (payables, stock)) =
-        log.join(|log| read(Side::Receivable, log), |log| (read(Side::Payable, log), read_stock(log)));
+    let (receivables, (payables, stock)) = log
+        .join(|log| read(Side::Receivable, log), |log| log.join(|log| read(Side::Payable, log), read_stock));
 
     let accounts = tables::accounts(sheet(Table::Accounts), context, &mut log);
     let ledgers = [receivables.as_ref(), payables.as_ref()];

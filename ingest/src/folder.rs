@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use wco_ledger::{Finding, Id, SourceFile, words};
 
 use crate::assemble::Input;
@@ -41,7 +42,7 @@ pub fn load(path: &Path) -> Result<Vec<SourceFile>, Error> {
         }
         Ok(SourceFile { name: name(path), bytes })
     };
-    found.iter().map(read).collect()
+    found.par_iter().map(read).collect::<Vec<_>>().into_iter().collect()
 }
 
 /// Writes whichever files of an empty set of books the folder lacks, and returns their names.

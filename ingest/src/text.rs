@@ -52,5 +52,12 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
 }
 
 pub fn newlines(text: &[u8]) -> u32 {
-    text.iter().map(|byte| u32::from(*byte == b'\n')).sum()
+    memchr::memchr_iter(b'\n', text).count() as u32
+}
+
+/// As [`str::trim`], without decoding the ends of the usual cell, which has nothing to lose.
+#[inline]
+pub fn trimmed(cell: &str) -> &str {
+    let is_kept = |end: Option<&u8>| end.is_none_or(u8::is_ascii_graphic);
+    if is_kept(cell.as_bytes().first()) && is_kept(cell.as_bytes().last()) { cell } else { cell.trim() }
 }

@@ -5,11 +5,11 @@ use std::ops::{Add, Sub};
 use std::str::FromStr;
 
 use jiff::civil::{self, Weekday};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 /// A calendar day, held as a count of days so that the forecast's arithmetic is integer arithmetic.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[serde(try_from = "String")]
 pub struct Date(i32);
 
 #[derive(Debug, thiserror::Error)]
@@ -21,11 +21,13 @@ const SECONDS_A_DAY: i64 = 86_400;
 
 impl Date {
     /// None for a day that does not exist, or one outside the years 1900 to 2199.
+    #[inline]
     pub fn new(year: i32, month: u8, day: u8) -> Option<Date> {
         let year = i16::try_from(year).ok().filter(|year| (1900..2200).contains(year))?;
         civil::Date::new(year, month.try_into().ok()?, day.try_into().ok()?).ok().map(Date::from_civil)
     }
 
+    #[inline]
     pub fn from_civil(date: civil::Date) -> Date {
         // jiff's whole range is under four million days.
         Date((date.duration_since(EPOCH).as_secs() / SECONDS_A_DAY) as i32)
@@ -92,9 +94,18 @@ impl TryFrom<String> for Date {
     }
 }
 
-impl From<Date> for String {
-    fn from(date: Date) -> String {
-        date.to_string()
+impl Serialize for Date {
+    /// Digit by digit, since a run writes a date for each of a million flows.
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let date = self.civil();
+        let [year, month, day] = [date.year(), date.month().into(), date.day().into()];
+        let digit = |number: i16| b'0' + number.rem_euclid(10) as u8;
+        let [y0, y1, y2, y3] = [year / 1000, year / 100, year / 10, year].map(digit);
+        let text = [y0, y1, y2, y3, b'-', digit(month / 10), digit(month), b'-', digit(day / 10), digit(day)];
+        match str::from_utf8(&text) {
+            Ok(text) if year >= 0 => serializer.serialize_str(text),
+            _ => serializer.collect_str(self),
+        }
     }
 }
 
@@ -178,6 +189,13 @@ mod tests {
         assert_eq!(date("1900-01-01").to_string(), "1900-01-01");
         assert_eq!(date("2026-03-31").weekday(), Weekday::Tuesday);
         assert_eq!(date("1969-12-28").weekday(), Weekday::Sunday);
+    }
+
+    #[test]
+    fn is_stored_as_it_is_shown() {
+        for day in date("1999-12-01").through(date("2001-01-31")).chain([Date(i32::MIN), Date(i32::MAX)]) {
+            assert_eq!(serde_json::to_value(day).unwrap(), day.to_string());
+        }
     }
 
     #[test]

@@ -1,6 +1,8 @@
 //! Money, currencies and shares of a whole.
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 use std::str::FromStr;
@@ -14,9 +16,12 @@ use serde::{Deserialize, Serialize};
 /// The currency is held once, by the books or the report, and foreign amounts are converted as they
 /// are read. Multiplying gives a bare `Decimal`, which becomes money again only through
 /// [`Currency::round`], so no figure carries a fraction of a cent.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Money(#[serde(with = "rust_decimal::serde::str")] Decimal);
+
+/// By a currency's decimals.
+const UNITS_IN_ONE: [f64; 5] = [1.0, 10.0, 100.0, 1_000.0, 10_000.0];
 
 impl Money {
     pub const ZERO: Money = Money(Decimal::ZERO);
@@ -29,8 +34,15 @@ impl Money {
     }
 
     /// For statistics and drawing only.
+    #[inline]
     pub fn to_f64(self) -> f64 {
-        self.0.to_f64().unwrap_or_default()
+        // Far quicker than the decimal's own conversion, and exact while the units fit a float.
+        match (i64::try_from(self.0.mantissa()), UNITS_IN_ONE.get(self.0.scale() as usize)) {
+            (Ok(units), Some(in_one)) if units.unsigned_abs() < 1 << f64::MANTISSA_DIGITS => {
+                units as f64 / in_one
+            }
+            _ => self.0.to_f64().unwrap_or_default(),
+        }
     }
 
     pub fn abs(self) -> Money {
@@ -55,6 +67,40 @@ impl Money {
     }
 }
 
+impl Ord for Money {
+    #[inline]
+    fn cmp(&self, other: &Money) -> Ordering {
+        // Nearly always true, and sorting a ledger by amount is several times quicker for it.
+        if self.0.scale() == other.0.scale() || self.is_zero() || other.is_zero() {
+            self.0.mantissa().cmp(&other.0.mantissa())
+        } else {
+            self.0.cmp(&other.0)
+        }
+    }
+}
+
+impl PartialOrd for Money {
+    #[inline]
+    fn partial_cmp(&self, other: &Money) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Money {
+    #[inline]
+    fn eq(&self, other: &Money) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Money {}
+
+impl Hash for Money {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
 impl fmt::Display for Money {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
@@ -63,6 +109,7 @@ impl fmt::Display for Money {
 
 impl Add for Money {
     type Output = Money;
+    #[inline]
     fn add(self, other: Money) -> Money {
         Money(self.0 + other.0)
     }
@@ -70,6 +117,7 @@ impl Add for Money {
 
 impl Sub for Money {
     type Output = Money;
+    #[inline]
     fn sub(self, other: Money) -> Money {
         self + -other
     }
@@ -77,6 +125,7 @@ impl Sub for Money {
 
 impl Neg for Money {
     type Output = Money;
+    #[inline]
     fn neg(self) -> Money {
         // A decimal zero keeps its sign, and would print as "-0".
         if self.is_zero() { self } else { Money(-self.0) }
@@ -84,12 +133,14 @@ impl Neg for Money {
 }
 
 impl AddAssign for Money {
+    #[inline]
     fn add_assign(&mut self, other: Money) {
         *self = *self + other;
     }
 }
 
 impl SubAssign for Money {
+    #[inline]
     fn sub_assign(&mut self, other: Money) {
         *self = *self - other;
     }
@@ -137,8 +188,12 @@ impl Currency {
     }
 
     /// Rounds to the smallest unit, halves away from zero, as invoices and spreadsheets do.
+    #[inline]
     pub fn round(self, amount: Decimal) -> Money {
         let decimals = self.decimals();
+        if amount.scale() == decimals && !amount.is_zero() {
+            return Money(amount);
+        }
         let mut rounded = amount.round_dp_with_strategy(decimals, RoundingStrategy::MidpointAwayFromZero);
         if rounded.is_zero() {
             return Money::ZERO;
@@ -151,6 +206,9 @@ impl Currency {
     pub fn round_f64(self, amount: f64) -> Money {
         let decimals = self.decimals();
         let units = (amount * 10_f64.powi(decimals.cast_signed())).round();
+        if units != 0.0 && units.abs() < i64::MAX as f64 {
+            return Money(Decimal::new(units as i64, decimals));
+        }
         let exact = i128::from_f64(units).and_then(|n| Decimal::try_from_i128_with_scale(n, decimals).ok());
         exact.filter(|amount| !amount.is_zero()).map_or(Money::ZERO, Money)
     }
@@ -231,9 +289,26 @@ impl TryFrom<Decimal> for Share {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
     use rust_decimal::dec;
 
     use super::*;
+
+    fn decimal() -> impl Strategy<Value = Decimal> {
+        let units = prop_oneof![-3..3_i64, -1_000_000..1_000_000_i64, -Money::LIMIT..Money::LIMIT];
+        (units, 0..4_u32).prop_map(|(units, decimals)| Decimal::new(units, decimals))
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn the_short_cuts_agree_with_decimals(one in decimal(), other in decimal()) {
+            prop_assert_eq!(Money(one).cmp(&Money(other)), one.cmp(&other));
+            prop_assert_eq!(Ok(Money(one).to_f64()), one.to_string().parse());
+        }
+    }
 
     #[test]
     fn rounds_half_away_from_zero_in_the_currencys_own_unit() {

@@ -94,6 +94,12 @@ impl<I> Default for Names<I> {
 }
 
 fn fold(name: &str) -> CompactString {
+    if name.is_ascii() {
+        let mut folded = CompactString::default();
+        name.split_whitespace().for_each(|word| folded.push_str(word));
+        folded.make_ascii_uppercase();
+        return folded;
+    }
     // By way of capitals, so that ß meets SS.
     name.chars().filter(|letter| !letter.is_whitespace()).flat_map(char::to_uppercase).collect()
 }

@@ -31,7 +31,11 @@ pub fn cents(amount: Money, currency: Currency) -> String {
 
 /// With at most `decimals` places, and no trailing zeros.
 pub fn number(value: f64, decimals: i32) -> String {
-    grouped(&round(value, decimals).to_string())
+    match round(value, decimals) {
+        // Worklists write a small whole number or two for each of their rows.
+        small @ 0.0..1000.0 if small.fract() == 0.0 => (small as u16).to_string(),
+        rounded => grouped(&rounded.to_string()),
+    }
 }
 
 /// With exactly one decimal place, for columns of days.

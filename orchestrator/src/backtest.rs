@@ -18,7 +18,9 @@ pub async fn backtest(
     let store = environment.open_store().await.ok();
     let books = earlier::recall(books, store.as_ref(), RunId(Uuid::now_v7())).await;
     let mut backtest = replay(&books, &progress);
-    backtest.findings.splice(0..0, books.findings.iter().filter(|it| !it.code.starts_with("missing_")).cloned());
+    backtest
+        .findings
+        .splice(0..0, books.findings.iter().filter(|it| !it.code.starts_with("missing_")).cloned());
     backtest.findings.sort_by_key(|finding| finding.level);
     Ok(backtest)
 }

@@ -8,7 +8,15 @@ CREATE TABLE companies (
     company_id TEXT NOT NULL PRIMARY KEY
 );
 
--- Source files and JSON documents, each kept once under the hash of its plain bytes.
+-- A stretch of a blob as one zstd frame, kept once under the hash of its plain bytes.
+CREATE TABLE parts (
+    company_id TEXT NOT NULL REFERENCES companies (company_id),
+    hash TEXT NOT NULL,
+    zstd BYTEA NOT NULL,
+    PRIMARY KEY (company_id, hash)
+);
+
+-- Source files and JSON documents, each under the hash of its parts' hashes.
 CREATE TABLE blobs (
     company_id TEXT NOT NULL REFERENCES companies (company_id),
     hash TEXT NOT NULL,
@@ -16,14 +24,15 @@ CREATE TABLE blobs (
     PRIMARY KEY (company_id, hash)
 );
 
--- Each part is one zstd frame. Decompressed and joined in order, they give the blob.
+-- Decompressed and joined in order, a blob's parts give the blob.
 CREATE TABLE blob_parts (
     company_id TEXT NOT NULL,
     hash TEXT NOT NULL,
     ordinal BIGINT NOT NULL,
-    zstd BYTEA NOT NULL,
+    part_hash TEXT NOT NULL,
     PRIMARY KEY (company_id, hash, ordinal),
-    FOREIGN KEY (company_id, hash) REFERENCES blobs (company_id, hash)
+    FOREIGN KEY (company_id, hash) REFERENCES blobs (company_id, hash),
+    FOREIGN KEY (company_id, part_hash) REFERENCES parts (company_id, hash)
 );
 
 CREATE TABLE runs (

@@ -15,6 +15,9 @@ pub trait Database: Send + Sync {
     async fn write(&self, statements: Vec<Statement>) -> Result<(), Problem>;
 
     async fn query(&self, statement: Statement) -> Result<Vec<Row>, Problem>;
+
+    /// Whether each of these queries gives any row, in one trip.
+    async fn exist(&self, queries: Vec<Statement>) -> Result<Vec<bool>, Problem>;
 }
 
 pub struct Statement {

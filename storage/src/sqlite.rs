@@ -21,6 +21,8 @@ const BUSY_TIMEOUT: Duration = Duration::from_secs(15);
 /// How often to try each step of setting up a file that another process may be setting up too.
 const SET_UP_ATTEMPTS: u32 = 4;
 const SET_UP_PAUSE: Duration = Duration::from_millis(50);
+/// Of a new file. Most of a store is large blobs, and each page costs a call to the system.
+const PAGE_BYTES: u32 = 16 << 10;
 
 pub struct Sqlite(Arc<Mutex<Connection>>);
 
@@ -61,6 +63,16 @@ impl Database for Sqlite {
             let flags: Vec<bool> =
                 statement.columns().map(|column| column.decl_type() == Some("BOOLEAN")).collect();
             statement.query_map(params_from_iter(values), |row| read_row(row, &flags))?.collect()
+        })
+        .await
+    }
+
+    async fn exist(&self, queries: Vec<Statement>) -> Result<Vec<bool>, Problem> {
+        self.with_connection(|connection| {
+            let snapshot = connection.transaction()?;
+            let exists =
+                |Statement { sql, values }| prepare(&snapshot, sql)?.exists(params_from_iter(values));
+            queries.into_iter().map(exists).collect()
         })
         .await
     }
@@ -105,6 +117,7 @@ fn connect(path: &Path) -> Result<Connection, Problem> {
     connection.busy_timeout(BUSY_TIMEOUT)?;
     migrations::refuse_newer(stored_format(&connection)?)?;
     connection.pragma_update(None, "foreign_keys", true)?;
+    connection.pragma_update(None, "page_size", PAGE_BYTES)?;
     // SQLite does not wait for the lock that this needs.
     retry(|| Ok(connection.pragma_update(None, "journal_mode", "WAL")?))?;
     // Of two processes that take a step at once, one fails, and then finds the step taken.

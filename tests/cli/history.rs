@@ -80,3 +80,22 @@ fn a_sum_equals_the_total_of_its_own_rows() {
         assert_eq!(explanation["rows"][0]["rows"], json!([]));
     }
 }
+
+#[test]
+fn a_second_run_stores_no_copy_of_the_ledger_or_of_the_lists_made_from_it() {
+    // A customer for each open invoice makes the report and the flows as long as they can be.
+    let row =
+        |n: u64| format!("R{n},Customer {n},2026-03-{:02},2026-04-15,{}\n", 1 + n % 28, 1 + n * n % 99_991);
+    let ledger =
+        "invoice,customer,issued,due,amount\n".to_owned() + &(0..20_000).map(row).collect::<String>();
+    let user = User::with_books(&[("receivables.csv", &ledger)]);
+    let size = || fs::metadata(user.path("wco.db")).unwrap().len();
+    user.reads(&["runs", "list"]);
+    let empty = size();
+    user.reads(&["analyze", "books"]);
+    let first = size() - empty;
+    user.write("books/financials.csv", "month,revenue,cogs\n2026-03,120000,60000\n");
+    user.reads(&["analyze", "books"]);
+    let second = size() - empty - first;
+    assert!(second < first / 8, "the first run added {first} bytes and the second {second}");
+}

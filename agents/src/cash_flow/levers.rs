@@ -41,7 +41,8 @@ fn defer_bills(scope: Scope) -> Option<Proposal> {
     let (ledger, outlook) = (books.payables.as_ref()?, engine.outlook(Side::Payable));
     let before = shortfall(scope)?.cash;
     let day = |date| engine.horizon.day(date).unwrap_or(DAYS);
-    let is_discounted = |bill| scope.analysis.payables.taken.iter().any(|payment| payment.bill == bill);
+    let discounted: foldhash::HashSet<_> =
+        scope.analysis.payables.taken.iter().map(|payment| payment.bill).collect();
     let mut movable: Vec<_> = (outlook.open.iter())
         .filter_map(|expected| {
             let bill = ledger.document(expected.document);
@@ -63,7 +64,7 @@ fn defer_bills(scope: Scope) -> Option<Proposal> {
         engine.horizon.lowest(&balances).filter(|low| low.cash < books.settings.minimum_cash)
     {
         let next = movable.iter().position(|&(bill, flow, latest)| {
-            (flow.date..latest).contains(&low.date) && !is_discounted(bill)
+            (flow.date..latest).contains(&low.date) && !discounted.contains(&bill)
         });
         let Some(at) = next.filter(|_| moved.len() < MOST_DEFERRED_BILLS) else { break };
         let (bill, flow, latest) = movable.remove(at);

@@ -48,8 +48,13 @@ pub(super) fn largest(targets: &[Target]) -> Vec<(Subject, Money)> {
         totals.entry(target.subject).or_insert((Money::ZERO, at)).0 += target.amount;
     }
     let mut totals: Vec<_> = totals.into_iter().collect();
-    totals.sort_unstable_by_key(|&(_, (total, first))| (-total, first));
-    totals.into_iter().take(NAMED).map(|(subject, (total, _))| (subject, total)).collect()
+    let order = |&(_, (total, first)): &(Subject, (Money, usize))| (-total, first);
+    if totals.len() > NAMED {
+        totals.select_nth_unstable_by_key(NAMED, order);
+        totals.truncate(NAMED);
+    }
+    totals.sort_unstable_by_key(order);
+    totals.into_iter().map(|(subject, (total, _))| (subject, total)).collect()
 }
 
 /// As a worklist has it.

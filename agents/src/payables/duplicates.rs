@@ -1,5 +1,6 @@
 //! Bills that may have been entered twice.
 
+use foldhash::{HashMap, HashMapExt};
 use wco_forecast::YEAR_DAYS;
 use wco_ledger::{Books, Date, Document, DocumentId, Id, Ledger};
 use wco_report::DuplicateBill;
@@ -23,6 +24,11 @@ pub(super) fn find(ledger: &Ledger, as_of: Date) -> Vec<Pair> {
     };
     let all = ledger.documents.iter().enumerate().map(|(at, bill)| (DocumentId::at(at), bill));
     let mut bills: Vec<_> = all.filter(|(_, bill)| is_relevant(bill)).collect();
+    // Most bills are like no other, and counting them is quicker than sorting them.
+    let key = |bill: &Document| (bill.party, bill.amount.to_f64().to_bits());
+    let mut counts = HashMap::with_capacity(bills.len());
+    bills.iter().for_each(|(_, bill)| *counts.entry(key(bill)).or_insert(0_u32) += 1);
+    bills.retain(|(_, bill)| counts[&key(bill)] > 1);
     bills.sort_unstable_by_key(|&(id, bill)| (bill.party, bill.amount, bill.issued, id));
 
     let mut pairs = Vec::new();

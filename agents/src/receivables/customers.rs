@@ -32,7 +32,7 @@ pub(super) fn ranked(ledger: &Ledger, outlook: &Outlook) -> Vec<(PartyId, Custom
         .parties()
         .filter(|(_, it)| !it.balance.is_zero() || !it.overdue.is_zero() || it.late.count > 0);
     let mut customers: Vec<_> = active.map(|(party, profile)| (party, customer(party, profile))).collect();
-    customers.sort_by_key(|(_, customer)| (-customer.overdue, -customer.balance));
+    customers.sort_by_cached_key(|(_, customer)| (-customer.overdue, -customer.balance));
     customers
 }
 

@@ -14,7 +14,9 @@ const MOST_URGENT_DAYS: i32 = 90;
 
 /// Every overdue invoice, net of credits. Those that a call can move come first.
 pub(super) fn all(analysis: &Analysis) -> Vec<Target> {
-    [ranked(analysis, true), ranked(analysis, false)].concat()
+    let mut all = ranked(analysis, true);
+    all.extend(ranked(analysis, false));
+    all
 }
 
 /// Overdue, and neither disputed nor promised.
@@ -32,7 +34,8 @@ fn ranked(analysis: &Analysis, chaseable: bool) -> Vec<Target> {
         .filter(|(_, invoice)| invoice.due < books.as_of)
         .collect();
     overdue.sort_by_cached_key(|(expected, invoice)| {
-        -(expected.owed * Decimal::from((books.as_of - invoice.due).min(MOST_URGENT_DAYS)))
+        let days = Decimal::from((books.as_of - invoice.due).min(MOST_URGENT_DAYS));
+        -books.currency().round(expected.owed * days)
     });
     let target = |(expected, invoice): (&Expected, &Document)| {
         let customer = outlook.profile(invoice.party);

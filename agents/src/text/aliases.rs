@@ -2,17 +2,15 @@
 
 use std::sync::{Arc, LazyLock};
 
-use foldhash::HashMap;
 use regex::{Captures, Regex};
-use sha2::{Digest, Sha256};
 use wco_ledger::{Books, Id, ItemId, Ledger, PartyId, Side};
 
+use super::codes::Codes;
 use super::draft::pattern;
 
 pub(super) static ALIAS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\b(?:(?i:customer|supplier|item) )?(?<code>[CSI][0-9]{4,})\b"));
 
-const LEAST_DIGITS: usize = 4;
 /// Shorter names, such as an item called `A1`, would match ordinary words in a user's text.
 const SHORTEST_MASKED_NAME: usize = 3;
 const LEGAL_FORMS: [&str; 14] = [
@@ -52,6 +50,13 @@ impl Subject {
         ["customer", "supplier", "item"][self.list()]
     }
 
+    fn at(list: usize, index: usize) -> Subject {
+        match Side::BOTH.get(list) {
+            Some(&side) => Subject::Party(side, PartyId::at(index)),
+            None => Subject::Item(ItemId::at(index)),
+        }
+    }
+
     fn list(self) -> usize {
         match self {
             Subject::Party(side, _) => side as usize,
@@ -67,14 +72,11 @@ impl Subject {
     }
 }
 
-/// A code comes from a hash of the company and the name, so it lasts from week to week. It is as short
-/// as it can be without meeting another's.
 #[derive(Debug)]
 pub struct Aliases {
     books: Arc<Books>,
-    /// Customers', suppliers' and items', in the order of their ids.
-    codes: [Vec<String>; 3],
-    subjects: HashMap<String, Subject>,
+    /// Customers', suppliers' and items'.
+    codes: [Codes; 3],
 }
 
 impl Aliases {
@@ -82,25 +84,18 @@ impl Aliases {
         let company = books.settings.id.as_str();
         let parties = |side| books.ledger(side).into_iter().flat_map(|ledger: &Ledger| ledger.parties.iter());
         let items = books.stock.iter().flat_map(|stock| &stock.items);
-        let codes = [
-            codes(company, 'C', parties(Side::Receivable).map(|(_, name)| name)),
-            codes(company, 'S', parties(Side::Payable).map(|(_, name)| name)),
-            codes(company, 'I', items.map(|item| item.sku.as_str())),
+        let lists: [(char, Vec<&str>); 3] = [
+            ('C', parties(Side::Receivable).map(|(_, name)| name).collect()),
+            ('S', parties(Side::Payable).map(|(_, name)| name).collect()),
+            ('I', items.map(|item| item.sku.as_str()).collect()),
         ];
-        let subject = |list, at| match Side::BOTH.get(list) {
-            Some(&side) => Subject::Party(side, PartyId::at(at)),
-            None => Subject::Item(ItemId::at(at)),
-        };
-        let mut subjects = HashMap::default();
-        for (list, codes) in codes.iter().enumerate() {
-            subjects.extend(codes.iter().enumerate().map(|(at, code)| (code.clone(), subject(list, at))));
-        }
-        Aliases { books, codes, subjects }
+        let codes = lists.map(|(letter, names)| Codes::of(company, letter, &names));
+        Aliases { books, codes }
     }
 
     /// Such as `C4821`.
     pub fn code(&self, subject: Subject) -> &str {
-        &self.codes[subject.list()][subject.index()]
+        self.codes[subject.list()].code(subject.index())
     }
 
     /// Such as `Customer C4821`.
@@ -109,7 +104,7 @@ impl Aliases {
     }
 
     pub fn subject(&self, code: &str) -> Option<Subject> {
-        self.subjects.get(code).copied()
+        self.codes.iter().enumerate().find_map(|(list, codes)| Some(Subject::at(list, codes.place(code)?)))
     }
 
     /// The customer, supplier or item, as `noun` says, that has this code or this name in its file.
@@ -180,7 +175,8 @@ impl Aliases {
     }
 
     fn all(&self) -> impl Iterator<Item = Subject> {
-        self.codes.iter().flatten().filter_map(|code| self.subject(code))
+        let lists = self.codes.iter().enumerate();
+        lists.flat_map(|(list, codes)| (0..codes.len()).map(move |index| Subject::at(list, index)))
     }
 
     fn description(&self, subject: Subject) -> &str {
@@ -196,24 +192,4 @@ fn bare(name: &str) -> &str {
     let is_legal_form = |word: &str| LEGAL_FORMS.contains(&word.replace('.', "").to_lowercase().as_str());
     let split = name.rsplit_once(' ').filter(|(_, last)| is_legal_form(last));
     split.map_or(name, |(rest, _)| rest.trim_end_matches([',', ' ', '&']))
-}
-
-fn codes<'a>(company: &str, letter: char, names: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let digits = |name: &str| {
-        let hash = Sha256::digest(format!("{company}\n{letter}\n{name}"));
-        let number = hash.iter().take(15).fold(0_u128, |number, &byte| number << 8 | u128::from(byte));
-        format!("{:030}", number % 10_u128.pow(30))
-    };
-    let mut hashes: Vec<_> = names.map(digits).enumerate().map(|(at, digits)| (digits, at)).collect();
-    hashes.sort_unstable();
-    let mut codes = vec![String::new(); hashes.len()];
-    for (rank, (digits, at)) in hashes.iter().enumerate() {
-        let neighbours =
-            [rank.checked_sub(1), Some(rank + 1)].into_iter().filter_map(|rank| hashes.get(rank?));
-        let shared = neighbours
-            .map(|(other, _)| digits.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count());
-        let length = shared.max().map_or(0, |shared| shared + 1).clamp(LEAST_DIGITS, digits.len());
-        codes[*at] = format!("{letter}{}", &digits[..length]);
-    }
-    codes
 }

@@ -2,6 +2,7 @@
 
 mod aliases;
 mod brief;
+mod codes;
 mod draft;
 mod grounding;
 

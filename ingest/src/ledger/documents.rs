@@ -2,7 +2,7 @@
 
 use compact_str::CompactString;
 use foldhash::HashMap;
-use wco_ledger::{Date, Document, Id, Level, Money, Side, TermsId};
+use wco_ledger::{Date, Document, Id, Ledger, Level, Money, Side, TermsId};
 
 use super::{Detail, Draft, Standing, name};
 use crate::assemble::Context;
@@ -82,7 +82,9 @@ pub fn read<'a>(side: Side, sheet: &Sheet<'a>, context: &'a Context<'a>, log: &m
         "critical",
     ];
     let columns = columns.map(|name| sheet.column(name));
-    let draft = Draft { file: sheet.file, ..Draft::default() };
+    let rows = sheet.most_rows();
+    let ledger = Ledger { documents: Vec::with_capacity(rows), ..Ledger::default() };
+    let draft = Draft { file: sheet.file, ledger, details: Vec::with_capacity(rows) };
     let mut reader = Reader { draft, context, terms: HashMap::default(), statuses: HashMap::default() };
     sheet.each(log, |row| reader.row(row, &columns).unwrap_or_default()).then_some(reader.draft)
 }

@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 
+use rayon::slice::ParallelSliceMut;
 use wco_ledger::{Document, EntityId, Level, PartyId};
 
 use super::{Draft, Standing, name};
@@ -23,7 +24,11 @@ const REPEATED_NUMBER: Kind = Kind {
 
 /// The numbered rows, ordered so that a number's rows lie together, and within them each document's
 /// instalments, the earliest first. Sorting by the number's hash seldom has to look at a document.
-pub struct Index(Vec<Entry>);
+pub struct Index {
+    entries: Vec<Entry>,
+    /// Where each of as many equal ranges of hashes as there are entries begins, so that a search starts near its end.
+    starts: Vec<u32>,
+}
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -37,7 +42,7 @@ impl Index {
         let (documents, details) = (&draft.ledger.documents, &mut draft.details);
         let numbered = documents.iter().enumerate().filter(|(_, document)| !document.number.is_empty());
         let mut entries: Vec<_> = numbered.map(|(row, it)| Entry { hash: hash(&it.number), row }).collect();
-        entries.sort_unstable_by_key(|entry| entry.hash);
+        entries.par_sort_unstable_by_key(|entry| entry.hash);
         let instalment = |entry: &Entry| (identity(&documents[entry.row]), documents[entry.row].due);
         let mut has_repeats = false;
         for alike in entries.chunk_by_mut(|one, other| one.hash == other.hash).filter(|alike| alike.len() > 1)
@@ -62,7 +67,12 @@ impl Index {
         if has_repeats {
             entries.retain(|entry| details[entry.row].standing != Standing::Dropped);
         }
-        Index(entries)
+        let mut starts = Vec::with_capacity(entries.len() + 2);
+        for (at, entry) in entries.iter().enumerate() {
+            starts.resize(range_of(entry.hash, entries.len()) + 1, at as u32);
+        }
+        starts.resize(entries.len() + 2, entries.len() as u32);
+        Index { entries, starts }
     }
 
     /// The instalments of each document that has this number and, if one is given, this party.
@@ -74,13 +84,18 @@ impl Index {
     ) -> impl Iterator<Item = Range<usize>> {
         let hash = hash(number);
         let of = |entry: &Entry| identity(&documents[entry.row]);
-        let mut start = self.0.partition_point(|entry| {
+        let range = range_of(hash, self.entries.len());
+        let mut start = self.starts[range] as usize;
+        let near = &self.entries[start..self.starts[range + 1] as usize];
+        let end = start + near.len();
+        start += near.partition_point(|entry| {
             entry.hash < hash || (entry.hash == hash && (of(entry).0, Some(of(entry).1)) < (number, party))
         });
-        let groups =
-            self.0[start..].chunk_by(move |one, other| one.hash == other.hash && of(one) == of(other));
-        let is_wanted =
-            move |entry: &Entry| of(entry).0 == number && party.is_none_or(|it| it == of(entry).1);
+        let groups = self.entries[start..end]
+            .chunk_by(move |one, other| one.hash == other.hash && of(one) == of(other));
+        let is_wanted = move |entry: &Entry| {
+            entry.hash == hash && of(entry).0 == number && party.is_none_or(|it| it == of(entry).1)
+        };
         groups.take_while(move |group| is_wanted(&group[0])).map(move |group| {
             start += group.len();
             start - group.len()..start
@@ -89,12 +104,17 @@ impl Index {
 
     /// Places in the draft's documents.
     pub fn documents(&self, instalments: Range<usize>) -> impl Iterator<Item = usize> {
-        self.0[instalments].iter().map(|entry| entry.row)
+        self.entries[instalments].iter().map(|entry| entry.row)
     }
 }
 
 fn identity(document: &Document) -> (&str, PartyId, Option<EntityId>) {
     (&document.number, document.party, document.entity)
+}
+
+/// Which of `count` equal ranges holds this hash.
+fn range_of(hash: u64, count: usize) -> usize {
+    ((u128::from(hash) * count as u128) >> u64::BITS) as usize
 }
 
 fn hash(number: &str) -> u64 {

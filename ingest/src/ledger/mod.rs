@@ -5,6 +5,7 @@ mod index;
 mod payments;
 mod settle;
 
+use rayon::slice::ParallelSliceMut;
 use wco_ledger::{Document, DocumentId, Id, Ledger, Level, Money, Side};
 
 pub use payments::Payments;
@@ -60,7 +61,7 @@ pub fn read(
     let mut draft = draft.unwrap_or_default();
     let index = Index::new(&mut draft, log);
     let mut matched = payments.matched(side, &draft, &index, context, log);
-    matched.sort_by_key(|payment| (payment.instalments.start, payment.date));
+    matched.par_sort_by_key(|payment| (payment.instalments.start, payment.date));
     for paid in matched.chunk_by(|one, other| one.instalments == other.instalments) {
         let instalments: Vec<_> = index.documents(paid[0].instalments.clone()).collect();
         settle::apply(&mut draft, instalments, paid, context.as_of, log);
@@ -80,7 +81,10 @@ impl Draft<'_> {
             if standing == Standing::Later {
                 log.note(&LATER, file, document.origin.line, || name(document));
             }
-            let convert = |amount: Money| rates.convert(amount.decimal(), document.currency);
+            let convert = |amount: Money| match amount.is_zero() {
+                true => Some(Money::ZERO),
+                false => rates.convert(amount.decimal(), document.currency),
+            };
             let amounts = match (standing, convert(document.amount), convert(document.open)) {
                 (Standing::Counts, Some(amount), Some(open)) => Some((amount, open)),
                 (Standing::Counts, ..) => {
@@ -104,7 +108,7 @@ impl Draft<'_> {
         ledger
             .payments
             .retain_mut(|payment| ids[payment.document.index()].map(|id| payment.document = id).is_some());
-        ledger.payments.sort_by_key(|payment| payment.origin.line);
+        ledger.payments.par_sort_by_key(|payment| payment.origin.line);
         ledger
     }
 }

@@ -46,12 +46,22 @@ pub fn plain_date(text: &str) -> Option<Date> {
     }
 }
 
+/// The two commonest spellings are tried first, by their shape.
 pub fn read(text: &str) -> Option<Spelled> {
     if let [y0, y1, y2, y3, b'-', m0, m1, b'-', d0, d1] = *text.as_bytes()
         && let (Some(year), Some(month), Some(day)) =
             (digits(&[y0, y1, y2, y3]), digits(&[m0, m1]), digits(&[d0, d1]))
     {
         return Date::new(year, month as u8, day as u8).map(Spelled::Plain);
+    }
+    if let [a0, a1, b'.' | b'/', b0, b1, b'.' | b'/', y0, y1, y2, y3] = *text.as_bytes()
+        && let (Some(first), Some(second), Some(year @ 100..)) =
+            (digits(&[a0, a1]), digits(&[b0, b1]), digits(&[y0, y1, y2, y3]))
+    {
+        return Some(Spelled::Unordered(Parts {
+            numbers: [first, second, year],
+            may_start_with_year: false,
+        }));
     }
     let mut words = words(without_time(text));
     let date = match [words.next()?, words.next().unwrap_or(""), words.next().unwrap_or("")] {

@@ -9,12 +9,14 @@ use wco_ledger::{FileId, Level, SourceFile, Table, words};
 use super::{Body, Sheet, Style};
 use crate::log::{Kind, Log};
 use crate::schema;
-use crate::text::{decode, is_same_word, nearest, newlines, quoted, shown};
+use crate::text::{decode, is_same_word, nearest, newlines, quoted, shown, trimmed};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// The header may follow a title, but is within this many rows and bytes of the start.
 const HEADER_ROWS: usize = 30;
 const HEADER_BYTES: usize = 256 * 1024;
+/// Beside its delimiters, a usable row holds about this much or more.
+const LEAST_ROW_BYTES: usize = 10;
 
 const UNKNOWN_COLUMN: Kind = Kind {
     level: Level::Info,
@@ -94,11 +96,16 @@ impl Text<'_> {
         let mut usual_width = None;
         // Valid text in memory, split at ASCII bytes into rows of any width, gives the reader no errors.
         while reader.read_record(&mut record).unwrap_or(false) {
-            if record.iter().any(|cell| !cell.trim().is_empty()) {
+            if record.iter().any(|cell| !trimmed(cell).is_empty()) {
                 let usual_width = *usual_width.get_or_insert(record.len());
                 visit(lines_before + line_of(&record, body), &record, self.flaw(&record, width, usual_width));
             }
         }
+    }
+
+    /// Blank lines cannot make this much more than full rows would.
+    pub fn most_rows(&self, width: usize) -> usize {
+        (newlines(self.text.as_bytes()) as usize).min(self.text.len() / (width + LEAST_ROW_BYTES))
     }
 
     fn has_rows(&self) -> bool {
@@ -107,7 +114,7 @@ impl Text<'_> {
     }
 
     fn flaw(&self, record: &StringRecord, width: usize, usual_width: usize) -> Option<Flaw> {
-        if record.as_slice().contains('\n') {
+        if memchr::memchr(b'\n', record.as_slice().as_bytes()).is_some() {
             let holds_a_row = |cell: &str| {
                 cell.contains('\n')
                     && cell.bytes().filter(|byte| *byte == self.delimiter).count() + 1 >= width
@@ -183,6 +190,6 @@ fn reader(text: &[u8], delimiter: u8) -> Reader<&[u8]> {
 fn line_of(record: &StringRecord, text: &[u8]) -> u32 {
     let Some(position) = record.position() else { return 1 };
     let rest = text.get(position.byte() as usize..).unwrap_or_default();
-    let gap = rest.iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
-    position.line() as u32 + newlines(&rest[..gap])
+    let gap = rest.iter().take_while(|byte| matches!(byte, b'\r' | b'\n'));
+    position.line() as u32 + gap.filter(|byte| **byte == b'\n').count() as u32
 }

@@ -71,6 +71,14 @@ impl<'a> Sheet<'a> {
         Column { place, is_required: schema::required(self.table).contains(&name) }
     }
 
+    /// An upper bound, nearly, so that a list of what the rows hold need not move as it grows.
+    pub fn most_rows(&self) -> usize {
+        match &self.body {
+            Body::Delimited(text) => text.most_rows(self.headers.len()),
+            Body::List { records, .. } => records.len(),
+        }
+    }
+
     /// Visits every row that is not blank, and returns whether any could be read.
     pub fn each(&self, log: &mut Log, mut visit: impl FnMut(&mut Row<'_>)) -> bool {
         let (mut index, mut is_any_sound) = (0, false);
@@ -99,6 +107,7 @@ impl<'a> Sheet<'a> {
     ) -> Vec<T> {
         let mut values = Vec::new();
         if let Some(sheet) = sheet {
+            values.reserve(sheet.most_rows());
             let columns = columns.map(|name| sheet.column(name));
             sheet.each(log, |row| values.extend(read(row, columns).filter(|_| row.sound().is_some())));
         }

@@ -10,6 +10,8 @@ pub const TOO_LARGE: &str =
 /// Later places are a binary fraction's noise.
 const MAX_DECIMALS: u32 = 12;
 const MAX_EXPONENT: u32 = 30;
+/// Too few to pass the limit on amounts or on decimals.
+const PLAIN_CHARACTERS: usize = MAX_DECIMALS as usize + 1;
 
 /// Each currency sign, with the currencies that are written with it.
 const SIGNS: &[(&str, &str)] = &[
@@ -43,6 +45,23 @@ pub struct Figure<'a> {
 pub fn bounded(number: Decimal) -> Option<Decimal> {
     let is_small = number.mantissa().unsigned_abs() <= Money::LIMIT as u128;
     (is_small || number.abs() <= Decimal::from(Money::LIMIT)).then_some(number)
+}
+
+/// The usual cell, such as `-1234.56`, in one pass. None for any other, and where the point could mark thousands.
+pub fn plain(text: &str) -> Option<Decimal> {
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    if !(1..=PLAIN_CHARACTERS).contains(&digits.len()) {
+        return None;
+    }
+    let (mut units, mut decimals) = (0_i64, 0);
+    for (at, byte) in digits.bytes().enumerate() {
+        match (byte, digits.len() - at - 1) {
+            (b'0'..=b'9', _) => units = units * 10 + i64::from(byte - b'0'),
+            (b'.', after @ (1 | 2 | 4..)) if decimals == 0 => decimals = after as u32,
+            _ => return None,
+        }
+    }
+    Some(Decimal::new(if digits.len() < text.len() { -units } else { units }, decimals))
 }
 
 pub fn read(text: &str) -> Option<Figure<'_>> {
@@ -133,4 +152,25 @@ fn is_grouped(whole: &str) -> bool {
         && rest.rsplit(mark).next().is_some_and(|last| is_group(last, 3))
         && (middle().all(|group| is_group(group, 3))
             || (mark == ',' && middle().all(|group| is_group(group, 2))))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_plain_number_has_no_other_reading(text in "-?[0-9]{0,9}[.]?[0-9]{0,5}[.]?[0-9]?") {
+            if let Some(value) = plain(&text) {
+                let figure = read(&text).unwrap();
+                prop_assert_eq!(figure.value(DecimalMark::Point).map(|it| it.serialize()), Some(value.serialize()));
+                prop_assert!(figure.value(DecimalMark::Comma).is_none_or(|other| other == value));
+            }
+        }
+    }
 }

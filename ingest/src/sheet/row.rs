@@ -14,7 +14,7 @@ use super::numbers::{self, Figure, TOO_LARGE, bounded};
 use super::{Body, Column, DateOrder, DecimalMark, Sheet};
 use crate::BadRow;
 use crate::log::{Kind, Log};
-use crate::text::{is_same_word, quoted};
+use crate::text::{is_same_word, quoted, trimmed};
 
 const NOT_A_DATE: &str = "is not a date between 1900 and 2199; write it like 2026-03-31";
 const NOT_A_NUMBER: &str = "is not a number; write it in full, like 1234.56 or -1234.56";
@@ -86,16 +86,18 @@ impl<'a> Row<'a> {
     /// The same for two rows that agree in every column, unknown ones too.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = foldhash::quality::FixedState::default().build_hasher();
-        let cells = self.record.iter().map(str::trim).enumerate();
+        let cells = self.record.iter().map(trimmed).enumerate();
         cells.filter(|(_, cell)| !cell.is_empty()).for_each(|cell| cell.hash(&mut hasher));
         hasher.finish()
     }
 
     /// May be empty, even in a required column.
+    #[inline]
     pub fn raw(&self, column: Column) -> &'a str {
-        column.place.and_then(|place| self.record.get(place)).map_or("", str::trim)
+        column.place.and_then(|place| self.record.get(place)).map_or("", trimmed)
     }
 
+    #[inline]
     pub fn text(&mut self, column: Column) -> Option<&'a str> {
         match self.raw(column) {
             "" if column.is_required => self.bad(column, "is empty; fill it in, or delete the row"),
@@ -127,7 +129,12 @@ impl<'a> Row<'a> {
     /// Each choice lists its spellings, the usual one first.
     pub fn choice<T: Copy>(&mut self, column: Column, choices: &[(&str, T)]) -> Option<T> {
         let text = self.text(column)?;
-        let found = choices.iter().find(|(words, _)| words.split(' ').any(|word| is_same_word(word, text)));
+        let is_usual = |words: &str| {
+            words.strip_prefix(text).is_some_and(|rest| rest.starts_with(' ')) && !text.contains(' ')
+        };
+        let is_listed = |words: &str| words.split(' ').any(|word| is_same_word(word, text));
+        let found = choices.iter().find(|(words, _)| is_usual(words));
+        let found = found.or_else(|| choices.iter().find(|(words, _)| is_listed(words)));
         found.map(|(_, choice)| *choice).or_else(|| {
             let usual: Vec<_> = choices.iter().filter_map(|(words, _)| words.split(' ').next()).collect();
             self.unreadable(column, format!("is not known; use one of {}", usual.join(", ")))
@@ -157,13 +164,15 @@ impl<'a> Row<'a> {
         };
         let order =
             if parts.may_start_with_year { self.sheet.style.date_order } else { self.sheet.date_order() };
+        if let Some(date) = order.and_then(|order| parts.date(order)) {
+            return Some(date);
+        }
         let (day_first, month_first) = (parts.date(DateOrder::Dmy), parts.date(DateOrder::Mdy));
-        match order.map(|order| parts.date(order)) {
-            Some(Some(date)) => Some(date),
+        match order {
             _ if day_first.or(month_first).or(parts.date(DateOrder::Ymd)).is_none() => {
                 self.bad(column, NOT_A_DATE)
             }
-            Some(None) => self.bad(column, OTHER_ORDER),
+            Some(_) => self.bad(column, OTHER_ORDER),
             None if day_first == month_first && day_first.is_some() && !parts.may_start_with_year => {
                 day_first
             }
@@ -186,30 +195,33 @@ impl<'a> Row<'a> {
         if self.raw(column) == "-" && !column.is_required {
             return None;
         }
-        let figure = self.figure(column, None)?;
-        self.value(column, &figure, false)
+        self.decimal(column, None, false)
     }
 
     /// A price, whose sign or code must be that of `currency`.
     pub fn price(&mut self, column: Column, currency: Currency) -> Option<Decimal> {
-        let figure = self.figure(column, Some(currency))?;
-        self.value(column, &figure, false)
+        self.decimal(column, Some(currency), false)
     }
 
     /// An amount of money, whose sign or code must be that of `currency` if that is known.
     pub fn amount(&mut self, column: Column, currency: Option<Currency>) -> Option<Decimal> {
-        let figure = self.figure(column, currency)?;
-        self.value(column, &figure, currency.is_none_or(|currency| currency.decimals() < 3))
+        self.decimal(column, currency, currency.is_none_or(|currency| currency.decimals() < 3))
     }
 
-    fn figure(&mut self, column: Column, currency: Option<Currency>) -> Option<Figure<'a>> {
-        match (numbers::read(self.text(column)?), currency) {
+    fn decimal(&mut self, column: Column, currency: Option<Currency>, is_in_cents: bool) -> Option<Decimal> {
+        let text = self.text(column)?;
+        if self.sheet.style.decimal_mark != Some(DecimalMark::Comma)
+            && let Some(value) = numbers::plain(text)
+        {
+            return Some(value);
+        }
+        match (numbers::read(text), currency) {
             (None, _) => self.unreadable(column, NOT_A_NUMBER),
             (Some(figure), Some(currency)) if !figure.may_be_in(currency) => self.bad(
                 column,
                 format!("is not in {currency}; convert it, or name its currency in a `currency` column"),
             ),
-            (figure, _) => figure,
+            (Some(figure), _) => self.value(column, &figure, is_in_cents),
         }
     }
 

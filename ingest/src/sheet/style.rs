@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::dates::{self, Spelled};
 use super::{Sheet, numbers};
+use crate::text::trimmed;
 
 const DATE_COLUMNS: &str = "issued due paid_on promised_on date until month";
 const NUMBER_COLUMNS: &str = "amount open_amount on_hand unit_cost lead_time_days min_order monthly_demand \
@@ -50,7 +51,7 @@ impl Sheet<'_> {
                 (places(DATE_COLUMNS), places(NUMBER_COLUMNS));
             let (mut day_first, mut point) = (0_i64, 0_i64);
             self.records(|_, record, _| {
-                let cell = |place: &usize| record.get(*place).map(str::trim);
+                let cell = |place: &usize| record.get(*place).map(trimmed);
                 for spelled in date_places.iter().filter_map(cell).filter_map(dates::read) {
                     if let Spelled::Unordered(parts) = spelled {
                         day_first += i64::from(parts.date(DateOrder::Dmy).is_some());

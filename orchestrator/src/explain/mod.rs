@@ -18,7 +18,7 @@ impl History {
     /// Each set of rows shows at most `most_rows`.
     pub async fn explain(&self, report: &Report, id: &str, most_rows: usize) -> Result<Explanation, Error> {
         let books = self.books(&report.company_id, report.run).await?;
-let books = crate::earlier::recall(books, Some(&self.store), report.run).await;
+        let books = crate::earlier::recall(books, Some(&self.store), report.run).await;
         let fact = match report.facts.get(id) {
             Some(fact) => fact.clone(),
             None => of_subject(&books, id).ok_or_else(|| unknown(report, id))?,

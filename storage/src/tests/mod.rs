@@ -35,9 +35,10 @@ impl Site {
         Connection::open(self.path()).unwrap().query_row(sql, [], |row| row.get(0)).unwrap()
     }
 
-    fn row_counts(&self) -> [i64; 8] {
+    fn row_counts(&self) -> [i64; 9] {
         [
             "companies",
+            "parts",
             "blobs",
             "blob_parts",
             "runs",

@@ -28,8 +28,8 @@ async fn assert_holds(store: &Store, sample: &Sample) {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_run_reads_back_equal_after_reopening() {
     let mut sample = Sample::new("acme", 1);
-    let bytes = (0..=250).cycle().take(PART_BYTES + 7).collect();
-    sample.files.push(SourceFile { name: "two parts.csv".into(), bytes });
+    let bytes = (0..=250).cycle().take(PART_BYTES * 9).collect();
+    sample.files.push(SourceFile { name: "parts that repeat.csv".into(), bytes });
     let (site, store) = store_with(&[&sample]).await;
     drop(store);
     let store = site.open().await.unwrap();
@@ -127,7 +127,7 @@ async fn a_failure_part_way_stores_nothing() {
     );
     let error = store.save_run(sample.run()).await.unwrap_err();
     assert_eq!(error.problem, Problem::Failed("the last row".into()));
-    assert_eq!(site.row_counts(), [0; 8]);
+    assert_eq!(site.row_counts(), [0; 9]);
 
     site.execute("DROP TRIGGER fail");
     store.save_run(sample.run()).await.unwrap();
@@ -141,7 +141,7 @@ async fn unchanged_files_are_not_stored_again() {
     let (site, store) = store_with(&[&first]).await;
     site.execute(
         "CREATE TABLE offered (hash);
-         CREATE TRIGGER note BEFORE INSERT ON blob_parts BEGIN INSERT INTO offered VALUES (new.hash); END",
+         CREATE TRIGGER note BEFORE INSERT ON parts BEGIN INSERT INTO offered VALUES (new.hash); END",
     );
     store.save_run(second.run()).await.unwrap();
     assert_eq!(site.select::<i64>("SELECT count(*) FROM offered"), 1, "only the report is new");
@@ -150,12 +150,34 @@ async fn unchanged_files_are_not_stored_again() {
 }
 
 #[tokio::test]
+async fn a_ledger_that_gained_and_lost_rows_adds_little_more_than_those_rows() {
+    let with_rows = |number, rows: std::ops::Range<u64>| {
+        let mut sample = Sample::new("acme", number);
+        let rows: String =
+            rows.map(|row| format!("{row},Customer {},{}\n", row % 977, row * row % 999_983)).collect();
+        sample.files[0].bytes = rows.into_bytes();
+        sample
+    };
+    let (first, second) = (with_rows(1, 0..200_000), with_rows(2, 1_000..202_000));
+    let (site, store) = store_with(&[&first]).await;
+    let stored = || site.select::<i64>("SELECT sum(length(zstd)) FROM parts");
+    let before = stored();
+    store.save_run(second.run()).await.unwrap();
+    assert!(stored() - before < before / 4, "{before} bytes became {}", stored());
+    assert_holds(&store, &first).await;
+    assert_holds(&store, &second).await;
+}
+
+#[tokio::test]
 async fn an_altered_file_is_noticed() {
-    for replacement in ["x'00'", "(SELECT zstd FROM blob_parts JOIN runs ON hash = flows_hash)"] {
+    let flows =
+        "(SELECT zstd FROM runs JOIN blob_parts b ON b.hash = flows_hash JOIN parts p ON p.hash = part_hash)";
+    for replacement in ["x'00'", flows] {
         let sample = Sample::new("acme", 1);
         let (site, store) = store_with(&[&sample]).await;
         site.execute(&format!(
-            "UPDATE blob_parts SET zstd = {replacement} WHERE hash IN (SELECT hash FROM run_files)"
+            "UPDATE parts SET zstd = {replacement}
+             WHERE hash IN (SELECT part_hash FROM blob_parts JOIN run_files USING (hash))"
         ));
         let error = store.books(&sample.report.company_id, sample.report.run).await.unwrap_err();
         assert!(error.to_string().contains("is damaged (receivables.csv of run"), "{error}");
