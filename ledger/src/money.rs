@@ -20,9 +20,6 @@ use serde::{Deserialize, Serialize};
 #[serde(transparent)]
 pub struct Money(#[serde(with = "rust_decimal::serde::str")] Decimal);
 
-/// By a currency's decimals.
-const UNITS_IN_ONE: [f64; 5] = [1.0, 10.0, 100.0, 1_000.0, 10_000.0];
-
 impl Money {
     pub const ZERO: Money = Money(Decimal::ZERO);
 
@@ -36,13 +33,7 @@ impl Money {
     /// For statistics and drawing only.
     #[inline]
     pub fn to_f64(self) -> f64 {
-        // Far quicker than the decimal's own conversion, and exact while the units fit a float.
-        match (i64::try_from(self.0.mantissa()), UNITS_IN_ONE.get(self.0.scale() as usize)) {
-            (Ok(units), Some(in_one)) if units.unsigned_abs() < 1 << f64::MANTISSA_DIGITS => {
-                units as f64 / in_one
-            }
-            _ => self.0.to_f64().unwrap_or_default(),
-        }
+        to_f64(self.0)
     }
 
     pub fn abs(self) -> Money {
@@ -258,8 +249,9 @@ impl Share {
         self.0
     }
 
+    #[inline]
     pub fn to_f64(self) -> f64 {
-        self.0.to_f64().unwrap_or_default()
+        to_f64(self.0)
     }
 
     pub fn half(self) -> Share {
@@ -284,6 +276,18 @@ impl TryFrom<Decimal> for Share {
                 "{value} is not between 0 and 1; write a percentage as a fraction, such as 0.08 for 8%"
             ))
         }
+    }
+}
+
+/// Far quicker than the decimal's own conversion, and as exact while its units fit a float.
+#[inline]
+fn to_f64(decimal: Decimal) -> f64 {
+    const UNITS_IN_ONE: [f64; 5] = [1.0, 10.0, 100.0, 1_000.0, 10_000.0];
+    match (i64::try_from(decimal.mantissa()), UNITS_IN_ONE.get(decimal.scale() as usize)) {
+        (Ok(units), Some(in_one)) if units.unsigned_abs() < 1 << f64::MANTISSA_DIGITS => {
+            units as f64 / in_one
+        }
+        _ => decimal.to_f64().unwrap_or_default(),
     }
 }
 
