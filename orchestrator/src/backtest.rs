@@ -30,7 +30,7 @@ pub(crate) fn replay(books: &Books, progress: &Progress) -> Backtest {
     progress(Event::Backtesting);
     let ledger = |side| books.ledger(side).map(|_| wco_forecast::backtest(books, side));
     let [receipts, payments] = block_in_place(|| Side::BOTH.map(ledger));
-    let stock: Option<Result<_, Finding>> = None; // STOCK
+    let stock = block_in_place(|| books.stock.as_ref().map(|_| wco_agents::inventory::backtest(books)));
     let mut findings = Vec::new();
     let [receipts, payments] =
         [receipts, payments].map(|part| part?.map_err(|finding| findings.push(finding)).ok());

@@ -38,7 +38,9 @@ pub use flows::{ExpectedFlows, FlowOrigin};
 pub use forecast::{
     Band, Bands, Cause, CollectionOdds, DayBalance, Footings, Forecast, Lines, RiskWeek, Week,
 };
-pub use inventory::{AbcClass, ClassTotal, Inventory, StockItem, StockStatus};
+pub use inventory::{
+    AbcClass, ClassTotal, DemandClassTotal, Inventory, ServicePoint, StockItem, StockStatus, XyzClass,
+};
 pub use ledgers::{
     Aging, Customer, Decision, DiscountChoice, DiscountOffer, DuplicateBill, Payables, Receivables, Segment,
     Supplier, Trend,

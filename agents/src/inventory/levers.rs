@@ -4,7 +4,7 @@ use wco_forecast::YEAR_DAYS;
 use wco_ledger::{Change, Id, Item, ItemId, Money, Side, Value, words};
 use wco_report::{AbcClass, Agent, Confidence, StockStatus};
 
-use super::demand::MONTH_DAYS;
+use super::periods::MONTH_DAYS;
 use super::position::{Position, cost};
 use crate::Subject;
 use crate::lever::{LeverKind, Proposal, Scope, Target, Tuning};
@@ -41,7 +41,7 @@ const RUN_DOWN: LeverKind = LeverKind {
 
 fn run_down(scope: Scope) -> Option<Proposal> {
     let (books, currency) = (scope.books(), scope.books().currency());
-    let monthly = |position: &Position| position.demand.map_or(0.0, |demand| demand.monthly);
+    let monthly = |position: &Position| position.demand().map_or(0.0, |demand| demand.monthly);
     let usable = |position: &Position| position.excess_units.min(12.0 * monthly(position));
     let targets = rank(scope, |_, item, position| {
         let cover = position.months_of_cover().filter(|_| position.excess.is_positive())?;

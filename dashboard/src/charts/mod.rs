@@ -7,10 +7,12 @@ mod bar;
 mod cash;
 mod replay;
 mod scale;
+mod service;
 mod waterfall;
 
 pub use bar::{Bar, Fill};
 pub use cash::CashChart;
 pub use replay::ReplayChart;
 pub use scale::Scale;
+pub use service::ServiceChart;
 pub use waterfall::waterfall;

@@ -37,7 +37,7 @@ fn ledger(ledger: &LedgerBacktest, currency: Currency) -> Vec<Block> {
         for (at, head) in
             ["All weeks".to_owned()].into_iter().chain(Horizon::PARTS.map(Horizon::label)).enumerate()
         {
-            table = table.figure(&head, |it| it.horizons.get(at).and_then(cell));
+            table = table.figure(&head, |it| it.horizons.get(at).map_or(Some(Cell::from("")), cell));
         }
         blocks.push(
             table

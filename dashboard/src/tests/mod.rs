@@ -130,7 +130,8 @@ fn empty_books_show_no_zeros() {
         without_steps(report);
         (report.ccc, report.facility) = (Cycle::default(), None);
         (report.receivables, report.payables) = (Receivables::default(), Payables::default());
-        report.inventory = Inventory::default();
+        (report.inventory, report.backtest, report.forecast.timing) =
+            (Inventory::default(), None, Vec::new());
         report.forecast.weeks.iter_mut().for_each(|week| week.lines.clear());
     };
     check(
@@ -169,6 +170,16 @@ fn the_cash_chart_puts_each_figure_on_one_scale() {
 }
 
 #[test]
+fn the_service_chart_puts_each_level_on_one_scale() {
+    // Service runs from 80% to 100%, and stock from 0 to 100,000.
+    let html = page(|_| ());
+    assert_eq!(points(&html, "average"), [(0.0, 40.0), (75.0, 20.0), (95.0, 0.0)]);
+    assert_eq!(points(&html, "safety"), [(0.0, 80.0), (75.0, 60.0), (95.0, 40.0)]);
+    check(|_| (), &["$80,000 at 95%", "99% 60,000 100,000 20,000", "AZ* Excess", "1,673 4,500"], &[]);
+    check(|report| report.inventory.service_curve.clear(), &[], &["service level"]);
+}
+
+#[test]
 fn the_cash_line_stays_inside_its_band_and_the_plot() {
     for low in [0, -1, 999_999, -3_000_000, -Money::LIMIT] {
         let html = page(|report| dip(report, low, Money::LIMIT));
@@ -180,4 +191,13 @@ fn the_cash_line_stays_inside_its_band_and_the_plot() {
     }
     assert_eq!(points(&page(without_steps), "roadmap"), []);
     assert_eq!(points(&page(without_accounts), "base"), []);
+}
+
+#[test]
+fn the_replay_chart_marks_a_week_outside_its_band() {
+    // The axis runs from 0 to 150.
+    let html = page(|_| ());
+    assert_eq!(points(&html, "forecast"), [(0.0, 33.33), (100.0, 33.33)]);
+    assert!(html.contains(r#"<circle class="outside" cx="0%" cy="13.33%""#));
+    assert!(html.contains(r#"<circle cx="100%" cy="40%""#));
 }

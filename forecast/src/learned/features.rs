@@ -1,9 +1,11 @@
 //! What a model may know of a claim in a week: one cell in each of a set of lookup tables.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use wco_ledger::{Calendar, Date};
 
+use super::lately::Lately;
 use super::record::{Claim, Piece, Record};
 use crate::WEEKS;
 
@@ -54,22 +56,26 @@ pub(super) enum Shrinkage {
     Light,
     /// Detail that only much evidence should move.
     Heavy,
+    /// A week's own trait, such as a holiday. All its rows share one week's luck, so they prove far less than
+    /// their number suggests.
+    Shared,
     /// A party's departure from the pool, held back as much as the model's style says.
     Party,
 }
 
 const TERMS_BANDS: u32 = 6;
-const TIMES_OF_MONTH: u32 = 5;
+const TIMES_OF_MONTH: u32 = 4;
 
 /// Each table's cells, for a party's table those of one party, in the order in which [`cells`] fills them.
-pub(super) const TABLES: [(u32, Shrinkage); 14] = [
+pub(super) const TABLES: [(u32, Shrinkage); 15] = [
     (1, Shrinkage::Light),
+    (38, Shrinkage::Light),
     (27, Shrinkage::Light),
     (41, Shrinkage::Light),
     (121, Shrinkage::Heavy),
     (151, Shrinkage::Heavy),
     (16, Shrinkage::Heavy),
-    (6, Shrinkage::Heavy),
+    (6, Shrinkage::Shared),
     (1, Shrinkage::Party),
     (TERMS_BANDS, Shrinkage::Party),
     (14, Shrinkage::Party),
@@ -81,20 +87,20 @@ pub(super) const TABLES: [(u32, Shrinkage); 14] = [
 
 pub(super) type Cells = [u32; TABLES.len()];
 
-/// `party` stands in for the claim's own, which may be unknown.
-pub(super) fn cells(claim: &Claim, party: u32, weeks: &Weeks, week: i32) -> Cells {
+/// `party` stands in for the claim's own, which may be unknown. `usual` is how late it has lately paid.
+pub(super) fn cells(claim: &Claim, party: u32, usual: Option<i32>, weeks: &Weeks, week: i32) -> Cells {
     let (end, (day_of_month, business_days)) =
         (weeks.eve(week + 1), weeks.facts[(week + WEEKS_OF_HISTORY) as usize]);
     let (age, late) = (end - claim.issued, end - claim.due);
     let within = |value: i32, low: i32, high: i32| (value.clamp(low, high) - low).cast_unsigned();
     let band = |value: i32, limits: &[i32]| limits.iter().filter(|&&limit| value > limit).count() as u32;
     let terms = party * TERMS_BANDS + band(claim.due - claim.issued, &[7, 20, 37, 52, 75]);
-    // Three sets of six-day bins, two days apart, so that no payment run falls on every set's edge.
-    let time_of_month = |offset: i32| {
-        terms * TIMES_OF_MONTH + ((day_of_month + offset) % 31 / 6).cast_unsigned() % TIMES_OF_MONTH
-    };
+    // The month in quarters, three times over and three days apart, so that no payment run falls on every set's edge.
+    let time_of_month =
+        |offset: i32| terms * TIMES_OF_MONTH + ((day_of_month + offset) % 31 / 8).cast_unsigned();
     [
         0,
+        usual.map_or(0, |usual| 1 + within((late - usual).div_euclid(2), -10, 26)),
         within(age / 7, 0, 26),
         within(late.div_euclid(7), -14, 26),
         within(age, 0, 120),
@@ -106,14 +112,15 @@ pub(super) fn cells(claim: &Claim, party: u32, weeks: &Weeks, week: i32) -> Cell
         party * 14 + within(age / 7, 0, 13),
         party * 7 + band(late, &[-8, -1, 6, 13, 27, 55]),
         time_of_month(0),
-        time_of_month(2),
-        time_of_month(4),
+        time_of_month(3),
+        time_of_month(6),
     ]
 }
 
 /// One row for each piece and week that it was open, by column.
 pub(super) struct Rows {
     pub parties: u32,
+    pub lately: Arc<Lately>,
     pub week: Vec<i32>,
     /// 1 if it was paid that week.
     pub paid: Vec<f32>,
@@ -145,15 +152,23 @@ impl Rows {
             pairs.iter().map(|(piece, _)| piece.claim.amount.sqrt()).sum::<f64>() / pairs.len() as f64;
         let is_paid =
             |&(piece, week): &(&Piece, i32)| piece.paid_on().is_some_and(|day| weeks.of(day) == week);
+        let lately = Arc::new(Lately::of(record, weeks));
         let mut columns = TABLES.map(|_| Vec::with_capacity(pairs.len()));
         for &(piece, week) in pairs {
             columns
                 .iter_mut()
-                .zip(cells(&piece.claim, piece.claim.party, weeks, week))
+                .zip(cells(
+                    &piece.claim,
+                    piece.claim.party,
+                    lately.days_late(piece.claim.party, week),
+                    weeks,
+                    week,
+                ))
                 .for_each(|(column, cell)| column.push(cell));
         }
         Rows {
             parties: record.parties() as u32,
+            lately,
             week: pairs.iter().map(|&(_, week)| week).collect(),
             paid: pairs.iter().map(|pair| f32::from(is_paid(pair))).collect(),
             weight: pairs.iter().map(|(piece, _)| (piece.claim.amount.sqrt() / mean_root) as f32).collect(),
