@@ -1,45 +1,37 @@
-//! Files and documents, cut into parts that are compressed and kept once for each company.
-//!
-//! The content decides where the cuts fall, so two blobs share every stretch that they have in common,
-//! even if it has moved: last week's rows of a ledger, or the long lists of a report on unchanged books.
+//! Files and documents, as lists of parts that are compressed and kept once for each company.
 
 use std::collections::BTreeMap;
 
-use fastcdc::v2020::FastCDC;
 use rayon::prelude::*;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sha2::{Digest, Sha256};
 use wco_ledger::CompanyId;
 use zstd::bulk::Compressor;
 
 use crate::database::{Statement, sql};
+use crate::part::{self, Packer, Part};
 use crate::{Problem, Store, compute};
-
-/// On average. Smaller parts share more, and compress less well.
-pub const PART_BYTES: usize = 128 << 10;
-const ZSTD_LEVEL: i32 = 1;
 
 pub struct Blob<'a> {
     pub hash: String,
     parts: Vec<Part<'a>>,
 }
 
-struct Part<'a> {
-    hash: String,
-    bytes: &'a [u8],
-}
-
 impl<'a> Blob<'a> {
     pub fn new(bytes: &'a [u8]) -> Blob<'a> {
-        let cuts = FastCDC::new(bytes, PART_BYTES * 3 / 4, PART_BYTES, PART_BYTES * 4);
-        let parts: Vec<_> = cuts.map(|cut| &bytes[cut.offset..][..cut.length]).collect();
-        Blob::of_parts(parts.into_par_iter())
+        let stretches: Vec<_> = part::cut(bytes).collect();
+        Blob::of_parts(stretches.into_par_iter().map(Part::new).collect())
     }
 
-    fn of_parts(parts: impl ParallelIterator<Item = &'a [u8]>) -> Blob<'a> {
-        let parts: Vec<_> = parts.map(|bytes| Part { hash: hash(bytes), bytes }).collect();
+    pub fn json(document: &(impl Serialize + ?Sized)) -> Result<Blob<'a>, Problem> {
+        let mut packer = Packer::new().map_err(Problem::failed)?;
+        serde_json::to_writer(&mut packer, document).map_err(Problem::failed)?;
+        packer.finish().map(Blob::of_parts).map_err(Problem::failed)
+    }
+
+    fn of_parts(parts: Vec<Part<'a>>) -> Blob<'a> {
         let hashes: String = parts.iter().map(|part| part.hash.as_str()).collect();
-        Blob { hash: hash(hashes.as_bytes()), parts }
+        Blob { hash: part::hash(hashes.as_bytes()), parts }
     }
 
     /// Another process may store the same blob first, hence `DO NOTHING`.
@@ -48,7 +40,7 @@ impl<'a> Blob<'a> {
             "INSERT INTO blobs (company_id, hash, plain_bytes) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
             company,
             &self.hash,
-            self.parts.iter().map(|part| part.bytes.len()).sum::<usize>(),
+            self.parts.iter().map(|part| part.plain_bytes).sum::<usize>(),
         );
         let listing = self.parts.iter().enumerate().map(move |(ordinal, part)| {
             sql!(
@@ -62,24 +54,6 @@ impl<'a> Blob<'a> {
         });
         [whole].into_iter().chain(listing)
     }
-}
-
-impl Part<'_> {
-    fn insert(&self, company: &CompanyId, compressor: &mut Compressor<'_>) -> Result<Statement, Problem> {
-        let mut packed = compressor.compress(self.bytes).map_err(Problem::failed)?;
-        packed.shrink_to_fit();
-        Ok(sql!(
-            "INSERT INTO parts (company_id, hash, zstd) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
-            company,
-            &self.hash,
-            packed,
-        ))
-    }
-}
-
-/// SHA-256, in lower-case hex.
-pub fn hash(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 impl Store {
@@ -97,10 +71,9 @@ impl Store {
         let is_known = self.database.exist(finds).await?;
         let new: Vec<_> = parts.values().zip(is_known).filter(|(_, is_known)| !is_known).collect();
         let mut statements: Vec<_> = compute(|| {
-            let inserts = new.par_iter().map_init(
-                || Compressor::new(ZSTD_LEVEL),
-                |compressor, (part, _)| part.insert(company, compressor.as_mut().map_err(Problem::failed)?),
-            );
+            let inserts = new.par_iter().map_init(part::compressor, |compressor, (part, _)| {
+                insert_part(company, part, compressor.as_mut().map_err(Problem::failed)?)
+            });
             inserts.collect::<Result<_, _>>()
         })?;
         statements.extend(blobs.iter().flat_map(|blob| blob.insert(company)));
@@ -124,7 +97,8 @@ impl Store {
                 zstd::stream::copy_decode(row.take_bytes()?.as_slice(), &mut bytes).map_err(|_| altered())?;
                 places.push(start..bytes.len());
             }
-            let found = Blob::of_parts(places.into_par_iter().map(|place| &bytes[place])).hash;
+            let found =
+                Blob::of_parts(places.into_par_iter().map(|place| Part::new(&bytes[place])).collect()).hash;
             if found == key { Ok(bytes) } else { Err(altered()) }
         })
     }
@@ -139,4 +113,17 @@ impl Store {
         compute(|| serde_json::from_slice(&json))
             .map_err(|error| Problem::Unreadable(format!("{what}: {error}")))
     }
+}
+
+fn insert_part(
+    company: &CompanyId,
+    part: &Part<'_>,
+    compressor: &mut Compressor<'_>,
+) -> Result<Statement, Problem> {
+    Ok(sql!(
+        "INSERT INTO parts (company_id, hash, zstd) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+        company,
+        &part.hash,
+        part.packed(compressor).map_err(Problem::failed)?,
+    ))
 }

@@ -9,6 +9,7 @@ mod error;
 mod judging;
 mod learning;
 mod migrations;
+mod part;
 mod read;
 mod save;
 mod sqlite;

@@ -5,10 +5,10 @@ use serde::Serialize;
 use wco_ledger::{CompanyId, SourceFile};
 use wco_report::{ExpectedFlows, ModelCall, Recommendation, Report, RunId};
 
-use crate::blob::{self, Blob};
+use crate::blob::Blob;
 use crate::database::{Statement, Value, sql};
 use crate::judging::{Scored, insert_calls, insert_score};
-use crate::{Learned, Problem, Store, StoreError, compute, learning};
+use crate::{Learned, Problem, Store, StoreError, compute, learning, part};
 
 /// Everything that is kept of one run.
 #[derive(Clone, Copy)]
@@ -26,9 +26,7 @@ impl Store {
     /// saving anything else under its id is [`Problem::RunConflict`].
     pub async fn save_run(&self, run: NewRun<'_>) -> Result<(), StoreError> {
         self.located(async {
-            let (report, flows) = compute(|| rayon::join(|| json(run.report), || json(run.flows)));
-            let (report, flows) = (report?, flows?);
-            let content = compute(|| Content::new(run, &report, &flows))?;
+            let content = compute(|| Content::new(run))?;
             let Err(problem) = self.database.write(self.insert_all(run, &content).await?).await else {
                 return Ok(());
             };
@@ -90,16 +88,17 @@ struct Content<'a> {
 }
 
 impl<'a> Content<'a> {
-    fn new(run: NewRun<'a>, report: &'a [u8], flows: &'a [u8]) -> Result<Content<'a>, Problem> {
-        let (files, (report, flows)): (Vec<_>, _) = rayon::join(
+    fn new(run: NewRun<'a>) -> Result<Content<'a>, Problem> {
+        let ((flows, report), files): (_, Vec<_>) = rayon::join(
+            || rayon::join(|| Blob::json(run.flows), || Blob::json(run.report)),
             || run.files.par_iter().map(|file| Blob::new(&file.bytes)).collect(),
-            || rayon::join(|| Blob::new(report), || Blob::new(flows)),
         );
+        let (report, flows) = (report?, flows?);
         let mut listing: Vec<_> =
             run.files.iter().zip(&files).map(|(file, blob)| (&file.name, &blob.hash)).collect();
         listing.sort();
-        let books_hash = blob::hash(&json(&listing)?);
-        let hash = blob::hash(&json(&(
+        let books_hash = part::hash(&json(&listing)?);
+        let hash = part::hash(&json(&(
             &report.hash,
             &flows.hash,
             &books_hash,

@@ -6,7 +6,7 @@ use wco_report::{RunId, Trace};
 
 use crate::blob::Blob;
 use crate::database::{Row, sql};
-use crate::{Problem, Store, StoreError};
+use crate::{Store, StoreError};
 
 impl Store {
     /// The run must be stored. A trace covers the saving of its run, so it is a step of its own.
@@ -18,8 +18,7 @@ impl Store {
         trace: &Trace,
     ) -> Result<(), StoreError> {
         self.located(async {
-            let json = serde_json::to_vec(trace).map_err(Problem::failed)?;
-            let blob = Blob::new(&json);
+            let blob = Blob::json(trace)?;
             let mut statements = self.insert_new_blobs(company, &[&blob]).await?;
             statements.push(sql!(
                 "INSERT INTO traces (company_id, run_id, created_at, trace_hash) VALUES ($1, $2, $3, $4)

@@ -2,7 +2,7 @@ use wco_ledger::{CompanyId, SourceFile};
 
 use super::Site;
 use super::sample::Sample;
-use crate::blob::PART_BYTES;
+use crate::part::PART_BYTES;
 use crate::{Problem, Store, StoredBooks};
 
 async fn store_with(samples: &[&Sample]) -> (Site, Store) {
