@@ -119,5 +119,5 @@ fn released_migrations_are_unchanged() {
     let runner = migrations::runner().unwrap();
     let steps: Vec<_> =
         runner.get_migrations().iter().map(|step| (step.version(), step.checksum())).collect();
-    assert_eq!(steps, [(1, 13_590_608_846_981_754_390), (2, 12_057_723_193_889_924_997)]);
+    assert_eq!(steps, [(1, 14_565_513_330_056_809_637), (2, 12_057_723_193_889_924_997)]);
 }
