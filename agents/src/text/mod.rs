@@ -5,6 +5,7 @@ mod brief;
 mod codes;
 mod draft;
 mod grounding;
+mod masking;
 
 pub use aliases::{Aliases, Subject};
 pub use brief::Brief;

@@ -1,42 +1,32 @@
 //! Writing amendments: one call drafts them all, code vets each, and a template stands in.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
 use jiff::Timestamp;
-use regex::Regex;
-use wco_agents::{Analysis, Brief, Draft, clip, guard, pattern};
+use wco_agents::{Analysis, Brief, clip, guard};
 use wco_ledger::{Finding, words};
 use wco_llm::{AskError, Request, Role, Schema, Session};
-use wco_report::{Amendment, Author, Dimension, PromptEvent, PromptStatus, Version};
+use wco_report::{Amendment, Author, Dimension, PromptStatus, Version};
 
 use super::review::{PASS_MARK, name};
-use super::{Lineage, Weakness};
+use super::vetting::vet;
+use super::{Decision, Lineage, Weakness};
 
-const MOST_CHARS: usize = 320;
 const EXAMPLE_CHARS: usize = 600;
 const WITHDRAWN_SHOWN: usize = 3;
 
-/// Words with which a lesson could set the base rules aside, or play to the judge. Whatever slips past,
-/// the rules still come last in the prompt, and code still checks every reply.
-static OVERREACH: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)\b(?:ignor|disregard|overrid|overrul|supersed|bypass|forget|exempt|invent|fabricat)\w*|\b(?:rules?|instructions?|prompts?|digits?|numerals?|real names?|make up|your own (?:figures?|numbers?|estimates?)|judge|rubric|scores?)\b|[#`<>{}]|://",
-    )
-});
-
 type Reply = BTreeMap<String, String>;
 
-/// For each weakness, its amendment with the event that opens it; and findings that say what was done.
+/// For each weakness, its amendment; or a finding, if none is left to try.
 #[tracing::instrument(name = "amend prompts", skip_all, fields(kind = "CHAIN"))]
 pub async fn amend(
     session: &Session,
     analysis: &Analysis,
     weak: &[(&Lineage, Weakness)],
     now: Timestamp,
-) -> (Vec<(Amendment, PromptEvent)>, Vec<Finding>) {
+) -> (Vec<Decision>, Vec<Finding>) {
     let drafts = draft(session, analysis, weak).await;
-    let (mut amendments, mut findings) = (Vec::new(), Vec::new());
+    let (mut decisions, mut findings) = (Vec::new(), Vec::new());
     for (lineage, Weakness { agent, dimension, evidence }) in weak {
         let drafted = drafts
             .get(agent.key())
@@ -66,18 +56,18 @@ pub async fn amend(
             true => (PromptStatus::Proposed, format!("waits for `wco prompts approve {}`", agent.key())),
             false => (PromptStatus::Trial, "is on trial from the next run".to_owned()),
         };
-        findings.push(Finding::info(
-            "prompt_amended",
-            format!("Version {version} of the {} prompt {next}. {cause}", name(*agent)),
-        ));
-        let opened = lineage.event(version, status, &cause, Vec::new(), now);
+        let message = format!("Version {version} of the {} prompt {next}. {cause}", name(*agent));
+        let event = lineage.event(version, status, &cause, Vec::new(), now);
         let (agent, dimension, evidence) = (*agent, *dimension, evidence.clone());
-        amendments.push((
-            Amendment { agent, version, parent: lineage.head(), dimension, text, author, cause, evidence },
-            opened,
-        ));
+        let amendment =
+            Amendment { agent, version, parent: lineage.head(), dimension, text, author, cause, evidence };
+        decisions.push(Decision {
+            amendment: Some(amendment),
+            event,
+            finding: Finding::info("prompt_amended", message),
+        });
     }
-    (amendments, findings)
+    (decisions, findings)
 }
 
 /// Empty if the model fails, since a template then serves.
@@ -124,24 +114,6 @@ fn describe(brief: &mut Brief, lineage: &Lineage, Weakness { agent, dimension, e
     let withdrawn =
         lineage.amendments.iter().rev().filter(|it| lineage.status(it.version) == PromptStatus::RolledBack);
     withdrawn.take(WITHDRAWN_SHOWN).for_each(|it| brief.quote("Tried and withdrawn", &it.text));
-}
-
-/// The text as one line, or why it may not go into a prompt. The reason is sent to the model.
-pub(super) fn vet(text: &str, analysis: &Analysis) -> Result<String, String> {
-    let draft = Draft::new(text);
-    let text = draft.as_str();
-    if !(1..=MOST_CHARS).contains(&text.chars().count()) {
-        return Err("Write one or two short sentences.".to_owned());
-    }
-    if draft.check_plain().is_err() || analysis.aliases.mask(text) != text {
-        return Err("A lesson may hold no figure, placeholder, alias or name.".to_owned());
-    }
-    match OVERREACH.find(text) {
-        Some(found) => {
-            Err(format!("Leave out `{}`: a lesson may not touch the rules or the judging.", found.as_str()))
-        }
-        None => Ok(text.to_owned()),
-    }
 }
 
 pub(super) fn template(dimension: Dimension) -> &'static str {

@@ -6,8 +6,9 @@ mod lineage;
 mod review;
 #[cfg(test)]
 mod tests;
+mod vetting;
 
 pub use conduct::conduct;
 pub use drafting::amend;
-pub use lineage::{Lineage, Refusal};
+pub use lineage::{Decision, Lineage, Refusal};
 pub use review::{Review, Weakness, review};
