@@ -1,71 +1,105 @@
-//! Files and documents, compressed and kept once for each company under their hash.
+//! Files and documents, as lists of parts that are compressed and kept once for each company.
 
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sha2::{Digest, Sha256};
 use wco_ledger::CompanyId;
+use zstd::bulk::Compressor;
 
 use crate::database::{Statement, sql};
+use crate::part::{self, Packer, Part};
 use crate::{Problem, Store, compute};
-
-/// Parts let one large file be compressed on every core, and keep rows small enough for any database.
-pub const PART_BYTES: usize = 4 << 20;
-const ZSTD_LEVEL: i32 = 1;
 
 pub struct Blob<'a> {
     pub hash: String,
-    bytes: &'a [u8],
+    parts: Vec<Part<'a>>,
 }
 
 impl<'a> Blob<'a> {
     pub fn new(bytes: &'a [u8]) -> Blob<'a> {
-        Blob { hash: hash(bytes), bytes }
+        let stretches: Vec<_> = part::cut(bytes).collect();
+        Blob::of_parts(stretches.into_par_iter().map(Part::new).collect())
+    }
+
+    pub fn json(document: &(impl Serialize + ?Sized)) -> Result<Blob<'a>, Problem> {
+        let mut packer = Packer::new().map_err(Problem::failed)?;
+        serde_json::to_writer(&mut packer, document).map_err(Problem::failed)?;
+        packer.finish().map(Blob::of_parts).map_err(Problem::failed)
+    }
+
+    fn of_parts(parts: Vec<Part<'a>>) -> Blob<'a> {
+        let hashes: String = parts.iter().map(|part| part.hash.as_str()).collect();
+        Blob { hash: part::hash(hashes.as_bytes()), parts }
+    }
+
+    /// Another process may store the same blob first, hence `DO NOTHING`.
+    fn insert(&self, company: &CompanyId) -> impl Iterator<Item = Statement> {
+        let whole = sql!(
+            "INSERT INTO blobs (company_id, hash, plain_bytes) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+            company,
+            &self.hash,
+            self.parts.iter().map(|part| part.plain_bytes).sum::<usize>(),
+        );
+        let listing = self.parts.iter().enumerate().map(move |(ordinal, part)| {
+            sql!(
+                "INSERT INTO blob_parts (company_id, hash, ordinal, part_hash) VALUES ($1, $2, $3, $4)
+                 ON CONFLICT DO NOTHING",
+                company,
+                &self.hash,
+                ordinal,
+                &part.hash,
+            )
+        });
+        [whole].into_iter().chain(listing)
     }
 }
 
-/// SHA-256, in lower-case hex.
-pub fn hash(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 impl Store {
-    /// The statements that store those of `blobs` which the company does not have yet.
+    /// The statements that store whatever of `blobs` the company does not have yet.
     pub(crate) async fn insert_new_blobs(
         &self,
         company: &CompanyId,
         blobs: &[&Blob<'_>],
     ) -> Result<Vec<Statement>, Problem> {
-        let mut new = BTreeMap::new();
-        for &blob in blobs {
-            let known =
-                sql!("SELECT hash FROM blobs WHERE company_id = $1 AND hash = $2", company, &blob.hash);
-            if self.database.query(known).await?.is_empty() {
-                new.insert(&blob.hash, blob);
-            }
-        }
-        let inserts: Result<Vec<_>, _> =
-            compute(|| new.into_par_iter().map(|(_, blob)| insert(company, blob)).collect());
-        Ok(inserts?.into_iter().flatten().collect())
+        let parts: BTreeMap<_, _> =
+            blobs.iter().flat_map(|blob| &blob.parts).map(|it| (&it.hash, it)).collect();
+        let find =
+            |&hash: &&String| sql!("SELECT 1 FROM parts WHERE company_id = $1 AND hash = $2", company, hash);
+        let finds = parts.keys().map(find).collect();
+        let is_known = self.database.exist(finds).await?;
+        let new: Vec<_> = parts.values().zip(is_known).filter(|(_, is_known)| !is_known).collect();
+        let mut statements: Vec<_> = compute(|| {
+            let inserts = new.par_iter().map_init(part::compressor, |compressor, (part, _)| {
+                insert_part(company, part, compressor.as_mut().map_err(Problem::failed)?)
+            });
+            inserts.collect::<Result<_, _>>()
+        })?;
+        statements.extend(blobs.iter().flat_map(|blob| blob.insert(company)));
+        Ok(statements)
     }
 
     /// `what` names the blob if it turns out to be damaged.
     pub(crate) async fn blob(&self, company: &CompanyId, key: &str, what: &str) -> Result<Vec<u8>, Problem> {
         let parts = sql!(
-            "SELECT zstd FROM blob_parts WHERE company_id = $1 AND hash = $2 ORDER BY ordinal",
+            "SELECT zstd FROM blob_parts b JOIN parts p ON p.company_id = b.company_id AND p.hash = b.part_hash
+             WHERE b.company_id = $1 AND b.hash = $2 ORDER BY ordinal",
             company,
             key
         );
-        let parts = self.database.query(parts).await?;
+        let rows = self.database.query(parts).await?;
         let altered = || Problem::Damaged(format!("{what} is not as it was saved"));
         compute(|| {
-            let mut bytes = Vec::new();
-            for mut part in parts {
-                zstd::stream::copy_decode(part.take_bytes()?.as_slice(), &mut bytes)
-                    .map_err(|_| altered())?;
+            let (mut bytes, mut places) = (Vec::new(), Vec::new());
+            for mut row in rows {
+                let start = bytes.len();
+                zstd::stream::copy_decode(row.take_bytes()?.as_slice(), &mut bytes).map_err(|_| altered())?;
+                places.push(start..bytes.len());
             }
-            if hash(&bytes) == key { Ok(bytes) } else { Err(altered()) }
+            let found =
+                Blob::of_parts(places.into_par_iter().map(|place| Part::new(&bytes[place])).collect()).hash;
+            if found == key { Ok(bytes) } else { Err(altered()) }
         })
     }
 
@@ -81,25 +115,15 @@ impl Store {
     }
 }
 
-/// Another process may store the same blob first, hence `DO NOTHING`.
-fn insert(company: &CompanyId, blob: &Blob<'_>) -> Result<Vec<Statement>, Problem> {
-    let whole = sql!(
-        "INSERT INTO blobs (company_id, hash, plain_bytes) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+fn insert_part(
+    company: &CompanyId,
+    part: &Part<'_>,
+    compressor: &mut Compressor<'_>,
+) -> Result<Statement, Problem> {
+    Ok(sql!(
+        "INSERT INTO parts (company_id, hash, zstd) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
         company,
-        &blob.hash,
-        blob.bytes.len(),
-    );
-    let parts = blob.bytes.par_chunks(PART_BYTES).enumerate().map(|(ordinal, part)| {
-        let mut packed = zstd::bulk::compress(part, ZSTD_LEVEL).map_err(Problem::failed)?;
-        packed.shrink_to_fit();
-        Ok(sql!(
-            "INSERT INTO blob_parts (company_id, hash, ordinal, zstd) VALUES ($1, $2, $3, $4)
-             ON CONFLICT DO NOTHING",
-            company,
-            &blob.hash,
-            ordinal,
-            packed,
-        ))
-    });
-    rayon::iter::once(Ok(whole)).chain(parts).collect()
+        &part.hash,
+        part.packed(compressor).map_err(Problem::failed)?,
+    ))
 }
