@@ -7,7 +7,7 @@ use wco_ledger::{Line, Money, Side, words};
 use wco_report::{Band, Bands};
 
 use crate::spread::Z;
-use crate::{Engine, WEEKS};
+use crate::{DAYS, Engine, WEEKS};
 
 const PATHS: usize = 4_000;
 const SEED: u64 = 13;
@@ -17,7 +17,7 @@ pub(crate) fn bands(engine: &Engine, closing: &[Money]) -> Vec<Bands> {
     let (currency, receivables) = (engine.books.currency(), engine.outlook(Side::Receivable));
     let [open, later] = [Line::OpenReceivables, Line::FutureSales].map(|line| engine.line(line).weekly());
     let owed: Money = receivables.open.iter().map(|expected| expected.owed).sum();
-    let deviations = closing_deviations(engine);
+    let doubts = Doubt::by_day(engine);
     let around = |amount: Money, deviation: f64| [-Z, Z].map(|z| amount + currency.round_f64(z * deviation));
     let of_week = |week: usize| {
         let [low, high] = around(open[week], receivables.spread.open[week]);
@@ -25,17 +25,53 @@ pub(crate) fn bands(engine: &Engine, closing: &[Money]) -> Vec<Bands> {
         let all = open[week] + later[week];
         let [low, high] = around(all, receivables.spread.weekly[week]);
         let receipts = Band { p10: Some(low.max(Money::ZERO).min(all)), p90: Some(high) };
-        let [p10, p90] =
-            closing.get(week).map_or([None; 2], |&cash| around(cash, deviations[week]).map(Some));
+        let doubt = doubts[7 * week + 6];
+        let [p10, p90] = [-doubt.fall(Z), Z * doubt.deviation]
+            .map(|by| Some(*closing.get(week)? + currency.round_f64(by)));
         Bands { open_receivables, receipts, closing_cash: Band { p10, p90 } }
     };
     (0..WEEKS).map(of_week).collect()
 }
 
-/// Receipts and payments are taken to err independently.
-fn closing_deviations(engine: &Engine) -> [f64; WEEKS] {
-    let [receipts, payments] = Side::BOTH.map(|side| engine.outlook(side).spread.to_date);
-    std::array::from_fn(|week| receipts[week].hypot(payments[week]))
+/// About one day's closing cash.
+#[derive(Clone, Copy)]
+struct Doubt {
+    deviation: f64,
+    /// The part that is on payments.
+    on_payments: f64,
+    /// Expected up to that day. No more than all of it can fail to come.
+    receipts: f64,
+}
+
+impl Doubt {
+    /// Receipts and payments are taken to err independently. Within a week, variance grows evenly.
+    fn by_day(engine: &Engine) -> Vec<Doubt> {
+        let (lines, mut receipts) =
+            ([Line::OpenReceivables, Line::FutureSales].map(|line| engine.line(line)), 0.0);
+        let on = |day: usize| {
+            let [on_receipts, on_payments] = Side::BOTH.map(|side| {
+                let (to_date, part) = (&engine.outlook(side).spread.to_date, (day % 7 + 1) as f64 / 7.0);
+                let before = (day / 7).checked_sub(1).map_or(0.0, |week| to_date[week]);
+                (part * to_date[day / 7].powi(2) + (1.0 - part) * before.powi(2)).sqrt()
+            });
+            receipts += (lines[0].0[day] + lines[1].0[day]).to_f64();
+            Doubt { deviation: on_receipts.hypot(on_payments), on_payments, receipts: receipts.max(0.0) }
+        };
+        (0..DAYS).map(on).collect()
+    }
+
+    /// How far cash is under its forecast in an outcome that is `z` standard deviations bad.
+    fn fall(self, z: f64) -> f64 {
+        (z * self.deviation).min(self.receipts + z * self.on_payments)
+    }
+
+    /// How many standard deviations bad an outcome must be to use up `room`.
+    fn headroom(self, room: f64) -> f64 {
+        let times = |room: f64, deviation: f64| {
+            if room == 0.0 && deviation == 0.0 { f64::INFINITY } else { room / deviation }
+        };
+        times(room, self.deviation).max(times(room - self.receipts, self.on_payments))
+    }
 }
 
 /// The chance that each week's lowest close is under the minimum, and that any is. None without accounts.
@@ -43,12 +79,13 @@ fn closing_deviations(engine: &Engine) -> [f64; WEEKS] {
 /// The second comes from seeded paths on one thread, in which each week's error carries over to the next
 /// as it did in the replay.
 pub(crate) fn chances_under_minimum(engine: &Engine, daily_cash: &[Money]) -> Option<(Vec<f64>, f64)> {
-    let (normal, deviations) = (Normal::standard(), closing_deviations(engine));
-    let headroom = |(days, deviation): (&[Money], f64)| {
-        let room = *days.iter().min()? - engine.books.settings.minimum_cash;
-        Some(if room.is_zero() && deviation == 0.0 { f64::INFINITY } else { room.to_f64() / deviation })
-    };
-    let headroom: Vec<_> = daily_cash.chunks(7).zip(deviations).filter_map(headroom).collect();
+    let (normal, minimum) = (Normal::standard(), engine.books.settings.minimum_cash);
+    let daily: Vec<_> = daily_cash
+        .iter()
+        .zip(Doubt::by_day(engine))
+        .map(|(&cash, doubt)| doubt.headroom((cash - minimum).to_f64()))
+        .collect();
+    let headroom: Vec<_> = daily.chunks(7).filter_map(|days| days.iter().copied().reduce(f64::min)).collect();
     let weekly: Vec<_> = headroom.iter().map(|room| normal.cdf(-room)).collect();
     let likeliest = weekly.iter().copied().reduce(f64::max)?;
 

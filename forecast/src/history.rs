@@ -1,8 +1,9 @@
 //! The business that a ledger shows, if it is a history and not a list of open items.
 
-use wco_ledger::{Date, Ledger, Month};
+use wco_ledger::{Books, Currency, Date, Document, Finding, Ledger, Month, PaymentKind, Side, words};
 
 use crate::seasons::Seasons;
+use crate::volume::noun;
 use crate::{DAYS, YEAR_DAYS};
 
 /// A ledger that began less than this many days ago gives no run rate.
@@ -11,18 +12,45 @@ const LEAST_DAYS: i32 = 28;
 const LEAST_SETTLED_SHARE: f64 = 0.2;
 /// Within the last 26 weeks. A single one is a stray among open items.
 const LEAST_SETTLED_LATELY: u32 = 2;
+/// Among fewer invoices than this, none can be called unusual.
+const LEAST_TO_COMPARE: usize = 20;
 const DAYS_KEPT: usize = 5 * YEAR_DAYS as usize;
 
 /// What was invoiced on each past day. Unapplied cash looks like a credit note, so negative rows do not count.
+#[derive(Clone, Debug)]
 pub(crate) struct Invoicing {
     today: Date,
     /// Today first, and the first invoice's day last.
     by_age: Vec<f64>,
+    /// How much of the last 13 weeks' invoices was left out, as too large to recur.
+    one_off: f64,
 }
 
 impl Invoicing {
-    /// None if nothing was invoiced in the last 13 weeks either, since that is a gap in the export.
-    pub fn shown_by(ledger: &Ledger, as_of: Date) -> Option<Invoicing> {
+    /// By the ledger's own history, else by the company's earlier books. None if nothing was invoiced in the
+    /// last 13 weeks, since that is a gap in the export.
+    pub fn in_books(books: &Books, side: Side) -> Option<Invoicing> {
+        let ledger = books.ledger(side)?;
+        let invoicing =
+            Invoicing::shown_by(ledger, books.as_of).or_else(|| Invoicing::seen_in_aging(books, side));
+        invoicing.filter(|invoicing| invoicing.daily() > 0.0)
+    }
+
+    /// What each aging report holds that was issued since the one before.
+    fn seen_in_aging(books: &Books, side: Side) -> Option<Invoicing> {
+        let earlier = books.earlier.iter().map(|snapshot| (snapshot.as_of, snapshot.ledger(side)));
+        let series: Vec<_> = earlier
+            .chain([(books.as_of, books.ledger(side))])
+            .filter_map(|(date, ledger)| Some((date, ledger?)))
+            .collect();
+        let new = series
+            .windows(2)
+            .flat_map(|pair| pair[1].1.documents.iter().filter(move |it| it.issued > pair[0].0));
+        (books.as_of - series.first()?.0 >= LEAST_DAYS)
+            .then(|| Invoicing::of(new.filter_map(invoiced), books.as_of))
+    }
+
+    fn shown_by(ledger: &Ledger, as_of: Date) -> Option<Invoicing> {
         let invoices = || ledger.documents.iter().filter(|document| document.amount.is_positive());
         let (mut count, mut settled, mut settled_lately, mut oldest) = (0_u32, 0_u32, 0_u32, 0);
         for document in invoices().filter(|document| as_of - document.issued < YEAR_DAYS) {
@@ -35,21 +63,51 @@ impl Invoicing {
         let is_history = oldest >= LEAST_DAYS
             && f64::from(settled) >= LEAST_SETTLED_SHARE * f64::from(count)
             && settled_lately >= LEAST_SETTLED_LATELY;
-        let invoicing =
-            || Invoicing::of(invoices().map(|document| (document.issued, document.amount.to_f64())), as_of);
-        is_history.then(invoicing).filter(|invoicing| invoicing.daily() > 0.0)
+        let credits = ledger.payments.iter().filter(|payment| payment.kind == PaymentKind::Credit);
+        let credits =
+            credits.map(|credit| (ledger.document(credit.document).issued, -credit.amount.to_f64()));
+        is_history.then(|| Invoicing::of(ledger.documents.iter().filter_map(invoiced).chain(credits), as_of))
     }
 
     /// Invoices after `today` are left out.
     pub fn of(invoices: impl Iterator<Item = (Date, f64)>, today: Date) -> Invoicing {
-        let mut by_age = Vec::new();
-        for (issued, amount) in invoices {
-            if let Some(age) = usize::try_from(today - issued).ok().filter(|&age| age < DAYS_KEPT) {
-                by_age.resize(by_age.len().max(age + 1), 0.0);
-                by_age[age] += amount;
-            }
+        let aged =
+            invoices.filter_map(|(issued, amount)| Some((usize::try_from(today - issued).ok()?, amount)));
+        let aged: Vec<_> = aged.filter(|&(age, _)| age < DAYS_KEPT).collect();
+        let ceiling = one_off_ceiling(aged.iter().map(|&(_, amount)| amount));
+        let (mut by_age, mut one_off) = (Vec::new(), 0.0);
+        for (age, amount) in aged {
+            by_age.resize(by_age.len().max(age + 1), 0.0);
+            by_age[age] += amount.clamp(-ceiling, ceiling);
+            one_off += if age < DAYS { (amount - ceiling).max(0.0) } else { 0.0 };
         }
-        Invoicing { today, by_age }
+        Invoicing { today, by_age, one_off }
+    }
+
+    pub fn findings(&self, side: Side, currency: Currency) -> Vec<Finding> {
+        let (noun, table) = (noun(side), side.table().name());
+        let remedy = "To set them yourself, add plan months to financials.csv.";
+        let one_off = (self.one_off > 0.0).then(|| {
+            let amount = words::money(currency.round_f64(self.one_off.round()), currency);
+            let message = format!("Future {noun} leave out {amount} of the last 13 weeks’, on documents too large to be expected again. {remedy}");
+            Finding::info(&format!("one_off_{noun}"), message)
+        });
+        let silence = self.silence().map(|days| {
+            let message = format!(
+                "Nothing in {table}.csv was issued in the last {days} days, yet future {noun} go on at the last 13 weeks’ mean. \
+                 Check that the export is up to date. {remedy}"
+            );
+            Finding::warning(&format!("{noun}_stopped"), message)
+        });
+        one_off.into_iter().chain(silence).collect()
+    }
+
+    /// Days since the last invoice, if no gap in the year before it was half as long and it is four weeks or more.
+    fn silence(&self) -> Option<usize> {
+        let days: Vec<_> =
+            (0..self.by_age.len().min(YEAR_DAYS as usize)).filter(|&age| self.by_age[age] > 0.0).collect();
+        let longest = days.windows(2).map(|pair| pair[1] - pair[0]).max()?;
+        Some(days[0]).filter(|&days| days >= (2 * longest).max(LEAST_DAYS as usize))
     }
 
     /// A mean day of the last 13 weeks, or of as many as the last year has invoices for.
@@ -68,4 +126,17 @@ impl Invoicing {
         let last_whole = (self.today + 1).month() + -1;
         Seasons::supported_by((0..).map_while(|back: i32| total(last_whole + -back)))
     }
+}
+
+fn invoiced(document: &Document) -> Option<(Date, f64)> {
+    document.amount.is_positive().then(|| (document.issued, document.amount.to_f64()))
+}
+
+/// Twice the third largest. Whatever has happened only once or twice is not expected again.
+pub(crate) fn one_off_ceiling(amounts: impl Iterator<Item = f64>) -> f64 {
+    let mut amounts: Vec<_> = amounts.collect();
+    if amounts.len() < LEAST_TO_COMPARE {
+        return f64::INFINITY;
+    }
+    2.0 * amounts.select_nth_unstable_by(2, |a, b| b.total_cmp(a)).1.max(0.0)
 }

@@ -20,6 +20,8 @@ pub(crate) struct Volume {
     sources: Vec<(Month, Option<VolumeSource>)>,
     /// A month by the ledger's history and by the financials, if the first is used and is far the smaller.
     thin_history: Option<(f64, f64)>,
+    /// If the estimate rests on it.
+    invoicing: Option<Invoicing>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,9 +36,14 @@ enum VolumeSource {
 impl Volume {
     pub fn of(books: &Books, side: Side, horizon: &Horizon) -> Volume {
         let estimator = Estimator::new(books, side);
-        let mut volume =
-            Volume { estimate: [0.0; DAYS], daily: 0.0, sources: Vec::new(), thin_history: None };
-        let mut total = 0.0;
+        let mut volume = Volume {
+            estimate: [0.0; DAYS],
+            daily: 0.0,
+            sources: Vec::new(),
+            thin_history: None,
+            invoicing: None,
+        };
+        let (mut total, mut uses_ledger) = (0.0, false);
         let first = horizon.first().month();
         for month in (0..=horizon.last().month() - first).map(|later| first + later) {
             let (from, to) = (month.first_day().max(horizon.first()), month.last_day());
@@ -51,11 +58,13 @@ impl Volume {
             if estimator.usual.is_none()
                 && matches!(found, Some((_, VolumeSource::LedgerHistory | VolumeSource::Seasons)))
             {
+                uses_ledger = true;
                 volume.thin_history = volume.thin_history.or_else(|| estimator.thin_history(month));
             }
             volume.sources.push((month, found.map(|(_, source)| source)));
         }
         volume.daily = total / DAYS as f64;
+        volume.invoicing = estimator.invoicing.filter(|_| uses_ledger);
         volume
     }
 
@@ -96,6 +105,7 @@ impl Volume {
                            figure, add a `purchases` column to financials.csv, or settled bills to payables.csv.";
             findings.push(Finding::info("purchases_from_cogs", message));
         }
+        findings.extend(self.invoicing.iter().flat_map(|invoicing| invoicing.findings(side, currency)));
         if let Some(amounts) = self.thin_history {
             let [history, stated] =
                 <[f64; 2]>::from(amounts).map(|it| words::money(currency.round_f64(it.round()), currency));
@@ -146,8 +156,7 @@ struct Estimator<'a> {
     run_rate: RunRate,
     /// A month's business by the financials, net of tax.
     usual: Option<f64>,
-    /// A day's, by the ledger.
-    history: Option<f64>,
+    invoicing: Option<Invoicing>,
     /// Of the financials if they give `usual`, else of the ledger.
     seasons: Option<Seasons>,
 }
@@ -157,19 +166,12 @@ impl Estimator<'_> {
         let run_rate = RunRate::of(books);
         let usual = if side == Side::Receivable { run_rate.revenue } else { run_rate.purchases }
             .and_then(|it| it.to_f64());
-        let invoicing = books.ledger(side).and_then(|ledger| Invoicing::shown_by(ledger, books.as_of));
-        let mut estimator = Estimator {
-            books,
-            side,
-            run_rate,
-            usual,
-            history: invoicing.as_ref().map(Invoicing::daily),
-            seasons: None,
-        };
+        let invoicing = Invoicing::in_books(books, side);
+        let mut estimator = Estimator { books, side, run_rate, usual, invoicing, seasons: None };
         let stated = |row: &MonthFigures| Some((row.month, estimator.taxed(estimator.stated(row)?.to_f64())));
         estimator.seasons = match usual {
             Some(_) => Seasons::supported_by(books.actual_months().filter_map(stated)),
-            None => invoicing.and_then(|invoicing| invoicing.seasons()),
+            None => estimator.invoicing.as_ref().and_then(Invoicing::seasons),
         };
         estimator
     }
@@ -187,7 +189,7 @@ impl Estimator<'_> {
             || planned.map(|plan| (self.taxed(plan.to_f64()) - self.invoiced(month), VolumeSource::Plan));
         let from_seasons = || Some((self.seasons.as_ref()?.daily(month)? * days, VolumeSource::Seasons));
         let from_months = || Some((self.taxed(self.usual?) * part, VolumeSource::ActualMonths));
-        let from_ledger = || Some((self.history? * days, VolumeSource::LedgerHistory));
+        let from_ledger = || Some((self.invoicing.as_ref()?.daily() * days, VolumeSource::LedgerHistory));
         let from_cost = || Some((self.cost_less_payroll(month, plan, part)?, VolumeSource::CostOfSales));
         from_plan().or_else(from_seasons).or_else(from_months).or_else(from_ledger).or_else(from_cost)
     }
@@ -218,7 +220,7 @@ impl Estimator<'_> {
                 usual.or(latest.map(|row| row.cogs.to_f64()))? - self.payroll(month)
             }
         });
-        let history = self.history? * 30.0;
+        let history = self.invoicing.as_ref()?.daily() * 30.0;
         (history < LEAST_LIKELY_SHARE * stated).then_some((history, stated))
     }
 

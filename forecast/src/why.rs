@@ -9,6 +9,7 @@ use crate::learned::Learned;
 use crate::{Basis, Engine, Expected, Outlook};
 
 const LARGEST_LISTED: usize = 15;
+const NOTABLE_SILENCE_DAYS: i32 = 60;
 
 impl Engine {
     /// None without that ledger.
@@ -97,14 +98,17 @@ fn how_learned(learned: &Learned) -> String {
 }
 
 fn why_learned(learned: &Learned, document: &Document) -> String {
-    match (learned.method, learned.days.habit(document.party.index() as u32)) {
+    let party = document.party.index() as u32;
+    match (learned.method, learned.days.habit(party)) {
         (Method::DueDate, _) => "due date".into(),
         (Method::DueDatePlusDelay, _) => "due date plus the ledger's mean delay".into(),
         (Method::AgingBuckets, _) => "the ledger's odds for its weeks past due".into(),
         (_, None) => "no payment in the last year, so timed like the rest".into(),
         (_, Some((count, late, run))) => {
             let run = run.map(|weekday| format!(", mostly on {weekday:?}s")).unwrap_or_default();
-            format!("{} averaged {}{run}", words::count(count, "payment"), lateness(late))
+            let silent = learned.days.days_silent(party).filter(|&days| days > NOTABLE_SILENCE_DAYS);
+            let silence = silent.map(|days| format!("; none in the last {days} days")).unwrap_or_default();
+            format!("{} averaged {}{run}{silence}", words::count(count, "payment"), lateness(late))
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Typed edits to the books' future. A lever is a list of them, and the forecast prices them.
 
+use std::collections::BTreeMap;
+
 use crate::{Date, DocumentId, Money, PartyId, Share, Side};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -14,8 +16,8 @@ pub enum Change {
     PayWhenDue { suppliers: Vec<PartyId>, share: Share, from: Date },
     /// This open bill is paid on `date`, less `discount`.
     PayBill { bill: DocumentId, date: Date, discount: Money },
-    /// `share` of this supplier's future bills is paid on day `days`, less `rate`.
-    TakeDiscount { supplier: PartyId, rate: Share, days: i32, share: Share, from: Date },
+    /// `share` of each supplier's future bills is paid on its day, less its rate.
+    TakeDiscounts { suppliers: BTreeMap<PartyId, (i32, Share)>, share: Share, from: Date },
     /// Stock worth `cost` is bought, or if negative not bought, evenly over `days`.
     Buy { cost: Money, from: Date, days: i32 },
     /// Stock worth `cost` is sold for `recovery` of that, evenly over `days`.

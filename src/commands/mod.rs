@@ -30,9 +30,7 @@ pub struct Context {
 impl Context {
     /// Prints `value` for a program, or its page for a person.
     fn show<T: Serialize>(&self, value: &T, page: impl FnOnce(&T) -> Page) -> anyhow::Result<()> {
-        let text =
-            if self.json { serde_json::to_string_pretty(value)? + "\n" } else { page(value).into_text() };
-        terminal::print(&text)
+        if self.json { terminal::print_json(value) } else { terminal::print(&page(value).into_text()) }
     }
 }
 

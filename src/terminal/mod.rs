@@ -9,9 +9,10 @@ pub mod scores;
 mod spinner;
 pub mod summary;
 
-use std::io::{ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 
 use anyhow::anyhow;
+use serde::Serialize;
 
 pub use page::{Page, Tone};
 pub use spinner::watch;
@@ -19,10 +20,20 @@ pub use spinner::watch;
 /// Stands for a figure that the books cannot give.
 pub const MISSING: &str = "–";
 
-/// To standard output. A reader that has gone, as `head` does, is no error.
 pub fn print(text: &str) -> anyhow::Result<()> {
     let mut out = anstream::stdout().lock();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+    printed(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
+}
+
+pub fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let written = serde_json::to_writer_pretty(&mut out, value).map_err(io::Error::from);
+    printed(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()))
+}
+
+/// A reader that has gone, as `head` does, is no error.
+fn printed(result: io::Result<()>) -> anyhow::Result<()> {
+    match result {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(anyhow!("Could not write to standard output: {error}."))
         }

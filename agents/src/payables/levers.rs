@@ -192,14 +192,10 @@ fn standing_discounts(scope: Scope) -> Option<Proposal> {
         .filter_map(|it| Some((it, outlook.profile(it).offer?)))
         .collect();
     let complete = from + offers.iter().map(|(_, offer)| offer.net_days).max()?;
-    let changes = offers.into_iter().map(|(supplier, Offer { rate, days, .. })| Change::TakeDiscount {
-        supplier,
-        rate,
-        days,
-        share,
-        from,
-    });
-    Some(Proposal::new(from, complete, changes.collect(), targets).with(share_of_bills(share)))
+    let suppliers =
+        offers.into_iter().map(|(supplier, offer)| (supplier, (offer.days, offer.rate))).collect();
+    let changes = vec![Change::TakeDiscounts { suppliers, share, from }];
+    Some(Proposal::new(from, complete, changes, targets).with(share_of_bills(share)))
 }
 
 const DUPLICATES: LeverKind = LeverKind {

@@ -22,13 +22,13 @@ fn footings(report: &Report) -> Block {
     let mut table = Table::of("What each week rests on", &weeks)
         .class("weeks footings")
         .label("Week", |(number, _): &(usize, &Week)| number.to_string());
-    let sides: [(_, fn(&Week) -> Footings); 2] = [
-        (["In: invoices", "orders", "estimate"], |week| week.receipts),
-        (["Out: bills", "orders", "estimate"], |week| week.payments),
-    ];
-    for (heads, side) in sides {
-        let parts =
-            |week: &Week| [side(week).invoices, side(week).orders, side(week).estimate].map(Money::abs);
+    for (side, heads) in
+        [["In: invoices", "orders", "estimate"], ["Out: bills", "orders", "estimate"]].into_iter().enumerate()
+    {
+        let parts = |week: &Week| {
+            let Footings { invoices, orders, estimate } = [week.receipts, week.payments][side];
+            [invoices, orders, estimate].map(Money::abs)
+        };
         for (at, head) in heads
             .into_iter()
             .enumerate()

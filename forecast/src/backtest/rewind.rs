@@ -36,8 +36,15 @@ pub(super) fn ledger(ledger: &Ledger, settlements: &Settlements<'_>, as_of: Date
     let (mut numbers, mut places) = (vec![None; ledger.parties.len()], vec![None; ledger.documents.len()]);
     for (at, document) in ledger.documents.iter().enumerate().filter(|(_, it)| it.issued <= as_of) {
         let paid_on = document.paid_on.filter(|&day| day <= as_of);
-        let mut open = document.open;
+        let (mut amount, mut open) = (document.amount, document.open);
         if document.amount.is_positive() {
+            // What was settled on no known day cannot be scored, so it is left out of both sides.
+            settlements.each(DocumentId::at(at), |it| {
+                amount -= if it.date.is_none() { it.amount } else { Money::ZERO }
+            });
+            if amount.is_zero() {
+                continue;
+            }
             let mut later = Money::ZERO;
             settlements.each(DocumentId::at(at), |it| {
                 later += if it.date > Some(as_of) { it.amount } else { Money::ZERO }
@@ -52,6 +59,7 @@ pub(super) fn ledger(ledger: &Ledger, settlements: &Settlements<'_>, as_of: Date
         places[at] = Some(DocumentId::at(documents.len()));
         documents.push(Document {
             party,
+            amount,
             open,
             paid_on,
             promised_on: None,

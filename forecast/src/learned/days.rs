@@ -32,6 +32,7 @@ struct Habit {
     days_of_month: [f32; 31],
     /// The sums of days late, and of their squares.
     late: [f64; 2],
+    last_paid: Option<Date>,
 }
 
 fn place(date: Date) -> (usize, usize) {
@@ -49,6 +50,7 @@ impl Days {
                 let late = f64::from(day - claim.due);
                 (habit.count, habit.late) =
                     (habit.count + 1.0, [habit.late[0] + late, habit.late[1] + late * late]);
+                habit.last_paid = habit.last_paid.max(Some(day));
                 // An inferred day is only somewhere between two dates.
                 if record.level == HistoryLevel::History {
                     habit.weekdays[weekday] += 1.0;
@@ -100,6 +102,11 @@ impl Days {
 
     fn pool_share(&self, weekday: usize) -> f64 {
         f64::from(self.pool.weekdays[weekday] + 1.0) / f64::from(self.pool.weekdays.iter().sum::<f32>() + 7.0)
+    }
+
+    /// Since its last payment, if that was within a year.
+    pub fn days_silent(&self, party: u32) -> Option<i32> {
+        Some(self.first - 1 - self.parties.get(party as usize)?.last_paid?)
     }
 
     /// The last year's payments, their mean days late, and the weekday of the party's run if it has one.

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use wco_ledger::{Calendar, Date};
 
-use super::lately::Lately;
-use super::record::{Claim, Piece, Record};
+use super::parties::{Known, Parties};
+use super::record::{Piece, Record};
 use crate::WEEKS;
 
-const WEEKS_OF_HISTORY: i32 = 104;
+pub(super) const WEEKS_OF_HISTORY: i32 = 104;
 
 /// Weeks counted from the books' date, so that week 0 is the forecast's first and history is below it.
 #[derive(Clone, Debug)]
@@ -89,15 +89,16 @@ pub(super) const TABLES: [(u32, Shrinkage); 15] = [
 
 pub(super) type Cells = [u32; TABLES.len()];
 
-/// `party` stands in for the claim's own, which may be unknown. `usual` is how late it has lately paid.
-pub(super) fn cells(claim: &Claim, party: u32, usual: Option<i32>, weeks: &Weeks, week: i32) -> Cells {
+pub(super) fn cells(known: &Known, weeks: &Weeks, week: i32) -> Cells {
+    let Known { ref claim, slot: party, days_late: usual } = *known;
     let (end, (day_of_month, business_days)) =
         (weeks.eve(week + 1), weeks.facts[(week + WEEKS_OF_HISTORY) as usize]);
     let (age, late) = (end - claim.issued, end - claim.due);
     let within = |value: i32, low: i32, high: i32| (value.clamp(low, high) - low).cast_unsigned();
     let band = |value: i32, limits: &[i32]| limits.iter().filter(|&&limit| value > limit).count() as u32;
-    let terms = party * TERMS_BANDS + band(claim.due - claim.issued, &[7, 20, 37, 52, 75]);
-    // The month in quarters, three times over and three days apart, so that no payment run falls on every set's edge.
+    let terms = party * TERMS_BANDS + band(claim.terms(), &[7, 20, 37, 52, 75]);
+    // The month in quarters, three times over and three days apart, so that no payment run
+    // falls on every set's edge.
     let time_of_month =
         |offset: i32| terms * TIMES_OF_MONTH + ((day_of_month + offset) % 31 / 8).cast_unsigned();
     [
@@ -121,8 +122,7 @@ pub(super) fn cells(claim: &Claim, party: u32, usual: Option<i32>, weeks: &Weeks
 
 /// One row for each piece and week that it was open, by column.
 pub(super) struct Rows {
-    pub parties: u32,
-    pub lately: Arc<Lately>,
+    pub parties: Arc<Parties>,
     pub week: Vec<i32>,
     /// 1 if it was paid that week.
     pub paid: Vec<f32>,
@@ -154,23 +154,16 @@ impl Rows {
             pairs.iter().map(|(piece, _)| piece.claim.amount.sqrt()).sum::<f64>() / pairs.len() as f64;
         let is_paid =
             |&(piece, week): &(&Piece, i32)| piece.paid_on().is_some_and(|day| weeks.of(day) == week);
-        let lately = Arc::new(Lately::of(record, weeks));
+        let parties = Arc::new(Parties::of(record, weeks));
         let mut columns = TABLES.map(|_| Vec::with_capacity(pairs.len()));
         for &(piece, week) in pairs {
             columns
                 .iter_mut()
-                .zip(cells(
-                    &piece.claim,
-                    piece.claim.party,
-                    lately.days_late(piece.claim.party, week),
-                    weeks,
-                    week,
-                ))
+                .zip(cells(&parties.known(&piece.claim, week), weeks, week))
                 .for_each(|(column, cell)| column.push(cell));
         }
         Rows {
-            parties: record.parties() as u32,
-            lately,
+            parties,
             week: pairs.iter().map(|&(_, week)| week).collect(),
             paid: pairs.iter().map(|pair| f32::from(is_paid(pair))).collect(),
             weight: pairs.iter().map(|(piece, _)| (piece.claim.amount.sqrt() / mean_root) as f32).collect(),

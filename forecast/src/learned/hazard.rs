@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::features::{Rows, Shrinkage, TABLES, cells};
-use super::lately::Lately;
+use super::parties::Parties;
 use super::{Chances, Claim, Weeks};
 use crate::WEEKS;
 
@@ -35,9 +35,7 @@ impl Style {
 #[derive(Clone, Debug)]
 pub(super) struct Hazard {
     pub style: Style,
-    /// The cells after the last party's stay empty, and serve any party with no history.
-    parties: u32,
-    lately: Arc<Lately>,
+    parties: Arc<Parties>,
     /// Log odds, which add up.
     tables: [Vec<f32>; TABLES.len()],
 }
@@ -56,32 +54,46 @@ impl Hazard {
         fit.model
     }
 
-    /// For the 13 weeks from the week `from`. A claim that is issued later is paid no sooner.
     pub fn chances(&self, claim: &Claim, weeks: &Weeks, from: i32) -> Chances {
-        let (mut chances, mut unpaid) = ([0.0; WEEKS], 1.0);
-        let (issued, usual) = (weeks.of(claim.issued), self.lately.days_late(claim.party, from));
-        for (chance, week) in chances.iter_mut().zip(from..).filter(|&(_, week)| week >= issued) {
-            let cells = cells(claim, claim.party.min(self.parties), usual, weeks, week);
-            let log_odds: f32 = self.tables.iter().zip(cells).map(|(table, cell)| table[cell as usize]).sum();
-            *chance = unpaid / (1.0 + f64::from((-log_odds).exp()));
-            unpaid -= *chance;
-            if unpaid < NEGLIGIBLE {
-                break;
-            }
-        }
-        chances
+        blend([(1.0, self)].into_iter(), claim, weeks, from)
     }
+}
+
+/// For the 13 weeks from the week `from`, by weighted models that were fitted to the same rows. A claim that
+/// is issued later is paid no sooner.
+pub(super) fn blend<'a>(
+    models: impl Iterator<Item = (f64, &'a Hazard)> + Clone,
+    claim: &Claim,
+    weeks: &Weeks,
+    from: i32,
+) -> Chances {
+    let (mut chances, mut unpaid) = ([0.0; WEEKS], [0.0; Style::ALL.len()]);
+    let Some(known) = models.clone().next().map(|(_, model)| model.parties.known(claim, from)) else {
+        return chances;
+    };
+    unpaid.iter_mut().zip(models.clone()).for_each(|(unpaid, (weight, _))| *unpaid = weight);
+    let issued = weeks.of(claim.issued.max(known.claim.issued));
+    for (chance, week) in chances.iter_mut().zip(from..).filter(|&(_, week)| week >= issued) {
+        let cells = cells(&known, weeks, week);
+        for (unpaid, (_, model)) in unpaid.iter_mut().zip(models.clone()) {
+            let log_odds: f32 =
+                model.tables.iter().zip(cells).map(|(table, cell)| table[cell as usize]).sum();
+            let paid = *unpaid / (1.0 + f64::from((-log_odds).exp()));
+            (*chance, *unpaid) = (*chance + paid, *unpaid - paid);
+        }
+        if unpaid.iter().sum::<f64>() < NEGLIGIBLE {
+            break;
+        }
+    }
+    chances
 }
 
 impl<'a> Fit<'a> {
     pub fn new(style: Style, rows: &'a Rows) -> Fit<'a> {
-        let copies = |shrinkage| if shrinkage == Shrinkage::Party { rows.parties as usize + 1 } else { 1 };
+        let copies =
+            |shrinkage| if shrinkage == Shrinkage::Party { rows.parties.shared_slot as usize + 1 } else { 1 };
         let tables = TABLES.map(|(cells, shrinkage)| vec![0.0; cells as usize * copies(shrinkage)]);
-        Fit {
-            model: Hazard { style, parties: rows.parties, lately: rows.lately.clone(), tables },
-            rows,
-            odds: Vec::new(),
-        }
+        Fit { model: Hazard { style, parties: rows.parties.clone(), tables }, rows, odds: Vec::new() }
     }
 
     /// Fits the first `count` rows as of the week `now`, starting from what it has learned of fewer.

@@ -9,8 +9,8 @@ use wco_ledger::{Books, Date, Id, Ledger, Names, PartyId, Side};
 use super::record::{Claim, Piece};
 use super::sample::scatter;
 
-/// Across a longer gap, the day of a payment is little better than a guess.
-pub const LONGEST_GAP_DAYS: i32 = 45;
+/// Across a longer gap, the week of a payment is a guess, and a replay would be scored against guesses.
+pub const LONGEST_GAP_DAYS: i32 = 17;
 
 /// A party, a number and an issue date.
 type Key<'a> = (u32, &'a str, Date);
@@ -29,9 +29,17 @@ pub(super) fn pieces(books: &Books, ledger: &Ledger, side: Side) -> Vec<Piece> {
     }
     let mut parties = ledger.parties.clone();
     let (mut pieces, mut watched, mut before) = (Vec::new(), BTreeMap::<Key, Piece>::new(), books.as_of);
+    let mut last_seen = BTreeMap::new();
+    for &(date, ledger) in series.iter().rev() {
+        last_seen.extend(open_in(ledger, side, date, &mut parties).into_keys().map(|key| (key, date)));
+    }
     for (date, ledger) in series.into_iter().rev() {
         let mut open = open_in(ledger, side, date, &mut parties);
         for (key, piece) in watched {
+            // One that comes back was only missing from that export.
+            if last_seen.get(&key) > Some(&date) {
+                open.entry(key).or_insert(piece);
+            }
             let still = open.get_mut(&key).map(|now| {
                 now.watched_from = piece.watched_from;
                 now.claim.amount

@@ -4,7 +4,7 @@ mod days;
 mod features;
 mod hazard;
 mod inferred;
-mod lately;
+mod parties;
 mod record;
 mod replay;
 mod sample;
@@ -12,6 +12,7 @@ mod settlements;
 mod simple;
 mod unbilled;
 
+use rayon::prelude::*;
 use wco_ledger::{Books, Date, Side};
 use wco_report::{HistoryLevel, Method, MethodError};
 
@@ -31,7 +32,8 @@ use hazard::Hazard;
 /// The chance that a claim is paid in each of 13 weeks.
 pub(crate) type Chances = [f64; WEEKS];
 
-/// A model with less weight than this is not worth fitting to a large ledger.
+/// A large ledger is replayed on a sample, and then only the best models are fitted to it all.
+const MOST_REFITTED: usize = 2;
 const LEAST_WEIGHT: f64 = 0.02;
 
 #[derive(Clone, Debug)]
@@ -54,15 +56,19 @@ impl Learned {
     /// None with too little history.
     #[tracing::instrument(skip(books))]
     pub fn of(books: &Books, side: Side) -> Option<Learned> {
-        let record = Record::of(books, side)?;
+        let record = Record::of(books, side)?.within_experience();
         let weeks = Weeks::around(books.as_of, &books.settings.calendar);
         let training = sample::for_training(&record, &weeks);
         let replayed = sample::for_replay(&training, &weeks);
         let replay::Replay { weights, models, method, errors, calibration } =
             replay::replay(replayed.as_ref().unwrap_or(&training), side, &weeks);
 
-        let kept: Vec<_> =
+        let mut kept: Vec<_> =
             weights.into_iter().zip(models).filter(|(weight, _)| *weight >= LEAST_WEIGHT).collect();
+        if replayed.is_some() {
+            kept.sort_by(|a, b| b.0.total_cmp(&a.0));
+            kept.truncate(MOST_REFITTED);
+        }
         let total: f64 = kept.iter().map(|(weight, _)| weight).sum();
         let rows = replayed.is_some().then(|| features::Rows::by_party(&training, &weeks));
         let refit =
@@ -75,7 +81,7 @@ impl Learned {
             calibration,
             days: Days::of(&record, books),
             mix: Mix::at(&record, books.as_of, unbilled::FORECAST_SAMPLE),
-            models: kept.into_iter().map(|(weight, model)| (weight / total, refit(model))).collect(),
+            models: kept.into_par_iter().map(|(weight, model)| (weight / total, refit(model))).collect(),
             simple: Simple::at(&training, &weeks, 0),
             weeks,
         })
@@ -83,14 +89,8 @@ impl Learned {
 
     /// By the models, whichever method was chosen: a simple one knows nothing of its own doubt.
     pub fn modelled(&self, claim: &Claim) -> Chances {
-        let mut blend = [0.0; WEEKS];
-        for (weight, model) in &self.models {
-            blend
-                .iter_mut()
-                .zip(model.chances(claim, &self.weeks, 0))
-                .for_each(|(sum, chance)| *sum += weight * chance);
-        }
-        claim.undiscounted(blend, &self.weeks, 0)
+        let models = self.models.iter().map(|(weight, model)| (*weight, model));
+        claim.undiscounted(hazard::blend(models, claim, &self.weeks, 0), &self.weeks, 0)
     }
 
     /// By the chosen method, given what [`Learned::modelled`] says.

@@ -3,6 +3,7 @@
 use wco_ledger::{Books, Date, Document, DocumentId, Id, Ledger, Side};
 use wco_report::HistoryLevel;
 
+use super::features::WEEKS_OF_HISTORY;
 use super::{Chances, Settlements, Weeks, inferred};
 
 /// Fewer dated payments than this, or a shorter span of them, is too little to learn from.
@@ -41,6 +42,7 @@ pub(crate) struct Record {
     pub pieces: Vec<Piece>,
     /// Of the first payment. Before it an export may hold only what never was paid.
     pub first_day: Date,
+    pub last_day: Date,
 }
 
 /// Whether earlier books could tell the forecast anything.
@@ -79,24 +81,47 @@ impl Record {
                 Some(date) => add(settled.amount.to_f64(), Some(date), settled.is_cash),
                 None => undated += 1,
             });
-            if document.open.is_positive() {
+            // What a person has held or disputed is timed by another rule, and says nothing of the rest.
+            if document.open.is_positive() && !document.hold && !document.disputed {
                 add(document.open.to_f64(), None, false);
             }
         }
-        let record = Record::checked(HistoryLevel::History, pieces, as_of)?;
-        (f64::from(undated) <= MOST_UNDATED_SHARE * (f64::from(undated) + record.payments() as f64))
-            .then_some(record)
+        let dated = pieces.iter().filter(|piece| piece.is_paid).count() as f64;
+        let is_fair = f64::from(undated) <= MOST_UNDATED_SHARE * (f64::from(undated) + dated);
+        Record::checked(HistoryLevel::History, pieces, as_of).filter(|_| is_fair)
     }
 
     fn checked(level: HistoryLevel, mut pieces: Vec<Piece>, as_of: Date) -> Option<Record> {
         let first_day = pieces.iter().filter_map(Piece::paid_on).min()?;
         pieces.sort_by_key(|piece| piece.claim.party);
-        let record = Record { level, pieces, first_day };
+        let record = Record { level, pieces, first_day, last_day: as_of };
         (record.payments() >= LEAST_PAYMENTS && as_of - first_day >= LEAST_DAYS).then_some(record)
     }
 
+    /// Those recent enough to learn from.
     pub fn payments(&self) -> usize {
-        self.pieces.iter().filter(|piece| piece.is_paid).count()
+        self.pieces
+            .iter()
+            .filter_map(Piece::paid_on)
+            .filter(|&day| self.last_day - day < 7 * WEEKS_OF_HISTORY)
+            .count()
+    }
+
+    pub fn by_party(&self) -> impl Iterator<Item = &[Piece]> {
+        self.pieces.chunk_by(|a, b| a.claim.party == b.claim.party)
+    }
+
+    /// An open amount counts for no more than the largest that was ever paid. Otherwise one large, stale
+    /// invoice, missed in every replayed week, would choose the method for all the rest.
+    pub fn within_experience(mut self) -> Record {
+        let largest = self
+            .pieces
+            .iter()
+            .filter(|piece| piece.is_paid)
+            .map(|piece| piece.claim.amount)
+            .fold(0.0, f64::max);
+        self.pieces.iter_mut().for_each(|piece| piece.claim.amount = piece.claim.amount.min(largest));
+        self
     }
 
     /// One more than the highest party's number.
@@ -128,6 +153,11 @@ impl Claim {
             amount,
             has_offer,
         }
+    }
+
+    /// In days.
+    pub fn terms(&self) -> i32 {
+        self.due - self.issued
     }
 
     /// Paying early is how a discount is taken, and the base forecast takes none, so such a bill waits

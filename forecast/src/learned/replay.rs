@@ -83,8 +83,9 @@ pub(super) fn replay(record: &Record, side: Side, weeks: &Weeks) -> Replay {
         .iter()
         .map(|(method, it)| MethodError { method: *method, error: error(&origins, it.iter()) })
         .collect();
-    // A tie goes to the simpler.
-    let best = (0..all.len()).rev().min_by(|&a, &b| errors[a].error.total_cmp(&errors[b].error)).unwrap_or(0);
+    // A tie goes to the simplest.
+    let best =
+        (1..all.len()).chain([0]).min_by(|&a, &b| errors[a].error.total_cmp(&errors[b].error)).unwrap_or(0);
     let best = if errors[best].error.is_finite() { best } else { 0 };
 
     let misses = origins
@@ -134,9 +135,10 @@ impl Origin {
                 *paid += piece.claim.amount;
             }
         }
+        let standing =
+            record.pieces.iter().filter(|piece| piece.is_paid || piece.ended.is_none_or(|day| day > today));
         let daily =
-            Invoicing::of(record.pieces.iter().map(|piece| (piece.claim.issued, piece.claim.amount)), today)
-                .daily();
+            Invoicing::of(standing.map(|piece| (piece.claim.issued, piece.claim.amount)), today).daily();
         Origin {
             from,
             open,

@@ -7,8 +7,10 @@ use std::borrow::Cow;
 use super::Weeks;
 use super::record::{Piece, Record};
 
-const TRAINING_ROWS: usize = 400_000;
-const REPLAY_ROWS: usize = 120_000;
+const TRAINING_ROWS: usize = 250_000;
+/// A record of up to this many is replayed whole, and a larger one by a sample of the next size.
+const WHOLE_REPLAY_ROWS: usize = 150_000;
+const REPLAY_ROWS: usize = 50_000;
 const LEAST_REPLAYED_PARTIES: usize = 30;
 
 /// A fraction from 0 to under 1. Consecutive numbers spread evenly, and each always gives the same.
@@ -23,8 +25,8 @@ pub(super) fn for_training<'a>(record: &'a Record, weeks: &Weeks) -> Cow<'a, Rec
 
 /// Some parties' whole histories, numbered afresh; none if all of them fit.
 pub(super) fn for_replay(record: &Record, weeks: &Weeks) -> Option<Record> {
-    let mut parties: Vec<_> = by_party(record).map(|pieces| (pieces, rows(record, pieces, weeks))).collect();
-    if parties.iter().map(|(_, rows)| rows).sum::<usize>() <= REPLAY_ROWS {
+    let mut parties: Vec<_> = record.by_party().map(|pieces| (pieces, rows(record, pieces, weeks))).collect();
+    if parties.iter().map(|(_, rows)| rows).sum::<usize>() <= WHOLE_REPLAY_ROWS {
         return None;
     }
     parties.sort_by(|a, b| {
@@ -47,7 +49,7 @@ pub(super) fn for_replay(record: &Record, weeks: &Weeks) -> Option<Record> {
 
 /// Small parties keep everything, and the rest the same number of rows each. None if all of it fits.
 fn thinned(record: &Record, weeks: &Weeks, most: usize) -> Option<Record> {
-    let counts: Vec<_> = by_party(record).map(|pieces| rows(record, pieces, weeks)).collect();
+    let counts: Vec<_> = record.by_party().map(|pieces| rows(record, pieces, weeks)).collect();
     if counts.iter().sum::<usize>() <= most {
         return None;
     }
@@ -61,7 +63,7 @@ fn thinned(record: &Record, weeks: &Weeks, most: usize) -> Option<Record> {
         }
     }
     let (mut pieces, mut seen) = (Vec::new(), 0);
-    for (own, count) in by_party(record).zip(counts) {
+    for (own, count) in record.by_party().zip(counts) {
         pieces.extend(
             own.iter()
                 .zip(seen..)
@@ -71,10 +73,6 @@ fn thinned(record: &Record, weeks: &Weeks, most: usize) -> Option<Record> {
         seen += own.len();
     }
     Some(Record { pieces, ..*record })
-}
-
-fn by_party(record: &Record) -> impl Iterator<Item = &[Piece]> {
-    record.pieces.chunk_by(|a, b| a.claim.party == b.claim.party)
 }
 
 fn rows(record: &Record, pieces: &[Piece], weeks: &Weeks) -> usize {

@@ -5,10 +5,13 @@ use wco_ledger::Date;
 use super::record::Record;
 use super::{Chances, Claim, Weeks};
 use crate::WEEKS;
+use crate::history::one_off_ceiling;
 
 pub(super) const FORECAST_SAMPLE: usize = 600;
 pub(super) const REPLAY_SAMPLE: usize = 60;
 const RECENT_DAYS: i32 = 182;
+/// Terms that differ by no more than this are the same ones, on months of different lengths.
+const SAME_TERMS_DAYS: i32 = 3;
 
 /// Recent invoices, drawn by amount, so that each stands for the same share of the business.
 #[derive(Clone, Debug)]
@@ -20,14 +23,24 @@ pub(crate) struct Mix {
 
 impl Mix {
     pub(super) fn at(record: &Record, today: Date, size: usize) -> Mix {
-        let claims = record.pieces.iter().map(|piece| &piece.claim);
-        let recent: Vec<_> =
-            claims.filter(|claim| (0..RECENT_DAYS).contains(&(today - claim.issued))).collect();
+        let mut recent = Vec::new();
+        for pieces in record.by_party() {
+            let first = recent.len();
+            recent.extend(
+                pieces
+                    .iter()
+                    .map(|piece| piece.claim)
+                    .filter(|claim| (0..RECENT_DAYS).contains(&(today - claim.issued))),
+            );
+            move_to_new_terms(&mut recent[first..]);
+        }
+        let ceiling = one_off_ceiling(recent.iter().map(|claim| claim.amount));
+        recent.iter_mut().for_each(|claim| claim.amount = claim.amount.min(ceiling));
         let total: f64 = recent.iter().map(|claim| claim.amount).sum();
         let (mut claims, mut so_far) = (Vec::new(), 0.0);
         for claim in &recent {
             so_far += claim.amount;
-            claims.resize(((so_far / total * size as f64).round() as usize).max(claims.len()), **claim);
+            claims.resize(((so_far / total * size as f64).round() as usize).max(claims.len()), *claim);
         }
         Mix { claims, lump: recent.iter().map(|claim| claim.amount * claim.amount / total).sum() }
     }
@@ -56,5 +69,16 @@ impl Mix {
             }
         }
         paid
+    }
+}
+
+/// If one party's latest invoices, two or more, are on terms that none before them had, later ones will be too.
+fn move_to_new_terms(claims: &mut [Claim]) {
+    let Some(terms) = claims.iter().max_by_key(|claim| claim.issued).map(Claim::terms) else { return };
+    let is_new = |claim: &&Claim| (claim.terms() - terms).abs() <= SAME_TERMS_DAYS;
+    let last_old = claims.iter().filter(|claim| !is_new(claim)).map(|claim| claim.issued).max();
+    let new = || claims.iter().filter(is_new);
+    if last_old.is_some_and(|day| new().all(|claim| claim.issued > day)) && new().count() >= 2 {
+        claims.iter_mut().for_each(|claim| claim.due = claim.issued + terms);
     }
 }

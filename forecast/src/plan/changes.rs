@@ -47,10 +47,11 @@ impl Plan<'_> {
                     effects.bill_discounts += discount;
                 }
             }
-            Change::TakeDiscount { supplier, rate, days, share, from } => {
+            Change::TakeDiscounts { ref suppliers, share, from } => {
                 self.redirect(Side::Payable, from, effects, |party, stream| {
+                    let &(days, rate) = suppliers.get(&party)?;
                     let new = Stream { lag: Lag::On(days), discount: rate.to_f64(), ..stream.clone() };
-                    (party == supplier && stream.discount == 0.0).then_some((share.to_f64(), new))
+                    (stream.discount == 0.0).then_some((share.to_f64(), new))
                 });
             }
             Change::Buy { cost, from, days } => self.buy(cost, from, days, effects),
@@ -142,7 +143,7 @@ impl Plan<'_> {
         let undone: Vec<_> =
             self.flows(side, document).iter().map(|&flow| Flow { amount: -flow.amount, ..flow }).collect();
         self.net.add_flows(&self.engine.horizon, undone.iter().chain(&flows));
-        self.sides[side as usize].moved.insert(document, flows);
+        self.sides[side as usize].moved.insert(document, flows.into());
     }
 
     /// From `from` on, moves a share of each lasting stream to the new one that `rule` gives for it.

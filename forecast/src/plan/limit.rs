@@ -53,7 +53,7 @@ fn scaled(change: &Change, reach: [Share; 2]) -> Change {
         Change::Collect { share, .. } | Change::OfferDiscount { take_up: share, .. } => {
             (Side::Receivable, share)
         }
-        Change::PayWhenDue { share, .. } | Change::TakeDiscount { share, .. } => (Side::Payable, share),
+        Change::PayWhenDue { share, .. } | Change::TakeDiscounts { share, .. } => (Side::Payable, share),
         Change::Terms { side, take_up, .. } => (*side, take_up),
         Change::PayBill { .. } | Change::Buy { .. } | Change::SellStock { .. } => return change,
     };

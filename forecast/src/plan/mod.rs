@@ -5,6 +5,8 @@ mod limit;
 
 use std::collections::BTreeMap;
 
+use std::sync::Arc;
+
 use wco_ledger::{Change, DocumentId, Money, Share, Side};
 
 use crate::{DAYS, Daily, Engine, Flow, RunRate, Stream, YEAR_DAYS};
@@ -34,8 +36,8 @@ pub struct Plan<'a> {
 
 #[derive(Clone, Debug)]
 struct SidePlan {
-    /// The open documents whose flows a change has replaced.
-    moved: BTreeMap<DocumentId, Vec<Flow>>,
+    /// The open documents whose flows a change has replaced. Copies of a plan share them.
+    moved: BTreeMap<DocumentId, Arc<[Flow]>>,
     streams: Vec<Stream>,
     invoiced: [f64; DAYS],
     /// The ledger's balance once the changes so far have ramped up.
@@ -95,8 +97,8 @@ impl<'a> Plan<'a> {
 
     /// An open document's flows as they now stand.
     pub fn flows(&self, side: Side, document: DocumentId) -> &[Flow] {
-        let base = || self.engine.outlook(side).expected(document).map(|expected| &expected.flows);
-        self.sides[side as usize].moved.get(&document).or_else(base).map_or(&[], Vec::as_slice)
+        let base = || self.engine.outlook(side).expected(document).map(|expected| &expected.flows[..]);
+        self.sides[side as usize].moved.get(&document).map(Arc::as_ref).or_else(base).unwrap_or_default()
     }
 
     fn value(&self, effects: &Effects, daily: Daily) -> Price {
