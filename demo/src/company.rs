@@ -10,7 +10,7 @@ pub const OPENING_CASH: i64 = 1_539_250;
 pub const MINIMUM_CASH: i64 = 1_000_000;
 
 // The two lumps that cause the squeeze. Both fall in week 7.
-const MACHINE_INSTALMENT: i64 = 1_120_000;
+const MACHINE_INSTALMENT: i64 = 1_060_000;
 const TAX_PAYMENT: i64 = 535_000;
 
 // A month's business at the books' date, before the season's effect.

@@ -26,8 +26,8 @@ pub(crate) fn bands(engine: &Engine, closing: &[Money]) -> Vec<Bands> {
         let [low, high] = around(all, receivables.spread.weekly[week]);
         let receipts = Band { p10: Some(low.max(Money::ZERO).min(all)), p90: Some(high) };
         let doubt = doubts[7 * week + 6];
-        let [p10, p90] = [-doubt.fall(Z), Z * doubt.deviation]
-            .map(|by| Some(*closing.get(week)? + currency.round_f64(by)));
+        let [p10, p90] =
+            [-doubt.fall(Z), doubt.rise(Z)].map(|by| Some(*closing.get(week)? + currency.round_f64(by)));
         Bands { open_receivables, receipts, closing_cash: Band { p10, p90 } }
     };
     (0..WEEKS).map(of_week).collect()
@@ -41,6 +41,8 @@ struct Doubt {
     on_payments: f64,
     /// Expected up to that day. No more than all of it can fail to come.
     receipts: f64,
+    /// The most that could come on top: the rest of what is owed, and new sales over again.
+    windfall: f64,
 }
 
 impl Doubt {
@@ -48,6 +50,8 @@ impl Doubt {
     fn by_day(engine: &Engine) -> Vec<Doubt> {
         let (lines, mut receipts) =
             ([Line::OpenReceivables, Line::FutureSales].map(|line| engine.line(line)), 0.0);
+        let mut windfall =
+            engine.outlook(Side::Receivable).open.iter().map(|it| it.owed).sum::<Money>().to_f64();
         let on = |day: usize| {
             let [on_receipts, on_payments] = Side::BOTH.map(|side| {
                 let (to_date, part) = (&engine.outlook(side).spread.to_date, (day % 7 + 1) as f64 / 7.0);
@@ -55,7 +59,13 @@ impl Doubt {
                 (part * to_date[day / 7].powi(2) + (1.0 - part) * before.powi(2)).sqrt()
             });
             receipts += (lines[0].0[day] + lines[1].0[day]).to_f64();
-            Doubt { deviation: on_receipts.hypot(on_payments), on_payments, receipts: receipts.max(0.0) }
+            windfall += (lines[1].0[day] - lines[0].0[day]).to_f64();
+            Doubt {
+                windfall: windfall.max(0.0),
+                deviation: on_receipts.hypot(on_payments),
+                on_payments,
+                receipts: receipts.max(0.0),
+            }
         };
         (0..DAYS).map(on).collect()
     }
@@ -63,6 +73,10 @@ impl Doubt {
     /// How far cash is under its forecast in an outcome that is `z` standard deviations bad.
     fn fall(self, z: f64) -> f64 {
         (z * self.deviation).min(self.receipts + z * self.on_payments)
+    }
+
+    fn rise(self, z: f64) -> f64 {
+        (z * self.deviation).min(self.windfall + z * self.on_payments)
     }
 
     /// How many standard deviations bad an outcome must be to use up `room`.

@@ -89,7 +89,7 @@ impl Invoicing {
         let remedy = "To set them yourself, add plan months to financials.csv.";
         let one_off = (self.one_off > 0.0).then(|| {
             let amount = words::money(currency.round_f64(self.one_off.round()), currency);
-            let message = format!("Future {noun} leave out {amount} of the last 13 weeks’, on documents too large to be expected again. {remedy}");
+            let message = format!("Future {noun} are estimated without {amount} from the last 13 weeks, on documents too large to expect again. {remedy}");
             Finding::info(&format!("one_off_{noun}"), message)
         });
         let silence = self.silence().map(|days| {

@@ -27,7 +27,9 @@ impl<'a> Placer<'a> {
     /// Receipts are spread by their chances. A bill is paid whole on one day, since we choose the day.
     pub fn flows(&mut self, claim: &Claim, owed: Money, modelled: Chances) -> Vec<Flow> {
         let whole = |date| vec![Flow { date, amount: self.side.cash(owed) }];
-        if let Some(day) = self.learned.fixed_day(claim) {
+        // How late we pay others is no reason to count on a new supplier's patience.
+        let is_new_supplier = self.side == Side::Payable && self.learned.days.habit(claim.party).is_none();
+        if let Some(day) = is_new_supplier.then_some(claim.due).or(self.learned.fixed_day(claim)) {
             return whole(self.horizon.settle(day));
         }
         let chances = self.learned.chosen(claim, modelled);

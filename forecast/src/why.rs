@@ -39,7 +39,7 @@ impl Engine {
 impl Outlook {
     pub(crate) fn why(&self, document: &Document, basis: Basis) -> String {
         match (basis, &self.learned) {
-            (Basis::History, Some(learned)) => why_learned(learned, document),
+            (Basis::History, Some(learned)) => why_learned(learned, self.side, document),
             (Basis::Habit | Basis::History, _) => {
                 let late = self.profile(document.party).usual_lateness().unwrap_or(0);
                 format!("usually paid {}", lateness(late.into()))
@@ -97,9 +97,10 @@ fn how_learned(learned: &Learned) -> String {
     format!("{simple}. Replayed on past weeks, that did no worse than a model learned from {evidence}")
 }
 
-fn why_learned(learned: &Learned, document: &Document) -> String {
+fn why_learned(learned: &Learned, side: Side, document: &Document) -> String {
     let party = document.party.index() as u32;
     match (learned.method, learned.days.habit(party)) {
+        (_, None) if side == Side::Payable => "due date, with no payment in the last year".into(),
         (Method::DueDate, _) => "due date".into(),
         (Method::DueDatePlusDelay, _) => "due date plus the ledger's mean delay".into(),
         (Method::AgingBuckets, _) => "the ledger's odds for its weeks past due".into(),

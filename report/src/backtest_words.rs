@@ -62,7 +62,8 @@ impl LedgerBacktest {
 impl Errors {
     pub const MEANING: &str = "Error is the sum of each week’s miss, whichever way, over the cash that really moved. \
         Bias keeps the signs, so plus is a forecast that was too high. Both are shown by weeks ahead. Promises, \
-        disputes, orders and the plan are left out, since the books do not say when they were made.";
+        disputes, orders and the plan are left out, since the books do not say when they were made. The forecast \
+        takes no early-payment discount, so one that was taken counts as a miss.";
 
     pub fn error_in_words(&self) -> Option<String> {
         self.error.map(|error| format!("{}%", words::tenths(100.0 * error)))

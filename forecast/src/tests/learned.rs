@@ -9,15 +9,15 @@ use super::trade::{self, Row, TODAY, day};
 use super::{books, engine, engine_of};
 use crate::Engine;
 
-fn history(rows: &[Row]) -> String {
+pub fn history(rows: &[Row]) -> String {
     trade::ledger(rows, day(TODAY), true)
 }
 
-fn timing(engine: &Engine) -> PaymentTiming {
+pub fn timing(engine: &Engine) -> PaymentTiming {
     engine.forecast().timing.remove(0)
 }
 
-fn expected(engine: &Engine, number: &str) -> ExpectedDocument {
+pub fn expected(engine: &Engine, number: &str) -> ExpectedDocument {
     engine
         .expected_flows()
         .into_iter()
@@ -83,7 +83,7 @@ fn the_method_is_the_best_that_the_history_supports() {
         (punctual, HistoryLevel::History, false),
         (own(only(&|row| day(TODAY) - row.issued < 50)), HistoryLevel::Terms, false),
         (aging_reports(0, 7), HistoryLevel::Terms, false),
-        (aging_reports(4, 50), HistoryLevel::Terms, false),
+        (aging_reports(8, 30), HistoryLevel::Terms, false),
         (aging_reports(26, 7), HistoryLevel::Inferred, true),
     ] {
         let timing = timing(&engine_of(books));

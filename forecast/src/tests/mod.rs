@@ -11,6 +11,7 @@ mod open;
 mod properties;
 mod schedule;
 mod trade;
+mod unusual;
 mod weeks;
 
 use std::sync::Arc;
