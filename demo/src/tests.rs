@@ -172,12 +172,12 @@ fn stock_gives_the_inventory_agent_work() {
 }
 
 #[test]
-fn cash_falls_half_a_million_short_in_weeks_7_and_8() {
+fn cash_falls_short_in_weeks_7_and_8() {
     let forecast = ENGINE.forecast();
     let lows: Vec<_> = forecast.weeks.iter().map(|week| week.lowest_cash.unwrap().to_string()).collect();
     let weeks: Vec<_> = forecast.risk_weeks.iter().map(|risk| risk.week).collect();
     assert_eq!(weeks, [7, 8], "{lows:?}");
-    assert_near(MINIMUM_CASH as f64 - forecast.lowest.unwrap().cash.to_f64(), 500_000.0, 75_000.0);
+    assert_near(MINIMUM_CASH as f64 - forecast.lowest.unwrap().cash.to_f64(), 400_000.0, 75_000.0);
 }
 
 #[test]

@@ -109,7 +109,7 @@ fn paid(ledger: &Ledger, record: &Record, since: Date) -> Vec<Paid> {
 fn too_little_history(side: Side) -> Finding {
     let table = side.table().name();
     let message = format!(
-        "There is too little history to backtest {table}: it takes {LEAST_PAYMENTS} dated payments over six weeks, and a week since. \
+        "There is too little history to backtest {table}: it takes {LEAST_PAYMENTS} dated payments over seven weeks. \
          Export settled documents to {table}.csv with `paid_on`, or add payments.csv. With aging reports alone, \
          analyse each week's, the oldest first."
     );

@@ -68,11 +68,10 @@ pub(super) fn blend<'a>(
     from: i32,
 ) -> Chances {
     let (mut chances, mut unpaid) = ([0.0; WEEKS], [0.0; Style::ALL.len()]);
-    let Some(known) = models.clone().next().map(|(_, model)| model.parties.known(claim, from)) else {
-        return chances;
-    };
+    let Some((_, Hazard { parties, .. })) = models.clone().next() else { return chances };
+    let known = parties.known(claim, from);
     unpaid.iter_mut().zip(models.clone()).for_each(|(unpaid, (weight, _))| *unpaid = weight);
-    let issued = weeks.of(claim.issued.max(known.claim.issued));
+    let issued = weeks.of(claim.issued.max(known.claim.issued)) + parties.unseen_weeks;
     for (chance, week) in chances.iter_mut().zip(from..).filter(|&(_, week)| week >= issued) {
         let cells = cells(&known, weeks, week);
         for (unpaid, (_, model)) in unpaid.iter_mut().zip(models.clone()) {

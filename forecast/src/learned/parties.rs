@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use wco_report::HistoryLevel;
+
 use super::record::Record;
 use super::{Claim, Weeks};
 
@@ -18,6 +20,8 @@ pub(super) struct Parties {
     pub shared_slot: u32,
     /// The median, in days.
     usual_terms: i32,
+    /// One if payments are inferred, since none is then ever seen in the week of issue.
+    pub unseen_weeks: i32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,7 +57,12 @@ impl Parties {
             record.pieces.iter().filter(|piece| piece.is_paid).map(|piece| piece.claim.terms()).collect();
         let middle = terms.len() / 2;
         let usual_terms = if terms.is_empty() { 0 } else { *terms.select_nth_unstable(middle).1 };
-        Parties { each, shared_slot, usual_terms }
+        Parties {
+            each,
+            shared_slot,
+            usual_terms,
+            unseen_weeks: i32::from(record.level == HistoryLevel::Inferred),
+        }
     }
 
     /// Age says nothing of terms that a party has never paid on. So such a claim keeps its due date, and

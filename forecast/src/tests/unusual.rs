@@ -78,7 +78,14 @@ fn later_sales_follow_new_terms_and_credit_notes() {
     let credits: String = rows
         .iter()
         .enumerate()
-        .map(|(number, row)| format!("receivable,{number},{},250,credit\n", row.issued))
+        .map(|(number, row)| {
+            format!(
+                "receivable,{number},{},250,credit\nreceivable,{number},{},{},cash\n",
+                row.issued,
+                row.paid_on,
+                row.amount - 250
+            )
+        })
         .collect();
     let credited = engine(
         "",
@@ -113,6 +120,7 @@ fn aging_reports_give_a_run_rate_and_survive_one_that_was_cut_short() {
         Arc::new(Snapshot::of(books(&format!("as_of = {on}"), &[("receivables", &head.join("\n"))])));
     let (cut, whole) = (engine_of(Books { earlier, ..whole.clone() }), engine_of(whole));
     assert!((sales(&whole) - 1.0).abs() < 0.1, "{}", sales(&whole));
+    assert!(whole.line(Line::FutureSales).weekly()[0].is_zero());
     let first_week = |engine: &Engine| engine.line(Line::OpenReceivables).weekly_sizes()[0];
     assert!((first_week(&cut) / first_week(&whole) - 1.0).abs() < 0.15);
 }
