@@ -61,8 +61,9 @@ pub(super) fn replay(record: &Record, side: Side, weeks: &Weeks) -> Replay {
         (forecasts, fit.model)
     };
     let (forecasts, models): (Vec<_>, Vec<_>) = Style::ALL.into_par_iter().map(run).unzip();
-    let weights =
-        weights(forecasts.iter().map(|each| error(&origins, each.iter().map(|it| &it.0))).collect());
+    let weights = weights(
+        forecasts.iter().map(|each| error(&origins, each.iter().map(|it| &it.0), Cash::open)).collect(),
+    );
     let blended = |at: usize| {
         let add = |(cash, variances): (Cash, Variances), (each, &weight): (&Vec<(Cash, Variances)>, &f64)| {
             (cash.plus(&each[at].0, weight), variances.plus(&each[at].1, weight))
@@ -81,11 +82,15 @@ pub(super) fn replay(record: &Record, side: Side, weeks: &Weeks) -> Replay {
     let all: Vec<_> = [(Method::Learned, blend)].into_iter().chain(Simple::METHODS.map(by)).collect();
     let errors: Vec<_> = all
         .iter()
-        .map(|(method, it)| MethodError { method: *method, error: error(&origins, it.iter()) })
+        .map(|(method, it)| MethodError { method: *method, error: error(&origins, it.iter(), Cash::open) })
         .collect();
-    // A tie goes to the simplest.
-    let best =
-        (1..all.len()).chain([0]).min_by(|&a, &b| errors[a].error.total_cmp(&errors[b].error)).unwrap_or(0);
+    // Where all is paid within days, open documents cannot tell the methods apart, but later ones can.
+    // After that, a tie goes to the simplest.
+    let rank = |&at: &usize| {
+        [errors[at].error, error(&origins, all[at].1.iter(), Cash::all)]
+            .map(|error| (error * 1e3).round() as u64)
+    };
+    let best = (1..all.len()).chain([0]).min_by_key(rank).unwrap_or(0);
     let best = if errors[best].error.is_finite() { best } else { 0 };
 
     let misses = origins
@@ -110,12 +115,15 @@ fn weights(errors: Vec<f64>) -> Vec<f64> {
     errors.iter().map(|error| merit(error) / total).collect()
 }
 
-/// The sum of each finished week's miss on open claims, over what was paid. Not finite if nothing was.
-fn error<'a>(origins: &[Origin], forecasts: impl Iterator<Item = &'a Cash>) -> f64 {
+/// The sum of each finished week's miss, over what was paid. Not finite if nothing was.
+fn error<'a>(
+    origins: &[Origin],
+    forecasts: impl Iterator<Item = &'a Cash>,
+    part: fn(&Cash) -> [f64; WEEKS],
+) -> f64 {
     let (mut missed, mut paid) = (0.0, 0.0);
     for (origin, forecast) in origins.iter().zip(forecasts) {
-        for (expected, actual) in
-            forecast.from_open.iter().zip(origin.actual.from_open).take(origin.finished())
+        for (expected, actual) in part(forecast).into_iter().zip(part(&origin.actual)).take(origin.finished())
         {
             (missed, paid) = (missed + (expected - actual).abs(), paid + actual);
         }
@@ -188,6 +196,14 @@ impl Origin {
 }
 
 impl Cash {
+    fn open(&self) -> [f64; WEEKS] {
+        self.from_open
+    }
+
+    fn all(&self) -> [f64; WEEKS] {
+        std::array::from_fn(|week| self.from_open[week] + self.from_later[week])
+    }
+
     fn plus(&self, other: &Cash, weight: f64) -> Cash {
         let add = |a: [f64; WEEKS], b: [f64; WEEKS]| std::array::from_fn(|week| a[week] + weight * b[week]);
         Cash {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use wco_ledger::{Books, Line, Side, Snapshot};
+use wco_ledger::{Books, Date, Line, Side, Snapshot};
 use wco_report::{HistoryLevel, Method};
 
 use super::learned::{aging_reports, expected, history, timing};
@@ -137,4 +137,20 @@ fn settlements_without_a_date_do_not_bias_a_backtest() {
     let books = books("", &[("receivables", &ledger.lines().enumerate().map(undate).collect::<String>())]);
     let bias = backtest(&books, Side::Receivable).unwrap().all[0].horizons[0].bias.unwrap();
     assert!(bias.abs() < 0.1, "{bias}");
+}
+
+#[test]
+fn where_all_is_paid_the_next_day_so_are_later_sales() {
+    let next_day = |row: Row| Row { paid_on: row.issued + 1, ..row };
+    let ledger = history(&trade::habits().into_iter().map(next_day).collect::<Vec<_>>());
+    // On a week's terms, both the due date and the truth put an open invoice in week 1.
+    let on_a_week = |line: &str| {
+        let mut cells: Vec<_> = line.split(',').map(str::to_owned).collect();
+        cells[3] = cells[2].parse().map_or(cells[3].clone(), |issued: Date| (issued + 7).to_string());
+        cells.join(",") + "\n"
+    };
+    let engine = engine("", &[("receivables", &ledger.lines().map(on_a_week).collect::<String>())]);
+    // Four of the week's five days of about 3,000.
+    let first = engine.line(Line::FutureSales).weekly_sizes()[0];
+    assert!((first / 12_000.0 - 1.0).abs() < 0.1, "{first}");
 }
