@@ -9,7 +9,8 @@ use clap::{Parser, Subcommand};
 use wco_orchestrator::Environment;
 
 use commands::{
-    analyze, backtest, demo, doctor, evaluate, expected, explain, init, judge, prompts, roadmap, runs, trace,
+    analyze, backtest, compare, demo, doctor, evaluate, expected, explain, init, judge, prompts, roadmap,
+    runs, trace,
 };
 
 /// It asks the system for memory in large pages, and faults on small ones are much of a large run's time.
@@ -37,6 +38,8 @@ enum Command {
     Analyze(analyze::Args),
     /// Replay past weeks, and show the forecast's errors and the stock's service beside simple methods
     Backtest(backtest::Args),
+    /// Set scenarios side by side with the base: the cycle, the lowest cash and the first day short
+    Compare(compare::Args),
     /// List open invoices and bills, each with its expected date and why
     Expected(expected::Args),
     /// List and show stored runs
@@ -66,6 +69,7 @@ async fn main() -> ExitCode {
         Command::Init(args) => init::run(&args, &context),
         Command::Analyze(args) => analyze::run(args, &context).await,
         Command::Backtest(args) => backtest::run(args, &context).await,
+        Command::Compare(args) => compare::run(args, &context).await,
         Command::Expected(args) => expected::run(args, &context).await,
         Command::Runs(args) => runs::run(args, &context).await,
         Command::Explain(args) => explain::run(args, &context).await,

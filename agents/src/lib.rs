@@ -16,6 +16,7 @@ mod notes;
 mod party;
 pub mod payables;
 pub mod receivables;
+mod scenario;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -24,4 +25,5 @@ pub use advice::{Advice, Adviser, Counsel, advise, instruction};
 pub use analysis::Analysis;
 pub use cash_flow::{Entry, Roadmap};
 pub use lever::Lever;
+pub use scenario::suppose;
 pub use text::{Aliases, Brief, Draft, Subject, Ungrounded, clip, guard, pattern};

@@ -12,7 +12,8 @@ mod tests;
 mod verdict;
 
 use askama::Template;
-use wco_report::{Backtest, Report};
+use wco_ledger::words;
+use wco_report::{Backtest, Comparison, Report};
 
 #[derive(Debug, thiserror::Error)]
 #[error("the HTML report could not be written: {0}")]
@@ -23,5 +24,13 @@ pub fn html_report(report: &Report) -> Result<String, RenderError> {
 }
 
 pub fn html_backtest(backtest: &Backtest) -> Result<String, RenderError> {
-    Ok(page::BacktestPage::new(backtest).render()?)
+    let Backtest { ref company, as_of, currency, .. } = *backtest;
+    let sections = sections::backtest(backtest);
+    Ok(page::Study { kind: "Backtest", company, date: words::date(as_of), currency, sections }.render()?)
+}
+
+pub fn html_comparison(comparison: &Comparison) -> Result<String, RenderError> {
+    let Comparison { ref company, as_of, currency, .. } = *comparison;
+    let sections = sections::comparison(comparison);
+    Ok(page::Study { kind: "Scenarios", company, date: words::date(as_of), currency, sections }.render()?)
 }

@@ -1,8 +1,8 @@
 //! The page: its heading, the verdict and the sections in order.
 
 use askama::Template;
-use wco_ledger::{Level, words};
-use wco_report::{Author, Backtest, Report};
+use wco_ledger::{Currency, Level, words};
+use wco_report::{Author, Report};
 
 use crate::parts::Section;
 use crate::sections;
@@ -37,18 +37,15 @@ impl<'a> Page<'a> {
     }
 }
 
+/// A backtest or a comparison by itself.
 #[derive(Template)]
-#[template(path = "backtest.html")]
-pub struct BacktestPage<'a> {
-    backtest: &'a Backtest,
-    date: String,
-    sections: Vec<Section>,
-}
-
-impl<'a> BacktestPage<'a> {
-    pub fn new(backtest: &'a Backtest) -> BacktestPage<'a> {
-        BacktestPage { backtest, date: words::date(backtest.as_of), sections: sections::backtest(backtest) }
-    }
+#[template(path = "study.html")]
+pub struct Study<'a> {
+    pub kind: &'static str,
+    pub company: &'a str,
+    pub date: String,
+    pub currency: Currency,
+    pub sections: Vec<Section>,
 }
 
 /// Goes by who wrote the advice, since a model that was asked may have failed.

@@ -65,8 +65,11 @@ impl Engine {
             open: Some(document.open),
             ..self.origin(document.origin, document.currency)
         };
-        let (party, why) =
-            (ledger.parties.name(document.party), self.outlook(side).why(document, expected.basis));
+        let (party, why) = (
+            ledger.parties.name(document.party),
+            self.outlook(side).why(document, expected.basis)
+                + if expected.is_supposed { ", then changed by the scenario" } else { "" },
+        );
         let record = self.record(Line::open(side), party, Some(origin), why, &expected.flows);
         ExpectedFlows { expected_on: expected.expected_on(&self.horizon), ..record }
     }

@@ -22,6 +22,7 @@ mod profile;
 mod run_rate;
 mod schedule;
 mod seasons;
+mod shocks;
 mod spread;
 #[cfg(test)]
 mod tests;
@@ -41,3 +42,4 @@ pub use outlook::Outlook;
 pub use plan::{Plan, Price};
 pub use profile::{Mean, Offer, Profile, RECENT_DAYS, YEAR_DAYS};
 pub use run_rate::RunRate;
+pub use shocks::Drift;

@@ -15,6 +15,8 @@ pub struct Expected {
     /// Its open amount, less the party's credits that are set against it.
     pub owed: Money,
     pub basis: Basis,
+    /// A scenario has changed its flows.
+    pub(crate) is_supposed: bool,
     /// In date order. Some may lie past the horizon.
     pub flows: Vec<Flow>,
 }
@@ -93,7 +95,7 @@ impl<'a> Forecaster<'a> {
                 }
             };
             variance.add(claim.party, claim.amount, &chances);
-            Expected { document: id, owed, basis, flows }
+            Expected { document: id, owed, basis, is_supposed: false, flows }
         };
         let mut open: Vec<_> = owed.into_iter().map(expect).collect();
         open.sort_unstable_by_key(|expected| expected.document);

@@ -1,5 +1,7 @@
 //! One ledger's expected cash: its open documents, its orders and the business still to come.
 
+use std::sync::Arc;
+
 use wco_ledger::{Books, DocumentId, Id, Money, PartyId, Side};
 
 use crate::learned::Learned;
@@ -7,7 +9,7 @@ use crate::open::Forecaster;
 use crate::spread::{Calibration, Spread, Variances};
 use crate::timing::Timing;
 use crate::volume::Volume;
-use crate::{DAYS, Daily, Expected, Flow, Horizon, Profile, Stream, WEEKS, future, profile};
+use crate::{DAYS, Daily, Drift, Expected, Flow, Horizon, Profile, Stream, WEEKS, future, profile};
 
 #[derive(Clone, Debug)]
 pub struct Outlook {
@@ -17,13 +19,14 @@ pub struct Outlook {
     /// In the order of the documents' ids.
     pub open: Vec<Expected>,
     pub streams: Vec<Stream>,
+    pub drift: Drift,
     /// Each order's place in the books, and its flows.
     pub(crate) orders: Vec<(usize, Vec<Flow>)>,
     /// The cash from business that is on no order yet.
     pub(crate) estimate: Daily,
     pub(crate) volume: Volume,
     /// None with too little history.
-    pub(crate) learned: Option<Learned>,
+    pub(crate) learned: Option<Arc<Learned>>,
     pub(crate) spread: Spread,
     pub(crate) horizon: Horizon,
     pub(crate) timing: Timing,
@@ -41,9 +44,10 @@ impl Outlook {
             let streams = if streams.is_empty() { vec![Stream::assumed(side, as_of)] } else { streams };
             (profiles, streams, Volume::of(books, side, &horizon))
         };
-        let (learned, (profiles, streams, volume)) = rayon::join(|| Learned::of(books, side), survey);
+        let (learned, (profiles, streams, volume)) =
+            rayon::join(|| Learned::of(books, side).map(Arc::new), survey);
 
-        let mut forecaster = Forecaster::new(books, side, &horizon, &timing, &profiles, learned.as_ref());
+        let mut forecaster = Forecaster::new(books, side, &horizon, &timing, &profiles, learned.as_deref());
         let (open, open_variances) = ledger.map(|ledger| forecaster.expect(ledger)).unwrap_or_default();
         let orders = forecaster.orders(&streams);
         let paid = learned.as_ref().and_then(|learned| learned.unbilled(&volume.estimate));
@@ -54,6 +58,7 @@ impl Outlook {
             profiles,
             open,
             streams,
+            drift: Drift::default(),
             orders,
             estimate,
             volume,
@@ -67,6 +72,7 @@ impl Outlook {
         let later = Variances::of_unbilled(&outlook.later_by_week(), learned.map(|learned| learned.mix.lump));
         outlook.spread =
             learned.map_or(&Calibration::NONE, |it| &it.calibration).spread(&open_variances, &later);
+        books.shocks().iter().for_each(|shock| outlook.suppose(books, shock));
         outlook
     }
 

@@ -62,6 +62,7 @@ pub fn books(input: Input<'_>, options: &Options) -> Result<Books, Error> {
         skipped_rows: log.skipped_rows,
         settings: company.settings,
         earlier: Vec::new(),
+        scenario: None,
     };
     log.findings
         .extend(company.as_of.filter(|&own| own != as_of).and_then(|own| undated::finding(&books, own)));

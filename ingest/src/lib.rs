@@ -1,4 +1,4 @@
-//! Files into checked books. [`load`] and [`init`] touch the disk; [`parse`] is pure.
+//! Files into checked books. The `load` functions and [`init`] touch the disk; [`parse`] is pure.
 
 mod assemble;
 mod company;
@@ -8,6 +8,7 @@ mod json;
 mod ledger;
 mod log;
 mod rates;
+mod scenario;
 mod schedule;
 mod schema;
 mod sheet;
@@ -22,6 +23,7 @@ use wco_ledger::{Books, Date, SourceFile};
 
 pub use error::{BadRow, Error};
 pub use folder::{init, load};
+pub use scenario::{load_scenario, parse_scenario};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {

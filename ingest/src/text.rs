@@ -45,10 +45,16 @@ fn letters(text: &str) -> impl Iterator<Item = char> {
 
 /// The known name that `name` is most likely a slip for.
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let name: String = letters(name).take(SHOWN_CHARACTERS).collect();
-    let scored =
-        known.into_iter().map(|it| (strsim::jaro_winkler(&name, &letters(it).collect::<String>()), it));
+    let scored = known.into_iter().map(|it| (likeness(name, it), it));
     scored.filter(|(score, _)| *score >= LIKENESS).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, it)| it)
+}
+
+/// From 0 to 1, whatever their case, spacing and punctuation.
+pub fn likeness(name: &str, known: &str) -> f64 {
+    strsim::jaro_winkler(
+        &letters(name).take(SHOWN_CHARACTERS).collect::<String>(),
+        &letters(known).collect::<String>(),
+    )
 }
 
 pub fn newlines(text: &[u8]) -> u32 {

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::names::id;
 use crate::{
-    Account, Currency, Date, Finding, Id, Ledger, Money, MonthFigures, MonthKind, Order, Rate, ScheduledItem,
-    Settings, Side, Stock,
+    Account, Currency, Date, Finding, Id, Ledger, Money, MonthFigures, MonthKind, Order, Rate, Scenario,
+    ScheduledItem, Settings, Side, Stock,
 };
 
 /// A table that was not supplied is `None` or empty, and the figures that need it are missing too.
@@ -32,6 +32,8 @@ pub struct Books {
     pub skipped_rows: usize,
     /// The company's earlier books, the oldest first, where these hold no payment history of their own.
     pub earlier: Vec<Arc<Snapshot>>,
+    /// If they are a what-if, and not the company as it is.
+    pub scenario: Option<Scenario>,
 }
 
 /// What was open at the close of an earlier day.

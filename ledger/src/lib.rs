@@ -9,6 +9,7 @@ mod fact;
 mod finding;
 mod money;
 mod names;
+mod scenario;
 mod settings;
 mod stock;
 mod tables;
@@ -24,6 +25,7 @@ pub use fact::{Fact, FactId, Facts, Line, RowFilter, Source, Value};
 pub use finding::{Finding, Level};
 pub use money::{Currency, Money, Share, UnknownCurrency};
 pub use names::{EntityId, Id, Names, PartyId, SupplierId};
+pub use scenario::{Items, Scenario, Shock};
 pub use settings::{
     Assumptions, Benchmark, CollectionCurve, CollectionOdds, CompanyId, Facility, Learning, ModelSettings,
     Provider, Sector, Settings, Tracing,

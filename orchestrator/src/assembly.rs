@@ -46,6 +46,8 @@ pub(crate) fn report(
         inventory: inventory::section(analysis),
         facility: analysis.facility.clone(),
         forecast: analysis.forecast.clone(),
+        scenario: books.scenario.as_ref().map(|_| analysis.outcome()),
+        downside: analysis.downside(),
         backtest: None,
         recommendations,
         roadmap: roadmap.record(analysis, run),

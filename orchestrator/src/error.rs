@@ -27,6 +27,8 @@ pub enum Error {
     Judge(String),
     #[error("{what} must have from 1 to {most} characters.")]
     Length { what: &'static str, most: usize },
+    #[error("At most {0} scenarios can be compared at once. Give fewer files.")]
+    TooManyScenarios(usize),
     #[error("The store holds no runs yet. Run `wco analyze` first.")]
     NoRuns,
     #[error("The store holds {0}. Choose one with `--company`.")]

@@ -3,6 +3,7 @@
 mod assembly;
 mod backtest;
 mod clock;
+mod compare;
 mod doctor;
 mod earlier;
 mod environment;
@@ -24,6 +25,7 @@ mod run;
 mod traces;
 
 pub use backtest::backtest;
+pub use compare::compare;
 pub use doctor::{Diagnosis, Health, diagnose};
 pub use environment::Environment;
 pub use error::Error;

@@ -13,6 +13,7 @@ pub enum Event {
     Finished(Task),
     Amending,
     Backtesting,
+    Comparing,
     Saving,
     /// `case` counts from 1.
     Replaying {

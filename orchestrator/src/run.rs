@@ -15,7 +15,8 @@ use wco_storage::{NewRun, Store};
 use crate::learning::Past;
 use crate::models::{self, Models};
 use crate::{
-    Environment, Error, Event, ModelChoice, Progress, assembly, backtest, clock, earlier, pipeline, traces,
+    Environment, Error, Event, ModelChoice, Progress, assembly, backtest, clock, compare, earlier, pipeline,
+    traces,
 };
 
 #[derive(Clone, Debug)]
@@ -23,6 +24,8 @@ pub struct RunRequest {
     pub books: BooksSource,
     pub as_of: Option<Date>,
     pub skip_bad_rows: bool,
+    /// A file of changes to suppose. Such a run is not saved, and no prompt learns from it.
+    pub scenario: Option<PathBuf>,
     /// Also replay past weeks, and put the result in the report.
     pub backtest: bool,
     pub model: ModelChoice,
@@ -67,13 +70,19 @@ async fn run(
     let past = Arc::new(Past::load(store.as_ref().ok(), &settings.id, session.is_some()).await);
 
     let outcome = pipeline::run(books.clone(), session.clone(), past.clone(), progress.clone()).await?;
-    let (learned, lessons) = past.learn(&outcome, run, session.as_deref(), progress).await;
+    let (learned, lessons) = match books.scenario {
+        Some(_) => Default::default(),
+        None => past.learn(&outcome, run, session.as_deref(), progress).await,
+    };
     let calls = session.as_deref().map(models::calls).unwrap_or_default();
     let model = session.as_deref().and_then(|session| models::usage(session, &calls));
     let model = model.map(|model| ModelUse { prompts: past.versions(), ..model });
     let mut report = assembly::report(&outcome, run, model, request.books == BooksSource::Demo, lessons);
     report.backtest = request.backtest.then(|| backtest::replay(&books, progress));
 
+    if books.scenario.is_some() {
+        return Ok((Report { saved: false, ..report }, None, settings.tracing));
+    }
     progress(Event::Saving);
     let save = async {
         let (store, flows) = (store?, outcome.analysis.engine.expected_flows());
@@ -125,7 +134,11 @@ pub(crate) fn read(request: &RunRequest) -> Result<(Vec<SourceFile>, Books), Err
     };
     let options =
         Options { as_of: request.as_of, today: clock::today(), skip_bad_rows: request.skip_bad_rows };
-    let books = wco_ingest::parse(&files, &options)?;
+    let mut books = wco_ingest::parse(&files, &options)?;
+    if let Some(path) = &request.scenario {
+        let scenario = compare::scenario(path, &books)?;
+        books = wco_agents::suppose(books, scenario);
+    }
     Ok((files, books))
 }
 
@@ -136,6 +149,7 @@ impl RunRequest {
             books,
             as_of: None,
             skip_bad_rows: false,
+            scenario: None,
             backtest: false,
             model: ModelChoice::default(),
         }

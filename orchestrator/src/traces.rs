@@ -28,7 +28,7 @@ pub(crate) async fn keep(
         &mut trace,
         company.as_str(),
         &[("run", run.to_string()), ("as_of", report.as_of.to_string())],
-        (!report.saved).then(|| "The run was not saved.".to_owned()),
+        (!report.saved && report.scenario.is_none()).then(|| "The run was not saved.".to_owned()),
     );
     if let Some(root) = trace.spans.first_mut() {
         root.attributes.insert("output.value".to_owned(), Attribute::Text(outline(report)));

@@ -18,6 +18,7 @@ mod model;
 mod prompt;
 mod report;
 mod ruling;
+mod scenario;
 mod score;
 mod stock_backtest;
 mod timing;
@@ -52,6 +53,7 @@ pub use prompt::{
 };
 pub use report::{Cycle, FacilityPosition, Report, RunId, RunSummary};
 pub use ruling::{Outcome, Ruling};
+pub use scenario::{Comparison, ScenarioOutcome};
 pub use score::{Dimension, Gain, Means, Reasons, Score};
 pub use stock_backtest::{Service, StockBacktest};
 pub use timing::{ExpectedDocument, HistoryLevel, MethodError, PaymentTiming};

@@ -8,7 +8,10 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 use wco_ledger::{Benchmark, CompanyId, Currency, Date, Facts, Finding, Money};
 
-use crate::{Backtest, Forecast, Inventory, ModelUse, Payables, Receivables, Recommendation, Roadmap, Step};
+use crate::{
+    Backtest, Forecast, Inventory, ModelUse, Payables, Receivables, Recommendation, Roadmap, ScenarioOutcome,
+    Step,
+};
 
 /// Money is in `currency`, and cash in is positive. A figure that the books cannot give is `None`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,6 +36,11 @@ pub struct Report {
     pub inventory: Inventory,
     pub facility: Option<FacilityPosition>,
     pub forecast: Forecast,
+    /// If this is a what-if. Every other figure is then under it, and the run is not saved.
+    pub scenario: Option<ScenarioOutcome>,
+    /// The built-in cases that these books can show.
+    #[serde(default)]
+    pub downside: Vec<ScenarioOutcome>,
     /// None unless it was asked for.
     pub backtest: Option<Backtest>,
     /// The roadmap's steps in order, then any advice that is no step.

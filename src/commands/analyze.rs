@@ -21,13 +21,24 @@ pub struct Args {
 #[derive(clap::Args)]
 pub struct BooksArgs {
     /// A folder with company.toml and the tables, or one JSON document
-    pub books: PathBuf,
+    books: PathBuf,
     /// Read the books as they stood at the close of this day
     #[arg(long, value_name = "YYYY-MM-DD")]
-    pub as_of: Option<Date>,
+    as_of: Option<Date>,
     /// Leave out rows that cannot be read, and mark the report incomplete
     #[arg(long)]
-    pub skip_bad_rows: bool,
+    skip_bad_rows: bool,
+}
+
+impl BooksArgs {
+    /// With no model.
+    pub fn request(self) -> RunRequest {
+        RunRequest {
+            as_of: self.as_of,
+            skip_bad_rows: self.skip_bad_rows,
+            ..RunRequest::of(BooksSource::Path(self.books))
+        }
+    }
 }
 
 /// What `analyze` and `demo` have in common.
@@ -35,6 +46,9 @@ pub struct BooksArgs {
 pub struct Job {
     #[command(flatten)]
     output: Output,
+    /// Suppose the changes in this TOML file. The run is not saved
+    #[arg(long, value_name = "FILE", conflicts_with = "backtest")]
+    scenario: Option<PathBuf>,
     /// Also replay past weeks, and show in the report how the forecast would have done
     #[arg(long)]
     backtest: bool,
@@ -46,20 +60,17 @@ pub struct Job {
 }
 
 pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
-    let BooksArgs { books, as_of, skip_bad_rows } = args.books;
-    args.job.run(BooksSource::Path(books), as_of, skip_bad_rows, context).await
+    args.job.run(args.books.request(), context).await
 }
 
 impl Job {
-    pub async fn run(
-        &self,
-        books: BooksSource,
-        as_of: Option<Date>,
-        skip_bad_rows: bool,
-        context: &Context,
-    ) -> anyhow::Result<()> {
-        let request =
-            RunRequest { books, as_of, skip_bad_rows, backtest: self.backtest, model: self.model.choice() };
+    pub async fn run(&self, books: RunRequest, context: &Context) -> anyhow::Result<()> {
+        let request = RunRequest {
+            scenario: self.scenario.clone(),
+            backtest: self.backtest,
+            model: self.model.choice(),
+            ..books
+        };
         if self.show_prompts {
             let outgoing = wco_orchestrator::rehearse(&context.environment, &request).await?;
             let records: Vec<_> = outgoing

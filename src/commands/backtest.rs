@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use wco_orchestrator::{BooksSource, RunRequest};
-
 use super::analyze::BooksArgs;
 use super::{Context, output};
 use crate::terminal::{self, Page, backtest};
@@ -18,8 +16,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
-    let BooksArgs { books, as_of, skip_bad_rows } = args.books;
-    let request = RunRequest { as_of, skip_bad_rows, ..RunRequest::of(BooksSource::Path(books)) };
+    let request = args.books.request();
     args.out.as_deref().map(output::make_folder).transpose()?;
     let replay = async |progress| wco_orchestrator::backtest(&context.environment, &request, progress).await;
     let backtest = terminal::watch(replay).await?;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use wco_orchestrator::BooksSource;
+use wco_orchestrator::{BooksSource, RunRequest};
 
 use super::Context;
 use super::analyze::Job;
@@ -21,7 +21,7 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     if let Some(folder) = &args.export {
         wco_orchestrator::export_demo(folder)?;
     }
-    args.job.run(BooksSource::Demo, None, false, context).await?;
+    args.job.run(RunRequest::of(BooksSource::Demo), context).await?;
     if let Some(folder) = &args.export {
         terminal::say(&format!(
             "Wrote the books to {0}. Edit them, then run `wco analyze {0}`.",

@@ -2,6 +2,7 @@
 
 pub mod analyze;
 pub mod backtest;
+pub mod compare;
 pub mod demo;
 pub mod doctor;
 pub mod evaluate;

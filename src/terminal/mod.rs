@@ -5,6 +5,7 @@ pub mod backtest;
 mod page;
 pub mod prompts;
 pub mod requests;
+pub mod scenarios;
 pub mod scores;
 mod spinner;
 pub mod summary;

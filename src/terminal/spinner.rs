@@ -38,6 +38,7 @@ impl Display {
             Event::Reading => "Reading the books".to_owned(),
             Event::Amending => "Amending prompts".to_owned(),
             Event::Backtesting => "Replaying past weeks".to_owned(),
+            Event::Comparing => "Comparing".to_owned(),
             Event::Saving => "Saving the run".to_owned(),
             Event::Calibrating => "Judging".to_owned(),
             Event::Replaying { case, of } => format!("Replaying case {case} of {of}"),

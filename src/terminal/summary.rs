@@ -3,7 +3,7 @@
 use wco_ledger::{Level, Money, words};
 use wco_report::{DayBalance, Report};
 
-use super::{MISSING, Page, Tone, actions, backtest, scores};
+use super::{MISSING, Page, Tone, actions, backtest, scenarios, scores};
 
 pub fn page(report: &Report, with_details: bool) -> Page {
     let mut page = Page::default();
@@ -14,10 +14,19 @@ pub fn page(report: &Report, with_details: bool) -> Page {
     if report.incomplete {
         page.item(Tone::Bad, "", "Incomplete: rows that could not be read were left out.");
     }
+    if let Some(scenario) = &report.scenario {
+        page.item(
+            Tone::Caution,
+            "",
+            &format!("What if: {}. This is not the forecast, and is not saved.", scenario.name),
+        );
+        scenarios::changes(&mut page, scenario);
+    }
     findings(&mut page, report, "Check this first", Level::Error);
     cycle(&mut page, report);
     cash(&mut page, report);
     timing(&mut page, report);
+    scenarios::downside(&mut page, report);
     actions::roadmap(&mut page, report, with_details);
     report.backtest.iter().for_each(|it| backtest::add(&mut page, it));
     findings(&mut page, report, "Warnings", Level::Warning);

@@ -133,6 +133,28 @@ fn record(item: &Item, position: &Position, class: Option<AbcClass>) -> StockIte
 }
 
 impl Study {
+    /// How much more safety stock is needed than `before`, at cost. Excess meets a rise first, and is not
+    /// bought anyway, so a fall saves nothing on it.
+    pub(crate) fn restock_since(&self, before: &Study, books: &Books) -> Money {
+        let more = |((item, now), then): ((&Item, &Position), &Position)| {
+            let units = now.policy?.safety_stock - then.policy?.safety_stock;
+            let spare = then.excess_units;
+            Some(position::cost(
+                item,
+                (units - spare).max(0.0) + if spare > 0.0 { 0.0 } else { units.min(0.0) },
+                books.currency(),
+            ))
+        };
+        books
+            .stock
+            .iter()
+            .flat_map(|stock| &stock.items)
+            .zip(&self.positions)
+            .zip(&before.positions)
+            .filter_map(more)
+            .sum()
+    }
+
     /// Ids and labels are relative to the item.
     pub(crate) fn item_facts(&self, books: &Books, item: ItemId) -> Vec<Fact> {
         let stock = books.stock.iter();

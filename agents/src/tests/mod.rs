@@ -11,6 +11,7 @@ mod payables;
 mod properties;
 mod receivables;
 mod roadmap;
+mod scenarios;
 mod usage;
 
 use std::sync::Arc;

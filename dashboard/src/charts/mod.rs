@@ -7,6 +7,7 @@ mod bar;
 mod cash;
 mod replay;
 mod scale;
+mod scenarios;
 mod service;
 mod waterfall;
 
@@ -14,5 +15,6 @@ pub use bar::{Bar, Fill};
 pub use cash::CashChart;
 pub use replay::ReplayChart;
 pub use scale::Scale;
+pub use scenarios::ScenarioChart;
 pub use service::ServiceChart;
 pub use waterfall::waterfall;

@@ -9,7 +9,7 @@ use askama::filters::HtmlSafe;
 pub use figures::{Figure, Figures};
 pub use table::{Cell, Emphasis, Table};
 
-use crate::charts::{CashChart, ReplayChart, ServiceChart};
+use crate::charts::{CashChart, ReplayChart, ScenarioChart, ServiceChart};
 use crate::sections::Action;
 
 #[derive(Template)]
@@ -40,6 +40,7 @@ pub enum Block {
     Table(Table),
     Chart(Box<CashChart>),
     Replay(Box<ReplayChart>),
+    Scenarios(Box<ScenarioChart>),
     Action(Box<Action>),
     ServiceCurve(Box<ServiceChart>),
 }

@@ -1,6 +1,6 @@
 //! What a reader needs in order to trust the rest: the findings, and how the report was made.
 
-use wco_ledger::{Level, Side, words};
+use wco_ledger::{Finding, Level, Side, words};
 use wco_report::{Method, ModelUse, PaymentTiming, Report};
 
 use super::lists::bucket_name;
@@ -8,9 +8,9 @@ use crate::parts::{Block, Emphasis, Section, Table};
 
 const FINDINGS: usize = 40;
 
-pub fn findings(report: &Report) -> Section {
-    let is_cut = report.findings.len() > FINDINGS;
-    let table = Table::top("", &report.findings, FINDINGS)
+pub fn findings(findings: &[Finding]) -> Section {
+    let is_cut = findings.len() > FINDINGS;
+    let table = Table::top("", findings, FINDINGS)
         .class("findings")
         .label("Level", |finding| match finding.level {
             Level::Error => "Error",
@@ -20,10 +20,8 @@ pub fn findings(report: &Report) -> Section {
         .text("Finding", |finding| finding.message.as_str())
         .emphasis(|finding| if finding.level == Level::Error { Emphasis::Alarm } else { Emphasis::None })
         .note(is_cut.then(|| "The JSON report lists them all.".to_owned()));
-    let clean = report
-        .findings
-        .is_empty()
-        .then(|| Block::Lead("The checks found nothing wrong or missing.".to_owned()));
+    let clean =
+        findings.is_empty().then(|| Block::Lead("The checks found nothing wrong or missing.".to_owned()));
     Section::new("findings", "Findings", clean.into_iter().chain([table.block()]))
 }
 

@@ -11,6 +11,7 @@ mod method;
 mod payables;
 mod receivables;
 mod roadmap;
+mod scenarios;
 mod timing;
 
 use wco_report::Report;
@@ -18,6 +19,7 @@ use wco_report::Report;
 pub use actions::Action;
 pub use backtest::sections as backtest;
 pub use forecast::is_known;
+pub use scenarios::comparison;
 
 use crate::parts::Section;
 
@@ -28,6 +30,7 @@ pub fn all(report: &Report) -> Vec<Section> {
     let sections = [
         Some(cycle::section(report)),
         Some(forecast::section(report)),
+        scenarios::downside(report),
         roadmap::section(report),
         actions::section(report),
         Some(receivables::section(report)),
@@ -41,6 +44,6 @@ pub fn all(report: &Report) -> Vec<Section> {
         .into_iter()
         .flatten()
         .chain(replayed)
-        .chain([method::findings(report), method::section(report)])
+        .chain([method::findings(&report.findings), method::section(report)])
         .collect()
 }

@@ -26,6 +26,7 @@ pub(super) fn books(books: &Books, side: Side, ledger: Ledger, as_of: Date) -> B
         files: books.files.clone(),
         findings: Vec::new(),
         skipped_rows: 0,
+        scenario: None,
         earlier: books.earlier.iter().filter(|snapshot| snapshot.as_of < as_of).cloned().collect(),
     }
 }

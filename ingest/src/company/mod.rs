@@ -10,7 +10,7 @@ use wco_ledger::{
 };
 
 pub use terms::TermsMap;
-pub use written::{Written, WrittenBenchmark};
+pub use written::{Day, Written, WrittenBenchmark};
 
 use crate::Error;
 use crate::schema::COMPANY;
@@ -134,7 +134,7 @@ fn facility(written: &WrittenFacility, currency: Currency) -> Facility {
 }
 
 /// Puts the parser's message in the user's terms.
-fn explain(message: &str) -> String {
+pub fn explain(message: &str) -> String {
     let mut names = message.split('`').skip(1).step_by(2);
     if message.starts_with("unknown field")
         && let Some(key) = names.next()

@@ -1,0 +1,115 @@
+//! Scenarios: books as a scenario would have them, what comes of that, and the built-in downside cases.
+
+use std::sync::Arc;
+
+use rust_decimal::dec;
+use wco_forecast::{Engine, Outlook, RunRate};
+use wco_ledger::{Books, Money, Scenario, Share, Shock, Side, words};
+use wco_report::ScenarioOutcome;
+
+use crate::{Analysis, inventory};
+
+const LARGEST_LATE_DAYS: i32 = 30;
+const ALL_LATE_DAYS: i32 = 7;
+
+pub fn suppose(mut books: Books, scenario: Scenario) -> Books {
+    let moves_stock =
+        scenario.shocks.iter().any(|shock| matches!(shock, Shock::LeadTime { .. } | Shock::ServiceLevel(_)));
+    let before = moves_stock.then(|| inventory::analyse(&books));
+    books.suppose(scenario);
+    let restock =
+        before.map(|before| Shock::Restock(inventory::analyse(&books).restock_since(&before, &books)));
+    if let Some(scenario) = &mut books.scenario {
+        scenario.shocks.extend(restock);
+    }
+    books
+}
+
+impl Analysis {
+    /// Before any roadmap step.
+    pub fn outcome(&self) -> ScenarioOutcome {
+        let name = self.books().scenario.as_ref().map_or("Base", |scenario| &scenario.name);
+        self.outcome_of(name, self.books().shocks(), &self.engine)
+    }
+
+    /// Each comes alone, on top of the books' own scenario if they have one.
+    pub fn downside(&self) -> Vec<ScenarioOutcome> {
+        let (books, sales) = (&self.engine.books, self.engine.outlook(Side::Receivable));
+        let largest = sales
+            .parties()
+            .filter(|(_, it)| it.balance.is_positive())
+            .max_by_key(|(_, it)| it.balance)
+            .map(|(party, _)| party);
+        let (has_sales, has_purchases) =
+            (sales.daily_volume() > 0.0, self.engine.outlook(Side::Payable).daily_volume() > 0.0);
+        let cases = [
+            (
+                "Largest customer late",
+                largest.map(|_| Shock::LateReceipts { customer: largest, days: LARGEST_LATE_DAYS }),
+            ),
+            (
+                "Largest customer defaults",
+                largest.map(|customer| Shock::Default { customer, recovery: Share::NONE }),
+            ),
+            (
+                "All customers late",
+                (has_sales || largest.is_some())
+                    .then_some(Shock::LateReceipts { customer: None, days: ALL_LATE_DAYS }),
+            ),
+            (
+                "Sales fall",
+                has_sales.then_some(Shock::Volume {
+                    side: Side::Receivable,
+                    party: None,
+                    factor: dec!(0.85),
+                }),
+            ),
+            (
+                "Costs rise",
+                has_purchases.then_some(Shock::Volume {
+                    side: Side::Payable,
+                    party: None,
+                    factor: dec!(1.1),
+                }),
+            ),
+        ];
+        let outcome = |(name, shock): (&str, Option<Shock>)| {
+            let shock = shock?;
+            let hit = |side| {
+                let mut outlook = Outlook::clone(self.engine.outlook(side));
+                outlook.suppose(books, &shock);
+                Arc::new(outlook)
+            };
+            let engine = match shock {
+                Shock::Volume { side: Side::Payable, .. } => {
+                    Engine::new(books.clone(), self.receivables.outlook.clone(), hit(Side::Payable))
+                }
+                _ => Engine::new(books.clone(), hit(Side::Receivable), self.payables.outlook.clone()),
+            };
+            Some(self.outcome_of(name, &[shock], &engine))
+        };
+        cases.into_iter().filter_map(outcome).collect()
+    }
+
+    fn outcome_of(&self, name: &str, shocks: &[Shock], engine: &Engine) -> ScenarioOutcome {
+        let (books, daily_cash) = (self.books(), engine.plan().balances());
+        let [sales, purchases] = Side::BOTH.map(|side| engine.outlook(side).drift);
+        let RunRate { revenue, cogs, .. } = engine.run_rate;
+        let days = [
+            RunRate::days(sales.balance, books.settings.sales_tax_rate, revenue),
+            RunRate::days(purchases.stock, Share::NONE, cogs),
+            RunRate::days(-purchases.balance, books.settings.purchase_tax_rate, cogs),
+            self.cycle.ccc,
+        ];
+        let breach = daily_cash.iter().position(|&cash: &Money| cash < books.settings.minimum_cash);
+        ScenarioOutcome {
+            name: name.to_owned(),
+            changes: shocks.iter().map(|shock| shock.describe(books)).collect(),
+            ccc: days.into_iter().sum::<Option<f64>>().map(|days| words::round(days, 1)),
+            net: engine.net().total(),
+            lowest: engine.horizon.lowest(&daily_cash),
+            first_breach: breach.map(|day| engine.horizon.date(day)),
+            daily_cash,
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! What if: things that happen to a company, as opposed to the changes that it chooses.
+
+use rust_decimal::Decimal;
+
+use crate::{
+    Books, Currency, Date, FileId, Id, ItemId, Money, Origin, PartyId, ScheduledItem, Share, Side,
+    SupplierId, words,
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scenario {
+    pub name: String,
+    /// Each comes on top of those before it.
+    pub shocks: Vec<Shock>,
+}
+
+/// A party of `None` is every party.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shock {
+    /// Open invoices, promised ones too, and all later ones.
+    LateReceipts {
+        customer: Option<PartyId>,
+        days: i32,
+    },
+    /// It pays `recovery` of what it owes, and buys no more.
+    Default {
+        customer: PartyId,
+        recovery: Share,
+    },
+    /// For business that is not yet ordered, and only that on `from_days` if it is given.
+    Terms {
+        side: Side,
+        party: Option<PartyId>,
+        from_days: Option<i32>,
+        to_days: i32,
+    },
+    /// What is not yet invoiced, orders included.
+    Volume {
+        side: Side,
+        party: Option<PartyId>,
+        factor: Decimal,
+    },
+    LeadTime {
+        items: Items,
+        days: i32,
+    },
+    ServiceLevel(Share),
+    /// `factor` is the new rate over the old.
+    ExchangeRate {
+        currency: Currency,
+        factor: Decimal,
+    },
+    /// In is positive. `line` is its place in the scenario's file.
+    OneOff {
+        name: String,
+        amount: Money,
+        date: Date,
+        line: u32,
+    },
+    /// Safety stock at cost that the shocks before it call for, or if negative no longer do.
+    Restock(Money),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Items {
+    All,
+    From(SupplierId),
+    One(ItemId),
+}
+
+impl Books {
+    pub fn shocks(&self) -> &[Shock] {
+        self.scenario.as_ref().map_or(&[], |scenario| &scenario.shocks)
+    }
+
+    /// Makes the shocks that are edits to the books. The forecast applies the rest.
+    pub fn suppose(&mut self, scenario: Scenario) {
+        for shock in &scenario.shocks {
+            match *shock {
+                Shock::LeadTime { items, days } => self.lengthen_lead_times(items, days),
+                Shock::ServiceLevel(level) => self.settings.service_level = level,
+                Shock::ExchangeRate { currency, factor } => self.revalue(currency, factor),
+                Shock::OneOff { ref name, amount, date, line } => {
+                    let origin = Origin { file: FileId::at(self.files.len()), line };
+                    self.files.push(scenario.name.clone());
+                    self.schedule.push(ScheduledItem {
+                        name: name.clone(),
+                        amount,
+                        first: date,
+                        repeat: None,
+                        until: None,
+                        category: None,
+                        account: None,
+                        restricted: false,
+                        currency: self.currency(),
+                        origin,
+                    });
+                }
+                _ => {}
+            }
+        }
+        self.scenario = Some(scenario);
+    }
+
+    fn lengthen_lead_times(&mut self, items: Items, days: i32) {
+        for (at, item) in self.stock.iter_mut().flat_map(|stock| &mut stock.items).enumerate() {
+            let is_meant = match items {
+                Items::All => true,
+                Items::From(supplier) => item.supplier == Some(supplier),
+                Items::One(id) => id.index() == at,
+            };
+            if let Some(lead) = item.lead_time_days.as_mut().filter(|_| is_meant) {
+                *lead = u16::try_from((i32::from(*lead) + days).max(0)).unwrap_or(u16::MAX);
+            }
+        }
+    }
+
+    /// Settled documents are revalued too, so that a run rate from the ledger is at the new rate.
+    fn revalue(&mut self, currency: Currency, factor: Decimal) {
+        let home = self.currency();
+        let revalue = |amount: &mut Money| *amount = home.round(*amount * factor);
+        for ledger in [&mut self.receivables, &mut self.payables].into_iter().flatten() {
+            for document in ledger.documents.iter_mut().filter(|it| it.currency == currency) {
+                [&mut document.amount, &mut document.open].into_iter().for_each(revalue);
+            }
+            let is_foreign = |at: usize| ledger.documents[at].currency == currency;
+            ledger
+                .payments
+                .iter_mut()
+                .filter(|it| is_foreign(it.document.index()))
+                .for_each(|it| revalue(&mut it.amount));
+        }
+        self.accounts.iter_mut().filter(|it| it.currency == currency).for_each(|it| revalue(&mut it.balance));
+        self.schedule.iter_mut().filter(|it| it.currency == currency).for_each(|it| revalue(&mut it.amount));
+        self.orders.iter_mut().filter(|it| it.currency == currency).for_each(|it| revalue(&mut it.open));
+    }
+}
+
+impl Shock {
+    /// As a sentence with no full stop.
+    pub fn describe(&self, books: &Books) -> String {
+        let who = |side: Side, party: Option<PartyId>| match party.zip(books.ledger(side)) {
+            Some((party, ledger)) => ledger.parties.name(party).to_owned(),
+            None => ["every customer", "every supplier"][side as usize].to_owned(),
+        };
+        let (days, money) = (
+            |days: i32| words::days(days.abs().into()),
+            |amount: Money| words::money(amount.abs(), books.currency()),
+        );
+        match *self {
+            Shock::LateReceipts { customer, days: late } => {
+                format!("Receipts from {} come {} later", who(Side::Receivable, customer), days(late))
+            }
+            Shock::Default { customer, recovery } => {
+                format!(
+                    "{} defaults, and pays {} of what it owes",
+                    who(Side::Receivable, Some(customer)),
+                    words::percent(recovery.to_f64())
+                )
+            }
+            Shock::Terms { side, party, from_days, to_days } => {
+                let from = from_days.map(|from| format!(" from {from}")).unwrap_or_default();
+                format!("Terms with {} move{from} to {}", who(side, party), days(to_days))
+            }
+            Shock::Volume { side, party, factor } => {
+                format!(
+                    "{} {} {}",
+                    ["Sales to", "Purchases from"][side as usize],
+                    who(side, party),
+                    change(factor, ["fall", "rise"])
+                )
+            }
+            Shock::LeadTime { items, days: more } => {
+                let of = match (items, &books.stock) {
+                    (Items::From(supplier), Some(stock)) => {
+                        format!(" from {}", stock.suppliers.name(supplier))
+                    }
+                    (Items::One(item), Some(stock)) => format!(" of {}", stock.item(item).sku),
+                    _ => String::new(),
+                };
+                format!("Deliveries{of} take {} {}", days(more), if more < 0 { "less" } else { "more" })
+            }
+            Shock::ServiceLevel(level) => format!("The service level is {}", words::percent(level.to_f64())),
+            Shock::ExchangeRate { currency, factor } => {
+                format!("{currency} {} against {}", change(factor, ["falls", "rises"]), books.currency())
+            }
+            Shock::OneOff { ref name, amount, date, .. } => {
+                format!(
+                    "{name}: {} {} on {}",
+                    money(amount),
+                    if amount.is_negative() { "goes out" } else { "comes in" },
+                    words::date(date)
+                )
+            }
+            Shock::Restock(cost) => format!(
+                "So safety stock {} by {}",
+                if cost.is_negative() { "falls" } else { "rises" },
+                money(cost)
+            ),
+        }
+    }
+}
+
+fn change(factor: Decimal, [falls, rises]: [&str; 2]) -> String {
+    let percent = ((factor - Decimal::ONE) * Decimal::ONE_HUNDRED).abs().round_dp(1).normalize();
+    format!("{} by {percent}%", if factor < Decimal::ONE { falls } else { rises })
+}
