@@ -29,6 +29,7 @@ pub struct Analysis {
     pub findings: Vec<Finding>,
     /// The user's objective as a model may see it.
     objective: String,
+    pub(crate) balances: Balances,
     pub(crate) memory: Memory,
 }
 
@@ -47,7 +48,7 @@ impl Analysis {
         let stock = inventory.section.value;
         let balances =
             Balances { receivables: receivables.section.balance, stock, payables: payables.section.balance };
-        let cycle = cycle::cycle(&books, engine.run_rate, balances);
+        let cycle = cycle::cycle(&books, engine.run_rate, balances.settled(&engine));
         let facility = facility_position(&books, &payables.outlook, stock);
 
         let mut facts = Facts::from(cycle::facts(&books, engine.run_rate, cycle));
@@ -80,6 +81,7 @@ impl Analysis {
             facts,
             findings,
             objective,
+            balances,
             memory: Memory::default(),
         }
     }

@@ -1,18 +1,33 @@
 //! The cash conversion cycle and its three parts.
 
 use rust_decimal::Decimal;
-use wco_forecast::RunRate;
-use wco_ledger::{Books, Fact, Finding, Money, RowFilter, Share, Value, words};
+use wco_forecast::{Engine, RunRate};
+use wco_ledger::{Books, Fact, Finding, Money, RowFilter, Share, Side, Value, words};
 use wco_report::Cycle;
 
 /// Customers and suppliers do not give or take a year's credit on all their business.
 const LONGEST_LIKELY_CREDIT_DAYS: f64 = 365.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Balances {
     pub receivables: Option<Money>,
     pub stock: Option<Money>,
     pub payables: Option<Money>,
+}
+
+impl Balances {
+    /// Once any scenario has worked through.
+    pub fn settled(self, engine: &Engine) -> Balances {
+        let [sales, purchases] = Side::BOTH.map(|side| engine.outlook(side));
+        let plus = |balance: Option<Money>, drift: Money| {
+            balance.map(|it| if drift.is_zero() { it } else { (it + drift).max(Money::ZERO) })
+        };
+        Balances {
+            receivables: plus(self.receivables, sales.balance_drift(&engine.books)),
+            stock: plus(self.stock, purchases.stock_drift()),
+            payables: plus(self.payables, purchases.balance_drift(&engine.books)),
+        }
+    }
 }
 
 /// CCC = DSO + DIO − DPO, in days, from the unrounded parts.

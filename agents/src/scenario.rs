@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use rust_decimal::dec;
-use wco_forecast::{Engine, Outlook, RunRate};
-use wco_ledger::{Books, Money, Scenario, Share, Shock, Side, words};
+use wco_forecast::{Engine, Outlook};
+use wco_ledger::{Books, Money, Scenario, Share, Shock, Side};
 use wco_report::ScenarioOutcome;
 
-use crate::{Analysis, inventory};
+use crate::{Analysis, cycle, inventory};
 
 const LARGEST_LATE_DAYS: i32 = 30;
 const ALL_LATE_DAYS: i32 = 7;
@@ -37,7 +37,7 @@ impl Analysis {
         let (books, sales) = (&self.engine.books, self.engine.outlook(Side::Receivable));
         let largest = sales
             .parties()
-            .filter(|(_, it)| it.balance.is_positive())
+            .filter(|&(party, it)| it.balance.is_positive() && !books.has_defaulted(party))
             .max_by_key(|(_, it)| it.balance)
             .map(|(party, _)| party);
         let (has_sales, has_purchases) =
@@ -93,19 +93,11 @@ impl Analysis {
 
     fn outcome_of(&self, name: &str, shocks: &[Shock], engine: &Engine) -> ScenarioOutcome {
         let (books, daily_cash) = (self.books(), engine.plan().balances());
-        let [sales, purchases] = Side::BOTH.map(|side| engine.outlook(side).drift);
-        let RunRate { revenue, cogs, .. } = engine.run_rate;
-        let days = [
-            RunRate::days(sales.balance, books.settings.sales_tax_rate, revenue),
-            RunRate::days(purchases.stock, Share::NONE, cogs),
-            RunRate::days(-purchases.balance, books.settings.purchase_tax_rate, cogs),
-            self.cycle.ccc,
-        ];
         let breach = daily_cash.iter().position(|&cash: &Money| cash < books.settings.minimum_cash);
         ScenarioOutcome {
             name: name.to_owned(),
             changes: shocks.iter().map(|shock| shock.describe(books)).collect(),
-            ccc: days.into_iter().sum::<Option<f64>>().map(|days| words::round(days, 1)),
+            ccc: cycle::cycle(books, engine.run_rate, self.balances.settled(engine)).ccc,
             net: engine.net().total(),
             lowest: engine.horizon.lowest(&daily_cash),
             first_breach: breach.map(|day| engine.horizon.date(day)),

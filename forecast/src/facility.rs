@@ -51,7 +51,7 @@ fn eligible_receivables(books: &Books, ledger: &Ledger, payables: &Outlook, faci
             }
         }
     }
-    let eligible = |(customer, (_, name)): (&Customer, (_, &str))| {
+    let eligible = |(customer, (party, name)): (&Customer, (_, &str))| {
         let is_cross_aged = customer.too_old.is_positive()
             && facility
                 .cross_age
@@ -60,7 +60,7 @@ fn eligible_receivables(books: &Books, ledger: &Ledger, payables: &Outlook, faci
         let contra =
             supplier.map_or(Money::ZERO, |supplier| payables.profile(supplier).balance.max(Money::ZERO));
         let net = customer.invoiced - customer.too_old - customer.credits - contra;
-        if is_cross_aged { Money::ZERO } else { net.max(Money::ZERO) }
+        if is_cross_aged || books.has_defaulted(party) { Money::ZERO } else { net.max(Money::ZERO) }
     };
     let balances: Vec<Money> = customers.iter().zip(ledger.parties.iter()).map(eligible).collect();
     let total: Money = balances.iter().copied().sum();

@@ -42,4 +42,3 @@ pub use outlook::Outlook;
 pub use plan::{Plan, Price};
 pub use profile::{Mean, Offer, Profile, RECENT_DAYS, YEAR_DAYS};
 pub use run_rate::RunRate;
-pub use shocks::Drift;

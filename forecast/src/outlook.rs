@@ -6,10 +6,11 @@ use wco_ledger::{Books, DocumentId, Id, Money, PartyId, Side};
 
 use crate::learned::Learned;
 use crate::open::Forecaster;
+use crate::shocks::Drift;
 use crate::spread::{Calibration, Spread, Variances};
 use crate::timing::Timing;
 use crate::volume::Volume;
-use crate::{DAYS, Daily, Drift, Expected, Flow, Horizon, Profile, Stream, WEEKS, future, profile};
+use crate::{DAYS, Daily, Expected, Flow, Horizon, Profile, Stream, WEEKS, future, profile};
 
 #[derive(Clone, Debug)]
 pub struct Outlook {
@@ -19,7 +20,7 @@ pub struct Outlook {
     /// In the order of the documents' ids.
     pub open: Vec<Expected>,
     pub streams: Vec<Stream>,
-    pub drift: Drift,
+    pub(crate) drift: Drift,
     /// Each order's place in the books, and its flows.
     pub(crate) orders: Vec<(usize, Vec<Flow>)>,
     /// The cash from business that is on no order yet.
@@ -57,8 +58,8 @@ impl Outlook {
             side,
             profiles,
             open,
+            drift: Drift::none(&streams, volume.daily),
             streams,
-            drift: Drift::default(),
             orders,
             estimate,
             volume,

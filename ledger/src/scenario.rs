@@ -73,6 +73,18 @@ impl Books {
         self.scenario.as_ref().map_or(&[], |scenario| &scenario.shocks)
     }
 
+    pub fn has_defaulted(&self, party: PartyId) -> bool {
+        self.shocks()
+            .iter()
+            .any(|shock| matches!(*shock, Shock::Default { customer, .. } if customer == party))
+    }
+
+    /// Whether the scenario has this customer pay late, or not at all.
+    pub fn is_supposed_slow(&self, party: PartyId) -> bool {
+        let delays = |shock: &Shock| matches!(*shock, Shock::LateReceipts { customer, days: 1.. } if customer.is_none_or(|it| it == party));
+        self.has_defaulted(party) || self.shocks().iter().any(delays)
+    }
+
     /// Makes the shocks that are edits to the books. The forecast applies the rest.
     pub fn suppose(&mut self, scenario: Scenario) {
         for shock in &scenario.shocks {
@@ -102,6 +114,14 @@ impl Books {
         self.scenario = Some(scenario);
     }
 
+    fn invoiced(&self, side: Side) -> Money {
+        self.ledger(side)
+            .iter()
+            .flat_map(|ledger| &ledger.documents)
+            .map(|it| it.amount.max(Money::ZERO))
+            .sum()
+    }
+
     fn lengthen_lead_times(&mut self, items: Items, days: i32) {
         for (at, item) in self.stock.iter_mut().flat_map(|stock| &mut stock.items).enumerate() {
             let is_meant = match items {
@@ -115,9 +135,10 @@ impl Books {
         }
     }
 
-    /// Settled documents are revalued too, so that a run rate from the ledger is at the new rate.
+    /// Settled documents are revalued too, so that a run rate from the ledger is at the new rate. Revenue and
+    /// purchases move as each ledger's documents do in all.
     fn revalue(&mut self, currency: Currency, factor: Decimal) {
-        let home = self.currency();
+        let (home, before) = (self.currency(), Side::BOTH.map(|side| self.invoiced(side)));
         let revalue = |amount: &mut Money| *amount = home.round(*amount * factor);
         for ledger in [&mut self.receivables, &mut self.payables].into_iter().flatten() {
             for document in ledger.documents.iter_mut().filter(|it| it.currency == currency) {
@@ -129,6 +150,13 @@ impl Books {
                 .iter_mut()
                 .filter(|it| is_foreign(it.document.index()))
                 .for_each(|it| revalue(&mut it.amount));
+        }
+        let [sales, purchases] = Side::BOTH.map(|side| {
+            self.invoiced(side).decimal().checked_div(before[side as usize].decimal()).unwrap_or(Decimal::ONE)
+        });
+        for month in &mut self.financials {
+            month.revenue = home.round(month.revenue * sales);
+            month.purchases = month.purchases.map(|amount| home.round(amount * purchases));
         }
         self.accounts.iter_mut().filter(|it| it.currency == currency).for_each(|it| revalue(&mut it.balance));
         self.schedule.iter_mut().filter(|it| it.currency == currency).for_each(|it| revalue(&mut it.amount));

@@ -18,7 +18,7 @@ pub fn page(report: &Report, with_details: bool) -> Page {
         page.item(
             Tone::Caution,
             "",
-            &format!("What if: {}. This is not the forecast, and is not saved.", scenario.name),
+            &format!("What if: {}. This is not the forecast, and is not saved. Days are where the cycle would settle.", scenario.name),
         );
         scenarios::changes(&mut page, scenario);
     }

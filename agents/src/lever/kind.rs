@@ -1,11 +1,11 @@
 //! What defines a kind of lever, and the ways in which one can be tuned.
 
 use wco_forecast::Plan;
-use wco_ledger::{Assumptions, Books, Change, Date, Fact, Money, Share, Value};
+use wco_ledger::{Assumptions, Books, Change, Date, Fact, Money, Share, Side, Value};
 use wco_report::{Agent, Confidence};
 
 use super::targets::{self, Target};
-use crate::Analysis;
+use crate::{Analysis, Subject};
 
 /// In its texts, `{.name}` is one of the lever's own facts, `{.named}` lists the largest parties or
 /// items with their amounts, `{.first}` is the largest, and `[s]` follows the worklist's count.
@@ -121,6 +121,8 @@ impl<'a> Scope<'a> {
 
     /// Those that the tuning keeps, in the same order; none if there are none.
     pub fn keep(self, mut targets: Vec<Target>) -> Option<Vec<Target>> {
+        // A step must not win back the cash that a scenario takes away.
+        targets.retain(|it| !matches!(it.subject, Subject::Party(Side::Receivable, party) if self.books().is_supposed_slow(party)));
         if self.tuning == Tuning::LargestOnly {
             let largest = targets::largest(&targets);
             targets.retain(|target| largest.iter().any(|&(subject, _)| subject == target.subject));

@@ -55,7 +55,6 @@ fn each_kind_moves_the_lines_that_it_should() {
         ("kind = 'delay_receipts', customer = 'alder', days = 120", [-6000, -22500, 0, 0, 0]),
         ("kind = 'customer_default', customer = 'Birch', recovery = 0.4", [-1200, -7500, 0, 0, 0]),
         ("kind = 'customer_terms', customer = 'Birch', to_days = 120", [0, -7500, 0, 0, 0]),
-        ("kind = 'customer_terms', from_days = 60, to_days = 120", [0; 5]),
         ("kind = 'supplier_terms', from_days = 14, to_days = 120", [0, 0, 0, 15000, 0]),
         ("kind = 'sales', percent = -10", [0, -3000, 0, 0, 0]),
         ("kind = 'sales', customer = 'Alder', percent = 20", [0, 4500, 0, 0, 0]),
@@ -64,7 +63,7 @@ fn each_kind_moves_the_lines_that_it_should() {
         ("kind = 'lead_time', sku = 'BOLT', days = 90", [0, 0, 0, -1640, 0]),
         // 1.282 × 100 = 129.
         ("kind = 'service_level', level = 0.9", [0, 0, 0, 360, 0]),
-        ("kind = 'exchange_rate', currency = 'EUR', rate = 1.00", [-400, 0, 0, 0, 0]),
+        ("kind = 'exchange_rate', currency = 'EUR', rate = 1.00", [-400, -1500, 0, 0, 0]),
         ("kind = 'one_off', name = 'Fine', amount = -750.25, date = 2026-05-04", [0, 0, 0, 0, -750]),
     ] {
         let expected: [f64; 5] = std::array::from_fn(|line| base[line] + f64::from(moved[line]));
@@ -116,8 +115,10 @@ fn a_fault_names_its_line_and_what_to_write() {
         ),
         ("kind = 'sales'", "add the key `percent`"),
         ("kind = 'sales', percent = -150", "from -100 to 1000"),
-        ("kind = 'delay_receipts', days = -3", "a whole number of days"),
-        ("kind = 'delay_receipts', days = 400", "at most 365"),
+        ("kind = 'delay_receipts', days = -3", "from 0 to 365 days, not -3"),
+        ("kind = 'delay_receipts', days = 400", "from 0 to 365 days"),
+        ("kind = 'customer_terms', from_days = 60, to_days = 30", "on 60 days; the nearest are 14"),
+        ("kind = 'one_off', name = 'Fine', amount = 1, date = 2027-05-01", "in the 13 weeks"),
         ("kind = 'lead_time', sku = 'BOLTS', days = 3", "`BOLT`"),
         ("kind = 'service_level', level = 1", "under 1"),
         ("kind = 'exchange_rate', currency = 'GBP', rate = 1", "no rate for GBP"),
@@ -133,6 +134,14 @@ fn a_fault_names_its_line_and_what_to_write() {
             .unwrap_err()
             .starts_with("case.toml line 7:")
     );
+}
+
+#[test]
+fn the_cycle_does_not_depend_on_the_order_of_changes() {
+    let changes = [one("kind = 'delay_receipts', days = 30"), one("kind = 'sales', percent = -50")];
+    let cycle =
+        |order: [usize; 2]| supposing(&order.map(|at| changes[at].as_str()).concat()).unwrap().cycle.ccc;
+    assert_eq!([cycle([0, 1]), cycle([1, 0])], [Some(33.9); 2]);
 }
 
 fn timing_change() -> impl Strategy<Value = String> {

@@ -1,5 +1,7 @@
 //! One written change against the books.
 
+use std::collections::BTreeSet;
+
 use rust_decimal::{Decimal, dec};
 use wco_ledger::{Books, Currency, Id, ItemId, Items, PartyId, Share, Shock, Side, Stock, words};
 
@@ -8,6 +10,7 @@ use crate::sheet::{TOO_LARGE, bounded};
 use crate::text::{likeness, quoted};
 
 const MOST_DAYS: i32 = 365;
+const FORECAST_DAYS: i32 = 91;
 /// Of all a scenario's rises multiplied together, which keeps amounts within bounds.
 const MOST_GROWTH: Decimal = dec!(100);
 const SUGGESTED: usize = 3;
@@ -33,7 +36,7 @@ impl<'a> Checker<'a> {
         Ok(match change {
             DelayReceipts { customer, days: late } => Shock::LateReceipts {
                 customer: self.any_party(Side::Receivable, customer)?,
-                days: days(late.into())?,
+                days: days(late, 0)?,
             },
             CustomerDefault { customer, recovery } => Shock::Default {
                 customer: self.party(Side::Receivable, &customer)?,
@@ -48,15 +51,18 @@ impl<'a> Checker<'a> {
             Sales { customer, percent } => self.volume(Side::Receivable, customer, percent)?,
             Costs { supplier, percent } => self.volume(Side::Payable, supplier, percent)?,
             LeadTime { supplier, sku, days: more } => {
-                Shock::LeadTime { items: self.items(supplier, sku)?, days: days(more.into())? }
+                Shock::LeadTime { items: self.items(supplier, sku)?, days: days(more, -MOST_DAYS)? }
             }
             ServiceLevel { level } if (dec!(0.5)..Decimal::ONE).contains(&level.decimal()) => {
                 self.stock().map(|_| Shock::ServiceLevel(level))?
             }
             ServiceLevel { .. } => return Err("`level` must be from 0.5 to under 1, such as 0.98".to_owned()),
             ExchangeRate { currency, rate } => self.rate(currency, rate)?,
-            OneOff { date, .. } if date.0 <= self.books.as_of => {
-                return Err(format!("`date` must be after the books' date, {}", self.books.as_of));
+            OneOff { date, .. } if !(1..=FORECAST_DAYS).contains(&(date.0 - self.books.as_of)) => {
+                return Err(format!(
+                    "`date` must be in the 13 weeks after the books' date, {}",
+                    self.books.as_of
+                ));
             }
             OneOff { name, amount, date } => {
                 let amount = bounded(amount).ok_or_else(|| format!("`amount` {TOO_LARGE}"))?;
@@ -79,13 +85,37 @@ impl<'a> Checker<'a> {
         name.map(|name| self.party(side, &name)).transpose()
     }
 
-    fn terms(&self, side: Side, party: Option<String>, from: Option<u16>, to: u16) -> Checked<Shock> {
-        Ok(Shock::Terms {
-            side,
-            party: self.any_party(side, party)?,
-            from_days: from.map(i32::from),
-            to_days: days(to.into())?,
-        })
+    /// For a change to future business, which the books must show some of.
+    fn trading(&self, side: Side, name: Option<String>) -> Checked<Option<PartyId>> {
+        let Books { financials, orders, .. } = self.books;
+        if self.books.ledger(side).is_none()
+            && financials.is_empty()
+            && orders.iter().all(|order| order.side != side)
+        {
+            return Err(format!(
+                "the books show no such business; supply {}.csv or financials.csv",
+                side.table().name()
+            ));
+        }
+        self.any_party(side, name)
+    }
+
+    fn terms(&self, side: Side, party: Option<String>, from: Option<i32>, to: i32) -> Checked<Shock> {
+        let party = self.trading(side, party)?;
+        let documents = self.books.ledger(side).into_iter().flat_map(|ledger| &ledger.documents);
+        let own =
+            documents.filter(|it| party.is_none_or(|party| party == it.party) && it.amount.is_positive());
+        let known: BTreeSet<_> = own.map(|it| it.terms_days()).collect();
+        if let Some(from) = from.filter(|from| !known.is_empty() && !known.contains(from)) {
+            let mut nearest: Vec<_> = known.into_iter().collect();
+            nearest.sort_by_key(|days| days.abs_diff(from));
+            let nearest: Vec<_> = nearest.iter().take(SUGGESTED).map(i32::to_string).collect();
+            return Err(format!(
+                "no such document is on {from} days; the nearest are {}",
+                words::list(&nearest)
+            ));
+        }
+        Ok(Shock::Terms { side, party, from_days: from, to_days: days(to, 0)? })
     }
 
     fn volume(&mut self, side: Side, party: Option<String>, percent: Decimal) -> Checked<Shock> {
@@ -93,7 +123,7 @@ impl<'a> Checker<'a> {
             return Err("`percent` must be from -100 to 1000, such as -15 for a fall of 15%".to_owned());
         }
         let factor = self.growing(Decimal::ONE + percent / Decimal::ONE_HUNDRED)?;
-        Ok(Shock::Volume { side, party: self.any_party(side, party)?, factor })
+        Ok(Shock::Volume { side, party: self.trading(side, party)?, factor })
     }
 
     fn rate(&mut self, currency: Currency, rate: Decimal) -> Checked<Shock> {
@@ -150,10 +180,11 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn days(days: i32) -> Checked<i32> {
-    (days.abs() <= MOST_DAYS)
+fn days(days: i32, least: i32) -> Checked<i32> {
+    (least..=MOST_DAYS)
+        .contains(&days)
         .then_some(days)
-        .ok_or_else(|| format!("{days} days is too long; give at most {MOST_DAYS}"))
+        .ok_or_else(|| format!("give from {least} to {MOST_DAYS} days, not {days}"))
 }
 
 pub fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {

@@ -76,6 +76,6 @@ fn plainly(message: &str) -> String {
         Some(((_, what), name)) => checked::unknown(what, name, names),
         None => explain(message)
             .replace("the setting", "the key")
-            .replace("expected i16", "expected a whole number of days"),
+            .replace("expected i32", "expected a whole number of days"),
     }
 }

@@ -19,13 +19,13 @@ pub struct Written {
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
 pub enum WrittenChange {
-    DelayReceipts { customer: Option<String>, days: u16 },
+    DelayReceipts { customer: Option<String>, days: i32 },
     CustomerDefault { customer: String, recovery: Option<Share> },
-    CustomerTerms { customer: Option<String>, from_days: Option<u16>, to_days: u16 },
-    SupplierTerms { supplier: Option<String>, from_days: Option<u16>, to_days: u16 },
+    CustomerTerms { customer: Option<String>, from_days: Option<i32>, to_days: i32 },
+    SupplierTerms { supplier: Option<String>, from_days: Option<i32>, to_days: i32 },
     Sales { customer: Option<String>, percent: Decimal },
     Costs { supplier: Option<String>, percent: Decimal },
-    LeadTime { supplier: Option<String>, sku: Option<String>, days: i16 },
+    LeadTime { supplier: Option<String>, sku: Option<String>, days: i32 },
     ServiceLevel { level: Share },
     ExchangeRate { currency: Currency, rate: Decimal },
     OneOff { name: String, amount: Decimal, date: Day },
