@@ -95,17 +95,8 @@ impl TryFrom<String> for Date {
 }
 
 impl Serialize for Date {
-    /// Digit by digit, since a run writes a date for each of a million flows.
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let date = self.civil();
-        let [year, month, day] = [date.year(), date.month().into(), date.day().into()];
-        let digit = |number: i16| b'0' + number.rem_euclid(10) as u8;
-        let [y0, y1, y2, y3] = [year / 1000, year / 100, year / 10, year].map(digit);
-        let text = [y0, y1, y2, y3, b'-', digit(month / 10), digit(month), b'-', digit(day / 10), digit(day)];
-        match str::from_utf8(&text) {
-            Ok(text) if year >= 0 => serializer.serialize_str(text),
-            _ => serializer.collect_str(self),
-        }
+        serializer.collect_str(self)
     }
 }
 
