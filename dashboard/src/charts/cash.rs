@@ -6,14 +6,13 @@ use wco_ledger::{Money, words};
 use wco_report::{Band, Forecast, Report};
 
 use super::Scale;
-use super::scale::abbreviated;
 
 /// Positions are percentages of the plot, from its left and its top.
 #[derive(Template)]
 #[template(path = "charts/cash.html")]
 pub struct CashChart {
     currency: &'static str,
-    ticks: Vec<Tick>,
+    amounts: Vec<(f64, String)>,
     weeks: Vec<WeekSpan>,
     /// Each of the three is a list of SVG points, empty if there is nothing to draw.
     base: String,
@@ -62,15 +61,14 @@ impl CashChart {
 
         let minimum = forecast.minimum_cash.to_f64();
         let values = [&base, &roadmap, &p10, &p90].into_iter().flatten().copied();
-        let (scale, ticks) = Scale::covering(values.chain([minimum])).with_ticks();
+        let (scale, amounts) = Scale::upright(values.chain([minimum]));
         let days = Scale::covering([forecast.daily_cash.len() as f64]);
         let x = |day: usize| days.percent(day as f64);
-        let y = |cash: f64| words::round(100.0 - scale.percent(cash), 2);
         let points = |series: &[f64]| {
             series
                 .iter()
                 .enumerate()
-                .map(|(day, &cash)| format!("{},{}", x(day), y(cash)))
+                .map(|(day, &cash)| format!("{},{}", x(day), scale.y(cash)))
                 .collect::<Vec<_>>()
         };
         let weeks = forecast.weeks.iter().enumerate().map(|(index, week)| WeekSpan {
@@ -84,7 +82,7 @@ impl CashChart {
         let money = |amount| words::money(amount, report.currency);
         Some(CashChart {
             currency: report.currency.code(),
-            ticks: ticks.into_iter().map(|tick| Tick { y: y(tick), label: abbreviated(tick) }).collect(),
+            amounts,
             weeks: weeks.collect(),
             base: points(&base).join(" "),
             roadmap: points(&roadmap).join(" "),
@@ -93,10 +91,10 @@ impl CashChart {
                 .chain(points(&p10).into_iter().rev())
                 .collect::<Vec<_>>()
                 .join(" "),
-            minimum: Tick { y: y(minimum), label: money(forecast.minimum_cash) },
+            minimum: Tick { y: scale.y(minimum), label: money(forecast.minimum_cash) },
             low: LowPoint {
                 x: low_x,
-                y: y(lowest.cash.to_f64()),
+                y: scale.y(lowest.cash.to_f64()),
                 anchor: anchor(low_x),
                 label: format!("{} on {}", money(lowest.cash), words::day_and_month(lowest.date)),
                 at_risk: lowest.cash < forecast.minimum_cash,

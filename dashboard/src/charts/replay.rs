@@ -6,7 +6,6 @@ use wco_ledger::{Currency, Money, words};
 use wco_report::PastForecast;
 
 use super::Scale;
-use super::scale::abbreviated;
 
 const MOST_DATES: usize = 5;
 
@@ -16,7 +15,7 @@ const MOST_DATES: usize = 5;
 pub struct ReplayChart {
     currency: &'static str,
     amounts: Vec<(f64, String)>,
-    dates: Vec<(f64, String)>,
+    across: Vec<(f64, String)>,
     /// Each of the two is a list of SVG points.
     band: String,
     expected: String,
@@ -39,25 +38,23 @@ impl ReplayChart {
             |it: &PastForecast| it.band.p10.unwrap_or(it.expected),
             |it: &PastForecast| it.band.p90.unwrap_or(it.expected),
         );
-        let (scale, ticks) =
-            Scale::covering(forecasts.iter().flat_map(|it| [high(it), it.actual]).map(Money::to_f64))
-                .with_ticks();
+        let (scale, amounts) =
+            Scale::upright(forecasts.iter().flat_map(|it| [high(it), it.actual]).map(Money::to_f64));
         let days = Scale::covering([f64::from(last.made_on - first.made_on)]);
         let x = |it: &PastForecast| days.percent(f64::from(it.made_on - first.made_on));
-        let y = |amount: f64| words::round(100.0 - scale.percent(amount), 2);
-        let point = |it: &PastForecast, amount: Money| format!("{},{}", x(it), y(amount.to_f64()));
+        let point = |it: &PastForecast, amount: Money| format!("{},{}", x(it), scale.y(amount.to_f64()));
         let (upper, lower) =
             (forecasts.iter().map(|it| point(it, high(it))), forecasts.iter().map(|it| point(it, low(it))));
         let dot = |it| Dot {
             x: x(it),
-            y: y(it.actual.to_f64()),
+            y: scale.y(it.actual.to_f64()),
             is_outside: !(low(it)..=high(it)).contains(&it.actual),
         };
         let dated = forecasts.iter().step_by(forecasts.len().div_ceil(MOST_DATES));
         Some(ReplayChart {
             currency: currency.code(),
-            amounts: ticks.into_iter().map(|tick| (y(tick), abbreviated(tick))).collect(),
-            dates: dated.map(|it| (x(it), words::day_and_month(it.made_on + 7))).collect(),
+            amounts,
+            across: dated.map(|it| (x(it), words::day_and_month(it.made_on + 7))).collect(),
             band: upper.chain(lower.rev()).collect::<Vec<_>>().join(" "),
             expected: forecasts.iter().map(|it| point(it, it.expected)).collect::<Vec<_>>().join(" "),
             actual: forecasts.iter().map(dot).collect(),

@@ -22,8 +22,19 @@ impl Scale {
         if share.is_nan() { 0.0 } else { words::round(share.clamp(0.0, 1.0) * 100.0, 2) }
     }
 
+    /// Down from the top of a plot, in percent.
+    pub fn y(self, value: f64) -> f64 {
+        words::round(100.0 - self.percent(value), 2)
+    }
+
+    /// An upright axis over these amounts, with each tick's place and label.
+    pub fn upright(amounts: impl IntoIterator<Item = f64>) -> (Scale, Vec<(f64, String)>) {
+        let (scale, ticks) = Scale::covering(amounts).with_ticks();
+        (scale, ticks.into_iter().map(|tick| (scale.y(tick), abbreviated(tick))).collect())
+    }
+
     /// Widened to round ends, with the round values from one end to the other.
-    pub fn with_ticks(self) -> (Scale, Vec<f64>) {
+    fn with_ticks(self) -> (Scale, Vec<f64>) {
         let least = ((self.high - self.low) / 6.0).max(1.0);
         let power = 10_f64.powf(least.log10().floor());
         let step = [1.0, 2.0, 5.0].map(|times| times * power).into_iter().find(|&step| step >= least);
@@ -35,7 +46,7 @@ impl Scale {
 }
 
 /// An axis label, such as `2.5M`.
-pub fn abbreviated(value: f64) -> String {
+fn abbreviated(value: f64) -> String {
     let units = [(1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")];
     let (size, suffix) = units.into_iter().find(|&(size, _)| value.abs() >= size).unwrap_or((1.0, ""));
     format!("{}{suffix}", words::number(value / size, 2))

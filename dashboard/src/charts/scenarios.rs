@@ -6,7 +6,6 @@ use wco_ledger::{Money, words};
 use wco_report::{Comparison, ScenarioOutcome};
 
 use super::Scale;
-use super::scale::abbreviated;
 
 /// Positions are percentages of the plot, from its left and its top.
 #[derive(Template)]
@@ -14,7 +13,7 @@ use super::scale::abbreviated;
 pub struct ScenarioChart {
     currency: &'static str,
     amounts: Vec<(f64, String)>,
-    dates: Vec<(f64, String)>,
+    across: Vec<(f64, String)>,
     minimum: (f64, String),
     /// Each one's name and its SVG points, the base first.
     lines: Vec<(String, String)>,
@@ -29,25 +28,24 @@ impl ScenarioChart {
             (comparison.opening_cash?, comparison.minimum_cash, comparison.base.daily_cash.len());
         let balances =
             comparison.outcomes().flat_map(|it| it.daily_cash.iter().copied()).chain([opening, minimum]);
-        let (scale, ticks) = Scale::covering(balances.map(Money::to_f64)).with_ticks();
+        let (scale, amounts) = Scale::upright(balances.map(Money::to_f64));
         let x = |day: usize| Scale::covering([days as f64]).percent(day as f64);
-        let y = |cash: f64| words::round(100.0 - scale.percent(cash), 2);
         let line = |it: &ScenarioOutcome| {
             let points = [&opening]
                 .into_iter()
                 .chain(&it.daily_cash)
                 .enumerate()
-                .map(|(day, cash)| format!("{},{}", x(day), y(cash.to_f64())));
+                .map(|(day, cash)| format!("{},{}", x(day), scale.y(cash.to_f64())));
             (it.name.clone(), points.collect::<Vec<_>>().join(" "))
         };
         Some(ScenarioChart {
             currency: comparison.currency.code(),
-            amounts: ticks.into_iter().map(|tick| (y(tick), abbreviated(tick))).collect(),
-            dates: (0..days)
+            amounts,
+            across: (0..days)
                 .step_by(21)
                 .map(|day| (x(day), words::day_and_month(comparison.as_of + day as i32)))
                 .collect(),
-            minimum: (y(minimum.to_f64()), words::money(minimum, comparison.currency)),
+            minimum: (scale.y(minimum.to_f64()), words::money(minimum, comparison.currency)),
             lines: comparison.outcomes().map(line).collect(),
         })
     }

@@ -6,15 +6,14 @@ use wco_ledger::{Currency, Money, words};
 use wco_report::ServicePoint;
 
 use super::Scale;
-use super::scale::abbreviated;
 
 /// Positions are percentages of the plot, from its left and its top.
 #[derive(Template)]
 #[template(path = "charts/service.html")]
 pub struct ServiceChart {
     currency: &'static str,
-    amounts: Vec<Tick>,
-    levels: Vec<Tick>,
+    amounts: Vec<(f64, String)>,
+    across: Vec<(f64, String)>,
     /// Each of the two is a list of SVG points.
     average: String,
     safety: String,
@@ -22,11 +21,6 @@ pub struct ServiceChart {
 }
 
 impl HtmlSafe for ServiceChart {}
-
-struct Tick {
-    at: f64,
-    label: String,
-}
 
 struct Mark {
     x: f64,
@@ -39,28 +33,28 @@ impl ServiceChart {
     /// None without a curve.
     pub fn new(curve: &[ServicePoint], currency: Currency) -> Option<ServiceChart> {
         let setting = curve.iter().find(|point| point.is_setting)?;
-        let (scale, ticks) = Scale::covering(curve.iter().map(|it| it.average_stock.to_f64())).with_ticks();
-        let y = |amount: f64| words::round(100.0 - scale.percent(amount), 2);
+        let (scale, amounts) = Scale::upright(curve.iter().map(|it| it.average_stock.to_f64()));
         // Service runs from a round level up to 100%.
         let lowest = (curve.first()?.service_level * 10.0).floor() / 10.0;
         let x = |level: f64| Scale::covering([1.0 - lowest]).percent(level - lowest);
         let line = |amount: fn(&ServicePoint) -> Money| {
-            let points = curve.iter().map(|it| format!("{},{}", x(it.service_level), y(amount(it).to_f64())));
+            let points =
+                curve.iter().map(|it| format!("{},{}", x(it.service_level), scale.y(amount(it).to_f64())));
             points.collect::<Vec<_>>().join(" ")
         };
         let levels = (0..=100).step_by(if lowest < 0.8 { 10 } else { 5 }).map(|it| f64::from(it) / 100.0);
         Some(ServiceChart {
             currency: currency.code(),
-            amounts: ticks.into_iter().map(|tick| Tick { at: y(tick), label: abbreviated(tick) }).collect(),
-            levels: levels
+            amounts,
+            across: levels
                 .filter(|&level| level >= lowest)
-                .map(|level| Tick { at: x(level), label: words::percent(level) })
+                .map(|level| (x(level), words::percent(level)))
                 .collect(),
             average: line(|it| it.average_stock),
             safety: line(|it| it.safety_stock),
             setting: Mark {
                 x: x(setting.service_level),
-                y: y(setting.average_stock.to_f64()),
+                y: scale.y(setting.average_stock.to_f64()),
                 anchor: if x(setting.service_level) < 50.0 { "start" } else { "end" },
                 label: format!(
                     "{} at {}",
