@@ -1,9 +1,8 @@
 //! The forecast and the reorder points, replayed on the company's own past.
 
 use tokio::task::block_in_place;
-use uuid::Uuid;
 use wco_ledger::{Books, Finding, Side};
-use wco_report::{Backtest, RunId};
+use wco_report::Backtest;
 
 use crate::{Environment, Error, Event, Progress, RunRequest, earlier, run};
 
@@ -15,8 +14,8 @@ pub async fn backtest(
 ) -> Result<Backtest, Error> {
     progress(Event::Reading);
     let (_, books) = block_in_place(|| run::read(request))?;
-    let store = environment.open_store().await.ok();
-    let books = earlier::recall(books, store.as_ref(), RunId(Uuid::now_v7())).await;
+
+    let books = earlier::recall_all(books, environment).await;
     let mut backtest = replay(&books, &progress);
     backtest
         .findings

@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tokio::task::block_in_place;
-use uuid::Uuid;
 use wco_agents::Analysis;
 use wco_ledger::{Books, Scenario};
-use wco_report::{Comparison, RunId};
+use wco_report::Comparison;
 
 use crate::{Environment, Error, Event, Progress, RunRequest, earlier, run};
 
@@ -27,8 +26,7 @@ pub async fn compare(
     progress(Event::Reading);
     let (_, books) = block_in_place(|| run::read(request))?;
     let scenarios = files.iter().map(|path| scenario(path, &books)).collect::<Result<Vec<_>, _>>()?;
-    let books =
-        earlier::recall(books, environment.open_store().await.ok().as_ref(), RunId(Uuid::now_v7())).await;
+    let books = earlier::recall_all(books, environment).await;
     progress(Event::Comparing);
     let base = block_in_place(|| Analysis::of(books.clone()));
     let outcome =

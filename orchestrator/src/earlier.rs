@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use uuid::Uuid;
 use wco_forecast::{LONGEST_GAP_DAYS, lacks_history};
 use wco_ingest::Options;
 use wco_ledger::{Books, Finding, Snapshot};
 use wco_report::RunId;
 use wco_storage::{Store, StoredBooks};
 
-use crate::Error;
+use crate::{Environment, Error};
 
 const MOST_SNAPSHOTS: usize = 52;
 /// Payments are learned by the week, so daily books would only shorten the history.
@@ -31,6 +32,11 @@ pub(crate) async fn recall(mut books: Books, store: Option<&Store>, run: RunId) 
         }
     }
     Arc::new(books)
+}
+
+/// For work that is not stored, which comes after every run so far.
+pub(crate) async fn recall_all(books: Books, environment: &Environment) -> Arc<Books> {
+    recall(books, environment.open_store().await.ok().as_ref(), RunId(Uuid::now_v7())).await
 }
 
 /// The oldest first.

@@ -116,7 +116,7 @@ pub async fn rehearse(environment: &Environment, request: &RunRequest) -> Result
     let models = Models::chosen(&request.model, &books.settings.model, environment).ok_or(Error::NoModel)?;
     let session = Arc::new(models.rehearsal()?);
     let store = environment.open_store().await.ok();
-    let books = earlier::recall(books, store.as_ref(), RunId(Uuid::now_v7())).await;
+    let books = earlier::recall_all(books, environment).await;
     let past = Past::load(store.as_ref(), &books.settings.id, true).await;
     pipeline::run(books, Some(session.clone()), Arc::new(past), Arc::new(|_| ())).await?;
     let mut requests = session.rehearsed();

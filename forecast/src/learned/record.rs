@@ -47,6 +47,7 @@ pub(crate) struct Record {
 
 /// Whether earlier books could tell the forecast anything.
 pub fn lacks_history(books: &Books) -> bool {
+    // Counting is enough for most ledgers, and spares a large one a second record.
     let is_thin = |ledger: &Ledger| {
         let mut dated = ledger.documents.iter().filter(|document| document.paid_on.is_some());
         dated.nth(ledger.documents.len() / 2 + LEAST_PAYMENTS).is_none()
