@@ -79,3 +79,16 @@ fn each_open_document_has_its_date_and_its_reason() {
     );
     assert_holds(&user.reads(&["expected", "--party", "nobody"]), &["No open invoice or bill matches."]);
 }
+
+#[test]
+fn reorder_points_are_replayed_beside_the_textbook() {
+    let user = User::with_books(&[]);
+    // Ten a week, and a hundred every eighth.
+    let week = |ago: i32| format!("BOLT-9,{},{}\n", today() - 7 * ago, if ago % 8 == 0 { 100 } else { 10 });
+    user.write("books/usage.csv", &format!("sku,date,quantity\n{}", (0..156).map(week).collect::<String>()));
+    let stock = &user.json(&["backtest", "books", "--out", "out"])["stock"];
+    assert!(stock["ours"]["achieved"].as_f64().unwrap() >= 0.9, "{stock}");
+    let shown = ["These reorder points", "Textbook formula", "against a target of 95%"];
+    assert_holds(&user.reads(&["backtest", "books"]), &shown);
+    assert_holds(&fs::read_to_string(user.path("out/backtest.html")).unwrap(), &shown);
+}

@@ -49,12 +49,9 @@ pub fn section(report: &Report) -> Section {
 }
 
 fn collection_odds(report: &Report) -> Block {
+    let odds = &report.forecast.collection_odds;
     let is_learned = |it: &PaymentTiming| it.side == Side::Receivable && it.method != Method::Terms;
-    let odds = if report.forecast.timing.iter().any(is_learned) {
-        &[]
-    } else {
-        &report.forecast.collection_odds[..]
-    };
+    let use_of_them = report.forecast.timing.iter().any(is_learned).then(|| "This ledger’s own history dates its invoices, so these odds date only disputed ones, and help to price the roadmap.".to_owned());
     let mut table = Table::of("Collection odds: the share collected within", odds)
         .label("Age", |it| bucket_name(it.bucket));
     for weeks in odds.iter().take(1).flat_map(|it| it.within_weeks.keys()) {
@@ -64,6 +61,7 @@ fn collection_odds(report: &Report) -> Block {
     }
     table
         .note("Weeks count from the due date or, for an overdue invoice, from the books’ date.".to_owned())
+        .note(use_of_them)
         .block()
 }
 

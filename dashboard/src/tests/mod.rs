@@ -201,3 +201,13 @@ fn the_replay_chart_marks_a_week_outside_its_band() {
     assert!(html.contains(r#"<circle class="outside" cx="0%" cy="13.33%""#));
     assert!(html.contains(r#"<circle cx="100%" cy="40%""#));
 }
+
+#[test]
+fn the_collection_odds_are_stated_even_where_history_outranks_them() {
+    check(|_| (), &["Collection odds"], &["date only disputed"]);
+    check(
+        |report| report.forecast.timing[0].side = wco_ledger::Side::Receivable,
+        &["Collection odds", "date only disputed"],
+        &[],
+    );
+}

@@ -1,7 +1,7 @@
 //! Replays every method on past weeks, to weigh the models, choose a method and size the bands.
 
 use rayon::prelude::*;
-use wco_ledger::Side;
+use wco_ledger::{Side, words};
 use wco_report::{Method, MethodError};
 
 use super::features::Rows;
@@ -102,7 +102,11 @@ pub(super) fn replay(record: &Record, side: Side, weeks: &Weeks) -> Replay {
         weights,
         models,
         method: all[best].0,
-        errors: errors.into_iter().filter(|it| it.error.is_finite()).collect(),
+        errors: errors
+            .into_iter()
+            .filter(|it| it.error.is_finite())
+            .map(|it| MethodError { error: words::round(it.error, 4), ..it })
+            .collect(),
         calibration: Calibration::of(&misses.collect::<Vec<_>>()),
     }
 }
