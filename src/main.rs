@@ -46,7 +46,7 @@ enum Command {
     Runs(runs::Args),
     /// Show a figure's formula and the rows behind it
     Explain(explain::Args),
-    /// Accept or reject a recommendation, for later runs to remember
+    /// See the roadmap as it stands, export a step's worklist, and accept or reject a recommendation
     Roadmap(roadmap::Args),
     /// Check and score a run, one recommendation, or a text of your own
     Evaluate(evaluate::Args),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use wco_forecast::{Engine, facility_position};
 use wco_ledger::{Books, Currency, Fact, Facts, Finding, Side, Value};
-use wco_report::{Agent, Cycle, FacilityPosition, Forecast};
+use wco_report::{Agent, Cycle, FacilityPosition, Forecast, Goal};
 
 use crate::cycle::{self, Balances};
 use crate::memory::Memory;
@@ -31,6 +31,7 @@ pub struct Analysis {
     objective: String,
     pub(crate) balances: Balances,
     pub(crate) memory: Memory,
+    pub(crate) goal: Option<Goal>,
 }
 
 impl Analysis {
@@ -83,6 +84,7 @@ impl Analysis {
             objective,
             balances,
             memory: Memory::default(),
+            goal: None,
         }
     }
 

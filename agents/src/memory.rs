@@ -33,7 +33,16 @@ impl Analysis {
             format!("{} by {} on {}{why}.", ruling.outcome.label(), ruling.by, words::date(ruling.day()));
         let changes = self.changes(&ruling.footing, &lever.footing);
         match (ruling.outcome, changes.is_empty()) {
-            (Outcome::Accepted, _) => Ok(Lever { earlier: Some(decided), ..lever }),
+            (Outcome::Accepted, true) => {
+                Ok(Lever { earlier: Some(decided), accepted: Some(ruling.clone()), ..lever })
+            }
+            (Outcome::Accepted, false) => Ok(Lever {
+                earlier: Some(format!(
+                    "{decided} It needs accepting again because {}.",
+                    words::list(&changes)
+                )),
+                ..lever
+            }),
             (Outcome::Rejected, false) => Ok(Lever {
                 earlier: Some(format!("{decided} It is back because {}.", words::list(&changes))),
                 ..lever
@@ -47,6 +56,10 @@ impl Analysis {
                 Err(Finding::info("advice_rejected", message))
             }
         }
+    }
+
+    pub(crate) fn has_rejected(&self, lever: &Lever) -> bool {
+        self.memory.rulings.iter().any(|it| it.key == lever.key() && it.outcome == Outcome::Rejected)
     }
 
     fn changes(&self, then: &Footing, now: &Footing) -> Vec<String> {

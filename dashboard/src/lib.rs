@@ -7,6 +7,7 @@ mod charts;
 mod page;
 mod parts;
 mod sections;
+mod spreadsheet;
 #[cfg(test)]
 mod tests;
 mod verdict;
@@ -15,9 +16,15 @@ use askama::Template;
 use wco_ledger::words;
 use wco_report::{Backtest, Comparison, Report};
 
+pub use spreadsheet::worklist_csv;
+
 #[derive(Debug, thiserror::Error)]
-#[error("the HTML report could not be written: {0}")]
-pub struct RenderError(#[from] askama::Error);
+pub enum RenderError {
+    #[error("the page could not be written: {0}")]
+    Page(#[from] askama::Error),
+    #[error("the list could not be written: {0}")]
+    List(#[from] csv::Error),
+}
 
 pub fn html_report(report: &Report) -> Result<String, RenderError> {
     Ok(page::Page::new(report).render()?)

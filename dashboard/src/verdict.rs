@@ -38,9 +38,9 @@ impl Verdict {
             [Some(low_point(report)), cause(report), downside(report), gaps(report), backstop(report)];
         let remedy = [with_roadmap(report), Some(gains(report))];
         let first_steps = report.steps().take(FIRST_STEPS).map(|(step, advice)| {
-            let only_saves = step.cash_released.is_zero() && advice.one_off_profit.is_positive();
-            let (amount, measure) =
-                if only_saves { (advice.one_off_profit, "saved") } else { (step.cash_released, "cash") };
+            let amounts = [(step.cash_released, "cash"), (advice.one_off_profit, "saved")];
+            let first = amounts.into_iter().find(|(amount, _)| !amount.is_zero());
+            let (amount, measure) = first.unwrap_or((advice.worklist.total, "moved"));
             FirstStep {
                 title: advice.title.clone(),
                 owner: advice.owner.clone(),

@@ -26,6 +26,8 @@ pub struct Item {
     pub unit_cost: Money,
     pub lead_time_days: i32,
     pub min_order: i64,
+    /// A rule of thumb: the lead time's use, and three weeks more.
+    pub reorder_point: i64,
     pub usage: Vec<(Date, i64)>,
 }
 
@@ -115,6 +117,7 @@ impl Maker<'_> {
                 .into_iter()
                 .find(|&pack| pack as f64 <= demand / 2.0)
                 .unwrap_or(1),
+            reorder_point: (demand * (lead_months + 0.7)).ceil() as i64,
             usage: self.usage(demand, monthly, health),
         }
     }

@@ -57,13 +57,17 @@ pub fn orders(sales: &Trade, purchases: &Trade) -> SourceFile {
 pub fn inventory(stock: &[Item]) -> SourceFile {
     let rows = stock.iter().map(|item| {
         let Item {
-            sku, description, category, supplier, on_hand, unit_cost, lead_time_days, min_order, ..
+            sku, description, category, supplier, on_hand, unit_cost, lead_time_days, min_order, reorder_point, ..
         } = item;
         format!(
-            "{sku},{description},{category},{supplier},{on_hand},{unit_cost},{lead_time_days},{min_order}"
+            "{sku},{description},{category},{supplier},{on_hand},{unit_cost},{lead_time_days},{min_order},{reorder_point}"
         )
     });
-    csv("inventory.csv", "sku,description,category,supplier,on_hand,unit_cost,lead_time_days,min_order", rows)
+    csv(
+        "inventory.csv",
+        "sku,description,category,supplier,on_hand,unit_cost,lead_time_days,min_order,reorder_point",
+        rows,
+    )
 }
 
 pub fn usage(stock: &[Item]) -> SourceFile {

@@ -44,7 +44,7 @@ fn the_bytes_are_always_the_same() {
     let generated = crate::books().into_iter().filter(|file| !fixed_text.contains(&file.name.as_str()));
     let bytes: Vec<u8> = generated.flat_map(|file| file.bytes).collect();
     let hash: String = Sha256::digest(bytes).iter().take(8).map(|byte| format!("{byte:02x}")).collect();
-    assert_eq!(hash, "7ca0a9e99a30f5de");
+    assert_eq!(hash, "aa97712817b5899c");
 }
 
 #[test]

@@ -5,8 +5,8 @@ use wco_ledger::{Currency, Facts, words};
 use wco_report::{Agent, Confidence, Exhibit};
 
 const NOTES_CHARS: usize = 1_500;
-const PRICE: [&str; 8] =
-    ["cash", "cash_in_horizon", "profit", "days", "tied_up", "discounts", "saving", "loss"];
+const PRICE: [&str; 10] =
+    ["cash", "cash_in_horizon", "profit", "value", "cost", "days", "tied_up", "discounts", "saving", "loss"];
 
 /// One agent's advice, ready to be judged.
 #[derive(Clone, Debug)]

@@ -1,5 +1,6 @@
-//! Judging advice, and learning from the scores: code checks, the judge, prompt amendments and experiments.
+//! Judging advice, and learning from the scores: code checks, the judge, the devil's advocate, prompt amendments and experiments.
 
+mod advocate;
 mod calibration;
 mod checks;
 mod damage;
@@ -9,6 +10,7 @@ mod judge;
 pub mod prompts;
 mod statistics;
 
+pub use advocate::{Dissent, argue};
 pub use calibration::Trial;
 pub use checks::checks;
 pub use dossier::Dossier;

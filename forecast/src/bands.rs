@@ -33,6 +33,10 @@ pub(crate) fn bands(engine: &Engine, closing: &[Money]) -> Vec<Bands> {
     (0..WEEKS).map(of_week).collect()
 }
 
+pub(crate) fn distance_to_p10(engine: &Engine) -> Vec<Money> {
+    Doubt::by_day(engine).into_iter().map(|doubt| engine.books.currency().round_f64(doubt.fall(Z))).collect()
+}
+
 /// About one day's closing cash.
 #[derive(Clone, Copy)]
 struct Doubt {

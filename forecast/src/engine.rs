@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use wco_ledger::{Books, Finding, Line, Money, Side};
 
-use crate::{Daily, Flow, Horizon, Outlook, Plan, RunRate, schedule};
+use crate::{Daily, Flow, Horizon, Outlook, Plan, RunRate, YEAR_DAYS, bands, schedule};
 
 #[derive(Debug)]
 pub struct Engine {
@@ -62,6 +62,17 @@ impl Engine {
     /// Each day's closing cash after these flows; empty without accounts.
     pub(crate) fn balances(&self, net: &Daily) -> Vec<Money> {
         self.books.opening_cash().map(|opening| net.balances(opening)).unwrap_or_default()
+    }
+
+    /// How far each day's P10 close is under the expected one.
+    pub fn distance_to_p10(&self) -> Vec<Money> {
+        bands::distance_to_p10(self)
+    }
+
+    /// The cost of capital on an amount times the days that it is held: 36,500 at 8% is 8.
+    pub fn interest(&self, cash_days: f64) -> Money {
+        let yearly = cash_days * self.books.settings.cost_of_capital.to_f64();
+        self.books.currency().round_f64(yearly / f64::from(YEAR_DAYS))
     }
 
     /// The base forecast, ready to have changes applied.

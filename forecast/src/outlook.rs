@@ -10,7 +10,7 @@ use crate::shocks::Drift;
 use crate::spread::{Calibration, Spread, Variances};
 use crate::timing::Timing;
 use crate::volume::Volume;
-use crate::{DAYS, Daily, Expected, Flow, Horizon, Profile, Stream, WEEKS, future, profile};
+use crate::{DAYS, Daily, Expected, Flow, Horizon, Profile, Stream, WEEKS, YEAR_DAYS, future, profile};
 
 #[derive(Clone, Debug)]
 pub struct Outlook {
@@ -92,6 +92,13 @@ impl Outlook {
     /// A mean day's future invoicing, tax included.
     pub fn daily_volume(&self) -> f64 {
         self.volume.daily
+    }
+
+    /// A year's future business with one party, net of tax: its part of the last year's, at the forecast's rate.
+    pub fn yearly_with(&self, party: PartyId, books: &Books) -> Money {
+        let share: f64 = self.streams.iter().filter(|it| it.party == Some(party)).map(|it| it.share).sum();
+        let yearly = self.volume.daily * f64::from(YEAR_DAYS) * share;
+        books.currency().round_f64(yearly / (1.0 + books.settings.tax_rate(self.side).to_f64()))
     }
 
     /// The mean days from one of this stream's invoices to its cash.

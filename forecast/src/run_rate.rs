@@ -29,6 +29,13 @@ impl RunRate {
         }
     }
 
+    /// (Revenue − cost of goods sold) ÷ revenue, and never under zero. None without revenue.
+    pub fn gross_margin(self) -> Option<Share> {
+        let margin =
+            (self.revenue? - self.cogs?).checked_div(self.revenue.filter(|it| *it > Decimal::ZERO)?)?;
+        margin.clamp(Decimal::ZERO, Decimal::ONE).round_dp(4).try_into().ok()
+    }
+
     /// Days = balance ÷ (1 + tax) ÷ monthly amount × 30. None unless the monthly amount is above zero.
     pub fn days(balance: Money, tax: Share, monthly: Option<Decimal>) -> Option<f64> {
         let monthly = monthly.filter(|monthly| *monthly > Decimal::ZERO)?;

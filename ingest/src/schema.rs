@@ -58,12 +58,12 @@ pub fn columns(table: Table) -> impl Iterator<Item = &'static str> {
         Payments => "party kind entity",
         Inventory => {
             "description category supplier lead_time_days min_order monthly_demand monthly_demand_sd \
-             annual_revenue"
+             annual_revenue reorder_point"
         }
         Financials => "purchases kind",
         Accounts => "bank entity currency minimum restricted iban bic",
         Schedule => "category repeat until account currency",
-        Orders => "terms currency entity",
+        Orders => "terms currency entity sku",
         Usage | Rates => "",
     };
     required(table).iter().copied().chain(optional.split_whitespace())

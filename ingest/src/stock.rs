@@ -19,6 +19,12 @@ const NEGATIVE_STOCK: Kind = Kind {
     what: "These items have negative stock",
     advice: "Count them, or post the receipts that are missing.",
 };
+const ODD_REORDER_POINT: Kind = Kind {
+    level: Level::Warning,
+    code: "reorder_point_unread",
+    what: "These reorder points are not quantities, so they are left out",
+    advice: "Write a number of zero or more, or leave the cell empty.",
+};
 const UNKNOWN_SKU: Kind = Kind {
     level: Level::Warning,
     code: "unknown_sku",
@@ -65,23 +71,36 @@ fn items(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> (St
         "description",
         "category",
         "supplier",
+        "reorder_point",
         "min_order",
         "monthly_demand",
         "monthly_demand_sd",
     ];
     let items = Sheet::collect(sheet, columns, log, |row, columns| {
-        let [sku_column, held, cost, lead, revenue, description, category, supplier, quantities @ ..] =
-            columns;
+        let [
+            sku_column,
+            held,
+            cost,
+            lead,
+            revenue,
+            description,
+            category,
+            supplier,
+            reorder_point,
+            quantities @ ..,
+        ] = columns;
         let (sku, on_hand) = (row.name(sku_column), row.number(held));
         let unit_cost = row.price(cost, home).and_then(|figure| not_negative(row, cost, figure));
-        let [min_order, monthly_demand, monthly_demand_sd] = quantities.map(|column| {
+        let quantity = |row: &mut Row<'_>, column| {
             let quantity = row.number(column).and_then(|figure| not_negative(row, column, figure))?;
             affordable(row, column, quantity, unit_cost?)?.to_f64()
-        });
+        };
+        let [min_order, monthly_demand, monthly_demand_sd] = quantities.map(|column| quantity(row, column));
         let lead_time_days = row.number(lead).and_then(|days| {
             let whole = days.ceil().to_u16().filter(|whole| *whole <= MAX_LEAD_DAYS && days >= Decimal::ZERO);
             whole.or_else(|| row.bad(lead, format!("is not a lead time; use 0 to {MAX_LEAD_DAYS} days")))
         });
+        let reorder_point = row.unless_unreadable(reorder_point, &ODD_REORDER_POINT, quantity);
         let annual_revenue = context.rates.money(row, revenue, home);
         let (sku, unit_cost, on_hand) = (sku?, unit_cost?, affordable(row, held, on_hand?, unit_cost?)?);
         if let Some(first) = skus.get(sku) {
@@ -103,6 +122,7 @@ fn items(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> (St
             unit_cost,
             lead_time_days,
             min_order,
+            reorder_point,
             monthly_demand,
             monthly_demand_sd,
             annual_revenue,

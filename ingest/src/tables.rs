@@ -97,28 +97,34 @@ pub fn orders(
     log: &mut Log,
 ) -> Vec<Order> {
     let (mut known_terms, mut new_parties) = (HashMap::default(), Names::<PartyId>::default());
-    let columns = ["side", "order", "party", "date", "currency", "open_amount", "terms", "entity"];
-    Sheet::collect(sheet, columns, log, |row, [side, number, party, date, currency, open, terms, entity]| {
-        let (side, party, date) = (row.choice(side, ORDER_SIDES), row.text(party), row.date(date));
-        let currency = context.rates.currency(row, currency);
-        let open = context.rates.money(row, open, currency);
-        let terms = row.text(terms).and_then(|text| {
-            known_terms.entry(text.to_owned()).or_insert_with(|| context.terms.read(text, row)).clone()
-        });
-        let (number, entity, origin) = (row.raw(number).to_owned(), row.string(entity), row.origin);
-        let (side, party) = (side?, party?);
-        let known = ledgers[side as usize].and_then(|it| Some(it.parties.name(it.parties.find(party)?)));
-        let first = new_parties.intern(party);
-        Some(Order {
-            side,
-            number,
-            party: known.unwrap_or(new_parties.name(first)).to_owned(),
-            date: date?,
-            open: open?,
-            terms,
-            currency,
-            entity,
-            origin,
-        })
-    })
+    let columns = ["side", "order", "party", "date", "currency", "open_amount", "terms", "entity", "sku"];
+    Sheet::collect(
+        sheet,
+        columns,
+        log,
+        |row, [side, number, party, date, currency, open, terms, entity, sku]| {
+            let (side, party, date) = (row.choice(side, ORDER_SIDES), row.text(party), row.date(date));
+            let currency = context.rates.currency(row, currency);
+            let open = context.rates.money(row, open, currency);
+            let terms = row.text(terms).and_then(|text| {
+                known_terms.entry(text.to_owned()).or_insert_with(|| context.terms.read(text, row)).clone()
+            });
+            let (number, entity, origin) = (row.raw(number).to_owned(), row.string(entity), row.origin);
+            let (side, party) = (side?, party?);
+            let known = ledgers[side as usize].and_then(|it| Some(it.parties.name(it.parties.find(party)?)));
+            let first = new_parties.intern(party);
+            Some(Order {
+                side,
+                number,
+                party: known.unwrap_or(new_parties.name(first)).to_owned(),
+                sku: row.string(sku),
+                date: date?,
+                open: open?,
+                terms,
+                currency,
+                entity,
+                origin,
+            })
+        },
+    )
 }

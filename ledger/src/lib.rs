@@ -27,9 +27,9 @@ pub use money::{Currency, Money, Share, UnknownCurrency};
 pub use names::{EntityId, Id, Names, PartyId, SupplierId};
 pub use scenario::{Items, Scenario, Shock};
 pub use settings::{
-    Assumptions, Benchmark, CollectionCurve, CollectionOdds, CompanyId, Facility, Learning, ModelSettings,
-    Provider, Sector, Settings, Tracing,
+    Assumptions, Benchmark, CashPath, CollectionCurve, CollectionOdds, CompanyId, Facility, Learning,
+    ModelSettings, Provider, RoadmapSettings, Sector, Settings, Tracing,
 };
 pub use stock::{Item, ItemId, Stock, Usage};
-pub use tables::{Account, MonthFigures, MonthKind, Order, Rate, Repeat, ScheduledItem};
+pub use tables::{Account, MonthFigures, MonthKind, Order, OrderId, Rate, Repeat, ScheduledItem};
 pub use terms::{Discount, Terms, TermsId, TermsProblem};

@@ -193,6 +193,11 @@ impl Currency {
         Money(rounded)
     }
 
+    /// How many of the smallest unit it is.
+    pub fn units(self, amount: Money) -> i128 {
+        self.round(amount.0).0.mantissa()
+    }
+
     /// Rounds the result of a statistic. One that is not a finite number gives zero.
     pub fn round_f64(self, amount: f64) -> Money {
         let decimals = self.decimals();

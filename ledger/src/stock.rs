@@ -39,6 +39,8 @@ pub struct Item {
     pub unit_cost: Decimal,
     pub lead_time_days: Option<u16>,
     pub min_order: Option<f64>,
+    /// As the company has it set now.
+    pub reorder_point: Option<f64>,
     pub monthly_demand: Option<f64>,
     pub monthly_demand_sd: Option<f64>,
     pub annual_revenue: Option<Money>,

@@ -2,6 +2,7 @@
 
 use rust_decimal::Decimal;
 
+use crate::names::id;
 use crate::{Currency, Date, Money, Month, Origin, Side, Terms};
 
 #[derive(Clone, Debug)]
@@ -71,12 +72,19 @@ pub enum Repeat {
     Yearly,
 }
 
+id!(
+    /// A place in [`Books::orders`](crate::Books::orders).
+    OrderId
+);
+
 /// A sales or purchase order that is not yet invoiced.
 #[derive(Clone, Debug)]
 pub struct Order {
     pub side: Side,
     pub number: String,
     pub party: String,
+    /// The stock item that it is for, if it names one.
+    pub sku: Option<String>,
     /// When it is expected to be invoiced.
     pub date: Date,
     /// Net of tax.

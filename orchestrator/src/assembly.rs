@@ -15,8 +15,11 @@ pub(crate) fn report(
     demo: bool,
     lessons: Vec<Finding>,
 ) -> Report {
-    let Outcome { analysis, roadmap, verdicts, .. } = outcome;
-    let (books, mut recommendations) = (analysis.books(), roadmap.recommendations(analysis, run));
+    let (Outcome { analysis, roadmap, verdicts, dissent, .. }, created_at) = (outcome, clock::now());
+    let (books, mut recommendations) = (analysis.books(), roadmap.recommendations(analysis, run, created_at));
+    for advice in &mut recommendations {
+        advice.case_against = dissent.cases.get(&advice.key).map(|case| analysis.aliases.reveal(case));
+    }
     for (agent, verdict) in Agent::ALL.into_iter().zip(verdicts) {
         for (recommendation, score) in
             recommendations.iter_mut().filter(|it| it.agent == agent).zip(&verdict.scores)
@@ -25,12 +28,13 @@ pub(crate) fn report(
         }
     }
     let sources = [&books.findings, &analysis.findings, &outcome.findings, &roadmap.findings].into_iter();
-    let sources = sources.chain(verdicts.iter().map(|verdict| &verdict.findings)).chain([&lessons]);
+    let sources =
+        sources.chain(verdicts.iter().map(|verdict| &verdict.findings)).chain([&dissent.findings, &lessons]);
     let mut findings: Vec<_> = sources.flatten().cloned().collect();
     findings.sort_by_key(|finding| finding.level);
     Report {
         run,
-        created_at: clock::now(),
+        created_at,
         company: books.settings.name.clone(),
         company_id: books.settings.id.clone(),
         as_of: books.as_of,

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use wco_ledger::Date;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
@@ -29,6 +31,13 @@ pub enum Error {
     Length { what: &'static str, most: usize },
     #[error("At most {0} scenarios can be compared at once. Give fewer files.")]
     TooManyScenarios(usize),
+    #[error("A target's day must be within a year after the books' date. Give one from {first} to {last}.")]
+    TargetDate { first: Date, last: Date },
+    #[error(
+        "These books give no cycle to aim at. That needs receivables, payables, inventory and a month's revenue and \
+         cost of goods sold. Add them, or set a target in cash."
+    )]
+    NoCycle,
     #[error("The store holds no runs yet. Run `wco analyze` first.")]
     NoRuns,
     #[error("The store holds {0}. Choose one with `--company`.")]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use uuid::Uuid;
 use wco_evaluator::{Dossier, RUBRIC_VERSION, Trial};
 use wco_ledger::{Finding, Level, words};
-use wco_report::{Agent, Calibration, Evaluation, Exhibit, Recommendation, Report};
+use wco_report::{Agent, Calibration, Evaluation, Exhibit, Hold, Recommendation, Report};
 
 use crate::learning::Past;
 use crate::models::{self, Models};
@@ -103,10 +103,12 @@ impl History {
 }
 
 fn checked(item: &Item, report: &Report) -> Evaluation {
+    let is_over_cash =
+        |it: &&Recommendation| matches!(it.held_for, None | Some(Hold::Unaffordable | Hold::DoesNotPay));
     let checks = wco_evaluator::checks(
         &item.exhibit.1,
         &report.facts,
-        item.advice.and_then(|it| it.held_back.as_deref()),
+        item.advice.filter(is_over_cash).and_then(|it| it.held_back.as_deref()),
     );
     Evaluation {
         id: Uuid::now_v7(),
@@ -130,7 +132,7 @@ pub async fn calibrate(
     let books = Arc::new(run::read(&RunRequest::of(BooksSource::Demo))?.1);
     let models = Models::chosen(choice, &books.settings.model, environment).ok_or(Error::NoModel)?;
     let past = Arc::new(Past::load(None, &books.settings.id, false).await);
-    let outcome = pipeline::run(books.clone(), None, past, Arc::new(|_| ())).await?;
+    let outcome = pipeline::run(books.clone(), None, None, past, Arc::new(|_| ())).await?;
     let trial = Trial::of(&outcome.analysis, &outcome.roadmap);
     let session = models.session_of(trial.calls())?;
     let calls = words::count(trial.calls(), "call");

@@ -5,10 +5,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use tokio::task::block_in_place;
 use tracing::{Instrument, info_span};
 use wco_agents::{Adviser, Analysis, Counsel, Roadmap, cash_flow, inventory, payables, receivables};
-use wco_evaluator::{Dossier, Verdict};
+use wco_evaluator::{Dissent, Dossier, Verdict};
 use wco_ledger::{Books, Finding};
 use wco_llm::Session;
-use wco_report::Agent;
+use wco_report::{Agent, Goal};
 
 use crate::graph::{self, Graph};
 use crate::learning::Past;
@@ -21,6 +21,7 @@ pub enum Task {
     /// For the cash-flow agent, the roadmap.
     Advise(Agent),
     Judge(Agent),
+    Advocate,
 }
 
 fn graph(is_judged: bool) -> Graph<Task> {
@@ -28,7 +29,8 @@ fn graph(is_judged: bool) -> Graph<Task> {
     let specialists = Agent::SPECIALISTS.into_iter().flat_map(|agent| {
         [(Task::Analyse(agent), forecast), (forecast, Task::Advise(agent)), (Task::Advise(agent), roadmap)]
     });
-    let judges = Agent::ALL.into_iter().filter(|_| is_judged).map(|agent| (roadmap, Task::Judge(agent)));
+    let judges = Agent::ALL.map(Task::Judge).into_iter().chain([Task::Advocate]);
+    let judges = judges.filter(|_| is_judged).map(|task| (roadmap, task));
     Graph::from_edges(specialists.chain(judges))
 }
 
@@ -37,6 +39,7 @@ pub(crate) struct Outcome {
     pub roadmap: Roadmap,
     /// In the order of [`Agent::ALL`].
     pub verdicts: [Verdict; 4],
+    pub dissent: Dissent,
     /// Tasks that failed.
     pub findings: Vec<Finding>,
 }
@@ -44,6 +47,7 @@ pub(crate) struct Outcome {
 /// Where tasks leave their results.
 struct Board {
     books: Arc<Books>,
+    goal: Option<Goal>,
     session: Option<Arc<Session>>,
     past: Arc<Past>,
     progress: Progress,
@@ -52,6 +56,7 @@ struct Board {
     counsel: [OnceLock<Counsel>; 3],
     roadmap: OnceLock<Roadmap>,
     verdicts: [OnceLock<Verdict>; 4],
+    dissent: OnceLock<Dissent>,
 }
 
 #[derive(Default)]
@@ -64,14 +69,26 @@ struct Studies {
 /// A fault in advice or judging costs only that. A fault in the figures fails the run.
 pub(crate) async fn run(
     books: Arc<Books>,
+    goal: Option<Goal>,
     session: Option<Arc<Session>>,
     past: Arc<Past>,
     progress: Progress,
 ) -> Result<Outcome, Error> {
     let tasks = graph(session.is_some());
-    let (studies, analysis, counsel, roadmap, verdicts) = Default::default();
-    let board =
-        Arc::new(Board { books, session, past, progress, studies, analysis, counsel, roadmap, verdicts });
+    let (studies, analysis, counsel, roadmap, verdicts, dissent) = Default::default();
+    let board = Arc::new(Board {
+        books,
+        goal,
+        session,
+        past,
+        progress,
+        studies,
+        analysis,
+        counsel,
+        roadmap,
+        verdicts,
+        dissent,
+    });
     let start = |task| board.clone().work(task).in_current_span();
     let failed = graph::run(&tasks, start).await.map_err(|cycle| Error::Internal(cycle.to_string()))?;
 
@@ -84,7 +101,8 @@ pub(crate) async fn run(
         None => cash_flow::advise(&analysis, &peers, Adviser::Rules).await,
     };
     let verdicts = board.verdicts.map(|verdict| verdict.into_inner().unwrap_or_default());
-    Ok(Outcome { analysis, roadmap, verdicts, findings: failed.into_iter().map(failure).collect() })
+    let dissent = board.dissent.into_inner().unwrap_or_default();
+    Ok(Outcome { analysis, roadmap, verdicts, dissent, findings: failed.into_iter().map(failure).collect() })
 }
 
 impl Board {
@@ -94,6 +112,7 @@ impl Board {
             Task::Analyse(agent) => block_in_place(|| self.analyse(agent)),
             Task::Advise(agent) => self.advise(agent).await,
             Task::Judge(agent) => self.judge(agent).await,
+            Task::Advocate => self.argue().await,
         }
         (self.progress)(Event::Finished(task));
     }
@@ -114,6 +133,7 @@ impl Board {
                 {
                     let mut analysis = Analysis::new(self.books.clone(), receivables, payables, inventory);
                     analysis.remember(&self.past.cases, &self.past.rulings);
+                    analysis.aim_at(self.goal);
                     self.analysis.get_or_init(|| analysis);
                 }
             }
@@ -144,6 +164,15 @@ impl Board {
         }
     }
 
+    async fn argue(&self) {
+        if let (Some(session), Some(analysis), Some(roadmap)) =
+            (&self.session, self.analysis.get(), self.roadmap.get())
+        {
+            let dissent = wco_evaluator::argue(session, analysis, roadmap).await;
+            self.dissent.get_or_init(|| dissent);
+        }
+    }
+
     fn peers(&self) -> Vec<Counsel> {
         self.counsel.iter().filter_map(OnceLock::get).cloned().collect()
     }
@@ -153,6 +182,7 @@ fn failure(task: Task) -> Finding {
     let (agent, missing) = match task {
         Task::Analyse(agent) | Task::Advise(agent) => (agent, "advice"),
         Task::Judge(agent) => (agent, "scores"),
+        Task::Advocate => (Agent::CashFlow, "devil's advocate"),
     };
     let message = format!(
         "A fault in wco itself cost the {} agent its {missing}. The figures are not affected. Please report it.",

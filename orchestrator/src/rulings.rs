@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use uuid::Uuid;
 use wco_agents::Aliases;
-use wco_report::{Outcome, Recommendation, Report, Ruling};
+use wco_report::{Actor, Move, Outcome, Recommendation, Report, Ruling, Transition};
 
 use crate::{Error, History, clock};
 
@@ -14,10 +15,24 @@ const MASKED_DATES: usize = 13;
 const SEARCHED_RUNS: usize = 400;
 
 impl History {
+    /// A run's report, with each recommendation in the state in which people have since left it.
+    pub async fn as_decided(&self, run: &str) -> Result<Report, Error> {
+        let mut report = self.report(run).await?;
+        for ruling in self.store.rulings_of_run(&report.company_id, report.run).await? {
+            if let Some(advice) = report.recommendations.iter_mut().find(|it| it.id == ruling.recommendation)
+            {
+                // Worked out from the outcomes, so that two decisions made at once still form one path.
+                advice.moves.extend(moves(advice, ruling.outcome, &ruling.by, &ruling.reason, ruling.at));
+                advice.state = advice.moves.last().map_or(advice.state, |last| last.to);
+            }
+        }
+        Ok(report)
+    }
+
     /// `name` is a recommendation's id, or its key or number in `run`.
     pub async fn recommendation(&self, name: &str, run: &str) -> Result<(Report, Recommendation), Error> {
         let (run, name) = name.split_once('.').unwrap_or((run, name));
-        let report = self.report(run).await?;
+        let report = self.as_decided(run).await?;
         let numbered = || report.recommendations.get(name.parse::<usize>().ok()?.checked_sub(1)?);
         let found =
             report.recommendations.iter().find(|advice| advice.key == name).or_else(numbered).cloned();
@@ -62,9 +77,11 @@ impl History {
         let entry =
             cases.into_iter().flat_map(|case| case.entries).find(|entry| entry.recommendation == advice.id);
         let entry = entry.ok_or_else(|| Error::NoSuchRun(report.run.to_string()))?;
+        let at = clock::now();
         let ruling = Ruling {
             id: Uuid::now_v7(),
-            at: clock::now(),
+            at,
+            moves: moves(advice, outcome, by, reason, at),
             recommendation: entry.recommendation,
             key: entry.key,
             agent: advice.agent,
@@ -93,5 +110,12 @@ impl History {
             masked = Aliases::of(Arc::new(self.books(company, run).await?)).mask(&masked);
         }
         Ok(masked)
+    }
+}
+
+fn moves(advice: &Recommendation, outcome: Outcome, by: &str, reason: &str, at: Timestamp) -> Vec<Move> {
+    match outcome {
+        Outcome::Accepted => advice.state.accept(advice.objection.as_deref(), by, reason, at),
+        Outcome::Rejected => advice.state.moves(&[(Transition::Reject, reason)], Actor::Person(by), at),
     }
 }

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use tokio::task::block_in_place;
 use tracing::Instrument;
 use uuid::Uuid;
+use wco_forecast::{RunRate, YEAR_DAYS};
 use wco_ingest::Options;
 use wco_ledger::{Books, Date, Finding, SourceFile, Tracing};
 use wco_llm::Outgoing;
-use wco_report::{Agent, ModelUse, Report, RunId};
+use wco_report::{Agent, Goal, ModelUse, Report, RunId};
 use wco_storage::{NewRun, Store};
 
 use crate::learning::Past;
@@ -28,6 +29,8 @@ pub struct RunRequest {
     pub scenario: Option<PathBuf>,
     /// Also replay past weeks, and put the result in the report.
     pub backtest: bool,
+    /// What the roadmap should reach, with the least disruption. Without it, the most value.
+    pub goal: Option<Goal>,
     pub model: ModelChoice,
 }
 
@@ -69,7 +72,8 @@ async fn run(
     }
     let past = Arc::new(Past::load(store.as_ref().ok(), &settings.id, session.is_some()).await);
 
-    let outcome = pipeline::run(books.clone(), session.clone(), past.clone(), progress.clone()).await?;
+    let outcome =
+        pipeline::run(books.clone(), request.goal, session.clone(), past.clone(), progress.clone()).await?;
     let (learned, lessons) = match books.scenario {
         Some(_) => Default::default(),
         None => past.learn(&outcome, run, session.as_deref(), progress).await,
@@ -118,11 +122,12 @@ pub async fn rehearse(environment: &Environment, request: &RunRequest) -> Result
     let store = environment.open_store().await.ok();
     let books = earlier::recall_all(books, environment).await;
     let past = Past::load(store.as_ref(), &books.settings.id, true).await;
-    pipeline::run(books, Some(session.clone()), Arc::new(past), Arc::new(|_| ())).await?;
+    pipeline::run(books, request.goal, Some(session.clone()), Arc::new(past), Arc::new(|_| ())).await?;
     let mut requests = session.rehearsed();
     let agent =
         |request: &Outgoing| Agent::ALL.iter().position(|agent| request.label.starts_with(agent.key()));
-    requests.sort_by_key(|request| (request.label.ends_with(".judge"), agent(request)));
+    requests
+        .sort_by_key(|request| (agent(request).is_none(), request.label.ends_with(".judge"), agent(request)));
     Ok(requests)
 }
 
@@ -139,7 +144,21 @@ pub(crate) fn read(request: &RunRequest) -> Result<(Vec<SourceFile>, Books), Err
         let scenario = compare::scenario(path, &books)?;
         books = wco_agents::suppose(books, scenario);
     }
+    request.goal.map_or(Ok(()), |goal| check(goal, &books))?;
     Ok((files, books))
+}
+
+fn check(goal: Goal, books: &Books) -> Result<(), Error> {
+    let (first, last, rate) = (books.as_of + 1, books.as_of + YEAR_DAYS, RunRate::of(books));
+    let has_ledgers = books.receivables.is_some() && books.payables.is_some() && books.stock.is_some();
+    let has_rate = [rate.revenue, rate.cogs].iter().all(|it| it.is_some_and(|it| it > 0.into()));
+    match goal {
+        _ if goal.by().is_some_and(|by| !(first..=last).contains(&by)) => {
+            Err(Error::TargetDate { first, last })
+        }
+        Goal::Ccc { .. } if !(has_ledgers && has_rate) => Err(Error::NoCycle),
+        _ => Ok(()),
+    }
 }
 
 impl RunRequest {
@@ -151,6 +170,7 @@ impl RunRequest {
             skip_bad_rows: false,
             scenario: None,
             backtest: false,
+            goal: None,
             model: ModelChoice::default(),
         }
     }

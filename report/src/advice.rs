@@ -1,4 +1,4 @@
-//! Recommendations and the roadmap.
+//! Recommendations and their worklists.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use wco_ledger::{Date, FactId, Money};
 
-use crate::{DayBalance, RunId, Score};
+use crate::{Agreement, Move, RunId, Score, State, StressResult};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Recommendation {
@@ -16,6 +16,18 @@ pub struct Recommendation {
     pub agent: Agent,
     pub author: Author,
     pub state: State,
+    /// How it came to that state, the first move first.
+    #[serde(default)]
+    pub moves: Vec<Move>,
+    /// Why it is contested. It stays when a person overrules it.
+    pub objection: Option<String>,
+    #[serde(default)]
+    pub stresses: Vec<StressResult>,
+    /// Empty unless it moves enough cash to need them.
+    #[serde(default)]
+    pub agreements: Vec<Agreement>,
+    /// A model's argument from the stresses. It decides nothing.
+    pub case_against: Option<String>,
     pub title: String,
     pub text: String,
     /// A role, such as "Credit controller".
@@ -28,8 +40,14 @@ pub struct Recommendation {
     pub annual_profit: Money,
     /// Profit that comes once: discounts on open bills, or the loss on stock sold under cost.
     pub one_off_profit: Money,
-    /// Why a lever that moves cash is not in the roadmap.
+    /// What it gives up in the first year: discounts, margin, credits, fees, losses, goodwill and effort.
+    pub cost: Option<Money>,
+    /// What it is worth in the first year, which the roadmap makes the most of.
+    pub value: Option<Money>,
+    pub disruption: Option<Disruption>,
+    /// Why a lever that moves cash is not in the roadmap, in words and in kind.
     pub held_back: Option<String>,
+    pub held_for: Option<Hold>,
     /// What a person last decided on this lever and, if that was to reject it, what has changed since.
     pub earlier: Option<String>,
     pub confidence: Confidence,
@@ -43,6 +61,50 @@ pub struct Recommendation {
     pub worklist: Worklist,
     /// None unless a model judged it.
     pub score: Option<Score>,
+}
+
+impl Recommendation {
+    pub fn is_contested(&self) -> bool {
+        self.state == State::Exploring && self.objection.is_some()
+    }
+
+    pub fn standing(&self) -> &'static str {
+        if self.is_contested() { "Contested" } else { self.state.label() }
+    }
+}
+
+/// What a lever asks of each party or item that it touches, the least first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Disruption {
+    /// It needs nobody's consent.
+    Internal,
+    Request,
+    Negotiation,
+    Sanction,
+}
+
+impl Disruption {
+    /// For each party or item.
+    pub fn points(self) -> u32 {
+        [1, 3, 10, 30][self as usize]
+    }
+
+    pub fn label(self) -> &'static str {
+        ["Needs no consent", "A request", "A negotiation", "A sanction"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Hold {
+    Contested,
+    Unaffordable,
+    DoesNotPay,
+    /// The target is met without it, or it does not help.
+    NotNeeded,
+    /// By the cash-flow agent's adviser.
+    Dropped,
 }
 
 /// Belongs to one run.
@@ -102,13 +164,6 @@ pub enum Author {
     Rules,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
-pub enum State {
-    /// Put forward; no person has decided on it.
-    Exploring,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Confidence {
@@ -139,12 +194,13 @@ pub struct Worklist {
     /// Of all items, listed or not.
     pub count: usize,
     pub total: Money,
-    /// At most [`Worklist::LIMIT`].
+    /// At most [`Worklist::LIMIT`], or for a recommendation [`Worklist::ACTION_LIMIT`].
     pub items: Vec<WorkItem>,
 }
 
 impl Worklist {
     pub const LIMIT: usize = 200;
+    pub const ACTION_LIMIT: usize = 5_000;
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -156,30 +212,14 @@ pub struct WorkItem {
     pub note: String,
     /// The file and line, where it is one row.
     pub place: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Roadmap {
-    /// The sums of the steps'.
-    pub cash_released: Money,
-    pub annual_profit: Money,
-    pub one_off_profit: Money,
-    pub target_ccc: Option<f64>,
-    pub steps: Vec<Step>,
-    /// The forecast's daily closing cash with every step taken; empty without accounts.
-    pub daily_cash: Vec<Money>,
-    pub lowest: Option<DayBalance>,
-    /// The weeks, from 1, that are still under the minimum.
-    pub risk_weeks: Vec<usize>,
-}
-
-/// Priced after the steps before it, so nothing counts twice.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Step {
-    pub recommendation: RecommendationId,
-    pub cash_released: Money,
-    /// Negative shortens the cycle. None if the books give no day's sales or cost to divide by.
-    pub ccc_days: Option<f64>,
-    /// Its 13 changes to the forecast's weekly flow.
-    pub weekly_cash: Vec<Money>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sku: Option<String>,
+    /// The day on which to pay or to take delivery.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub date: Option<Date>,
+    /// The terms in days or the reorder point in units: as it is, and as it should be.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub now: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub new: Option<f64>,
 }

@@ -12,11 +12,13 @@ mod experiment;
 mod explanation;
 mod flows;
 mod forecast;
+mod governance;
 mod inventory;
 mod ledgers;
 mod model;
 mod prompt;
 mod report;
+mod roadmap;
 mod ruling;
 mod scenario;
 mod score;
@@ -25,7 +27,7 @@ mod timing;
 mod trace;
 
 pub use advice::{
-    Agent, Author, Confidence, Inquiry, Recommendation, RecommendationId, Roadmap, State, Step, WorkItem,
+    Agent, Author, Confidence, Disruption, Hold, Inquiry, Recommendation, RecommendationId, WorkItem,
     Worklist,
 };
 pub use backtest::{
@@ -39,6 +41,7 @@ pub use flows::{ExpectedFlows, FlowOrigin};
 pub use forecast::{
     Band, Bands, Cause, CollectionOdds, DayBalance, Footings, Forecast, Lines, RiskWeek, Week,
 };
+pub use governance::{Actor, Agreement, Move, State, Stress, StressResult, Transition};
 pub use inventory::{
     AbcClass, ClassTotal, DemandClassTotal, Inventory, ServicePoint, StockItem, StockStatus, XyzClass,
 };
@@ -52,6 +55,7 @@ pub use prompt::{
     Yardstick,
 };
 pub use report::{Cycle, FacilityPosition, Report, RunId, RunSummary};
+pub use roadmap::{Goal, GoalResult, Milestone, Roadmap, Solo, Solver, Step};
 pub use ruling::{Outcome, Ruling};
 pub use scenario::{Comparison, ScenarioOutcome};
 pub use score::{Dimension, Gain, Means, Reasons, Score};

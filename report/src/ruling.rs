@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 use wco_ledger::Date;
 
-use crate::{Agent, Footing, RecommendationId};
+use crate::{Agent, Footing, Move, RecommendationId};
 
 /// The latest on each lever's key is the one that counts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +26,9 @@ pub struct Ruling {
     /// The recommendation's title, with aliases for names.
     pub title: String,
     pub footing: Footing,
+    /// The moves that it made; none if the recommendation was in that state already.
+    #[serde(default)]
+    pub moves: Vec<Move>,
 }
 
 impl Ruling {

@@ -7,6 +7,7 @@ use wco_ledger::Date;
 use wco_orchestrator::{BooksSource, RunRequest};
 
 use super::output::Output;
+use super::target::TargetArgs;
 use super::{Context, ModelArgs};
 use crate::terminal::{self, requests};
 
@@ -53,6 +54,8 @@ pub struct Job {
     #[arg(long)]
     backtest: bool,
     #[command(flatten)]
+    target: TargetArgs,
+    #[command(flatten)]
     model: ModelArgs,
     /// Print the requests that would go to the model, and send nothing
     #[arg(long, conflicts_with_all = ["out", "details", "backtest"], help_heading = "Model")]
@@ -68,6 +71,7 @@ impl Job {
         let request = RunRequest {
             scenario: self.scenario.clone(),
             backtest: self.backtest,
+            goal: self.target.goal(),
             model: self.model.choice(),
             ..books
         };

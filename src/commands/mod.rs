@@ -15,6 +15,7 @@ mod output;
 pub mod prompts;
 pub mod roadmap;
 pub mod runs;
+mod target;
 pub mod trace;
 
 use serde::Serialize;

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
-use wco_report::Report;
+use wco_ledger::words;
+use wco_report::{Recommendation, Report};
 
 use super::Context;
 use crate::terminal::{self, summary};
@@ -13,7 +14,7 @@ const REPORT_FILE: &str = "report.html";
 
 #[derive(clap::Args)]
 pub struct Output {
-    /// Write the board report, report.html, into this folder
+    /// Write the board report, report.html, and each action's worklist into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Also print each action's advice, assumptions, risks, questions and scores
@@ -34,9 +35,38 @@ impl Output {
         }
         if let Some(folder) = &self.out {
             write(&folder.join(REPORT_FILE), &wco_dashboard::html_report(report)?)?;
+            write_worklists(report, &folder.join(format!("worklists-{}", report.run.short())))?;
         }
         Ok(())
     }
+}
+
+/// Each run has a folder of its own, so that no list of bills outlives the plan that it is part of.
+fn write_worklists(report: &Report, folder: &Path) -> anyhow::Result<()> {
+    let all = (1..).zip(&report.recommendations);
+    let to_do: Vec<_> = all.filter(|(_, it)| it.held_back.is_none() && it.worklist.count > 0).collect();
+    for (number, advice) in &to_do {
+        make_folder(folder)?;
+        let path = folder.join(format!("{number:02}-{}.csv", advice.key));
+        fs::write(&path, worklist(report, advice)?).map_err(|error| unwritable(&path, &error))?;
+    }
+    if !to_do.is_empty() {
+        terminal::say(&format!("Wrote {} to {}", words::count(to_do.len(), "worklist"), folder.display()));
+    }
+    Ok(())
+}
+
+/// As CSV, with a warning if the run did not keep all of it.
+pub fn worklist(report: &Report, advice: &Recommendation) -> anyhow::Result<String> {
+    let list = &advice.worklist;
+    if list.items.len() < list.count {
+        let [kept, all] = [list.items.len(), list.count].map(|count| words::number(count as f64, 0));
+        terminal::say(&format!(
+            "warning: The worklist of {} holds the first {kept} of its {all} entries.",
+            advice.key
+        ));
+    }
+    Ok(wco_dashboard::worklist_csv(list, report.currency)?)
 }
 
 pub fn make_folder(folder: &Path) -> anyhow::Result<()> {

@@ -1,10 +1,12 @@
 //! `wco roadmap`
 
+use serde_json::json;
+use wco_ledger::words;
 use wco_orchestrator::History;
 use wco_report::Outcome;
 
-use super::{CompanyArg, Context, Signature};
-use crate::terminal::Page;
+use super::{CompanyArg, Context, Signature, output};
+use crate::terminal::{self, Page, actions};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,10 +18,26 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Record that a recommendation is accepted. This also undoes a rejection
+    /// Show a run's roadmap, with each recommendation's state and who decided it
+    Show {
+        /// A run's id, or its start or end
+        #[arg(default_value = History::LATEST)]
+        run: String,
+        /// Also print each action's advice, stress tests and record
+        #[arg(long)]
+        details: bool,
+    },
+    /// Print a recommendation's worklist as CSV
+    Worklist {
+        #[command(flatten)]
+        target: Target,
+    },
+    /// Lock a recommendation. This overrules an objection, and undoes a rejection
     Accept {
         #[command(flatten)]
         target: Target,
+        #[command(flatten)]
+        signature: Signature,
         /// Why
         #[arg(long, default_value = "", hide_default_value = true)]
         reason: String,
@@ -28,6 +46,8 @@ enum Command {
     Reject {
         #[command(flatten)]
         target: Target,
+        #[command(flatten)]
+        signature: Signature,
         /// Why. Later runs show it, and a model may read it
         #[arg(long)]
         reason: String,
@@ -41,26 +61,49 @@ struct Target {
     /// The run that it is in
     #[arg(long, default_value = History::LATEST)]
     run: String,
-    #[command(flatten)]
-    signature: Signature,
 }
 
 pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
-    let (outcome, target, reason) = match args.command {
-        Command::Accept { target, reason } => (Outcome::Accepted, target, reason),
-        Command::Reject { target, reason } => (Outcome::Rejected, target, reason),
-    };
     let history = args.company.history(context).await?;
+    let (outcome, target, signature, reason) = match args.command {
+        Command::Accept { target, signature, reason } => (Outcome::Accepted, target, signature, reason),
+        Command::Reject { target, signature, reason } => (Outcome::Rejected, target, signature, reason),
+        Command::Show { run, details } => return show(&history, &run, details, context).await,
+        Command::Worklist { target } => {
+            let (report, advice) = history.recommendation(&target.recommendation, &target.run).await?;
+            return if context.json {
+                terminal::print_json(&advice.worklist)
+            } else {
+                terminal::print(&output::worklist(&report, &advice)?)
+            };
+        }
+    };
     let (report, advice) = history.to_decide(&target.recommendation, &target.run).await?;
-    let ruling = history.rule(&report, &advice, outcome, &target.signature.name(context), &reason).await?;
-    let effect =
-        if outcome == Outcome::Rejected { "leave it out until something changes" } else { "will say so" };
+    let ruling = history.rule(&report, &advice, outcome, &signature.name(context), &reason).await?;
+    let effect = match outcome {
+        Outcome::Rejected => "Later runs leave it out until something changes.".to_owned(),
+        Outcome::Accepted => {
+            let overruled =
+                advice.objection.as_ref().map(|it| format!("This overrules the objection. {it} "));
+            format!(
+                "{}It is locked, and later runs take it as cash allows, until something changes.",
+                overruled.unwrap_or_default()
+            )
+        }
+    };
     context.show(&ruling, |_| {
-        Page::of(&format!(
-            "{} for {}: {}. Later runs {effect}.",
-            outcome.label(),
-            report.company,
-            advice.title
-        ))
+        Page::of(&format!("{} for {}: {}. {effect}", outcome.label(), report.company, advice.title))
+    })
+}
+
+async fn show(history: &History, run: &str, with_details: bool, context: &Context) -> anyhow::Result<()> {
+    let report = history.as_decided(run).await?;
+    let shown =
+        json!({"run": report.run, "roadmap": report.roadmap, "recommendations": report.recommendations});
+    context.show(&shown, |_| {
+        let mut page = Page::default();
+        page.title(&format!("{} at {}", report.company, words::date(report.as_of)));
+        actions::roadmap(&mut page, &report, with_details);
+        page
     })
 }

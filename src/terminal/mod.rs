@@ -1,8 +1,9 @@
 //! Everything that is written to the terminal.
 
-mod actions;
+pub mod actions;
 pub mod backtest;
 mod page;
+mod plan;
 pub mod prompts;
 pub mod requests;
 pub mod scenarios;

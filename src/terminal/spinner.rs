@@ -47,7 +47,7 @@ impl Display {
                 match task {
                     Task::Analyse(_) => "Analysing".to_owned(),
                     Task::Advise(_) => "Advising".to_owned(),
-                    Task::Judge(_) => "Judging".to_owned(),
+                    Task::Judge(_) | Task::Advocate => "Judging".to_owned(),
                 }
             }
             Event::Finished(task) => {
@@ -55,8 +55,9 @@ impl Display {
                 self.stage.clone()
             }
         };
-        let agent = |&(Task::Analyse(agent) | Task::Advise(agent) | Task::Judge(agent)): &Task| {
-            agent.label().to_lowercase()
+        let agent = |task: &Task| match task {
+            Task::Analyse(agent) | Task::Advise(agent) | Task::Judge(agent) => agent.label().to_lowercase(),
+            Task::Advocate => "the devil's advocate".to_owned(),
         };
         let agents: Vec<_> = self.running.iter().map(agent).collect();
         self.bar.set_message(if agents.is_empty() {

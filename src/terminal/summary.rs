@@ -126,6 +126,10 @@ fn cash(page: &mut Page, report: &Report) {
         let (tone, text) = verdict(low, &report.roadmap.risk_weeks);
         page.item(tone, "  With roadmap  ", &text);
     }
+    if let Some(low) = report.roadmap.lowest_p10 {
+        let (tone, text) = verdict(low, &[]);
+        page.item(tone, "  And at P10    ", &text);
+    }
     if let Some(available) = report.facility.as_ref().and_then(|facility| facility.availability) {
         page.item(Tone::Plain, "  Facility      ", &format!("{} available today.", money(available)));
     }

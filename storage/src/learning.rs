@@ -144,6 +144,17 @@ impl Store {
         self.write(Value::record(ruling).map(insert)).await
     }
 
+    /// On that run's recommendations, the oldest first.
+    pub async fn rulings_of_run(&self, company: &CompanyId, run: RunId) -> Result<Vec<Ruling>, StoreError> {
+        let all = sql!(
+            "SELECT u.record FROM rulings u JOIN recommendations r USING (company_id, recommendation_id)
+             WHERE company_id = $1 AND r.run_id = $2 ORDER BY u.created_at, u.ruling_id",
+            company,
+            run,
+        );
+        self.list(all, Row::take_record).await
+    }
+
     /// The latest on each lever, the newest first.
     pub async fn rulings(&self, company: &CompanyId) -> Result<Vec<Ruling>, StoreError> {
         let latest = sql!(

@@ -10,6 +10,7 @@ mod memory;
 mod mock;
 mod models;
 mod refusals;
+mod roadmap;
 mod scenarios;
 mod timing;
 mod tracing;

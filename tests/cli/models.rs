@@ -31,7 +31,7 @@ fn each_provider_advises_and_judges_without_changing_a_figure() {
 
         let report = user.analyzes(&["--llm", provider]);
         let calls = mock.calls();
-        assert_eq!((calls.len(), &report["model"]["tokens"]["total"]), (12, &json!(12_000)));
+        assert_eq!((calls.len(), &report["model"]["tokens"]["total"]), (13, &json!(13_000)));
         assert_eq!(
             calls.iter().map(|call| &call.model).collect::<BTreeSet<_>>().len(),
             2,
@@ -181,7 +181,7 @@ fn shown_prompts_are_what_goes_out_and_nothing_does() {
     let mock = Mock::serve(&mut user, Call::plainly);
     let shown = user.json(&["analyze", "books", "--llm", "gemini", "--show-prompts"]);
     assert!(mock.calls().is_empty() && !shown.to_string().contains(KEY));
-    assert_eq!((each(&shown).count(), user.json(&["runs", "list"])), (12, json!([])));
+    assert_eq!((each(&shown).count(), user.json(&["runs", "list"])), (13, json!([])));
 
     user.analyzes(&GEMINI);
     let sent: Vec<_> = mock.calls().into_iter().map(|call| call.body).collect();

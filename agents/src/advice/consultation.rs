@@ -77,6 +77,9 @@ impl<'a> Consultation<'a> {
             }
             Adviser::Model { .. } | Adviser::Rules => None,
         };
+        let dropped = reply
+            .as_ref()
+            .and_then(|reply| reply.dropped(&self.brief, &self.steps, self.analysis.currency()));
         let (picks, order) = reply.map(|reply| (reply.recommendations, reply.order)).unwrap_or_default();
 
         let mut advice: Vec<Advice> = Vec::new();
@@ -116,6 +119,7 @@ impl<'a> Consultation<'a> {
             advice,
             facts,
             order,
+            dropped,
             notes,
             findings: self.findings,
             vetoed: self.is_vetoed.then_some(self.agent),
@@ -248,6 +252,7 @@ impl<'a> Consultation<'a> {
                     && let Some(planned) = planned(tuned)
                 {
                     (tuned.footing, tuned.earlier) = (planned.footing.clone(), planned.earlier.clone());
+                    tuned.accepted.clone_from(&planned.accepted);
                 }
                 answer
             }

@@ -9,14 +9,14 @@ mod reply;
 
 use wco_ledger::{Facts, Finding};
 use wco_llm::Session;
-use wco_report::{Agent, Author, Confidence, Inquiry};
+use wco_report::{Agent, Author, Confidence, Hold, Inquiry};
 
 pub(crate) use consultation::Consultation;
 pub use prompt::instruction;
 
 use crate::lever::{self, LeverId};
 use crate::notes::Note;
-use crate::{Analysis, Draft, Lever};
+use crate::{Analysis, Draft, Lever, Review, governance};
 
 #[derive(Clone, Copy)]
 pub enum Adviser<'a> {
@@ -41,6 +41,8 @@ pub struct Counsel {
     pub(crate) notes: Vec<Note>,
     /// The order that the cash-flow agent's adviser wants for the steps.
     pub(crate) order: Vec<LeverId>,
+    /// A step that it would leave out, and why.
+    pub(crate) dropped: Option<(LeverId, String)>,
 }
 
 #[derive(Clone, Debug)]
@@ -53,7 +55,8 @@ pub struct Advice {
     pub risks: Vec<Draft>,
     pub inquiries: Vec<Inquiry>,
     /// Why the roadmap leaves it out, though it moves cash.
-    pub held_back: Option<&'static str>,
+    pub held_back: Option<(Hold, String)>,
+    pub review: Review,
 }
 
 impl Advice {
@@ -66,23 +69,49 @@ impl Advice {
             risks: lever.risks.clone(),
             inquiries,
             held_back: None,
+            review: Review::default(),
             lever,
         }
     }
 
-    /// The same advice on the lever as it was built again.
+    /// The same advice on the lever as it was built again. A model's words go if they quote or name what is gone.
     pub(crate) fn on(self, lever: Lever) -> Advice {
-        match self.author {
-            Author::Model => Advice { lever, ..self },
-            Author::Rules => Advice::by_rules(lever, self.inquiries),
+        let (facts, own) = (Facts::from(lever.facts()), lever.id.fact(""));
+        let texts = [&self.text].into_iter().chain(&self.assumptions).chain(&self.risks);
+        let is_grounded =
+            texts.flat_map(Draft::quoted).all(|id| !id.starts_with(&own) || facts.get(id).is_some());
+        let has_same_names = self.lever.named.iter().all(|subject| lever.named.contains(subject));
+        let rules = Advice { review: self.review.clone(), ..Advice::by_rules(lever, self.inquiries.clone()) };
+        if self.author == Author::Rules || !is_grounded || !has_same_names {
+            return rules;
         }
+        let added = self.assumptions.iter().filter(|it| !self.lever.assumptions.contains(it)).cloned();
+        Advice {
+            assumptions: rules.assumptions.into_iter().chain(added).collect(),
+            lever: rules.lever,
+            ..self
+        }
+    }
+
+    pub(crate) fn hold(&mut self, hold: Hold) {
+        let why = match hold {
+            Hold::Contested => "It is contested, so it is no step unless a person accepts it.",
+            Hold::Unaffordable => "It would take cash under the minimum. Do it once the forecast allows.",
+            Hold::DoesNotPay => "Beside the roadmap's steps it does not pay, and its cash is not needed.",
+            Hold::NotNeeded | Hold::Dropped => "The target does not call for it.",
+        };
+        self.held_back = Some((hold, why.to_owned()));
     }
 }
 
-/// A specialist's advice. It sees each of its levers priced alone.
+/// A specialist's advice. It sees each of its levers priced alone, and what it chooses is then tested.
 #[tracing::instrument(skip_all, fields(kind = "AGENT", title = agent.key(), agent = agent.key(), output))]
 pub async fn advise(analysis: &Analysis, agent: Agent, adviser: Adviser<'_>) -> Counsel {
     let plan = analysis.engine.plan();
     let levers = lever::worthwhile(analysis, &plan, agent);
-    Consultation::new(analysis, &plan, agent, levers).hold(adviser, &[]).await
+    let mut counsel = Consultation::new(analysis, &plan, agent, levers).hold(adviser, &[]).await;
+    let _span = tracing::info_span!("stress and agree", kind = "CHAIN").entered();
+    counsel.advice =
+        counsel.advice.into_iter().map(|advice| governance::review(analysis, &plan, advice)).collect();
+    counsel
 }

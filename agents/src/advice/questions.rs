@@ -2,11 +2,11 @@
 
 use serde::Deserialize;
 use wco_forecast::{Plan, WEEKS};
-use wco_ledger::{Fact, Facts, Line, Value};
+use wco_ledger::{Fact, Facts, Line, Money, Value};
 use wco_llm::Schema;
 use wco_report::{Agent, Inquiry};
 
-use crate::lever::{LeverId, LeverKind, Scope, Tuning};
+use crate::lever::{Form, LeverId, LeverKind, Tuning};
 use crate::{Analysis, Lever, Subject};
 
 const FEWEST: usize = 3;
@@ -113,18 +113,13 @@ impl Menu {
     }
 }
 
-/// What the rules ask about a lever: its largest party or item and its downside, else the week of the low point.
+/// What the rules ask about a lever: its largest party or item, and for cash flow the week of the low point.
 pub(super) fn by_rules(analysis: &Analysis, lever: &Lever) -> Vec<Question> {
     let largest = lever.named.first().map(|&subject| Question::About(subject));
-    let downside = lever
-        .kind
-        .tunings
-        .contains(&Tuning::HalfTakeUp)
-        .then_some(Question::Price(lever.kind, Tuning::HalfTakeUp));
     let low_day = analysis.forecast.lowest.and_then(|low| analysis.engine.horizon.day(low.date));
     let low_week =
         low_day.filter(|_| lever.agent() == Agent::CashFlow).map(|day| Question::Week(day / 7 + 1));
-    [largest, downside, low_week].into_iter().flatten().collect()
+    [largest, low_week].into_iter().flatten().collect()
 }
 
 pub(super) struct Answer {
@@ -157,7 +152,7 @@ impl Answer {
                 (format!("What happens in week {week}?"), facts.cloned().map(short).collect(), None)
             }
             Question::Price(kind, tuning) => {
-                let lever = Lever::build(kind, Scope { analysis, plan, tuning });
+                let lever = Lever::build(kind, analysis, plan, &Form::tuned(tuning));
                 let facts = lever.iter().flat_map(|lever| price_facts(lever, analysis, plan));
                 let asked = format!(
                     "What is “{}” worth on its own {}?",
@@ -199,9 +194,9 @@ fn price_facts(lever: &Lever, analysis: &Analysis, plan: &Plan) -> Vec<Fact> {
     let all = Facts::from(lever.facts());
     let price =
         ["cash", "cash_in_horizon", "profit", "saving"].map(|name| all.get(&lever.id.fact(name)).cloned());
-    let mut plan = plan.clone();
-    plan.apply(&lever.changes);
-    let lowest = analysis.engine.horizon.lowest(&plan.balances()).map(|lowest| {
+    let with_it = plan.balances().into_iter().zip(lever.price.daily.balances(Money::ZERO));
+    let with_it: Vec<_> = with_it.map(|(cash, more)| cash + more).collect();
+    let lowest = analysis.engine.horizon.lowest(&with_it).map(|lowest| {
         Fact::new(
             lever.id.fact("lowest_cash"),
             "Lowest cash with it",

@@ -1,10 +1,12 @@
 //! A model's recommendations: the shape asked for, and the checks on what comes back.
 
 use serde::Deserialize;
+use wco_ledger::Currency;
 use wco_llm::Schema;
 use wco_report::{Author, Confidence, Inquiry};
 
 use super::Advice;
+use crate::lever::LeverId;
 use crate::{Brief, Draft, Lever, Ungrounded};
 
 const MOST_RECOMMENDATIONS: usize = 3;
@@ -17,6 +19,10 @@ pub(super) struct Reply {
     pub recommendations: Vec<Pick>,
     #[serde(default)]
     pub order: Vec<String>,
+    #[serde(default)]
+    drop: String,
+    #[serde(default)]
+    drop_reason: String,
 }
 
 #[derive(Debug, Deserialize)]
@@ -49,10 +55,24 @@ pub(super) fn schema(levers: &[&Lever], kinds: usize, steps: &[Lever]) -> Schema
             order.described("The roadmap's steps, each once, in the order in which to take them"),
         ));
     }
+    let droppable: Vec<_> =
+        steps.iter().filter(|it| it.accepted.is_none()).map(|it| it.id.as_str()).collect();
+    if !droppable.is_empty() {
+        fields.push(("drop_reason", Schema::text("Why a step should be left out; empty if none should")));
+        fields.push(("drop", Schema::choice(["nothing"].into_iter().chain(droppable))));
+    }
     Schema::object(fields)
 }
 
 impl Reply {
+    /// A step is left out only for a reason that can be shown.
+    pub fn dropped(&self, brief: &Brief, steps: &[Lever], currency: Currency) -> Option<(LeverId, String)> {
+        let (step, reason) =
+            (steps.iter().find(|it| it.id.as_str() == self.drop)?, Draft::new(&self.drop_reason));
+        let is_sound = !reason.is_empty() && brief.check(&reason).is_ok();
+        is_sound.then(|| (step.id.clone(), reason.clipped(NOTE_CHARS).fill(brief.listed(), currency)))
+    }
+
     pub fn check(&self, brief: &Brief) -> Result<(), String> {
         let faults: Vec<_> = self
             .recommendations

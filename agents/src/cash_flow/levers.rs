@@ -1,30 +1,30 @@
 //! What the cash-flow agent can put forward, once the specialists' steps are in the plan.
 
 use rust_decimal::dec;
-use wco_forecast::DAYS;
 use wco_ledger::{Change, Fact, Id, Money, Side, Value, words};
-use wco_report::{Agent, Confidence, DayBalance, Week};
+use wco_report::{Agent, Confidence, DayBalance, Disruption, Week};
 
-use crate::lever::{LeverKind, Proposal, Scope, Target};
+use super::bills;
+use crate::lever::{Bearing, LeverKind, Proposal, Scope, Target};
 
 pub(crate) static LEVERS: [LeverKind; 4] = [DEFER_BILLS, ARRANGE_FUNDING, WATCH_RECEIPTS, PLACE_SURPLUS];
 
-const MOST_DEFERRED_BILLS: usize = 25;
 const RECEIPTS_WATCHED: usize = 10;
 const LEAST_DAYS_WATCHED: i32 = 28;
 
-const DEFER_BILLS: LeverKind = LeverKind {
+pub(super) const DEFER_BILLS: LeverKind = LeverKind {
     key: "defer_bills",
     agent: Agent::CashFlow,
     owner: "Treasurer",
     title: "Agree a short delay on {.count} bill[s], starting with {.first}",
-    text: "After the steps before this, cash still falls under the minimum. From {.start}, ask {.named} for up to \
-           {.deferral_days} more. Moving {.total} past the low point lifts it by {.lift}. All is paid by {.complete}.",
+    text: "After the steps before this, cash still falls under the minimum. From {.start}, ask {.named} for more \
+           time, at most {.deferral_days} past the due date. Moving {.total} past the low point lifts it by {.lift}. All is paid by {.complete}.",
     measure: "Deferred",
     method: "None: the bills are paid in full, only later",
     confidence: Confidence::Medium,
     assumptions: &[
         "Each supplier agrees. None is critical, and no bill is paid past the limit on supplier terms.",
+        "Each week's delay uses goodwill worth {.deferral_cost} of the bill. That counts in its value, not as profit.",
     ],
     risks: &[
         "Paying late without consent can stop deliveries and harm the company's credit. Ask first, and keep the new date.",
@@ -32,66 +32,42 @@ const DEFER_BILLS: LeverKind = LeverKind {
     tunings: &[],
     needs_return: false,
     spends_cash: false,
+    disruption: Disruption::Request,
+    bearing: Bearing::Stretches,
     propose: defer_bills,
 };
 
-/// Again and again, the largest bill that can move from before the low point to after it.
+/// The optimizer chooses the bills.
 fn defer_bills(scope: Scope) -> Option<Proposal> {
-    let (books, engine, assumed) = (scope.books(), &scope.analysis.engine, scope.assumptions());
-    let (ledger, outlook) = (books.payables.as_ref()?, engine.outlook(Side::Payable));
-    let before = shortfall(scope)?.cash;
-    let day = |date| engine.horizon.day(date).unwrap_or(DAYS);
-    let discounted: foldhash::HashSet<_> =
-        scope.analysis.payables.taken.iter().map(|payment| payment.bill).collect();
-    let mut movable: Vec<_> = (outlook.open.iter())
-        .filter_map(|expected| {
-            let bill = ledger.document(expected.document);
-            let &[flow] = scope.plan.flows(Side::Payable, expected.document) else { return None };
-            let latest = (bill.due + i32::from(assumed.deferral_days))
-                .min(bill.issued + i32::from(assumed.supplier_terms_limit_days));
-            let latest = books.settings.calendar.on_or_before(latest);
-            (latest > flow.date && !outlook.profile(bill.party).critical).then_some((
-                expected.document,
-                flow,
-                latest,
-            ))
-        })
+    let (ledger, engine, assumed) =
+        (scope.books().payables.as_ref()?, &scope.analysis.engine, scope.assumptions());
+    let payments = scope.form.payments.as_deref()?;
+    let targets = scope.rank(payments.iter().filter_map(|it| {
+        let (owed, note) = (
+            engine.outlook(Side::Payable).expected(it.bill)?.owed,
+            format!("pay on {}", words::day_and_month(it.date)),
+        );
+        Some(Target { date: Some(it.date), ..Target::document(Side::Payable, ledger, it.bill, owed, note) })
+    }))?;
+    let changes: Vec<_> = payments
+        .iter()
+        .map(|it| Change::PayBill { bill: it.bill, date: it.date, discount: Money::ZERO })
         .collect();
-    movable.sort_by_key(|(_, flow, _)| flow.amount);
-
-    let (mut balances, mut moved) = (scope.plan.balances(), Vec::new());
-    while let Some(low) =
-        engine.horizon.lowest(&balances).filter(|low| low.cash < books.settings.minimum_cash)
-    {
-        let next = movable.iter().position(|&(bill, flow, latest)| {
-            (flow.date..latest).contains(&low.date) && !discounted.contains(&bill)
-        });
-        let Some(at) = next.filter(|_| moved.len() < MOST_DEFERRED_BILLS) else { break };
-        let (bill, flow, latest) = movable.remove(at);
-        balances[day(flow.date)..day(latest)].iter_mut().for_each(|cash| *cash -= flow.amount);
-        moved.push((bill, -flow.amount, latest));
-    }
-    // A delay that barely moves the low point is not worth asking for.
-    let lift = engine.horizon.lowest(&balances)?.cash - before;
-    if lift.decimal() < (books.settings.minimum_cash - before) * dec!(0.1) {
-        return None;
-    }
-    let note = |date| format!("pay on {}", words::day_and_month(date));
-    let targets =
-        scope.rank(moved.iter().map(|&(bill, amount, date)| {
-            Target::document(Side::Payable, ledger, bill, amount, note(date))
-        }))?;
-    let changes =
-        moved.iter().map(|&(bill, _, date)| Change::PayBill { bill, date, discount: Money::ZERO }).collect();
-    let proposal =
-        Proposal::new(scope.start(), moved.iter().map(|&(_, _, date)| date).max()?, changes, targets)
-            .with(Fact::new(
-                "lift",
-                "Rise in the lowest cash",
-                Value::Money(lift),
-                "The lowest cash with these bills moved, less without",
-            ))
-            .assuming("deferral_days", "Longest delay", Value::days(assumed.deferral_days));
+    let (before, moved) = (scope.plan.balances(), scope.plan.price(&changes).daily.balances(Money::ZERO));
+    let lift = before.iter().zip(moved).map(|(&cash, more)| cash + more).min()? - before.into_iter().min()?;
+    let (goodwill, complete) = (
+        payments.iter().map(|it| bills::goodwill(engine, it)).sum(),
+        payments.iter().map(|it| it.date).max()?,
+    );
+    let proposal = Proposal { goodwill, ..Proposal::new(scope.start(), complete, changes, targets) }
+        .with(Fact::new(
+            "lift",
+            "Rise in the lowest cash",
+            Value::Money(lift),
+            "The lowest cash with these bills moved, less without",
+        ))
+        .assuming("deferral_days", "Longest delay", Value::days(assumed.deferral_days))
+        .assuming("deferral_cost", "Goodwill a week", Value::ratio(assumed.deferral_cost.to_f64()));
     Some(proposal)
 }
 
@@ -112,6 +88,8 @@ const ARRANGE_FUNDING: LeverKind = LeverKind {
     tunings: &[],
     needs_return: false,
     spends_cash: false,
+    disruption: Disruption::Negotiation,
+    bearing: Bearing::Nobody,
     propose: arrange_funding,
 };
 
@@ -149,6 +127,8 @@ const WATCH_RECEIPTS: LeverKind = LeverKind {
     tunings: &[],
     needs_return: false,
     spends_cash: false,
+    disruption: Disruption::Request,
+    bearing: Bearing::Nobody,
     propose: watch_receipts,
 };
 
@@ -193,6 +173,8 @@ const PLACE_SURPLUS: LeverKind = LeverKind {
     tunings: &[],
     needs_return: false,
     spends_cash: false,
+    disruption: Disruption::Internal,
+    bearing: Bearing::Nobody,
     propose: place_surplus,
 };
 

@@ -1,45 +1,98 @@
-//! The cash-flow agent: it orders the specialists' levers into a roadmap, and covers what that leaves.
+//! The cash-flow agent: it chooses among the specialists' levers for the roadmap, and covers what that leaves.
 
+mod bills;
+mod candidates;
 mod facts;
+mod goal;
 mod levers;
+mod planner;
+mod problem;
 mod records;
 mod roadmap;
 
-use wco_ledger::Money;
-use wco_report::Agent;
+use rayon::prelude::*;
+use wco_ledger::Finding;
+use wco_report::{Agent, Hold, Solo};
 
 pub(crate) use facts::forecast_facts;
 pub(crate) use levers::LEVERS;
 pub use roadmap::{Entry, Roadmap};
 
 use crate::advice::{Consultation, Counsel};
-use crate::{Advice, Adviser, Analysis, Lever, lever};
-use roadmap::Builder;
+use crate::{Advice, Adviser, Analysis, lever};
+use candidates::Candidate;
+use planner::{Planned, Planner};
 
 /// `peers` is the specialists' counsel.
 #[tracing::instrument(name = "cash_flow", skip_all, fields(kind = "AGENT", agent = "cash_flow", output))]
 pub async fn advise(analysis: &Analysis, peers: &[Counsel], adviser: Adviser<'_>) -> Roadmap {
-    let mut proposed: Vec<Advice> = peers.iter().flat_map(|counsel| counsel.advice.iter().cloned()).collect();
-    proposed.sort_by_cached_key(|advice| (-lift(analysis, &advice.lever), -advice.lever.price.cash_released));
-    let first_draft = Builder::of(analysis, proposed.clone());
+    let planner = Planner::new(analysis);
+    let proposed = peers.iter().flat_map(|counsel| counsel.advice.iter().cloned()).collect();
+    let candidates = candidates::of(analysis, &planner.base, &planner.spare, proposed);
+    let (draft, alone) = tracing::info_span!("optimize", kind = "CHAIN")
+        .in_scope(|| rayon::join(|| planner.best(&candidates), || alone(&planner, &candidates)));
 
-    let levers = lever::worthwhile(analysis, first_draft.plan(), Agent::CashFlow);
-    let mut consultation = Consultation::new(analysis, first_draft.plan(), Agent::CashFlow, levers);
-    first_draft.describe(&mut consultation);
+    let delays = draft.steps.iter().map(|it| &it.lever).filter(|lever| lever.agent() == Agent::CashFlow);
+    let levers = delays.cloned().chain(lever::worthwhile(analysis, &draft.plan, Agent::CashFlow)).collect();
+    let mut consultation = Consultation::new(analysis, &draft.plan, Agent::CashFlow, levers);
+    draft.describe(analysis, &mut consultation);
     let own = consultation.hold(adviser, peers).await;
 
-    // The sort is stable, so steps that the adviser left out follow the rest in the rules' order.
-    let place =
-        |advice: &Advice| own.order.iter().position(|id| *id == advice.lever.id).unwrap_or(usize::MAX);
-    proposed.sort_by_key(place);
-    let mut builder = Builder::of(analysis, proposed);
-    builder.add_own(own.advice.clone());
-    builder.finish(peers.iter().chain([&own]))
+    let mut planned = revise(&planner, candidates, draft, &own);
+    planned.add_own(analysis, &own.advice);
+    planned.finish(analysis, alone, peers.iter().chain([&own]))
 }
 
-/// What a lever adds by the low point, if that is under the minimum. The rules put the most first.
-fn lift(analysis: &Analysis, lever: &Lever) -> Money {
-    let low = analysis.forecast.lowest.filter(|low| low.cash < analysis.forecast.minimum_cash);
-    let days = low.and_then(|low| analysis.engine.horizon.day(low.date)).map_or(0, |day| day + 1);
-    lever.price.daily.0.into_iter().take(days).sum()
+/// Each specialist's best plan, with nobody else's cash to draw on.
+fn alone(planner: &Planner, candidates: &[Candidate]) -> Vec<Solo> {
+    let solo = |agent| {
+        let own: Vec<_> = candidates
+            .iter()
+            .filter(|it| it.is_open() && it.advice().lever.agent() == agent)
+            .cloned()
+            .collect();
+        let planned = (!own.is_empty()).then(|| planner.solve(own, false))?;
+        Some(Solo {
+            agent,
+            value: planned.value(),
+            cash_released: planned.steps.iter().map(|it| it.lever.price.cash_released).sum(),
+            lowest: planner.analysis.engine.horizon.lowest(&planned.plan.balances()),
+        })
+    };
+    Agent::SPECIALISTS.into_par_iter().filter_map(solo).collect()
+}
+
+/// The plan in the adviser's order, and without the step that it drops, unless the minimum or the target needs that.
+fn revise<'a>(
+    planner: &Planner<'a>,
+    mut candidates: Vec<Candidate>,
+    draft: Planned<'a>,
+    own: &Counsel,
+) -> Planned<'a> {
+    if own.order.is_empty() && own.dropped.is_none() {
+        return draft;
+    }
+    // The sort is stable, so steps that the adviser left out of its order follow the rest in the rules' order.
+    let place =
+        |advice: &Advice| own.order.iter().position(|id| *id == advice.lever.id).unwrap_or(usize::MAX);
+    candidates.sort_by_key(|candidate| place(candidate.advice()));
+    let mut whole = planner.best(&candidates);
+    let Some((id, reason)) = &own.dropped else { return whole };
+    let Some(dropped) = candidates.iter_mut().find(|it| it.advice().lever.id == *id) else { return whole };
+    let key = dropped.advice().lever.key();
+    dropped.is_extra = false;
+    dropped.forms[0].held_back =
+        Some((Hold::Dropped, format!("The cash-flow adviser leaves it out: {reason}")));
+
+    let without = planner.best(&candidates);
+    let is_met =
+        |it: &Planned| goal::result(planner.analysis, &it.steps, &[]).is_none_or(|result| result.met);
+    if without.deepest_gap() <= whole.deepest_gap() && is_met(&without) {
+        return without;
+    }
+    let message = format!(
+        "The cash-flow adviser would leave out `{key}`, but the minimum cash or the target needs it, so it stays."
+    );
+    whole.findings.push(Finding::info("drop_refused", message));
+    whole
 }

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use wco_forecast::Price;
-use wco_ledger::{Fact, FactId, Facts, Value, words};
-use wco_report::{self as report, Agent, Recommendation, RecommendationId, RunId, State, Step};
+use jiff::Timestamp;
+use wco_ledger::{CashPath, Fact, FactId, Facts, Value, words};
+use wco_report::{
+    self as report, Actor, Agent, Agreement, Milestone, Move, Recommendation, RecommendationId, RunId, State,
+    Step, StressResult, Transition,
+};
 
 use super::{Entry, Roadmap};
-use crate::{Advice, Analysis, Draft};
+use crate::{Advice, Analysis, Draft, Lever};
 
 impl Roadmap {
     /// In the order of the entries.
@@ -15,40 +18,64 @@ impl Roadmap {
         self.entries.iter().map(|entry| &entry.advice).filter(move |advice| advice.lever.agent() == agent)
     }
 
-    /// In the order of the entries, and not yet scored.
-    pub fn recommendations(&self, analysis: &Analysis, run: RunId) -> Vec<Recommendation> {
-        let render = |draft: &Draft| analysis.aliases.reveal(&draft.fill(&self.facts, analysis.currency()));
-        let record = |(Entry { advice, .. }, number): (&Entry, usize)| Recommendation {
-            id: RecommendationId::new(run, number),
-            key: advice.lever.key().to_owned(),
-            agent: advice.lever.agent(),
-            author: advice.author,
-            state: State::Exploring,
-            title: render(&advice.lever.title),
-            text: render(&advice.text),
-            owner: advice.lever.owner().to_owned(),
-            start: advice.lever.start,
-            complete: advice.lever.complete,
-            cash_released: advice.lever.price.cash_released,
-            annual_profit: advice.lever.price.annual_profit,
-            one_off_profit: advice.lever.price.one_off_profit,
-            held_back: advice.held_back.map(str::to_owned),
-            earlier: advice.lever.earlier.clone(),
-            confidence: advice.confidence,
-            assumptions: advice.assumptions.iter().map(render).collect(),
-            risks: advice.risks.iter().map(render).collect(),
-            inquiries: advice.inquiries.clone(),
-            evidence: self.evidence(advice),
-            worklist: advice.lever.worklist.clone(),
-            score: None,
+    /// In the order of the entries, and not yet scored. `at` is when the run was made.
+    pub fn recommendations(&self, analysis: &Analysis, run: RunId, at: Timestamp) -> Vec<Recommendation> {
+        let reveal = |text: &str| analysis.aliases.reveal(text);
+        let render = |draft: &Draft| reveal(&draft.fill(&self.facts, analysis.currency()));
+        let record = |(Entry { advice, .. }, number): (&Entry, usize)| {
+            let Advice { lever, review, .. } = advice;
+            let (objection, moves_cash) =
+                (review.objection.as_deref().map(reveal), !lever.changes.is_empty());
+            let moves = moves(advice, objection.as_deref(), at);
+            Recommendation {
+                id: RecommendationId::new(run, number),
+                key: lever.key().to_owned(),
+                agent: lever.agent(),
+                author: advice.author,
+                state: moves.last().map_or(State::Exploring, |last| last.to),
+                moves,
+                objection,
+                stresses: review
+                    .stresses
+                    .iter()
+                    .map(|it| StressResult { case: reveal(&it.case), ..it.clone() })
+                    .collect(),
+                agreements: review
+                    .agreements
+                    .iter()
+                    .map(|it| Agreement { reason: reveal(&it.reason), ..*it })
+                    .collect(),
+                case_against: None,
+                title: render(&lever.title),
+                text: render(&advice.text),
+                owner: lever.owner().to_owned(),
+                start: lever.start,
+                complete: lever.complete,
+                cash_released: lever.price.cash_released,
+                annual_profit: lever.price.annual_profit,
+                one_off_profit: lever.price.one_off_profit,
+                cost: moves_cash.then(|| lever.cost()),
+                value: moves_cash.then(|| lever.value()),
+                disruption: Some(lever.kind.disruption),
+                held_back: advice.held_back.as_ref().map(|(_, why)| reveal(why)),
+                held_for: advice.held_back.as_ref().map(|&(hold, _)| hold),
+                earlier: lever.earlier.clone(),
+                confidence: advice.confidence,
+                assumptions: advice.assumptions.iter().map(render).collect(),
+                risks: advice.risks.iter().map(render).collect(),
+                inquiries: advice.inquiries.clone(),
+                evidence: self.evidence(advice),
+                worklist: lever.worklist(analysis),
+                score: None,
+            }
         };
         self.entries.iter().zip(1..).map(record).collect()
     }
 
     /// The lever's price, then the facts that its advice quotes.
     pub fn evidence(&self, advice: &Advice) -> Vec<FactId> {
-        let price =
-            ["cash", "cash_in_horizon", "profit", "days", "total"].map(|name| advice.lever.id.fact(name));
+        let price = ["cash", "cash_in_horizon", "profit", "value", "days", "total"]
+            .map(|name| advice.lever.id.fact(name));
         let texts = [&advice.text, &advice.lever.text].into_iter().chain(&advice.risks);
         let mut seen = BTreeSet::new();
         let ids = price.iter().map(String::as_str).chain(texts.flat_map(Draft::quoted));
@@ -57,36 +84,49 @@ impl Roadmap {
     }
 
     pub fn record(&self, analysis: &Analysis, run: RunId) -> report::Roadmap {
-        let steps = || {
-            self.entries
-                .iter()
-                .zip(1..)
-                .filter(|(entry, _)| entry.is_step)
-                .map(|(it, number)| (&it.advice.lever.price, number))
+        let (horizon, minimum) = (&analysis.engine.horizon, analysis.forecast.minimum_cash);
+        let levers = || self.entries.iter().filter(|entry| entry.is_step).map(|entry| &entry.advice.lever);
+        let ccc_on = |date| {
+            let days: f64 = levers().map(|lever| lever.days_by(date)).sum::<Option<_>>()?;
+            Some(words::round(analysis.cycle.ccc? + days, 1))
         };
-        let minimum = analysis.forecast.minimum_cash;
-        let weeks = self.daily_cash.chunks(7).zip(1..);
-        let step = |(price, number): (&Price, usize)| Step {
+        let milestones = Milestone::DAYS.map(|days| {
+            let date = horizon.as_of + days;
+            Milestone {
+                days,
+                date,
+                cash: levers().map(|it| it.cash_by(horizon, date)).sum(),
+                ccc: ccc_on(Some(date)),
+            }
+        });
+        let step = |(lever, number): (&Lever, usize)| Step {
             recommendation: RecommendationId::new(run, number),
-            cash_released: price.cash_released,
-            ccc_days: price.ccc_days.map(|days| words::round(days, 1)),
-            weekly_cash: price.daily.weekly(),
+            cash_released: lever.price.cash_released,
+            ccc_days: lever.days_by(None),
+            weekly_cash: lever.price.daily.weekly(),
+            milestone_cash: milestones.iter().map(|it| lever.cash_by(horizon, it.date)).collect(),
         };
+        let (path, weeks) = (analysis.books().settings.roadmap.path, self.daily_cash.chunks(7).zip(1..));
+        let on_path: Vec<_> = self.spare.iter().map(|&spare| spare + minimum).collect();
         report::Roadmap {
-            cash_released: steps().map(|(price, _)| price.cash_released).sum(),
-            annual_profit: steps().map(|(price, _)| price.annual_profit).sum(),
-            one_off_profit: steps().map(|(price, _)| price.one_off_profit).sum(),
-            target_ccc: match self.facts.get("roadmap.target_ccc").map(|fact| fact.value) {
-                Some(Value::Days(days)) => Some(days),
-                _ => None,
-            },
-            steps: steps().map(step).collect(),
-            lowest: analysis.engine.horizon.lowest(&self.daily_cash),
+            cash_released: levers().map(|it| it.price.cash_released).sum(),
+            annual_profit: levers().map(|it| it.price.annual_profit).sum(),
+            one_off_profit: levers().map(|it| it.price.one_off_profit).sum(),
+            value: Some(levers().map(Lever::value).sum()),
+            target_ccc: ccc_on(None),
+            steps: levers().zip(1..).map(step).collect(),
+            lowest: horizon.lowest(&self.daily_cash),
             risk_weeks: weeks
                 .filter(|(days, _)| days.iter().any(|&cash| cash < minimum))
                 .map(|(_, week)| week)
                 .collect(),
             daily_cash: self.daily_cash.clone(),
+            path,
+            lowest_p10: horizon.lowest(&on_path).filter(|_| path == CashPath::P10),
+            milestones: milestones.into(),
+            alone: self.alone.clone(),
+            solver: Some(self.solver).filter(|solver| solver.decisions > 0),
+            target: self.target.clone(),
         }
     }
 
@@ -95,4 +135,18 @@ impl Roadmap {
         let named = |fact: &Fact| Fact { label: analysis.aliases.reveal(&fact.label), ..fact.clone() };
         self.facts.iter().map(named).collect::<Vec<_>>().into()
     }
+}
+
+/// Code clears what has no objection, and an acceptance that still stands then locks it.
+fn moves(advice: &Advice, objection: Option<&str>, at: Timestamp) -> Vec<Move> {
+    let grounds = advice.review.grounds();
+    let cleared = objection.is_none().then_some((Transition::Clear, grounds.as_str()));
+    let mut moves = State::Exploring.moves(cleared.as_slice(), Actor::Code, at);
+    if let Some(ruling) = &advice.lever.accepted {
+        let why =
+            format!("Accepted on {}, and little has changed. {}", words::date(ruling.day()), ruling.reason);
+        let state = moves.last().map_or(State::Exploring, |last| last.to);
+        moves.extend(state.accept(objection, &ruling.by, why.trim_end(), at));
+    }
+    moves
 }

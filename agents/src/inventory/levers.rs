@@ -2,14 +2,16 @@
 
 use wco_forecast::YEAR_DAYS;
 use wco_ledger::{Change, Id, Item, ItemId, Money, Side, Value, words};
-use wco_report::{AbcClass, Agent, Confidence, StockStatus};
+use wco_report::{AbcClass, Agent, Confidence, Disruption, StockStatus};
 
+use super::orders::{CANCEL_ORDERS, DEFER_ORDERS};
 use super::periods::MONTH_DAYS;
 use super::position::{Position, cost};
 use crate::Subject;
-use crate::lever::{LeverKind, Proposal, Scope, Target, Tuning};
+use crate::lever::{Bearing, LeverKind, Proposal, Scope, Target, Tuning};
 
-pub(crate) static LEVERS: [LeverKind; 4] = [RUN_DOWN, SELL_DEAD, RESTOCK, CHECK_LIST];
+pub(crate) static LEVERS: [LeverKind; 7] =
+    [RUN_DOWN, LOWER_POINTS, DEFER_ORDERS, CANCEL_ORDERS, SELL_DEAD, RESTOCK, CHECK_LIST];
 
 const DAYS_TO_FIND_BUYERS: i32 = 30;
 const DAYS_TO_SELL: i32 = 60;
@@ -36,12 +38,13 @@ const RUN_DOWN: LeverKind = LeverKind {
     tunings: Tuning::ALL,
     needs_return: true,
     spends_cash: false,
+    disruption: Disruption::Internal,
+    bearing: Bearing::CutsStock,
     propose: run_down,
 };
 
 fn run_down(scope: Scope) -> Option<Proposal> {
     let (books, currency) = (scope.books(), scope.books().currency());
-    let monthly = |position: &Position| position.demand().map_or(0.0, |demand| demand.monthly);
     let usable = |position: &Position| position.excess_units.min(12.0 * monthly(position));
     let targets = rank(scope, |_, item, position| {
         let cover = position.months_of_cover().filter(|_| position.excess.is_positive())?;
@@ -58,16 +61,84 @@ fn run_down(scope: Scope) -> Option<Proposal> {
         / (1.0 + books.settings.purchase_tax_rate.to_f64());
     let within_purchases = if daily > 0.0 { (daily * f64::from(YEAR_DAYS) / wanted).min(1.0) } else { 1.0 };
 
-    let (mut changes, mut complete) = (Vec::new(), scope.start());
-    for (target, item, position) in items(scope, &targets) {
-        let from = scope.start() + item.lead_time_days.map_or(0, i32::from);
-        let days = (usable(position) / monthly(position) * f64::from(MONTH_DAYS)).ceil().max(1.0) as i32;
-        let avoided = currency.round_f64(target.amount.to_f64() * share.to_f64() * within_purchases);
-        changes.push(Change::Buy { cost: -avoided, from, days });
-        complete = complete.max(from + days);
-    }
-    let proposal = Proposal::new(scope.start(), complete, changes, targets);
+    let proposal =
+        buy_less(scope, targets, share.to_f64() * within_purchases, |_, position| usable(position));
     Some(proposal.assuming("excess_run_down", "Share that is run down", Value::ratio(share.to_f64())))
+}
+
+/// `share` of each target is not bought, from its lead time on, for as long as its `units` last.
+fn buy_less(
+    scope: Scope,
+    mut targets: Vec<Target>,
+    share: f64,
+    units: impl Fn(&Item, &Position) -> f64,
+) -> Proposal {
+    let (currency, jump) = (scope.books().currency(), scope.books().settings.roadmap.demand_jump.to_f64());
+    let (mut changes, mut points, mut complete, mut exposure, start) =
+        (Vec::new(), Vec::new(), scope.start(), 0.0, scope.start());
+    for (target, item, position) in items(scope, &targets) {
+        let (lead, daily) =
+            (item.lead_time_days.map_or(0, i32::from), monthly(position) / f64::from(MONTH_DAYS));
+        let (from, days) =
+            (start + lead, (units(item, position) / daily - 1e-9).ceil().clamp(1.0, YEAR_DAYS.into()) as i32);
+        let avoided = target.amount.to_f64() * share;
+        changes.push(Change::Buy { cost: -currency.round_f64(avoided), from, days });
+        points.push(position.policy.map(|policy| (item.reorder_point, policy.reorder_point)));
+        complete = complete.max(from + days);
+        let uncovered = jump * daily * f64::from(lead) - position.policy.map_or(0.0, |it| it.safety_stock);
+        exposure += avoided.min(uncovered.max(0.0) * target.amount.to_f64() / units(item, position));
+    }
+    targets.iter_mut().zip(points).for_each(|(target, point)| target.setting = point);
+    Proposal { exposure: currency.round_f64(exposure), ..Proposal::new(start, complete, changes, targets) }
+}
+
+fn monthly(position: &Position) -> f64 {
+    position.demand().map_or(0.0, |demand| demand.monthly)
+}
+
+const LOWER_POINTS: LeverKind = LeverKind {
+    key: "lower_reorder_points",
+    agent: Agent::Inventory,
+    owner: "Supply chain manager",
+    title: "Lower {.count} reorder point[s], starting with {.first}",
+    text: "Reorder points above what the service level needs hold {.total} of stock. From {.start}, set those on the \
+           worklist, first {.named}. Each next order then comes later, which releases {.cash} by {.complete}.",
+    measure: "Held above need",
+    method: "Each item's reorder point less the one that it needs, up to its stock above safety stock × the share that is run down",
+    confidence: Confidence::Medium,
+    assumptions: &[
+        "Buyers run down {.excess_run_down} of it, and demand and lead times stay as they have been.",
+        "Items in excess are left to be run down, so none counts twice.",
+    ],
+    risks: &[
+        "A higher point may allow for an unreliable supplier. Have planning confirm the lead times of the largest items.",
+    ],
+    tunings: Tuning::ALL,
+    needs_return: true,
+    spends_cash: false,
+    disruption: Disruption::Internal,
+    bearing: Bearing::CutsStock,
+    propose: lower_points,
+};
+
+fn lower_points(scope: Scope) -> Option<Proposal> {
+    let surplus = |item: &Item, position: &Position| {
+        let (now, policy) = (item.reorder_point?, position.policy.filter(|_| position.excess_units == 0.0)?);
+        Some(
+            (now - policy.reorder_point)
+                .min(position.on_hand - policy.safety_stock)
+                .min(12.0 * monthly(position)),
+        )
+    };
+    let targets = rank(scope, |_, item, position| {
+        let [now, new] =
+            [item.reorder_point?, position.policy?.reorder_point].map(|units| words::number(units, 1));
+        Some((cost(item, surplus(item, position)?, scope.books().currency()), format!("from {now} to {new}")))
+    })?;
+    let share = scope.share(scope.assumptions().excess_run_down).to_f64();
+    let proposal =
+        buy_less(scope, targets, share, |item, position| surplus(item, position).unwrap_or_default());
+    Some(proposal.assuming("excess_run_down", "Share that is run down", Value::ratio(share)))
 }
 
 const SELL_DEAD: LeverKind = LeverKind {
@@ -88,6 +159,8 @@ const SELL_DEAD: LeverKind = LeverKind {
     tunings: Tuning::ALL,
     needs_return: true,
     spends_cash: false,
+    disruption: Disruption::Request,
+    bearing: Bearing::CutsStock,
     propose: sell_dead,
 };
 
@@ -118,13 +191,18 @@ const RESTOCK: LeverKind = LeverKind {
     measure: "To buy",
     method: "What each item lacks of its reorder point, at least its minimum order × its unit cost",
     confidence: Confidence::Medium,
-    assumptions: &["Nothing is on order for these items. The sales that it protects are not priced."],
+    assumptions: &[
+        "Nothing is on order for these items.",
+        "Being short costs {.shortage_cost_rate} of the missing stock's cost a year. That counts in its value, not as profit.",
+    ],
     risks: &[
         "An order may already be on its way. Check open purchase orders, and expedite before buying more.",
     ],
     tunings: &[Tuning::LargestOnly],
     needs_return: false,
     spends_cash: true,
+    disruption: Disruption::Internal,
+    bearing: Bearing::Nobody,
     propose: restock,
 };
 
@@ -146,7 +224,10 @@ fn restock(scope: Scope) -> Option<Proposal> {
     });
     let (changes, complete) =
         (changes.collect(), items(scope, &targets).map(|(_, item, _)| arrives(item)).max()?);
-    Some(Proposal::new(scope.start(), complete, changes, targets))
+    let rate = scope.assumptions().shortage_cost_rate;
+    let guarded = scope.books().currency().round(targets.iter().map(|it| it.amount).sum::<Money>() * rate);
+    let proposal = Proposal { guarded, ..Proposal::new(scope.start(), complete, changes, targets) };
+    Some(proposal.assuming("shortage_cost_rate", "Cost of being short", Value::ratio(rate.to_f64())))
 }
 
 const CHECK_LIST: LeverKind = LeverKind {
@@ -168,6 +249,8 @@ const CHECK_LIST: LeverKind = LeverKind {
     tunings: &[],
     needs_return: false,
     spends_cash: false,
+    disruption: Disruption::Internal,
+    bearing: Bearing::Nobody,
     propose: check_list,
 };
 
@@ -194,7 +277,7 @@ fn rank(
 }
 
 fn target(item: ItemId, (amount, note): (Money, String)) -> Target {
-    Target { subject: Subject::Item(item), document: None, amount, note }
+    Target::new(Subject::Item(item), amount, note)
 }
 
 fn items<'a>(

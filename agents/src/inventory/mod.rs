@@ -10,6 +10,7 @@ mod history;
 mod levers;
 mod method;
 mod multiplier;
+mod orders;
 mod periods;
 mod policy;
 mod position;

@@ -1,11 +1,9 @@
 //! What defines a kind of lever, and the ways in which one can be tuned.
 
-use wco_forecast::Plan;
-use wco_ledger::{Assumptions, Books, Change, Date, Fact, Money, Share, Side, Value};
-use wco_report::{Agent, Confidence};
+use wco_ledger::{Change, Date, Fact, Money, Value};
+use wco_report::{Agent, Confidence, Disruption};
 
-use super::targets::{self, Target};
-use crate::{Analysis, Subject};
+use super::{Scope, Target};
 
 /// In its texts, `{.name}` is one of the lever's own facts, `{.named}` lists the largest parties or
 /// items with their amounts, `{.first}` is the largest, and `[s]` follows the worklist's count.
@@ -26,9 +24,25 @@ pub(crate) struct LeverKind {
     pub tunings: &'static [Tuning],
     /// False for advice that guards against a loss, which is given whatever it earns.
     pub needs_return: bool,
-    /// It can lower a day's cash, so the roadmap checks it against the minimum.
+    /// It can lower a day's cash, so it may have to wait or to cover less.
     pub spends_cash: bool,
+    pub disruption: Disruption,
+    pub bearing: Bearing,
     pub propose: fn(Scope) -> Option<Proposal>,
+}
+
+/// What a lever does to others, which decides how it is stressed and who may object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Bearing {
+    /// Gets customers to pay sooner, and gives them no cause to leave.
+    Collects,
+    /// Gives customers harder terms.
+    Tightens,
+    /// Pays suppliers later.
+    Stretches,
+    TakesDiscounts,
+    CutsStock,
+    Nobody,
 }
 
 /// A lever before it is worded and priced.
@@ -42,11 +56,27 @@ pub(crate) struct Proposal {
     pub figures: Vec<Fact>,
     /// A year's earnings that no change to the forecast shows.
     pub interest: Money,
+    /// A year's losses that it guards against, and the suppliers' patience that it uses up. Neither is profit.
+    pub guarded: Money,
+    pub goodwill: Money,
+    /// The stock that would have to be bought back in a hurry if demand jumped.
+    pub exposure: Money,
 }
 
 impl Proposal {
     pub fn new(start: Date, complete: Date, changes: Vec<Change>, targets: Vec<Target>) -> Proposal {
-        Proposal { start, complete, changes, targets, figures: Vec::new(), interest: Money::ZERO }
+        let [interest, guarded, goodwill, exposure] = [Money::ZERO; 4];
+        Proposal {
+            start,
+            complete,
+            changes,
+            targets,
+            figures: Vec::new(),
+            interest,
+            guarded,
+            goodwill,
+            exposure,
+        }
     }
 
     pub fn with(mut self, figure: Fact) -> Proposal {
@@ -61,8 +91,9 @@ impl Proposal {
 }
 
 /// Each is more cautious than the plan, so an adviser cannot talk a price up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Tuning {
+    #[default]
     AsPlanned,
     HalfTakeUp,
     MonthLater,
@@ -89,51 +120,5 @@ impl Tuning {
             Tuning::MonthLater => Some("It starts a month later than it could."),
             Tuning::LargestOnly => Some("It covers only the largest few."),
         }
-    }
-}
-
-/// What a lever is built from.
-#[derive(Clone, Copy)]
-pub(crate) struct Scope<'a> {
-    pub analysis: &'a Analysis,
-    pub plan: &'a Plan<'a>,
-    pub tuning: Tuning,
-}
-
-impl<'a> Scope<'a> {
-    pub fn books(self) -> &'a Books {
-        self.analysis.books()
-    }
-
-    pub fn assumptions(self) -> &'a Assumptions {
-        &self.books().settings.assumptions
-    }
-
-    /// The first business day on which anyone can act.
-    pub fn start(self) -> Date {
-        let delay = if self.tuning == Tuning::MonthLater { 30 } else { 0 };
-        self.books().settings.calendar.on_or_after(self.books().as_of + 1 + delay)
-    }
-
-    pub fn share(self, planned: Share) -> Share {
-        if self.tuning == Tuning::HalfTakeUp { planned.half() } else { planned }
-    }
-
-    /// Those that the tuning keeps, in the same order; none if there are none.
-    pub fn keep(self, mut targets: Vec<Target>) -> Option<Vec<Target>> {
-        // A step must not win back the cash that a scenario takes away.
-        targets.retain(|it| !matches!(it.subject, Subject::Party(Side::Receivable, party) if self.books().is_supposed_slow(party)));
-        if self.tuning == Tuning::LargestOnly {
-            let largest = targets::largest(&targets);
-            targets.retain(|target| largest.iter().any(|&(subject, _)| subject == target.subject));
-        }
-        (!targets.is_empty()).then_some(targets)
-    }
-
-    /// As [`Scope::keep`], the largest amount first.
-    pub fn rank(self, targets: impl Iterator<Item = Target>) -> Option<Vec<Target>> {
-        let mut targets: Vec<_> = targets.collect();
-        targets.sort_by_key(|target| -target.amount);
-        self.keep(targets)
     }
 }

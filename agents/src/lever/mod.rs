@@ -1,16 +1,21 @@
 //! Levers: changes that an agent puts forward, with their wording and their price.
 
+mod facts;
 mod kind;
+mod scope;
 mod targets;
+mod worth;
 
 use std::fmt;
+use std::sync::Arc;
 
 use rust_decimal::dec;
 use wco_forecast::{Plan, Price};
-use wco_ledger::{Change, Date, Fact, Money, Value, words};
-use wco_report::{Agent, Footing, Worklist};
+use wco_ledger::{Change, Currency, Date, Fact, Money, Value, words};
+use wco_report::{Agent, Footing, Ruling, Worklist};
 
-pub(crate) use kind::{LeverKind, Proposal, Scope, Tuning};
+pub(crate) use kind::{Bearing, LeverKind, Proposal, Tuning};
+pub(crate) use scope::{Form, MONTH_DAYS, Scope};
 pub(crate) use targets::{Target, worklist};
 
 use crate::{Analysis, Draft, Subject, cash_flow, inventory, payables, receivables};
@@ -22,7 +27,7 @@ const PROFIT_ON_STOCK: &str = "Yearly profit counts a carrying cost of {rate.car
 #[derive(Clone, Debug)]
 pub struct Lever {
     pub(crate) kind: &'static LeverKind,
-    pub(crate) tuning: Tuning,
+    pub(crate) form: Form,
     pub id: LeverId,
     pub title: Draft,
     /// The rules' advice on it.
@@ -32,12 +37,23 @@ pub struct Lever {
     pub start: Date,
     pub complete: Date,
     /// Empty for advice that moves no forecast cash, which is then no roadmap step.
-    pub changes: Vec<Change>,
+    pub changes: Arc<[Change]>,
     pub price: Price,
-    pub worklist: Worklist,
+    /// In the order in which to act on them.
+    pub(crate) targets: Arc<[Target]>,
+    /// How many parties or items those are.
+    pub(crate) subjects: usize,
+    /// As in its [`Proposal`].
+    pub(crate) exposure: Money,
+    pub(crate) guarded: Money,
+    pub(crate) goodwill: Money,
+    pub(crate) effort: Money,
+    pub(crate) currency: Currency,
     pub footing: Footing,
     /// What a person last decided on it, with names.
     pub(crate) earlier: Option<String>,
+    /// A person's acceptance, if that still stands.
+    pub(crate) accepted: Option<Ruling>,
     /// The few parties or items that it touches most.
     pub(crate) named: Vec<Subject>,
     /// Its figures other than its price.
@@ -70,15 +86,21 @@ impl fmt::Display for LeverId {
 
 /// An agent's worthwhile levers, each priced alone on top of `plan`.
 pub(crate) fn worthwhile(analysis: &Analysis, plan: &Plan, agent: Agent) -> Vec<Lever> {
-    let (kinds, balance): (&'static [LeverKind], _) = match agent {
-        Agent::Receivables => (&receivables::LEVERS, analysis.receivables.section.balance),
-        Agent::Payables => (&payables::LEVERS, analysis.payables.section.balance),
-        Agent::Inventory => (&inventory::LEVERS, analysis.inventory.section.value),
-        Agent::CashFlow => (&cash_flow::LEVERS, None),
+    let kinds: &'static [LeverKind] = match agent {
+        Agent::Receivables => &receivables::LEVERS,
+        Agent::Payables => &payables::LEVERS,
+        Agent::Inventory => &inventory::LEVERS,
+        Agent::CashFlow => &cash_flow::LEVERS,
     };
-    let scope = Scope { analysis, plan, tuning: Tuning::AsPlanned };
-    let levers = kinds.iter().filter_map(|kind| Lever::build(kind, scope));
-    levers.filter(|lever| lever.is_material(balance.unwrap_or_default().abs())).collect()
+    let levers = kinds.iter().filter_map(|kind| Lever::build(kind, analysis, plan, &Form::default()));
+    levers.filter(|lever| lever.is_material(analysis)).collect()
+}
+
+fn dates(start: Date, complete: Date) -> [Fact; 2] {
+    [
+        Fact::new("start", "Start", Value::Date(start), "The day on which it begins"),
+        Fact::new("complete", "Fully in effect", Value::Date(complete), "The day by which it has ramped up"),
+    ]
 }
 
 fn money(fact: &Fact) -> Option<Money> {
@@ -86,25 +108,32 @@ fn money(fact: &Fact) -> Option<Money> {
 }
 
 impl Lever {
-    pub(crate) fn build(kind: &'static LeverKind, scope: Scope) -> Option<Lever> {
-        let Proposal { start, complete, changes, mut targets, figures, interest } = (kind.propose)(scope)?;
-        let (analysis, id) = (scope.analysis, LeverId::new(kind, scope.tuning));
-        let largest = targets::largest(&targets);
+    /// Priced on top of `plan`.
+    pub(crate) fn build(
+        kind: &'static LeverKind,
+        analysis: &Analysis,
+        plan: &Plan,
+        form: &Form,
+    ) -> Option<Lever> {
+        let Proposal {
+            start,
+            complete,
+            changes,
+            mut targets,
+            figures,
+            interest,
+            guarded,
+            goodwill,
+            exposure,
+        } = (kind.propose)(Scope { analysis, plan, form })?;
+        let (id, (largest, subjects)) = (LeverId::new(kind, form.tuning), targets::largest(&targets));
         // The worklist starts where the advice says to.
         targets.sort_by_key(|target| {
             largest.iter().position(|&(it, _)| it == target.subject).unwrap_or(usize::MAX)
         });
-        let worklist = worklist(analysis, kind.measure, &targets);
+        let worklist = worklist(analysis, kind.measure, &targets, 0);
 
-        let mut all = vec![
-            Fact::new("start", "Start", Value::Date(start), "The day on which it begins"),
-            Fact::new(
-                "complete",
-                "Fully in effect",
-                Value::Date(complete),
-                "The day by which it has ramped up",
-            ),
-        ];
+        let mut all = Vec::from(dates(start, complete));
         all.extend(targets::facts(analysis, &id, &worklist, &largest));
         let with_amount = |&(subject, _): &_| {
             format!("{} ({{.{}}})", analysis.aliases.alias(subject), analysis.aliases.code(subject))
@@ -124,14 +153,13 @@ impl Lever {
             let text = text.replace("[s]", if worklist.count == 1 { "" } else { "s" });
             Draft::new(&text.replace("{.", &format!("{{{}", id.fact(""))))
         };
-        let mut price = scope.plan.price(&changes);
+        let mut price = plan.price(&changes);
         let notional = if kind.agent == Agent::Inventory { PROFIT_ON_STOCK } else { PROFIT_ON_LEDGERS };
-        let general =
-            scope.tuning.assumption().into_iter().chain((!price.annual_profit.is_zero()).then_some(notional));
+        let general = form.assumptions().chain((!price.annual_profit.is_zero()).then_some(notional));
         price.annual_profit += interest;
         Some(Lever {
             kind,
-            tuning: scope.tuning,
+            form: form.clone(),
             title: word(kind.title),
             text: word(kind.text),
             assumptions: kind.assumptions.iter().copied().chain(general).map(word).collect(),
@@ -144,12 +172,34 @@ impl Lever {
             id,
             start,
             complete,
-            changes,
+            // The optimizer prices bills one by one, and that is all of their effort.
+            effort: Lever::effort_of(
+                analysis,
+                if matches!(changes.first(), None | Some(Change::PayBill { .. })) { 0 } else { subjects },
+            ),
+            changes: changes.into(),
             price,
-            worklist,
+            targets: targets.into(),
+            subjects,
+            exposure,
+            guarded,
+            goodwill,
+            currency: analysis.currency(),
             footing,
             earlier: None,
+            accepted: None,
         })
+    }
+
+    /// A form of a lever has its history, and is measured against it next week.
+    pub(crate) fn reformed(&self, analysis: &Analysis, plan: &Plan, form: &Form) -> Option<Lever> {
+        let (footing, earlier, accepted) =
+            (self.footing.clone(), self.earlier.clone(), self.accepted.clone());
+        Some(Lever { footing, earlier, accepted, ..Lever::build(self.kind, analysis, plan, form)? })
+    }
+
+    pub(crate) fn worklist(&self, analysis: &Analysis) -> Worklist {
+        worklist(analysis, self.kind.measure, &self.targets, Worklist::ACTION_LIMIT)
     }
 
     pub fn agent(&self) -> Agent {
@@ -165,62 +215,11 @@ impl Lever {
         self.kind.owner
     }
 
-    /// Its price, then its other figures.
-    pub fn facts(&self) -> Vec<Fact> {
-        [self.price_facts(), self.figures.clone()].concat()
-    }
-
-    fn price_facts(&self) -> Vec<Fact> {
-        let price = &self.price;
-        let inputs = self.assumptions.iter().flat_map(Draft::quoted).map(str::to_owned);
-        let inputs: Vec<_> = inputs.chain((self.worklist.count > 0).then(|| self.id.fact("total"))).collect();
-        let fact =
-            |name, label: &str, value, method: &str| Fact::new(self.id.fact(name), label, value, method);
-        let priced =
-            |name, label, value, method| fact(name, label, value, method).from_facts(inputs.iter().cloned());
-        let mut facts = Vec::new();
-        if !self.changes.is_empty() {
-            let profit = "The cost of capital on ledger cash, plus carrying cost saved, plus discounts taken less those given";
-            let days =
-                "The change in receivables over a day's sales, and in stock and payables over a day's cost";
-            let in_horizon = Value::Money(price.daily.total());
-            facts.extend([
-                priced("cash", "Cash released once", Value::Money(price.cash_released), self.kind.method),
-                priced(
-                    "cash_in_horizon",
-                    "Cash by the end of the forecast",
-                    in_horizon,
-                    "The sum of its changes to the forecast's flows",
-                ),
-                priced("profit", "Profit a year", Value::Money(price.annual_profit), profit),
-            ]);
-            facts.extend(
-                price.ccc_days.map(|change| priced("days", "Change in the cycle", Value::days(change), days)),
-            );
-        }
-        let gross = "Discounts in a year, at today's volume of business";
-        let occasional = [
-            ("tied_up", "Cash tied up", (-price.cash_released).max(Money::ZERO), self.kind.method),
-            ("discounts", "Discounts a year", price.annual_discounts.abs(), gross),
-            ("saving", "Saved once", price.one_off_profit.max(Money::ZERO), "The discounts on these bills"),
-            (
-                "loss",
-                "Booked once as a loss",
-                (-price.one_off_profit).max(Money::ZERO),
-                "Cost less what it sells for",
-            ),
-        ];
-        let present = occasional.into_iter().filter(|(name, _, amount, _)| {
-            !amount.is_zero() || self.text.quoted().any(|id| id == self.id.fact(name))
-        });
-        facts.extend(
-            present.map(|(name, label, amount, method)| priced(name, label, Value::Money(amount), method)),
-        );
-        facts
-    }
-
     /// Worth a CFO's attention: a thousandth of its agent's balance in cash, or a tenth of that in profit.
-    fn is_material(&self, balance: Money) -> bool {
+    pub(crate) fn is_material(&self, analysis: &Analysis) -> bool {
+        let balances =
+            [analysis.balances.receivables, analysis.balances.payables, analysis.balances.stock, None];
+        let balance = balances[self.agent() as usize].unwrap_or_default().abs();
         let profit = self.price.annual_profit + self.price.one_off_profit;
         !self.kind.needs_return
             || self.price.cash_released.decimal() > balance * dec!(0.001)

@@ -1,7 +1,7 @@
 //! The parties, documents or items that a lever touches.
 
 use foldhash::HashMap;
-use wco_ledger::{DocumentId, Fact, Ledger, Money, PartyId, RowFilter, Side, Value};
+use wco_ledger::{Date, DocumentId, Fact, Id, Ledger, Money, OrderId, PartyId, RowFilter, Side, Value};
 use wco_report::{WorkItem, Worklist};
 
 use super::LeverId;
@@ -14,13 +14,27 @@ const NAMED: usize = 3;
 pub(crate) struct Target {
     pub subject: Subject,
     pub document: Option<DocumentId>,
+    pub order: Option<OrderId>,
     pub amount: Money,
     pub note: String,
+    /// The day on which to pay or to take delivery.
+    pub date: Option<Date>,
+    /// Terms in days or a reorder point in units: as it is, if that is known, and as it should be.
+    pub setting: Option<(Option<f64>, f64)>,
 }
 
 impl Target {
+    pub fn new(subject: Subject, amount: Money, note: String) -> Target {
+        Target { subject, document: None, order: None, amount, note, date: None, setting: None }
+    }
+
     pub fn party(side: Side, party: PartyId, amount: Money, note: String) -> Target {
-        Target { subject: Subject::Party(side, party), document: None, amount, note }
+        Target::new(Subject::Party(side, party), amount, note)
+    }
+
+    pub fn new_terms(side: Side, party: PartyId, amount: Money, [now, new]: [i32; 2]) -> Target {
+        let note = format!("from {now} to {}", wco_ledger::words::days(new.into()));
+        Target { setting: Some((Some(now.into()), new.into())), ..Target::party(side, party, amount, note) }
     }
 
     pub fn document(
@@ -41,20 +55,21 @@ impl Target {
     }
 }
 
-/// The subjects with the largest totals. A tie goes to the one listed first.
-pub(super) fn largest(targets: &[Target]) -> Vec<(Subject, Money)> {
+/// The subjects with the largest totals, and how many there are in all. A tie goes to the one listed first.
+pub(super) fn largest(targets: &[Target]) -> (Vec<(Subject, Money)>, usize) {
     let mut totals: HashMap<Subject, (Money, usize)> = HashMap::default();
     for (at, target) in targets.iter().enumerate() {
         totals.entry(target.subject).or_insert((Money::ZERO, at)).0 += target.amount;
     }
     let mut totals: Vec<_> = totals.into_iter().collect();
+    let count = totals.len();
     let order = |&(_, (total, first)): &(Subject, (Money, usize))| (-total, first);
     if totals.len() > NAMED {
         totals.select_nth_unstable_by_key(NAMED, order);
         totals.truncate(NAMED);
     }
     totals.sort_unstable_by_key(order);
-    totals.into_iter().map(|(subject, (total, _))| (subject, total)).collect()
+    (totals.into_iter().map(|(subject, (total, _))| (subject, total)).collect(), count)
 }
 
 /// As a worklist has it.
@@ -65,19 +80,22 @@ fn name(analysis: &Analysis, subject: Subject) -> String {
     }
 }
 
-pub(crate) fn worklist(analysis: &Analysis, measure: &str, targets: &[Target]) -> Worklist {
+/// Lists the first `limit`.
+pub(crate) fn worklist(analysis: &Analysis, measure: &str, targets: &[Target], limit: usize) -> Worklist {
     let books = analysis.books();
     let item = |target: &Target| {
-        let (document, origin) = match target.subject {
-            Subject::Party(side, _) => {
+        let order = target.order.map(|order| &books.orders[order.index()]);
+        let (document, sku, origin) = match (target.subject, order) {
+            (_, Some(order)) => (Some(order.number.clone()), order.sku.clone(), Some(order.origin)),
+            (Subject::Party(side, _), None) => {
                 let document =
                     books.ledger(side).zip(target.document).map(|(ledger, id)| ledger.document(id));
-                (
-                    document.map(|document| document.number.to_string()),
-                    document.map(|document| document.origin),
-                )
+                (document.map(|it| it.number.to_string()), None, document.map(|it| it.origin))
             }
-            Subject::Item(item) => (None, books.stock.as_ref().map(|stock| stock.item(item).origin)),
+            (Subject::Item(item), None) => {
+                let item = books.stock.as_ref().map(|stock| stock.item(item));
+                (None, item.map(|it| it.sku.to_string()), item.map(|it| it.origin))
+            }
         };
         WorkItem {
             name: name(analysis, target.subject),
@@ -85,13 +103,17 @@ pub(crate) fn worklist(analysis: &Analysis, measure: &str, targets: &[Target]) -
             amount: target.amount,
             note: target.note.clone(),
             place: origin.map(|origin| books.place(origin)),
+            sku,
+            date: target.date,
+            now: target.setting.and_then(|(now, _)| now),
+            new: target.setting.map(|(_, new)| new),
         }
     };
     Worklist {
         measure: measure.to_owned(),
         count: targets.len(),
         total: targets.iter().map(|target| target.amount).sum(),
-        items: targets.iter().take(Worklist::LIMIT).map(item).collect(),
+        items: targets.iter().take(limit).map(item).collect(),
     }
 }
 

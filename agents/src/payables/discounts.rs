@@ -1,18 +1,22 @@
 //! Each open bill's early-payment discount: what it earns, and whether to take it.
 
+use std::collections::BTreeMap;
+
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 use wco_forecast::{DAYS, Engine, Expected, YEAR_DAYS};
 use wco_ledger::{Date, DocumentId, Fact, Ledger, Money, RowFilter, Share, Side, Value, words};
+use wco_optimizer::{Choice, Class, Problem};
 use wco_report::{Decision, DiscountChoice, Forecast};
 
-use super::affordable::{self, Offer};
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct EarlyPayment {
+/// An open bill, paid on another day than its usual one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct BillPayment {
     pub bill: DocumentId,
     pub date: Date,
     pub saving: Money,
+    /// Zero for a delay.
+    pub rate: Share,
     pub annual_return: Option<f64>,
 }
 
@@ -23,37 +27,45 @@ pub(super) fn annual_return(rate: Share, days: i32) -> Option<Decimal> {
     (rate.decimal() * Decimal::from(YEAR_DAYS)).checked_div((Decimal::ONE - rate.decimal()) * days)
 }
 
-/// In file order, with the payments that taking the best affordable set needs.
+/// In file order, with the payments that beat the cost of capital, and whether each is in the best affordable set.
 pub(super) fn decide(
     engine: &Engine,
     ledger: &Ledger,
     forecast: &Forecast,
-) -> (Vec<DiscountChoice>, Vec<EarlyPayment>) {
+) -> (Vec<DiscountChoice>, Vec<(BillPayment, bool)>) {
     let open = engine.outlook(Side::Payable).open.iter();
     let (mut choices, payments): (Vec<_>, Vec<_>) =
         open.filter_map(|bill| weigh(engine, ledger, bill)).unzip();
     let worthwhile: Vec<_> =
         payments.into_iter().enumerate().filter_map(|(at, payment)| Some((at, payment?))).collect();
 
-    let scale = Decimal::from(10_u32.pow(engine.books.currency().decimals()));
-    let units = |amount: Money| (amount * scale).to_i128().unwrap_or_default();
-    let day = |date| engine.horizon.day(date).unwrap_or(DAYS);
-    let offer = |&(_, (payment, usual)): &(usize, (EarlyPayment, &Expected))| Offer {
-        outlay: units(usual.owed - payment.saving),
-        saving: units(payment.saving),
-        from: day(payment.date),
-        until: usual.flows.first().map_or(DAYS, |flow| day(flow.date)),
+    let (units, day) =
+        (|amount| engine.books.currency().units(amount), |date| engine.horizon.day(date).unwrap_or(DAYS));
+    let mut classes = BTreeMap::new();
+    let decision = |&(_, (payment, usual)): &(usize, (BillPayment, &Expected))| {
+        let (early, late) = (day(payment.date), usual.flows.first().map_or(DAYS, |flow| day(flow.date)));
+        let (owed, saving, next) = (units(usual.owed), units(payment.saving), Class(classes.len()));
+        let choice =
+            Choice { value: saving.max(1), flows: vec![(early, saving - owed), (late, owed)], progress: 0 };
+        wco_optimizer::Decision {
+            choices: vec![choice],
+            class: Some(*classes.entry((early, late, payment.rate)).or_insert(next)),
+        }
     };
     // A day that is already under the minimum may not be made worse.
-    let spare: Vec<_> =
-        forecast.daily_cash.iter().map(|&cash| units(cash - forecast.minimum_cash).max(0)).collect();
-    let is_taken = affordable::best(&worthwhile.iter().map(offer).collect::<Vec<_>>(), &spare);
+    let spare = forecast.daily_cash.iter().map(|&cash| units(cash - forecast.minimum_cash).max(0)).collect();
+    let picks = wco_optimizer::solve(&Problem {
+        spare,
+        goal: None,
+        decisions: worthwhile.iter().map(decision).collect(),
+    })
+    .picks;
 
-    let mut taken = Vec::new();
-    for ((at, (payment, _)), is_taken) in worthwhile.into_iter().zip(is_taken) {
+    let mut payments = Vec::new();
+    for ((at, (payment, _)), is_taken) in worthwhile.into_iter().zip(picks.iter().map(Option::is_some)) {
         let choice = &mut choices[at];
         choice.reason = if !is_taken {
-            "Cash would fall under the minimum".to_owned()
+            "Cash would fall under the minimum, unless other steps make room".to_owned()
         } else if payment.date > choice.deadline {
             format!(
                 "The deadline is a closed day: ask the supplier to accept {}",
@@ -64,13 +76,13 @@ pub(super) fn decide(
         };
         if is_taken {
             choice.decision = Decision::Take;
-            taken.push(payment);
         }
+        payments.push((payment, is_taken));
     }
-    (choices, taken)
+    (choices, payments)
 }
 
-type Candidate<'a> = (EarlyPayment, &'a Expected);
+type Candidate<'a> = (BillPayment, &'a Expected);
 
 /// A bill's next discount, or else its last. It is a candidate if it beats the cost of capital.
 fn weigh<'a>(
@@ -104,10 +116,11 @@ fn weigh<'a>(
     };
     let last_chance = engine.horizon.settle(books.settings.calendar.on_or_before(discount.deadline));
     let date = expected.flows.first().map_or(last_chance, |usual| usual.date.min(last_chance));
-    let payment = EarlyPayment {
+    let payment = BillPayment {
         bill: expected.document,
         date,
         saving: choice.saving,
+        rate: discount.rate,
         annual_return: choice.annual_return,
     };
     Some((choice, reason.is_none().then_some((payment, expected))))

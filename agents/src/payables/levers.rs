@@ -1,12 +1,15 @@
 //! What the payables agent can put forward.
 
+use std::collections::BTreeMap;
+
 use wco_forecast::{Offer, Profile};
 use wco_ledger::{Change, Fact, Share, Side, Value, words};
-use wco_report::{Agent, Confidence, Segment};
+use wco_report::{Agent, Confidence, Disruption, Segment};
 
 use super::Study;
 use super::discounts::annual_return;
-use crate::lever::{LeverKind, Proposal, Scope, Target, Tuning};
+use super::peers::Peers;
+use crate::lever::{Bearing, LeverKind, Proposal, Scope, Target, Tuning};
 
 pub(crate) static LEVERS: [LeverKind; 5] =
     [LONGER_TERMS, PAY_WHEN_DUE, OPEN_DISCOUNTS, STANDING_DISCOUNTS, DUPLICATES];
@@ -15,19 +18,24 @@ const SIDE: Side = Side::Payable;
 /// A weekly payment run pays a few days early by its nature.
 const EARLY_DAYS: i32 = 3;
 
+/// What a supplier with too few peers is asked for.
+const USUAL_DAYS: i32 = 45;
+
 const LONGER_TERMS: LeverKind = LeverKind {
     key: "longer_terms",
     agent: Agent::Payables,
     owner: "Head of procurement",
-    title: "Ask {.count} large supplier[s] for {.supplier_terms_days} of credit, starting with {.first}",
-    text: "The ledger holds {.total} of bills from large suppliers that are not critical and give less than \
-           {.supplier_terms_days} of credit. From {.start}, negotiate first with {.named}. At the forecast's rate of \
-           purchases, that keeps {.cash} in the business by {.complete}.",
+    title: "Ask {.count} large supplier[s] for longer terms, starting with {.first}",
+    text: "The ledger holds {.total} of bills from large suppliers that are not critical and could give more credit. \
+           From {.start}, ask for the terms on the worklist, up to {.supplier_terms_days}, first from {.named}. At the \
+           forecast's rate of purchases, that keeps {.cash} in the business by {.complete}.",
     measure: "Past year's bills in the ledger",
     method: "A day's purchases from these suppliers × the share that agrees × the days of credit added",
     confidence: Confidence::Medium,
     assumptions: &[
         "{.terms_take_up} of this spend agrees, after {.terms_notice_days} of notice.",
+        "Each is asked for what a quarter of its peers give or better, unless the settings name the terms, and for no \
+         more than {.supplier_terms_limit_days}.",
         "Open bills keep their terms. Critical suppliers, and those that offer a discount, are left out.",
     ],
     risks: &[
@@ -37,26 +45,40 @@ const LONGER_TERMS: LeverKind = LeverKind {
     tunings: Tuning::ALL,
     needs_return: true,
     spends_cash: false,
+    disruption: Disruption::Negotiation,
+    bearing: Bearing::Stretches,
     propose: longer_terms,
 };
 
 fn longer_terms(scope: Scope) -> Option<Proposal> {
     let (assumed, study) = (scope.assumptions(), trusted(scope)?);
-    let days = i32::from(assumed.supplier_terms_days.min(assumed.supplier_terms_limit_days));
+    let (peers, limit) =
+        (Peers::of(scope.books(), &study.outlook), i32::from(assumed.supplier_terms_limit_days));
+    let asked = |party| {
+        assumed.supplier_terms_days.map(i32::from).or(peers.days(party)).unwrap_or(USUAL_DAYS).min(limit)
+    };
     let suppliers = study.ranked.iter().zip(&study.section.suppliers);
     let targets = scope.rank(suppliers.filter_map(|(&party, supplier)| {
         // No credit at all means a direct debit, or a ledger without due dates.
-        let terms = supplier.terms_days?.round();
+        let terms = supplier.terms_days?.round() as i32;
         let is_open_to_it =
             supplier.segment == Segment::Leverage && study.outlook.profile(party).offer.is_none();
-        (is_open_to_it && (1.0..f64::from(days)).contains(&terms))
-            .then(|| Target::party(SIDE, party, supplier.spend, format!("now {}", words::days(terms))))
+        (is_open_to_it && (1..asked(party)).contains(&terms))
+            .then(|| Target::new_terms(SIDE, party, supplier.spend, [terms, asked(party)]))
     }))?;
     let (take_up, from) =
         (scope.share(assumed.terms_take_up), scope.start() + i32::from(assumed.terms_notice_days));
-    let change = Change::Terms { side: SIDE, parties: Target::parties(&targets), days, take_up, from };
-    let proposal = Proposal::new(scope.start(), from + days, vec![change], targets)
-        .assuming("supplier_terms_days", "New terms", Value::days(days))
+    let mut by_days: BTreeMap<i32, Vec<_>> = BTreeMap::new();
+    Target::parties(&targets)
+        .into_iter()
+        .for_each(|party| by_days.entry(asked(party)).or_default().push(party));
+    let longest = *by_days.keys().next_back()?;
+    let changes =
+        by_days.into_iter().map(|(days, parties)| Change::Terms { side: SIDE, parties, days, take_up, from });
+    let method = "From the setting `assumptions.supplier_terms_days`, or else the upper quartile of each supplier's peers";
+    let proposal = Proposal::new(scope.start(), from + longest, changes.collect(), targets)
+        .with(Fact::new("supplier_terms_days", "Longest new terms", Value::days(longest), method))
+        .assuming("supplier_terms_limit_days", "Limit on terms", Value::days(limit))
         .assuming("terms_take_up", "Share that agrees", Value::ratio(take_up.to_f64()))
         .assuming("terms_notice_days", "Notice", Value::days(assumed.terms_notice_days));
     Some(proposal)
@@ -74,7 +96,7 @@ const PAY_WHEN_DUE: LeverKind = LeverKind {
     method: "A day's purchases from these suppliers × the days early that they are paid",
     confidence: Confidence::High,
     assumptions: &[
-        "{.share} of these bills move to their due date. None is paid late, and critical suppliers are left out.",
+        "{.share} of these bills move to their due date. None is paid late or past the limit on terms, and critical suppliers are left out.",
     ],
     risks: &[
         "A supplier may have come to count on early payment, or may give an unwritten favour for it. Tell the largest before the first run.",
@@ -82,6 +104,8 @@ const PAY_WHEN_DUE: LeverKind = LeverKind {
     tunings: Tuning::ALL,
     needs_return: true,
     spends_cash: false,
+    disruption: Disruption::Internal,
+    bearing: Bearing::Stretches,
     propose: pay_when_due,
 };
 
@@ -108,7 +132,7 @@ fn pay_when_due(scope: Scope) -> Option<Proposal> {
     )
 }
 
-const OPEN_DISCOUNTS: LeverKind = LeverKind {
+pub(crate) const OPEN_DISCOUNTS: LeverKind = LeverKind {
     key: "take_discounts",
     agent: Agent::Payables,
     owner: "Accounts payable manager",
@@ -126,16 +150,22 @@ const OPEN_DISCOUNTS: LeverKind = LeverKind {
     tunings: &[Tuning::LargestOnly],
     needs_return: true,
     spends_cash: true,
+    disruption: Disruption::Internal,
+    bearing: Bearing::TakesDiscounts,
     propose: open_discounts,
 };
 
 fn open_discounts(scope: Scope) -> Option<Proposal> {
-    let (ledger, mut payments) = (scope.books().payables.as_ref()?, scope.analysis.payables.taken.clone());
+    let ledger = scope.books().payables.as_ref()?;
+    let mut payments = scope.form.payments.as_deref().unwrap_or(&scope.analysis.payables.taken).to_vec();
     payments.sort_by_key(|payment| (payment.date, -payment.saving));
     let targets = payments.iter().map(|payment| {
         let earns = payment.annual_return.map(|rate| format!("; earns {} a year", words::percent(rate)));
         let note = format!("pay on {}{}", words::day_and_month(payment.date), earns.unwrap_or_default());
-        Target::document(SIDE, ledger, payment.bill, payment.saving, note)
+        Target {
+            date: Some(payment.date),
+            ..Target::document(SIDE, ledger, payment.bill, payment.saving, note)
+        }
     });
     let targets = scope.keep(targets.collect())?;
     let kept: foldhash::HashSet<_> = targets.iter().filter_map(|target| target.document).collect();
@@ -168,6 +198,8 @@ const STANDING_DISCOUNTS: LeverKind = LeverKind {
     tunings: Tuning::ALL,
     needs_return: true,
     spends_cash: true,
+    disruption: Disruption::Internal,
+    bearing: Bearing::TakesDiscounts,
     propose: standing_discounts,
 };
 
@@ -213,6 +245,8 @@ const DUPLICATES: LeverKind = LeverKind {
     tunings: &[],
     needs_return: false,
     spends_cash: false,
+    disruption: Disruption::Internal,
+    bearing: Bearing::Nobody,
     propose: duplicates,
 };
 

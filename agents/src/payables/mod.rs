@@ -1,18 +1,20 @@
 //! The payables agent: which discounts to take, which bills can wait, and which may have come twice.
 
-mod affordable;
 mod discounts;
 mod duplicates;
 mod levers;
+mod peers;
 mod suppliers;
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use wco_forecast::{Engine, Outlook, RunRate};
-use wco_ledger::{Books, Fact, Finding, PartyId, Side, Value, words};
+use wco_ledger::{Books, DocumentId, Fact, Finding, PartyId, Side, Value, words};
 use wco_report::{Forecast, Payables};
 
-pub(crate) use levers::LEVERS;
+pub(crate) use discounts::BillPayment;
+pub(crate) use levers::{LEVERS, OPEN_DISCOUNTS};
 
 use crate::Analysis;
 use crate::aging::Aged;
@@ -24,9 +26,11 @@ pub struct Study {
     /// In the order of the section's suppliers.
     pub(crate) ranked: Vec<PartyId>,
     pub(crate) facts: Vec<Fact>,
-    /// The discounts marked `take`.
-    pub(crate) taken: Vec<discounts::EarlyPayment>,
+    /// The discounts that beat the cost of capital, and those of them marked `take`, but none on a possible copy.
+    pub(crate) worthwhile: Vec<BillPayment>,
+    pub(crate) taken: Vec<BillPayment>,
     duplicates: Vec<duplicates::Pair>,
+    copies: HashSet<DocumentId>,
     /// Why future purchases look wrong, in which case no lever counts on them.
     pub(crate) doubt: Option<Finding>,
 }
@@ -34,9 +38,19 @@ pub struct Study {
 #[tracing::instrument(name = "payables.analyse", skip_all)]
 pub fn analyse(books: &Books) -> Study {
     let outlook = Arc::new(Outlook::of(books, Side::Payable));
-    let (ranked, facts, taken, duplicates) = Default::default();
+    let (ranked, facts, worthwhile, taken, duplicates, copies) = Default::default();
     let doubt = doubt(books, &outlook);
-    let mut study = Study { outlook, section: Payables::default(), ranked, facts, taken, duplicates, doubt };
+    let mut study = Study {
+        outlook,
+        section: Payables::default(),
+        ranked,
+        facts,
+        worthwhile,
+        taken,
+        duplicates,
+        copies,
+        doubt,
+    };
     let Some(ledger) = &books.payables else { return study };
 
     let aged = Aged::of(books, ledger, Side::Payable);
@@ -44,6 +58,7 @@ pub fn analyse(books: &Books) -> Study {
         RunRate::days(aged.balance, books.settings.purchase_tax_rate, RunRate::of(books).purchases);
     (study.ranked, study.section.suppliers) = suppliers::ranked(ledger, &study.outlook).into_iter().unzip();
     study.duplicates = duplicates::find(ledger, books.as_of);
+    study.copies = study.duplicates.iter().map(|pair| pair.copy).collect();
     study.section = Payables {
         balance: Some(aged.balance),
         overdue: Some(aged.overdue()),
@@ -77,10 +92,20 @@ fn doubt(books: &Books, outlook: &Outlook) -> Option<Finding> {
 }
 
 impl Study {
+    /// Such a bill is to be checked, so no other lever moves it.
+    pub(crate) fn may_be_a_copy(&self, bill: DocumentId) -> bool {
+        self.copies.contains(&bill)
+    }
+
     /// Which discounts can be afforded depends on the forecast, so it comes after it.
     pub(crate) fn decide_discounts(&mut self, engine: &Engine, forecast: &Forecast) {
         if let Some(ledger) = &engine.books.payables {
-            (self.section.discounts, self.taken) = discounts::decide(engine, ledger, forecast);
+            let (choices, mut payments) = discounts::decide(engine, ledger, forecast);
+            payments.retain(|(payment, _)| !self.may_be_a_copy(payment.bill));
+            self.worthwhile = payments.iter().map(|&(payment, _)| payment).collect();
+            self.taken =
+                payments.into_iter().filter_map(|(payment, is_taken)| is_taken.then_some(payment)).collect();
+            self.section.discounts = choices;
             self.facts.extend(discounts::facts(&self.section.discounts));
         }
     }

@@ -2,14 +2,16 @@
 
 use wco_forecast::YEAR_DAYS;
 use wco_ledger::{Change, Id, PartyId, Side, Value, words};
-use wco_report::{Agent, Confidence};
+use wco_report::{Agent, Confidence, Disruption};
 
+use super::arrears::{HOLD_CREDIT, SETTLE_DISPUTES};
 use super::overdue;
-use crate::lever::{LeverKind, Proposal, Scope, Target, Tuning};
+use crate::lever::{Bearing, LeverKind, Proposal, Scope, Target, Tuning};
 
-pub(crate) static LEVERS: [LeverKind; 3] = [CHASE, SHORTEN_TERMS, OFFER_DISCOUNT];
+pub(crate) static LEVERS: [LeverKind; 5] =
+    [CHASE, SHORTEN_TERMS, OFFER_DISCOUNT, SETTLE_DISPUTES, HOLD_CREDIT];
 
-const WITHIN_THE_LEDGER: &str =
+pub(super) const WITHIN_THE_LEDGER: &str =
     "A smaller share is counted if that one would release more than the ledger holds.";
 
 const CHASE: LeverKind = LeverKind {
@@ -33,6 +35,8 @@ const CHASE: LeverKind = LeverKind {
     tunings: Tuning::ALL,
     needs_return: true,
     spends_cash: false,
+    disruption: Disruption::Request,
+    bearing: Bearing::Collects,
     propose: chase,
 };
 
@@ -70,6 +74,8 @@ const SHORTEN_TERMS: LeverKind = LeverKind {
     tunings: Tuning::ALL,
     needs_return: true,
     spends_cash: false,
+    disruption: Disruption::Negotiation,
+    bearing: Bearing::Tightens,
     propose: shorten_terms,
 };
 
@@ -77,10 +83,12 @@ fn shorten_terms(scope: Scope) -> Option<Proposal> {
     let (assumed, side) = (scope.assumptions(), Side::Receivable);
     let (days, outlook) = (i32::from(assumed.customer_terms_days), &scope.analysis.receivables.outlook);
     let terms = |party| outlook.profile(party).terms.get().unwrap_or_default().round() as i32;
-    let targets =
-        scope.rank(outlook.parties().filter(|&(party, _)| terms(party) > days).map(|(party, profile)| {
-            Target::party(side, party, profile.billed, format!("now {}", words::days(terms(party).into())))
-        }))?;
+    let targets = scope.rank(
+        outlook
+            .parties()
+            .filter(|&(party, _)| terms(party) > days)
+            .map(|(party, profile)| Target::new_terms(side, party, profile.billed, [terms(party), days])),
+    )?;
     let (parties, take_up) = (Target::parties(&targets), scope.share(assumed.terms_take_up));
     let from = scope.start() + i32::from(assumed.terms_notice_days);
     let complete = from + parties.iter().copied().map(terms).max()?;
@@ -118,6 +126,8 @@ const OFFER_DISCOUNT: LeverKind = LeverKind {
     tunings: Tuning::ALL,
     needs_return: true,
     spends_cash: true,
+    disruption: Disruption::Request,
+    bearing: Bearing::Collects,
     propose: offer_discount,
 };
 

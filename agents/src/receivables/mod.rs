@@ -1,5 +1,6 @@
 //! The receivables agent: who owes what, who pays late, and what would bring the cash in sooner.
 
+mod arrears;
 mod countback;
 mod customers;
 mod levers;
@@ -10,7 +11,7 @@ use std::sync::Arc;
 
 use wco_forecast::{Engine, Outlook};
 use wco_ledger::{Books, Fact, PartyId, Side};
-use wco_report::Receivables;
+use wco_report::{Receivables, Worklist};
 
 pub(crate) use levers::LEVERS;
 
@@ -61,6 +62,6 @@ impl Study {
 
 /// The report's section.
 pub fn section(analysis: &Analysis) -> Receivables {
-    let worklist = worklist(analysis, "Overdue after credits", &overdue::all(analysis));
+    let worklist = worklist(analysis, "Overdue after credits", &overdue::all(analysis), Worklist::LIMIT);
     Receivables { worklist, ..analysis.receivables.section.clone() }
 }

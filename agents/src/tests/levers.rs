@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use wco_ledger::Facts;
 
 use super::{BILLS, INVOICES, ITEMS, Run, TRADING, habit, run};
-use crate::lever::{Lever, LeverKind, Scope, Tuning};
+use crate::lever::{Form, Lever, LeverKind, Tuning};
 use crate::{cash_flow, inventory, payables, receivables};
 
 /// A lever's key, books that call for it, and its facts as worked out by hand.
@@ -90,6 +90,65 @@ fn stock_cases() -> Vec<Case> {
     ]
 }
 
+fn arrears_cases() -> Vec<Case> {
+    let disputed = "invoice,customer,issued,due,amount,disputed\n1,Alder,2026-02-16,2026-03-18,10000,yes";
+    let behind =
+        [INVOICES, "1,Alder,2025-11-01,2025-12-01,60000,\n2,Alder,2026-03-20,2026-04-19,120000,"].concat();
+    let odds = "[collection]\ncurrent = [1, 1, 1, 1]\n[roadmap]\ncustomer_loss_chance = 0";
+    vec![
+        // 33% + 29% ÷ 4 comes by 1 May anyway. The other 5,975 is settled, less 5%.
+        (
+            "settle_disputes",
+            run("", &[TRADING, ("receivables", disputed)]),
+            &[("cash", 5676.25), ("loss", 298.75), ("profit", 478.)],
+        ),
+        // 3,000 a day × 30 days, for 3,000 × 365 × 5% × a margin of 34.07%.
+        (
+            "hold_credit",
+            run(odds, &[TRADING, ("receivables", &behind)]),
+            &[("cash", 90000.), ("cost", 18653.32), ("total", 60000.)],
+        ),
+    ]
+}
+
+fn order_cases() -> Vec<Case> {
+    let ordered = |item: &str| {
+        let stock = format!(
+            "sku,supplier,on_hand,unit_cost,lead_time_days,monthly_demand,monthly_demand_sd,reorder_point\n{item}"
+        );
+        let orders = "side,order,party,date,open_amount,terms\npurchase,P1,Oak,2026-04-10,500,Net 1\npurchase,P2,Oak,2026-05-19,3650,Net 1";
+        run(
+            "",
+            &[
+                TRADING,
+                ("payables", &[BILLS, &habit("Oak", 0, ",,")].concat()),
+                ("inventory", &stock),
+                ("orders", orders),
+            ],
+        )
+    };
+    vec![
+        // The first order is too near. 70% of the second waits from 20 May to 22 June, at 8%.
+        (
+            "defer_orders",
+            ordered("Bolt,Oak,700,10,30,100,0,"),
+            &[("total", 3650.), ("cash", 0.), ("cash_in_horizon", 0.), ("value", 18.48)],
+        ),
+        // 70% of it, less a fee of 10%.
+        (
+            "cancel_orders",
+            ordered("Bolt,Oak,700,10,30,0,0,"),
+            &[("cash", 2299.5), ("cash_in_horizon", 2299.5), ("loss", 255.5), ("days", 0.)],
+        ),
+        // 80% of (180 − 100) × 10.
+        (
+            "lower_reorder_points",
+            ordered("Bolt,Oak,150,10,30,100,0,180"),
+            &[("cash", 640.), ("profit", 160.)],
+        ),
+    ]
+}
+
 fn cash_cases() -> Vec<Case> {
     let banked = |settings, table: (&str, &str), schedule: &str| {
         let schedule = format!("name,amount,date\n{schedule}");
@@ -123,7 +182,7 @@ fn cash_cases() -> Vec<Case> {
 }
 
 fn cases() -> impl Iterator<Item = Case> {
-    [ledger_cases(), stock_cases(), cash_cases()].into_iter().flatten()
+    [ledger_cases(), arrears_cases(), stock_cases(), order_cases(), cash_cases()].into_iter().flatten()
 }
 
 #[test]
@@ -144,7 +203,13 @@ fn every_placeholder_resolves_in_every_tuning() {
         let (analysis, kind) = (&run.analysis, kinds().find(|kind| kind.key == key).unwrap());
         let (plan, mut texts) = (analysis.engine.plan(), run.texts());
         for &tuning in kind.tunings.iter().chain([&Tuning::AsPlanned]) {
-            let lever = Lever::build(kind, Scope { analysis, plan: &plan, tuning }).unwrap();
+            let lever = Lever::build(
+                kind,
+                analysis,
+                &plan,
+                &Form { tuning, ..run.entry(key).unwrap().advice.lever.form.clone() },
+            )
+            .unwrap();
             let facts = Facts::from(analysis.facts.iter().cloned().chain(lever.facts()).collect::<Vec<_>>());
             let drafts =
                 [&lever.title, &lever.text].into_iter().chain(&lever.assumptions).chain(&lever.risks);

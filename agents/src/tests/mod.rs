@@ -4,9 +4,11 @@
 
 mod aliases;
 mod cycle;
+mod governance;
 mod grounding;
 mod inventory;
 mod levers;
+mod optimizer;
 mod payables;
 mod properties;
 mod receivables;
@@ -17,7 +19,7 @@ mod usage;
 use std::sync::Arc;
 
 use wco_ledger::{Date, Money, Value};
-use wco_report::{Agent, RunId};
+use wco_report::{Agent, Goal, Recommendation, RunId};
 
 use crate::{Adviser, Analysis, Entry, Roadmap, advise, cash_flow};
 
@@ -36,12 +38,17 @@ struct Run {
 }
 
 fn run(settings: &str, tables: Tables) -> Run {
+    aimed(settings, tables, None)
+}
+
+fn aimed(settings: &str, tables: Tables, goal: Option<Goal>) -> Run {
     let company = format!("name = 'Example Mfg'\ncurrency = 'USD'\nas_of = 2026-03-31\n{settings}");
     let names: Vec<_> = tables.iter().map(|(name, _)| format!("{name}.csv")).collect();
     let files = names.iter().zip(tables).map(|(name, (_, text))| (name.as_str(), *text));
     let files: Vec<_> = files.chain([("company.toml", company.as_str())]).collect();
     let books = wco_ingest::parse_text(&files).unwrap_or_else(|error| panic!("{error}"));
-    let analysis = Analysis::of(Arc::new(books));
+    let mut analysis = Analysis::of(Arc::new(books));
+    analysis.aim_at(goal);
     let roadmap = tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(async {
         let mut peers = Vec::new();
         for agent in Agent::SPECIALISTS {
@@ -74,9 +81,13 @@ impl Run {
         self.roadmap.record(&self.analysis, run_id())
     }
 
+    fn recommendations(&self) -> Vec<Recommendation> {
+        self.roadmap.recommendations(&self.analysis, run_id(), jiff::Timestamp::UNIX_EPOCH)
+    }
+
     /// Every text of every recommendation, as a person reads it.
     fn texts(&self) -> Vec<String> {
-        let all = self.roadmap.recommendations(&self.analysis, run_id()).into_iter();
+        let all = self.recommendations().into_iter();
         all.flat_map(|it| [vec![it.title, it.text], it.assumptions, it.risks].concat()).collect()
     }
 }

@@ -1,10 +1,16 @@
+use std::collections::HashSet;
+
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use wco_ledger::Money;
+use wco_ledger::{Change, Money, Side};
 use wco_report::Agent;
 
-use super::{ITEMS, Run, days_ago, run};
+use super::{Run, days_ago, run};
+use crate::Lever;
+
+const ITEMS: &str =
+    "sku,on_hand,unit_cost,lead_time_days,monthly_demand,monthly_demand_sd,supplier,reorder_point\n";
 
 /// The values that random books are drawn from.
 struct Values {
@@ -25,6 +31,7 @@ const ORDINARY: Values = Values {
     settings: &[
         "",
         "minimum_cash = 20000",
+        "minimum_cash = 5000\n[roadmap]\npath = 'p10'\nagreement_above = 0",
         "sales_tax_rate = 0.2\npurchase_tax_rate = 0.07\ncost_of_capital = 0.3",
     ],
 };
@@ -60,9 +67,14 @@ fn ledger(party: &'static str, values: &Values) -> impl Strategy<Value = String>
         let rows = rows.into_iter().enumerate().map(|(number, (name, age, credit, amount, wait, terms))| {
             let issued = days_ago(age);
             let paid = wait.map(|wait| (issued + wait).to_string()).unwrap_or_default();
-            format!("{number},Firm {name},{issued},{},{amount},{paid},{terms}\n", issued + credit)
+            format!(
+                "{number},Firm {name},{issued},{},{amount},{paid},{terms},{}\n",
+                issued + credit,
+                number % 5 == 4
+            )
         });
-        format!("invoice,{party},issued,due,amount,paid_on,terms\n{}", rows.collect::<String>())
+        let flag = if party == "customer" { "disputed" } else { "critical" };
+        format!("invoice,{party},issued,due,amount,paid_on,terms,{flag}\n{}", rows.collect::<String>())
     })
 }
 
@@ -74,12 +86,17 @@ fn books(values: &Values) -> impl Strategy<Value = (&'static str, Vec<(&'static 
     (select(values.settings), ledgers, prop::collection::vec(item, 0..5), figures).prop_map(
         |(settings, (invoices, bills), items, [revenue, cogs, cash, scheduled])| {
             let items = items.into_iter().enumerate();
-            let items =
-                items.map(|(sku, (held, lead, mean, sd))| format!("P{sku},{held},{lead},{mean},{sd},\n"));
+            let items = items.map(|(sku, (held, lead, mean, sd))| {
+                format!("P{sku},{held},{lead},{mean},{sd},Firm {sku},{mean}\n")
+            });
+            let orders = (0..3).map(|firm| {
+                format!("purchase,{firm},Firm {firm},2026-04-2{firm},{}\n", cogs.trim_start_matches('-'))
+            });
             let tables = vec![
                 ("receivables", invoices),
                 ("payables", bills),
                 ("inventory", ITEMS.to_owned() + &items.collect::<String>()),
+                ("orders", "side,order,party,date,open_amount\n".to_owned() + &orders.collect::<String>()),
                 ("financials", format!("month,revenue,cogs\n2026-03,{revenue},{cogs}").replace(",-", ",")),
                 ("accounts", format!("account,balance\nMain,{cash}")),
                 ("schedule", format!("name,amount,date,repeat\nLoan,{scheduled},2026-04-15,monthly")),
@@ -94,6 +111,8 @@ fn check((settings, tables): (&str, Vec<(&str, String)>)) -> Run {
     let run = run(settings, &tables);
     steps_add_up(&run);
     ledgers_are_not_overdrawn(&run);
+    no_document_is_in_two_steps(&run);
+    no_bill_is_held_past_the_limit(&run);
     for text in run.texts() {
         assert!(["(not known)", "NaN", "{"].iter().all(|mark| !text.contains(mark)), "{text}");
     }
@@ -107,10 +126,44 @@ fn check((settings, tables): (&str, Vec<(&str, String)>)) -> Run {
 fn steps_add_up(run: &Run) {
     let (record, forecast) = (run.record(), &run.analysis.forecast);
     assert_eq!(record.cash_released, record.steps.iter().map(|step| step.cash_released).sum());
+    let mut at_once = run.analysis.engine.plan();
+    for lever in steps(run) {
+        at_once.apply(&lever.changes);
+    }
+    assert_eq!(at_once.balances(), record.daily_cash);
     let mut gained = Money::ZERO;
     for (number, week) in forecast.weeks.iter().enumerate() {
         gained += record.steps.iter().map(|step| step.weekly_cash[number]).sum();
         assert_eq!(record.daily_cash[number * 7 + 6], week.closing_cash.unwrap() + gained);
+    }
+}
+
+fn steps(run: &Run) -> impl Iterator<Item = &Lever> {
+    run.roadmap.entries.iter().filter(|it| it.is_step).map(|it| &it.advice.lever)
+}
+
+fn no_document_is_in_two_steps(run: &Run) {
+    let mut seen = HashSet::new();
+    for target in steps(run)
+        .flat_map(|lever| lever.targets.iter())
+        .filter(|it| it.document.is_some() || it.order.is_some())
+    {
+        assert!(seen.insert((target.subject, target.document, target.order)), "{target:?}");
+    }
+}
+
+fn no_bill_is_held_past_the_limit(run: &Run) {
+    let books = run.analysis.books();
+    let limit = i32::from(books.settings.assumptions.supplier_terms_limit_days);
+    for (lever, change) in steps(run).flat_map(|lever| lever.changes.iter().map(move |it| (lever.key(), it)))
+    {
+        match *change {
+            Change::Terms { side: Side::Payable, days, .. } => assert!(days <= limit),
+            Change::PayBill { bill, date, .. } if lever == "defer_bills" => {
+                assert!(date - books.payables.as_ref().unwrap().document(bill).issued <= limit)
+            }
+            _ => {}
+        }
     }
 }
 
@@ -132,9 +185,24 @@ proptest! {
         let run = check(books);
         let forecast = &run.analysis.forecast;
         for (after, &before) in run.record().daily_cash.into_iter().zip(&forecast.daily_cash) {
-            // Rounding an estimate can move a day by a few cents.
-            let floor = before.min(forecast.minimum_cash);
-            prop_assert!((floor - after).to_f64() <= 0.05, "the roadmap takes {before} down to {after}");
+            // Rounding an estimate can move a day that is short already by a few cents.
+            let holds = after >= forecast.minimum_cash || (before < forecast.minimum_cash && (before - after).to_f64() <= 0.05);
+            prop_assert!(holds, "the roadmap takes {before} down to {after}");
+        }
+    }
+
+    #[test]
+    fn a_timing_lever_only_moves_cash(books in books(&ORDINARY)) {
+        let run = check(books);
+        let levers = run.roadmap.entries.iter().map(|it| &it.advice.lever);
+        for lever in levers.filter(|it| ["defer_bills", "defer_orders", "take_discounts"].contains(&it.key())) {
+            let (price, horizon) = (&lever.price, &run.analysis.engine.horizon);
+            prop_assert_eq!((price.cash_released, price.annual_profit, price.ccc_days), (Money::ZERO, Money::ZERO, Some(0.0)));
+            // All that is left once the last payment is made is any discount.
+            prop_assert_eq!(lever.cash_by(horizon, horizon.as_of + 365), price.one_off_profit);
+            if lever.key() == "defer_bills" && lever.complete <= horizon.last() {
+                prop_assert_eq!(price.daily.total(), Money::ZERO);
+            }
         }
     }
 

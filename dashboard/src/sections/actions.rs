@@ -5,6 +5,7 @@ use askama::filters::HtmlSafe;
 use wco_ledger::{Money, words};
 use wco_report::{Author, Dimension, Inquiry, Recommendation, Report, Score};
 
+use super::governance;
 use super::lists::{capitalised, signed_days, worklist};
 use crate::parts::{Block, Figure, Figures, Section, Table};
 
@@ -19,10 +20,10 @@ pub struct Action {
     /// Why it is held back, and what a person decided before.
     remarks: Vec<String>,
     title: String,
-    byline: [String; 4],
+    byline: [String; 5],
     figures: Figures,
     text: String,
-    cautions: [(&'static str, Vec<String>); 2],
+    cautions: [(&'static str, Vec<String>); 3],
     inquiries: Vec<Inquiry>,
     tables: Vec<Table>,
 }
@@ -45,6 +46,7 @@ impl Action {
             Some(Figure::known("One-off cash", counted(advice.cash_released))),
             Some(Figure::known("Yearly profit", counted(advice.annual_profit))),
             (!once.is_zero()).then(|| Figure::known("One-off profit", money(once))),
+            advice.cost.filter(|cost| !cost.is_zero()).map(|cost| Figure::known("Cost", money(cost))),
             step.map(|(_, (step, _))| {
                 Figure::new("Cycle, in days", step.ccc_days.map(signed_days), "Needs monthly figures")
             }),
@@ -59,11 +61,17 @@ impl Action {
             Some(evidence(report, advice)),
             advice.score.as_ref().map(scores),
         ];
+        let tables = tables.into_iter().flatten().chain(governance::tables(advice));
         Action {
             number: step.map(|(number, _)| number),
-            remarks: [&advice.held_back, &advice.earlier].into_iter().flatten().cloned().collect(),
+            remarks: [&advice.held_back, &advice.objection, &advice.earlier]
+                .into_iter()
+                .flatten()
+                .cloned()
+                .collect(),
             title: advice.title.clone(),
             byline: [
+                advice.standing().to_owned(),
                 format!("Owner: {}", advice.owner),
                 format!("{} to {}", words::date(advice.start), words::date(advice.complete)),
                 advice.agent.label().to_owned(),
@@ -71,9 +79,13 @@ impl Action {
             ],
             figures: Figures(figures.into_iter().flatten().collect()),
             text: advice.text.clone(),
-            cautions: [("Assumptions", advice.assumptions.clone()), ("Risks", advice.risks.clone())],
+            cautions: [
+                ("Assumptions", advice.assumptions.clone()),
+                ("Risks", advice.risks.clone()),
+                ("The case against, by the model", Vec::from_iter(advice.case_against.clone())),
+            ],
             inquiries: advice.inquiries.clone(),
-            tables: tables.into_iter().flatten().filter(|table| !table.is_empty()).collect(),
+            tables: tables.filter(|table| !table.is_empty()).collect(),
         }
     }
 }

@@ -4,6 +4,7 @@ use wco_ledger::{Money, words};
 use wco_report::{Recommendation, Report, Step};
 
 use super::lists::signed_days;
+use super::plan;
 use crate::charts::waterfall;
 use crate::parts::{Block, Cell, Emphasis, Section, Table};
 
@@ -14,7 +15,28 @@ enum Row<'a> {
 }
 
 pub fn section(report: &Report) -> Option<Section> {
-    let roadmap = Some(&report.roadmap).filter(|roadmap| !roadmap.steps.is_empty())?;
+    let roadmap = &report.roadmap;
+    let mut blocks = Vec::new();
+    if let Some(target) = &roadmap.target {
+        blocks.push(Block::Lead(target.words(report.currency)));
+        blocks.extend((!target.met).then(|| Block::Points("What binds", target.binding.clone())));
+    }
+    if let Some(low) = roadmap.lowest_p10 {
+        let (cash, date) = (words::money(low.cash, report.currency), words::date(low.date));
+        blocks.push(Block::Lead(format!(
+            "It is planned for a bad case, the P10 path, on which cash is lowest on {date}, at {cash}."
+        )));
+    }
+    if !roadmap.steps.is_empty() {
+        let lead = "Each step is priced fully in effect and after those before it, so nothing counts twice.";
+        blocks.extend([Block::Lead(lead.to_owned()), steps(report)]);
+        blocks.extend([plan::milestones(report), plan::alone(report)].into_iter().flatten());
+    }
+    (!blocks.is_empty()).then(|| Section::new("roadmap", "Roadmap", blocks))
+}
+
+fn steps(report: &Report) -> Block {
+    let roadmap = &report.roadmap;
     let ends = report.ccc.ccc.zip(roadmap.target_ccc);
     let steps = (1..).zip(report.steps()).map(|(number, (step, advice))| Row::Step(number, step, advice));
     let rows: Vec<_> = ends.map(|_| Row::Today).into_iter().chain(steps).chain([Row::Target]).collect();
@@ -45,8 +67,7 @@ pub fn section(report: &Report) -> Option<Section> {
         })
         .emphasis(|row| if matches!(row, Row::Step(..)) { Emphasis::None } else { Emphasis::Total })
         .dash("the books lack a part of the cycle, so its days cannot be counted");
-    let lead = "Each step is priced fully in effect and after those before it, so nothing counts twice.";
-    Some(Section::new("roadmap", "Roadmap", [Block::Lead(lead.to_owned()), table.block()]))
+    table.block()
 }
 
 fn amount(row: &Row, of_step: fn(&Recommendation) -> Money, total: Money) -> String {

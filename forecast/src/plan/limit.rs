@@ -16,7 +16,9 @@ impl Plan<'_> {
         });
         if reach != [Share::ALL; 2] {
             *self = before;
-            effects = self.make_all(&changes.iter().map(|change| scaled(change, reach)).collect::<Vec<_>>());
+            let part = |change: &Change| change.side().map_or(Share::ALL, |side| reach[side as usize]);
+            let scaled = changes.iter().map(|change| change.clone().scaled(part(change), &self.engine.books));
+            effects = self.make_all(&scaled.collect::<Vec<_>>());
         }
         for ((plan, change), room) in self.sides.iter_mut().zip(&mut effects.balances).zip(room) {
             // Rounding may still leave it a few cents over.
@@ -44,19 +46,4 @@ impl Plan<'_> {
         }
         room.max(Money::ZERO)
     }
-}
-
-/// `reach` is for receivables, then payables.
-fn scaled(change: &Change, reach: [Share; 2]) -> Change {
-    let mut change = change.clone();
-    let (side, share) = match &mut change {
-        Change::Collect { share, .. } | Change::OfferDiscount { take_up: share, .. } => {
-            (Side::Receivable, share)
-        }
-        Change::PayWhenDue { share, .. } | Change::TakeDiscounts { share, .. } => (Side::Payable, share),
-        Change::Terms { side, take_up, .. } => (*side, take_up),
-        Change::PayBill { .. } | Change::Buy { .. } | Change::SellStock { .. } => return change,
-    };
-    *share = reach[side as usize] * *share;
-    change
 }

@@ -2,14 +2,14 @@
 
 mod changes;
 mod limit;
-
-use std::collections::BTreeMap;
+mod purchases;
+mod sales;
 
 use std::sync::Arc;
 
-use wco_ledger::{Change, DocumentId, Money, Share, Side};
+use wco_ledger::{Change, Id, Money, PartyId, Share, Side};
 
-use crate::{DAYS, Daily, Engine, Flow, RunRate, Stream, YEAR_DAYS};
+use crate::{DAYS, Daily, Engine, RunRate, Stream, YEAR_DAYS};
 
 /// What a lever does, on top of those applied before it.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +20,14 @@ pub struct Price {
     pub annual_profit: Money,
     /// The part of that which is discounts.
     pub annual_discounts: Money,
+    /// A year's margin on the sales that it drives away, which is in `annual_profit` too.
+    pub lost_margin: Money,
     pub one_off_profit: Money,
+    /// Credits and fees, and the loss on stock sold under cost. Both are in `one_off_profit`.
+    pub conceded: Money,
+    pub stock_loss: Money,
+    /// The cost of capital on single payments that it moves later, less those that it moves sooner.
+    pub interest: Money,
     /// None without the day's sales or cost that it needs.
     pub ccc_days: Option<f64>,
     pub daily: Daily,
@@ -36,14 +43,14 @@ pub struct Plan<'a> {
 
 #[derive(Clone, Debug)]
 struct SidePlan {
-    /// The open documents whose flows a change has replaced. Copies of a plan share them.
-    moved: BTreeMap<DocumentId, Arc<[Flow]>>,
-    streams: Vec<Stream>,
+    /// Copies of a plan share them until one changes them.
+    streams: Arc<Vec<Stream>>,
     invoiced: [f64; DAYS],
     /// The ledger's balance once the changes so far have ramped up.
     balance: Money,
     /// The cash from `invoiced` and `streams`, as last priced.
     estimate: Daily,
+    is_stale: bool,
 }
 
 /// The lasting effects of the changes being priced. Balances that shrink are negative.
@@ -56,15 +63,19 @@ struct Effects {
     annual_discounts: Money,
     /// Discounts taken on open bills.
     bill_discounts: Money,
-    /// Negative: what stock sells for, less its cost.
+    /// Orders cancelled, which spares stock that the cycle does not yet count.
+    not_bought: Money,
+    lost_margin: Money,
+    conceded: Money,
     stock_loss: Money,
+    cash_days: f64,
 }
 
 impl<'a> Plan<'a> {
     pub(crate) fn new(engine: &'a Engine) -> Plan<'a> {
         let sides = Side::BOTH.map(|side| SidePlan {
-            moved: BTreeMap::new(),
-            streams: engine.outlook(side).streams.clone(),
+            is_stale: false,
+            streams: Arc::new(engine.outlook(side).streams.clone()),
             balance: engine.outlook(side).balance(),
             invoiced: engine.outlook(side).volume.estimate,
             estimate: engine.by_streams[side as usize].clone(),
@@ -77,15 +88,17 @@ impl<'a> Plan<'a> {
         self.clone().apply(changes)
     }
 
+    /// An open document may be in only one of a plan's changes, since each starts from its base flows.
+    ///
     /// Changes that would take more out of a ledger than it still holds reach a smaller share of the business.
     pub fn apply(&mut self, changes: &[Change]) -> Price {
         let before = self.net.clone();
         let effects = self.make_within_ledgers(changes);
-        for (side, plan) in Side::BOTH.into_iter().zip(&mut self.sides) {
+        for (side, plan) in Side::BOTH.into_iter().zip(&mut self.sides).filter(|(_, plan)| plan.is_stale) {
             let estimate =
                 self.engine.outlook(side).estimated_cash(&self.engine.books, &plan.invoiced, &plan.streams);
             self.net += &(&estimate - &plan.estimate);
-            plan.estimate = estimate;
+            (plan.estimate, plan.is_stale) = (estimate, false);
         }
         self.value(&effects, &self.net - &before)
     }
@@ -95,18 +108,13 @@ impl<'a> Plan<'a> {
         self.engine.balances(&self.net)
     }
 
-    /// An open document's flows as they now stand.
-    pub fn flows(&self, side: Side, document: DocumentId) -> &[Flow] {
-        let base = || self.engine.outlook(side).expected(document).map(|expected| &expected.flows[..]);
-        self.sides[side as usize].moved.get(&document).map(Arc::as_ref).or_else(base).unwrap_or_default()
-    }
-
     fn value(&self, effects: &Effects, daily: Daily) -> Price {
         let settings = &self.engine.books.settings;
         let [receivables, payables] = effects.balances;
         let from_ledgers = payables - receivables;
         // Carrying cost already includes the capital in stock, so stock earns that rate and not both.
-        let saved = from_ledgers * settings.cost_of_capital - effects.stock * settings.carrying_cost_rate;
+        let saved = from_ledgers * settings.cost_of_capital
+            - (effects.stock - effects.not_bought) * settings.carrying_cost_rate;
         let RunRate { revenue, cogs, .. } = self.engine.run_rate;
         let days = |balance: Money, tax, monthly| {
             if balance.is_zero() { Some(0.0) } else { RunRate::days(balance, tax, monthly) }
@@ -117,10 +125,16 @@ impl<'a> Plan<'a> {
             days(-payables, settings.purchase_tax_rate, cogs),
         ];
         Price {
-            cash_released: from_ledgers - effects.stock + effects.stock_loss,
-            annual_profit: settings.currency.round(saved) + effects.annual_discounts,
+            cash_released: from_ledgers - effects.stock + effects.not_bought
+                - effects.stock_loss
+                - effects.conceded,
+            annual_profit: settings.currency.round(saved) + effects.annual_discounts - effects.lost_margin,
             annual_discounts: effects.annual_discounts,
-            one_off_profit: effects.bill_discounts + effects.stock_loss,
+            lost_margin: effects.lost_margin,
+            one_off_profit: effects.bill_discounts - effects.stock_loss - effects.conceded,
+            conceded: effects.conceded,
+            stock_loss: effects.stock_loss,
+            interest: self.engine.interest(effects.cash_days),
             ccc_days: parts.into_iter().sum(),
             daily,
         }
@@ -136,4 +150,11 @@ impl<'a> Plan<'a> {
         });
         (outlook.daily_volume() * days, outlook.daily_volume() * f64::from(YEAR_DAYS) * discount)
     }
+}
+
+/// A quick test for being one of `parties`.
+fn members(parties: &[PartyId]) -> impl Fn(PartyId) -> bool + use<> {
+    let mut is_member = vec![false; parties.iter().map(|party| party.index() + 1).max().unwrap_or_default()];
+    parties.iter().for_each(|party| is_member[party.index()] = true);
+    move |party| is_member.get(party.index()) == Some(&true)
 }

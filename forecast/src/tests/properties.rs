@@ -87,9 +87,8 @@ proptest! {
         ];
         changes.extend(Side::BOTH.map(|side| Change::Terms { side, parties: parties(side), days, take_up: share, from }));
         changes.extend(open(Side::Payable).map(|bill| Change::PayBill { bill, date: from + days, discount: Money::ZERO }));
-        let mut plan = engine.plan();
         for change in changes {
-            let created = plan.apply(std::slice::from_ref(&change)).daily.total();
+            let created = engine.plan().apply(std::slice::from_ref(&change)).daily.total();
             // An estimate that ends on half a cent may round either way.
             prop_assert!(created.abs().to_f64() <= 0.01, "{change:?} created {created}");
         }

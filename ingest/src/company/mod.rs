@@ -84,6 +84,7 @@ pub fn checked(written: Written) -> Result<Company, Vec<Fault>> {
         collection: written.collection,
         assumptions: written.assumptions,
         facility: written.facility.map(|written| facility(&written, currency)),
+        roadmap: written.roadmap,
         model: written.model,
         learning: written.learning,
         tracing: written.tracing,

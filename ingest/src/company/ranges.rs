@@ -62,15 +62,23 @@ pub fn faults(written: &Written) -> Vec<Fault> {
     for (key, days) in [
         ("chase_days", assumed.chase_days),
         ("customer_terms_days", assumed.customer_terms_days),
-        ("supplier_terms_days", assumed.supplier_terms_days),
+        ("supplier_terms_days", assumed.supplier_terms_days.unwrap_or_default()),
         ("supplier_terms_limit_days", assumed.supplier_terms_limit_days),
         ("terms_notice_days", assumed.terms_notice_days),
         ("discount_days", assumed.discount_days),
+        ("dispute_days", assumed.dispute_days),
+        ("credit_hold_days", assumed.credit_hold_days),
+        ("order_notice_days", assumed.order_notice_days),
+        ("order_deferral_days", assumed.order_deferral_days),
         ("deferral_days", assumed.deferral_days),
     ] {
         checks.within(key, Some(days), 0..=365);
     }
     checks.within("discount_rate", Some(assumed.discount_rate.decimal()), Decimal::ZERO..=dec!(0.2));
+
+    checks.section = "roadmap";
+    checks.within("agreement_above", Some(written.roadmap.agreement_above), Decimal::ZERO..=limit);
+    checks.within("effort_cost", Some(written.roadmap.effort_cost), Decimal::ZERO..=limit);
 
     checks.section = "model";
     let model = &written.model;

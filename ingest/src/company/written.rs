@@ -6,7 +6,8 @@ use rust_decimal::Decimal;
 use serde::Deserialize;
 use toml::Value;
 use wco_ledger::{
-    Assumptions, CollectionOdds, Currency, Date, Holidays, Learning, ModelSettings, Sector, Share, Tracing,
+    Assumptions, CollectionOdds, Currency, Date, Holidays, Learning, ModelSettings, RoadmapSettings, Sector,
+    Share, Tracing,
 };
 
 use crate::sheet::{DateOrder, DecimalMark, plain_date};
@@ -32,6 +33,7 @@ pub struct Written {
     pub benchmark: WrittenBenchmark,
     pub collection: CollectionOdds,
     pub assumptions: Assumptions,
+    pub roadmap: RoadmapSettings,
     pub model: ModelSettings,
     pub learning: Learning,
     pub tracing: Tracing,

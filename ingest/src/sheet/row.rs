@@ -83,6 +83,24 @@ impl<'a> Row<'a> {
         self.log.note(kind, self.sheet.file, self.origin.line, subject);
     }
 
+    /// For a column that no figure rests on: a bad cell costs a finding, and not the row.
+    pub fn unless_unreadable<T>(
+        &mut self,
+        column: Column,
+        kind: &'static Kind,
+        read: impl FnOnce(&mut Self, Column) -> Option<T>,
+    ) -> Option<T> {
+        let (was_bad, logged) = (self.is_bad, self.log.bad_rows.len());
+        let value = read(self, column);
+        if self.log.bad_rows.len() > logged {
+            self.log.bad_rows.truncate(logged);
+            self.is_bad = was_bad;
+            let text = self.raw(column);
+            self.note(kind, || quoted(text));
+        }
+        value
+    }
+
     /// The same for two rows that agree in every column, unknown ones too.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = foldhash::quality::FixedState::default().build_hasher();

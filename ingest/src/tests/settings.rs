@@ -46,14 +46,17 @@ fn the_templates_settings_are_real_and_its_defaults_true() {
     let mut all = settings(&lines.collect::<Vec<_>>().join("\n"));
     assert_eq!((all.id.as_str(), all.benchmark.ccc, all.facility.is_some()), ("my-company", 70.0, true));
     assert!(
-        all.assumptions.order_cost.take().is_some(),
-        "it has no default, so the template gives an example"
+        all.assumptions.order_cost.take().and(all.assumptions.supplier_terms_days.take()).is_some(),
+        "they have no default, so the template gives examples"
     );
 
     let defaults = |it: wco_ledger::Settings| {
         let rates = [it.cost_of_capital, it.carrying_cost_rate, it.service_level];
-        format!("{:?}", (rates, it.collection, it.assumptions, it.model.max_tokens, it.learning, it.tracing))
-            .replace("0)", ")")
+        format!(
+            "{:?}",
+            (rates, it.collection, it.assumptions, it.roadmap, it.model.max_tokens, it.learning, it.tracing)
+        )
+        .replace("0)", ")")
     };
     assert_eq!(defaults(all), defaults(settings(TEMPLATE)));
 }

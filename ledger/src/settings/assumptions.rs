@@ -15,8 +15,8 @@ pub struct Assumptions {
     pub chase_days: u16,
     /// The credit that customers on longer terms are moved to.
     pub customer_terms_days: u16,
-    /// The credit that suppliers on shorter terms are asked for.
-    pub supplier_terms_days: u16,
+    /// The credit that suppliers on shorter terms are asked for. Without it, what each one's peers give.
+    pub supplier_terms_days: Option<u16>,
     /// No supplier is asked for, or paid after, more credit than this.
     pub supplier_terms_limit_days: u16,
     /// The share of the business concerned that agrees to new terms.
@@ -28,6 +28,22 @@ pub struct Assumptions {
     pub discount_days: u16,
     /// The share of slower payers who would take it. Those who are prompt anyway all do.
     pub discount_take_up: Share,
+    /// The days that settling a dispute takes, and the share of the invoice that it gives up.
+    pub dispute_days: u16,
+    pub dispute_concession: Share,
+    /// A customer with an invoice overdue by more than this may be put on credit hold.
+    pub credit_hold_days: u16,
+    /// The share of such a customer's orders that then goes elsewhere.
+    pub credit_hold_lost_sales: Share,
+    /// A purchase order that is to be delivered sooner than this cannot be changed.
+    pub order_notice_days: u16,
+    /// The share of orders that suppliers agree to defer or cancel.
+    pub order_take_up: Share,
+    pub order_deferral_days: u16,
+    /// As a share of the order.
+    pub cancellation_fee: Share,
+    /// What being short of a class A item costs in a year, as a share of the missing stock's cost.
+    pub shortage_cost_rate: Share,
     /// The share of excess stock that buyers manage to run down.
     pub excess_run_down: Share,
     /// What dead stock sells for, as a share of its cost.
@@ -36,6 +52,8 @@ pub struct Assumptions {
     pub order_cost: Option<Decimal>,
     /// The longest that a bill is held past its due date to bridge a shortfall.
     pub deferral_days: u16,
+    /// What a supplier's patience is taken to cost for each week or part of one, as a share of the bill.
+    pub deferral_cost: Share,
     /// What spare cash would earn in a year.
     pub deposit_rate: Share,
 }
@@ -46,17 +64,27 @@ impl Default for Assumptions {
             chase_success: Share::percent(50),
             chase_days: 14,
             customer_terms_days: 45,
-            supplier_terms_days: 45,
+            supplier_terms_days: None,
             supplier_terms_limit_days: 60,
             terms_take_up: Share::percent(60),
             terms_notice_days: 14,
             discount_rate: Share::percent(2),
             discount_days: 10,
             discount_take_up: Share::percent(40),
+            dispute_days: 30,
+            dispute_concession: Share::percent(5),
+            credit_hold_days: 60,
+            credit_hold_lost_sales: Share::percent(5),
+            order_notice_days: 14,
+            order_take_up: Share::percent(70),
+            order_deferral_days: 30,
+            cancellation_fee: Share::percent(10),
+            shortage_cost_rate: Share::ALL,
             excess_run_down: Share::percent(80),
             dead_stock_recovery: Share::percent(30),
             order_cost: None,
             deferral_days: 14,
+            deferral_cost: Share::percent(2),
             deposit_rate: Share::percent(3),
         }
     }

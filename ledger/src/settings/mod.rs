@@ -3,6 +3,7 @@
 mod assumptions;
 mod learning;
 mod model;
+mod roadmap;
 mod sector;
 
 use std::fmt;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use assumptions::{Assumptions, CollectionCurve, CollectionOdds};
 pub use learning::{Learning, Tracing};
 pub use model::{ModelSettings, Provider};
+pub use roadmap::{CashPath, RoadmapSettings};
 pub use sector::{Benchmark, Sector};
 
 use crate::{Calendar, Currency, Money, Share, Side};
@@ -35,6 +37,7 @@ pub struct Settings {
     pub benchmark: Benchmark,
     pub collection: CollectionOdds,
     pub assumptions: Assumptions,
+    pub roadmap: RoadmapSettings,
     pub facility: Option<Facility>,
     pub model: ModelSettings,
     pub learning: Learning,
@@ -59,6 +62,7 @@ impl Settings {
             benchmark: Sector::default().benchmark(),
             collection: CollectionOdds::default(),
             assumptions: Assumptions::default(),
+            roadmap: RoadmapSettings::default(),
             facility: None,
             model: ModelSettings::default(),
             learning: Learning::default(),

@@ -1,0 +1,107 @@
+//! The days on which each open bill could be paid, other than its usual one.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
+use wco_forecast::Engine;
+use wco_ledger::{Change, Date, DocumentId, Money, Share, Side};
+
+use crate::governance::objected_to;
+use crate::lever::{Bearing, Lever};
+use crate::payables::BillPayment;
+use crate::{Analysis, Subject};
+
+/// A delay is asked for in whole weeks, up to this many, or else to the last day allowed.
+const MOST_WEEKS: i32 = 3;
+
+pub(super) struct Bill {
+    pub owed: Money,
+    pub usual: Date,
+    /// The early payment first, if it has one.
+    pub payments: Vec<BillPayment>,
+    /// Of its discount.
+    pub rate: Share,
+}
+
+impl Bill {
+    /// The saving, and the cost of capital on the days gained or lost, less the goodwill.
+    pub fn value(&self, payment: &BillPayment, engine: &Engine) -> Money {
+        let interest = engine.interest(self.owed.to_f64() * f64::from(payment.date - self.usual));
+        payment.saving + interest - goodwill(engine, payment)
+    }
+}
+
+/// `deferral_cost` of the bill for each week, or part of one, past its usual day.
+pub(super) fn goodwill(engine: &Engine, payment: &BillPayment) -> Money {
+    let expected = engine.outlook(Side::Payable).expected(payment.bill);
+    let cost = expected.and_then(|bill| {
+        let weeks = u32::try_from(payment.date - bill.flows.first()?.date).ok()?.div_ceil(7);
+        Some(bill.owed * engine.books.settings.assumptions.deferral_cost * rust_decimal::Decimal::from(weeks))
+    });
+    engine.books.currency().round(cost.unwrap_or_default())
+}
+
+/// `early` are the discounts on offer. Delays are offered too if `can_defer`, on bills that none of `levers` moves.
+pub(super) fn choices<'a>(
+    analysis: &Analysis,
+    early: &[BillPayment],
+    levers: impl Iterator<Item = &'a Lever>,
+    can_defer: bool,
+) -> Vec<Bill> {
+    let mut payments: BTreeMap<DocumentId, Vec<BillPayment>> =
+        early.iter().map(|it| (it.bill, vec![*it])).collect();
+    if can_defer {
+        delays(analysis, levers).for_each(|delay| payments.entry(delay.bill).or_default().push(delay));
+    }
+    let bill = |(id, payments): (DocumentId, Vec<BillPayment>)| {
+        let expected = analysis.payables.outlook.expected(id)?;
+        Some(Bill {
+            owed: expected.owed,
+            usual: expected.flows.first()?.date,
+            rate: payments.first()?.rate,
+            payments,
+        })
+    };
+    payments.into_iter().filter_map(bill).collect()
+}
+
+/// Never of a critical supplier or one that a specialist guards, and never past the limit on terms.
+fn delays<'a, 'l>(
+    analysis: &'a Analysis,
+    levers: impl Iterator<Item = &'l Lever>,
+) -> impl Iterator<Item = BillPayment> + 'a {
+    let (books, outlook, horizon) = (analysis.books(), &analysis.payables.outlook, &analysis.engine.horizon);
+    let (assumed, guarded) = (&books.settings.assumptions, objected_to(analysis, Bearing::Stretches));
+    let mut paid_when_due = HashSet::default();
+    for change in levers.flat_map(|lever| lever.changes.iter()) {
+        if let Change::PayWhenDue { suppliers, .. } = change {
+            paid_when_due.extend(suppliers.iter().copied());
+        }
+    }
+    let of_bill = move |expected: &wco_forecast::Expected| {
+        let (bill, usual) =
+            (books.payables.as_ref()?.document(expected.document), expected.flows.first()?.date);
+        let is_spoken_for = outlook.profile(bill.party).critical
+            || guarded.contains(&Subject::Party(Side::Payable, bill.party))
+            || (paid_when_due.contains(&bill.party) && usual < bill.due)
+            || analysis.payables.may_be_a_copy(expected.document);
+        let latest = (bill.due + i32::from(assumed.deferral_days))
+            .min(bill.issued + i32::from(assumed.supplier_terms_limit_days));
+        let by_week = (1..=MOST_WEEKS).map(|weeks| latest.min(usual + 7 * weeks)).chain([latest]);
+        let mut dates: Vec<_> = by_week
+            .map(|date| books.settings.calendar.on_or_before(date))
+            .filter(|&date| date > usual)
+            .collect();
+        dates.dedup();
+        let bill = expected.document;
+        let delay = move |date| BillPayment {
+            bill,
+            date,
+            saving: Money::ZERO,
+            rate: Share::NONE,
+            annual_return: None,
+        };
+        (!is_spoken_for && usual <= horizon.last()).then(|| dates.into_iter().map(delay))
+    };
+    outlook.open.iter().filter_map(of_bill).flatten()
+}

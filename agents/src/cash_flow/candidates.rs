@@ -1,0 +1,116 @@
+//! What the optimizer may choose from: each lever that has passed its tests, in the forms that it can take.
+
+use wco_forecast::Plan;
+use wco_ledger::Money;
+use wco_report::Hold;
+
+use crate::lever::{Form, Lever, MONTH_DAYS, Tuning};
+use crate::payables::{BillPayment, OPEN_DISCOUNTS};
+use crate::{Advice, Analysis, governance};
+
+#[derive(Clone)]
+pub(super) struct Candidate {
+    /// As it was advised first. Any others start later, or cover less.
+    pub forms: Vec<Advice>,
+    /// The discounts to choose among, if it is decided bill by bill.
+    pub discounts: Vec<BillPayment>,
+    /// No specialist advised it, since alone it could not be afforded.
+    pub is_extra: bool,
+}
+
+impl Candidate {
+    pub fn advice(&self) -> &Advice {
+        &self.forms[0]
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.advice().held_back.is_none() && !self.advice().lever.changes.is_empty()
+    }
+
+    pub fn is_by_bill(&self) -> bool {
+        self.advice().lever.key() == OPEN_DISCOUNTS.key
+    }
+
+    pub fn hold(&mut self, hold: Hold) {
+        self.forms[0].hold(hold);
+    }
+}
+
+/// In the rules' order: what does most for a low point under the minimum, and then what releases most.
+pub(super) fn of(
+    analysis: &Analysis,
+    base: &Plan,
+    spare: &[Money],
+    mut advice: Vec<Advice>,
+) -> Vec<Candidate> {
+    let advised = advice.len();
+    if advice.iter().all(|it| it.lever.key() != OPEN_DISCOUNTS.key) {
+        advice.extend(all_discounts(analysis, base));
+    }
+    let is_tight = is_tight(analysis, spare, &advice);
+    let candidate = |(at, advice): (usize, Advice)| {
+        let mut candidate = Candidate { forms: vec![advice], discounts: Vec::new(), is_extra: at >= advised };
+        if candidate.advice().is_contested() {
+            candidate.hold(Hold::Contested);
+        } else if candidate.is_by_bill() {
+            let lever = &candidate.advice().lever;
+            let is_narrow = lever.form.tuning == Tuning::LargestOnly;
+            let is_meant = |it: &&BillPayment| {
+                !is_narrow || lever.targets.iter().any(|target| target.document == Some(it.bill))
+            };
+            candidate.discounts = analysis.payables.worthwhile.iter().filter(is_meant).copied().collect();
+        } else if candidate.is_open() {
+            candidate.forms.extend(other_forms(analysis, base, candidate.advice(), is_tight));
+        }
+        candidate
+    };
+    let mut candidates: Vec<_> = advice.into_iter().enumerate().map(candidate).collect();
+    let days_to_low =
+        spare.iter().enumerate().min_by_key(|&(_, spare)| spare).filter(|(_, spare)| spare.is_negative());
+    candidates.sort_by_cached_key(|candidate| {
+        let price = &candidate.advice().lever.price;
+        (
+            -price.daily.0.into_iter().take(days_to_low.map_or(0, |(day, _)| day + 1)).sum::<Money>(),
+            -price.cash_released,
+        )
+    });
+    candidates
+}
+
+fn all_discounts(analysis: &Analysis, base: &Plan) -> Option<Advice> {
+    let form = Form { payments: Some(analysis.payables.worthwhile.as_slice().into()), ..Form::default() };
+    let lever = Lever::build(&OPEN_DISCOUNTS, analysis, base, &form).filter(|it| it.is_material(analysis))?;
+    let lever = analysis.admit(lever).ok().filter(|lever| !analysis.has_rejected(lever))?;
+    Some(governance::review(analysis, base, Advice::by_rules(lever, Vec::new())))
+}
+
+/// All that spends cash could not be afforded at once, were nothing else done.
+fn is_tight(analysis: &Analysis, spare: &[Money], advice: &[Advice]) -> bool {
+    let mut left = spare.to_vec();
+    for lever in advice.iter().map(|it| &it.lever) {
+        let levels = lever.price.daily.balances(Money::ZERO);
+        left.iter_mut().zip(levels).for_each(|(left, level)| *left += level.min(Money::ZERO));
+    }
+    left.iter().any(|left| left.is_negative())
+        || analysis.payables.taken.len() < analysis.payables.worthwhile.len()
+}
+
+/// Waiting helps only what spends cash. Covering less helps that, or a target that needs no more.
+fn other_forms(analysis: &Analysis, base: &Plan, advice: &Advice, is_tight: bool) -> Vec<Advice> {
+    let (lever, is_costly) = (&advice.lever, is_tight && advice.lever.kind.spends_cash);
+    let can_narrow = (is_costly || analysis.goal.is_some())
+        && lever.accepted.is_none()
+        && lever.subjects > lever.named.len();
+    let delays = [0, MONTH_DAYS, 2 * MONTH_DAYS].into_iter().take(if is_costly { 3 } else { 1 });
+    let shapes = delays
+        .flat_map(|delay| [(delay, false), (delay, true)])
+        .skip(1)
+        .filter(|&(_, is_narrow)| can_narrow || !is_narrow);
+    let reformed = shapes.filter_map(|(delay, is_narrow)| {
+        lever.reformed(analysis, base, &Form { delay, is_narrow, ..lever.form.clone() })
+    });
+    reformed
+        .map(|lever| advice.clone().on(lever).stressed(analysis, base))
+        .filter(|it| !it.is_contested())
+        .collect()
+}

@@ -1,0 +1,102 @@
+//! A user's target: how far each step goes towards it, and what stands in the way.
+
+use wco_ledger::{Money, words};
+use wco_optimizer::Amount;
+use wco_report::{Goal, GoalResult, Hold};
+
+use crate::{Advice, Analysis, Lever};
+
+impl Analysis {
+    /// The roadmap is then the least disruptive one that meets `goal`.
+    pub fn aim_at(&mut self, goal: Option<Goal>) {
+        self.goal = match goal {
+            Some(Goal::Cash { amount, by }) => {
+                let (amount, by) =
+                    (self.currency().round(amount.decimal()), by.or(Some(self.engine.horizon.last())));
+                Some(Goal::Cash { amount, by })
+            }
+            cycle => cycle.filter(|_| self.cycle.ccc.is_some()),
+        };
+    }
+}
+
+/// In the smallest unit of money, or in tenths of a day off the cycle.
+pub(super) fn wanted(analysis: &Analysis) -> Option<Amount> {
+    Some(match analysis.goal? {
+        Goal::Cash { amount, .. } => analysis.currency().units(amount),
+        Goal::Ccc { days, .. } => ((analysis.cycle.ccc? - days) * 10.0 - 1e-6).ceil() as Amount,
+    })
+}
+
+/// In the units of [`wanted`].
+pub(super) fn progress(analysis: &Analysis, lever: &Lever) -> Amount {
+    match analysis.goal {
+        Some(Goal::Cash { by, .. }) => analysis.currency().units(freed(analysis, lever, by)),
+        Some(Goal::Ccc { by, .. }) => (-lever.days_by(by).unwrap_or_default() * 10.0).round() as Amount,
+        None => 0,
+    }
+}
+
+/// A payment that is only put off past the day frees nothing.
+fn freed(analysis: &Analysis, lever: &Lever, by: Option<wco_ledger::Date>) -> Money {
+    let cash = by.map_or(lever.price.cash_released, |by| lever.cash_by(&analysis.engine.horizon, by));
+    if lever.is_timing() { cash.min(Money::ZERO) } else { cash }
+}
+
+pub(super) fn result(analysis: &Analysis, steps: &[Advice], others: &[Advice]) -> Option<GoalResult> {
+    let (asked, levers) = (analysis.goal?, || steps.iter().map(|advice| &advice.lever));
+    let done: Amount = levers().map(|lever| progress(analysis, lever)).sum();
+    let reached = match asked {
+        Goal::Cash { by, .. } => Goal::Cash { amount: levers().map(|it| freed(analysis, it, by)).sum(), by },
+        Goal::Ccc { by, .. } => {
+            Goal::Ccc { days: words::round(analysis.cycle.ccc? - done as f64 / 10.0, 1), by }
+        }
+    };
+    let met = done >= wanted(analysis)?;
+    Some(GoalResult {
+        asked,
+        reached,
+        met,
+        binding: if met { Vec::new() } else { binding(analysis, asked, steps, others) },
+    })
+}
+
+fn binding(analysis: &Analysis, asked: Goal, steps: &[Advice], others: &[Advice]) -> Vec<String> {
+    let worth = |all: &mut dyn Iterator<Item = &Advice>, by| match asked {
+        Goal::Cash { .. } => {
+            words::money(all.map(|it| freed(analysis, &it.lever, by)).sum(), analysis.currency())
+        }
+        Goal::Ccc { .. } => words::days(-all.filter_map(|it| it.lever.days_by(by)).sum::<f64>()),
+    };
+    let mut binding = Vec::new();
+    let [in_time, in_all] = [asked.by(), None].map(|by| worth(&mut steps.iter(), by));
+    if let Some(complete) = steps
+        .iter()
+        .map(|it| it.lever.complete)
+        .max()
+        .filter(|&it| in_time != in_all && Some(it) > asked.by())
+    {
+        binding.push(format!(
+            "Time: these steps give {in_all} once they have ramped up, by {}.",
+            words::date(complete)
+        ));
+    }
+    for (hold, what) in [(Hold::Contested, "Objections"), (Hold::Unaffordable, "The minimum cash")] {
+        let held = || {
+            others.iter().filter(|it| {
+                it.held_back.as_ref().is_some_and(|(why, _)| *why == hold)
+                    && progress(analysis, &it.lever) > 0
+            })
+        };
+        let keys: Vec<_> = held().map(|advice| format!("`{}`", advice.lever.key())).collect();
+        if !keys.is_empty() {
+            binding.push(format!(
+                "{what}: {} would give up to {} more.",
+                words::list(&keys),
+                worth(&mut held(), asked.by())
+            ));
+        }
+    }
+    binding.push("The levers: every other that helps is taken in full, as far as `[assumptions]` and your rejections allow.".to_owned());
+    binding
+}

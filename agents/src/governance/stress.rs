@@ -1,0 +1,134 @@
+//! The devil's advocate: a lever priced again as things might go.
+
+use rayon::prelude::*;
+use wco_forecast::Plan;
+use wco_ledger::{Change, Money, Share, Side, words};
+use wco_report::{Stress, StressResult};
+
+use crate::Analysis;
+use crate::lever::{Bearing, Lever, MONTH_DAYS, Tuning};
+
+/// What a stress does to a lever.
+struct Case {
+    words: String,
+    changes: Vec<Change>,
+    delay: i32,
+    /// What it costs beyond the changes' own price.
+    loss: Money,
+    chance: Option<Share>,
+}
+
+pub(super) fn results(analysis: &Analysis, base: &Plan, lever: &Lever) -> Vec<StressResult> {
+    let result = |stress| {
+        let Case { words, changes, delay, loss, chance } = case(analysis, lever, stress)?;
+        let price = base.price(&changes);
+        let value = lever.value_at(&price, delay) - loss;
+        Some(StressResult {
+            stress,
+            case: words,
+            cash_released: price.cash_released,
+            cash_in_horizon: price.daily.total(),
+            value,
+            chance: chance.map(Share::to_f64),
+            survived: survives(lever.value(), value, chance.unwrap_or(Share::ALL)),
+        })
+    };
+    Stress::ALL.into_par_iter().filter(|_| !lever.changes.is_empty()).filter_map(result).collect()
+}
+
+/// Weighed by its chance, the stress must leave the lever no loss. One that is taken at a loss, for its cash,
+/// may lose up to twice as much.
+fn survives(planned: Money, stressed: Money, chance: Share) -> bool {
+    planned.decimal() + (stressed - planned) * chance >= (planned + planned).min(Money::ZERO).decimal()
+}
+
+pub(super) fn objection(analysis: &Analysis, lever: &Lever, failed: &StressResult) -> String {
+    let money = |amount| words::money(amount, analysis.currency());
+    let odds = failed
+        .chance
+        .map(|chance| format!(" That is too much to risk at a chance of {}.", words::percent(chance)));
+    let (planned, stressed) = (money(lever.value()), money(failed.value));
+    format!(
+        "{}: its first year's value goes from {planned} to {stressed}.{}",
+        failed.case,
+        odds.unwrap_or_default()
+    )
+}
+
+/// None if the stress has no bearing on the lever.
+fn case(analysis: &Analysis, lever: &Lever, stress: Stress) -> Option<Case> {
+    let (books, bearing) = (analysis.books(), lever.kind.bearing);
+    let (settings, currency, all) =
+        (&books.settings.roadmap, books.currency(), || lever.changes.iter().cloned());
+    let plain = |words: String, changes| Case { words, changes, delay: 0, loss: Money::ZERO, chance: None };
+    let largest = lever.named.first().and_then(|&it| Some((it.party()?, analysis.aliases.alias(it))));
+    let without = |party| all().filter_map(|change| change.without(party, books)).collect();
+    let yearly = |side, party| analysis.engine.outlook(side).yearly_with(party, books);
+    Some(match (stress, bearing) {
+        (Stress::HalfTakeUp, _) if lever.kind.tunings.contains(&Tuning::HalfTakeUp) => plain(
+            "Only half comes off".to_owned(),
+            all().map(|it| it.scaled(Share::ALL.half(), books)).collect(),
+        ),
+        (Stress::MonthLate, _) => {
+            let changes = all().filter_map(|change| change.delayed(MONTH_DAYS, books)).collect();
+            Case { delay: MONTH_DAYS, ..plain("It starts a month late".to_owned(), changes) }
+        }
+        (Stress::CustomerLeaves, Bearing::Collects | Bearing::Tightens) => {
+            let ((customer, name), is_driven) = (largest?, bearing == Bearing::Tightens);
+            let margin = analysis.engine.run_rate.gross_margin().filter(|_| is_driven).unwrap_or_default();
+            let loss = currency.round(yearly(Side::Receivable, customer) * margin);
+            let chance = is_driven.then_some(settings.customer_loss_chance);
+            Case { loss, chance, ..plain(format!("{name} leaves"), without(customer)) }
+        }
+        (Stress::DiscountDropped, Bearing::TakesDiscounts) => {
+            largest.map(|(supplier, name)| plain(format!("{name} drops its discount"), without(supplier)))?
+        }
+        (Stress::DiscountDropped, Bearing::Stretches) => {
+            let (supplier, name) = largest?;
+            let own =
+                lever.targets.iter().filter(|it| it.subject.party() == Some(supplier)).map(|it| it.amount);
+            let billed = if lever.is_timing() { own.sum() } else { yearly(Side::Payable, supplier) };
+            let words =
+                format!("{name} drops a discount of {}", words::percent(settings.supplier_discount.to_f64()));
+            let (loss, chance) =
+                (currency.round(billed * settings.supplier_discount), settings.supplier_reaction_chance);
+            Case { loss, chance: Some(chance), ..plain(words, all().collect()) }
+        }
+        (Stress::DemandJumps, Bearing::CutsStock) => {
+            let rebought =
+                Change::Buy { cost: lever.exposure, from: lever.start + MONTH_DAYS, days: MONTH_DAYS };
+            let words = format!("Demand jumps by {}", words::percent(settings.demand_jump.to_f64()));
+            Case {
+                loss: currency.round(lever.exposure * settings.rush_premium),
+                ..plain(words, all().chain([rebought]).collect())
+            }
+        }
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use wco_ledger::Currency;
+
+    use super::*;
+
+    #[test]
+    fn a_stress_may_take_all_of_a_gain_or_double_a_cost() {
+        for (planned, stressed, percent, expected) in [
+            (100, 0, 100, true),
+            (100, -1, 100, false),
+            (100, -9_900, 1, true),
+            (100, -9_901, 1, false),
+            (-100, -200, 100, true),
+            (-100, -201, 100, false),
+        ] {
+            let [planned, stressed] = [planned, stressed].map(|it| Currency::USD.round(it.into()));
+            assert_eq!(
+                survives(planned, stressed, Share::percent(percent)),
+                expected,
+                "{planned} to {stressed}"
+            );
+        }
+    }
+}

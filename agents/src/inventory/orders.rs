@@ -1,0 +1,175 @@
+//! Levers on open purchase orders for stock that is not needed yet, or at all.
+
+use foldhash::HashMap;
+use wco_ledger::{Change, Id, Item, Money, OrderId, Side, Value, words};
+use wco_report::{Agent, Confidence, Disruption, StockStatus};
+
+use super::periods::MONTH_DAYS;
+use super::position::{Position, cost};
+use crate::lever::{Bearing, LeverKind, Proposal, Scope, Target, Tuning};
+
+const IN_TIME: &str =
+    "Suppliers agree for {.order_take_up} of these orders. None is due within {.order_notice_days}.";
+const WHICH_ITEMS: &str = "An order that names no item is judged by all of its supplier's items.";
+
+pub(super) const DEFER_ORDERS: LeverKind = LeverKind {
+    key: "defer_orders",
+    agent: Agent::Inventory,
+    owner: "Head of procurement",
+    title: "Defer {.count} purchase order[s] by {.order_deferral_days}, starting with {.first}",
+    text: "{.total} is on order for stock that is already in excess. From {.start}, ask for later delivery, first from \
+           {.named}. The cash is held for a while and not released: all is paid by {.complete}.",
+    measure: "On order",
+    method: "None: the orders are paid in full, only later",
+    confidence: Confidence::Medium,
+    assumptions: &[IN_TIME, WHICH_ITEMS],
+    risks: &[
+        "A supplier may have made the goods already, or may give the slot to another buyer. Ask before changing a date.",
+    ],
+    tunings: Tuning::ALL,
+    needs_return: false,
+    spends_cash: false,
+    disruption: Disruption::Request,
+    bearing: Bearing::CutsStock,
+    propose: defer_orders,
+};
+
+fn defer_orders(scope: Scope) -> Option<Proposal> {
+    let (books, assumed) = (scope.books(), scope.assumptions());
+    let days = i32::from(assumed.order_deferral_days);
+    let (targets, exposure) = unneeded(scope, false).filter(|_| days > 0)?;
+    let later = |mut target: Target| {
+        let date = books.settings.calendar.on_or_after(target.date? + days);
+        (target.note, target.date) =
+            (format!("{}; take on {}", target.note, words::day_and_month(date)), Some(date));
+        Some(target)
+    };
+    let targets: Vec<_> = targets.into_iter().filter_map(later).collect();
+    let outlook = &scope.analysis.payables.outlook;
+    let paid = |target: &Target| {
+        Some(target.date? + outlook.profile(target.subject.party()?).terms.get().unwrap_or_default() as i32)
+    };
+    let (complete, share) = (targets.iter().filter_map(paid).max()?, scope.share(assumed.order_take_up));
+    let change = Change::DeferOrders { orders: ids(&targets), days, share, from: first_changeable(scope) };
+    let proposal = Proposal { exposure, ..Proposal::new(scope.start(), complete, vec![change], targets) };
+    Some(in_time(proposal, scope).assuming("order_deferral_days", "Delay", Value::days(days)))
+}
+
+pub(super) const CANCEL_ORDERS: LeverKind = LeverKind {
+    key: "cancel_orders",
+    agent: Agent::Inventory,
+    owner: "Head of procurement",
+    title: "Cancel {.count} purchase order[s], starting with {.first}",
+    text: "{.total} is on order for items that are dead or have over a year's excess. From {.start}, cancel it, first \
+           with {.named}. After {.loss} in fees, that saves {.cash} by {.complete}.",
+    measure: "On order",
+    method: "The orders × the share that is cancelled, less the fee",
+    confidence: Confidence::Medium,
+    assumptions: &[
+        IN_TIME,
+        "Cancelling costs {.cancellation_fee} of an order. The cycle does not change, since the goods never arrive.",
+        WHICH_ITEMS,
+    ],
+    risks: &[
+        "An order may be for a new product or a contract that the usage does not show. Ask its buyer first.",
+    ],
+    tunings: Tuning::ALL,
+    needs_return: true,
+    spends_cash: false,
+    disruption: Disruption::Negotiation,
+    bearing: Bearing::CutsStock,
+    propose: cancel_orders,
+};
+
+fn cancel_orders(scope: Scope) -> Option<Proposal> {
+    let (assumed, (targets, exposure)) = (scope.assumptions(), unneeded(scope, true)?);
+    let (fee, share) = (assumed.cancellation_fee, scope.share(assumed.order_take_up));
+    let complete = targets.iter().filter_map(|target| target.date).max()?;
+    let change = Change::CancelOrders { orders: ids(&targets), fee, share, from: first_changeable(scope) };
+    let proposal = Proposal { exposure, ..Proposal::new(scope.start(), complete, vec![change], targets) };
+    Some(in_time(proposal, scope).assuming("cancellation_fee", "Fee", Value::ratio(fee.to_f64())))
+}
+
+fn in_time(proposal: Proposal, scope: Scope) -> Proposal {
+    let assumed = scope.assumptions();
+    proposal
+        .assuming(
+            "order_take_up",
+            "Share that agrees",
+            Value::ratio(scope.share(assumed.order_take_up).to_f64()),
+        )
+        .assuming("order_notice_days", "Notice", Value::days(assumed.order_notice_days))
+}
+
+fn first_changeable(scope: Scope) -> wco_ledger::Date {
+    scope.start() + i32::from(scope.assumptions().order_notice_days)
+}
+
+fn ids(targets: &[Target]) -> Vec<OrderId> {
+    targets.iter().filter_map(|target| target.order).collect()
+}
+
+/// The items that an order may be for: its own, or else all of its supplier's.
+#[derive(Default)]
+struct Shelf {
+    /// What is left to set orders against.
+    excess: Money,
+    has_short: bool,
+    has_wanted: bool,
+    /// What a jump in demand would use, while an order is deferred, beyond the stock above safety stock.
+    exposure: Money,
+}
+
+impl Shelf {
+    fn add(&mut self, item: &Item, position: &Position, scope: Scope) {
+        let (settings, monthly) = (&scope.books().settings, position.demand().map_or(0.0, |it| it.monthly));
+        self.excess += position.excess;
+        self.has_short |= matches!(position.status, StockStatus::Short | StockStatus::Unknown);
+        self.has_wanted |= position.status != StockStatus::Dead && position.excess_units <= 12.0 * monthly;
+        let months = f64::from(settings.assumptions.order_deferral_days) / f64::from(MONTH_DAYS);
+        let spare = position.on_hand - position.policy.map_or(0.0, |it| it.safety_stock);
+        let lacking = (1.0 + settings.roadmap.demand_jump.to_f64()) * monthly * months - spare;
+        self.exposure += cost(item, lacking.max(0.0), settings.currency);
+    }
+}
+
+/// The orders that are not wanted at all, or else those that the excess covers; and their exposure to demand.
+fn unneeded(scope: Scope, at_all: bool) -> Option<(Vec<Target>, Money)> {
+    let (books, study) = (scope.books(), Some(&scope.analysis.inventory).filter(|it| !it.is_doubtful)?);
+    let (stock, ledger, from) = (books.stock.as_ref()?, books.payables.as_ref()?, first_changeable(scope));
+    let open = books.orders.iter().enumerate();
+    let mut open: Vec<_> =
+        open.filter(|(_, it)| it.side == Side::Payable && it.date >= from && it.open.is_positive()).collect();
+    if open.is_empty() {
+        return None;
+    }
+    open.sort_by_key(|(_, order)| order.date);
+    let (mut by_item, mut by_supplier) = (HashMap::<&str, Shelf>::default(), HashMap::<_, Shelf>::default());
+    for (item, position) in stock.items.iter().zip(&study.positions) {
+        by_item.entry(&item.sku).or_default().add(item, position, scope);
+        item.supplier
+            .into_iter()
+            .for_each(|it| by_supplier.entry(it).or_default().add(item, position, scope));
+    }
+    let mut exposure = Money::ZERO;
+    let target = |(at, order): (usize, &wco_ledger::Order)| {
+        let shelf = match &order.sku {
+            Some(sku) => by_item.get_mut(sku.as_str())?,
+            None => by_supplier.get_mut(&stock.suppliers.find(&order.party)?)?,
+        };
+        let can_wait = shelf.has_wanted && !shelf.has_short && order.open <= shelf.excess;
+        let party = ledger
+            .parties
+            .find(&order.party)
+            .filter(|_| if at_all { !shelf.has_wanted } else { can_wait })?;
+        shelf.excess -= order.open;
+        exposure += std::mem::take(&mut shelf.exposure).min(order.open);
+        let note = format!("due {}", words::day_and_month(order.date));
+        Some(Target {
+            order: Some(OrderId::at(at)),
+            date: Some(order.date),
+            ..Target::party(Side::Payable, party, order.open, note)
+        })
+    };
+    Some((scope.rank(open.into_iter().filter_map(target))?, exposure))
+}

@@ -1,0 +1,91 @@
+//! What a lever is built from, and the forms that it can take.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use wco_forecast::Plan;
+use wco_ledger::{Assumptions, Books, Date, Share, Side};
+
+use super::Tuning;
+use super::targets::{self, Target};
+use crate::payables::BillPayment;
+use crate::{Analysis, Subject};
+
+pub(crate) const MONTH_DAYS: i32 = 30;
+
+/// An adviser chooses the tuning. The optimizer and the other agents choose the rest.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Form {
+    pub tuning: Tuning,
+    /// Days that it waits for cash.
+    pub delay: i32,
+    /// For the largest few alone.
+    pub is_narrow: bool,
+    /// Those that another agent objects to.
+    pub without: Arc<HashSet<Subject>>,
+    /// For a lever that is decided bill by bill.
+    pub payments: Option<Arc<[BillPayment]>>,
+}
+
+impl Form {
+    pub fn tuned(tuning: Tuning) -> Form {
+        Form { tuning, ..Form::default() }
+    }
+
+    pub fn days_waited(&self) -> i32 {
+        self.delay + if self.tuning == Tuning::MonthLater { MONTH_DAYS } else { 0 }
+    }
+
+    pub fn assumptions(&self) -> impl Iterator<Item = &'static str> {
+        let waits = (self.delay > 0).then_some("It starts later than it could, when cash allows.");
+        let narrow = self.is_narrow.then_some(Tuning::LargestOnly).and_then(Tuning::assumption);
+        let without =
+            (!self.without.is_empty()).then_some("It leaves out those that another agent objects to.");
+        [self.tuning.assumption(), waits, narrow, without].into_iter().flatten()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Scope<'a> {
+    pub analysis: &'a Analysis,
+    pub plan: &'a Plan<'a>,
+    pub form: &'a Form,
+}
+
+impl<'a> Scope<'a> {
+    pub fn books(self) -> &'a Books {
+        self.analysis.books()
+    }
+
+    pub fn assumptions(self) -> &'a Assumptions {
+        &self.books().settings.assumptions
+    }
+
+    /// The first business day on which anyone can act.
+    pub fn start(self) -> Date {
+        self.books().settings.calendar.on_or_after(self.books().as_of + 1 + self.form.days_waited())
+    }
+
+    pub fn share(self, planned: Share) -> Share {
+        if self.form.tuning == Tuning::HalfTakeUp { planned.half() } else { planned }
+    }
+
+    /// Those that the form keeps, in the same order; none if there are none.
+    pub fn keep(self, mut targets: Vec<Target>) -> Option<Vec<Target>> {
+        // A step must not win back the cash that a scenario takes away.
+        let is_supposed = |subject| matches!(subject, Subject::Party(Side::Receivable, party) if self.books().is_supposed_slow(party));
+        targets.retain(|it| !is_supposed(it.subject) && !self.form.without.contains(&it.subject));
+        if self.form.is_narrow || self.form.tuning == Tuning::LargestOnly {
+            let (largest, _) = targets::largest(&targets);
+            targets.retain(|target| largest.iter().any(|&(subject, _)| subject == target.subject));
+        }
+        (!targets.is_empty()).then_some(targets)
+    }
+
+    /// As [`Scope::keep`], the largest amount first.
+    pub fn rank(self, targets: impl Iterator<Item = Target>) -> Option<Vec<Target>> {
+        let mut targets: Vec<_> = targets.collect();
+        targets.sort_by_key(|target| -target.amount);
+        self.keep(targets)
+    }
+}

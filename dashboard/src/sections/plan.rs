@@ -1,0 +1,47 @@
+//! How the roadmap ramps up, and how it compares with each specialist's own best.
+
+use wco_ledger::{Money, words};
+use wco_report::{Report, Solo};
+
+use crate::parts::{Block, Cell, Emphasis, Table};
+
+pub fn milestones(report: &Report) -> Option<Block> {
+    let (milestones, steps) = (&report.roadmap.milestones, Vec::from_iter((1..).zip(report.steps())));
+    milestones.first()?;
+    let rows: Vec<_> = (0..steps.len() + 1 + usize::from(report.roadmap.target_ccc.is_some())).collect();
+    let mut table =
+        Table::of("Cash added, as the steps ramp up", &rows).text("Step", |&row| match steps.get(row) {
+            Some((number, (_, advice))) => Cell::Action(*number, advice.title.clone()),
+            None => Cell::from(if row == steps.len() { "Every step" } else { "The cycle by then, in days" }),
+        });
+    for (at, milestone) in milestones.iter().enumerate() {
+        table = table.figure(&milestone.label(), |&row| match steps.get(row) {
+            Some((_, (step, _))) => step.milestone_cash.get(at).copied().map(words::whole),
+            None if row == steps.len() => Some(words::whole(milestone.cash)),
+            None => milestone.ccc.map(words::tenths),
+        });
+    }
+    let note = "Up to 90 days these are the forecast's own flows. The year runs on in a straight line to each step's \
+                whole cash, and includes its discounts.";
+    let emphasis = |&row: &usize| if row < steps.len() { Emphasis::None } else { Emphasis::Total };
+    Some(table.emphasis(emphasis).note(note.to_owned()).block())
+}
+
+pub fn alone(report: &Report) -> Option<Block> {
+    let roadmap = &report.roadmap;
+    let row =
+        |solo: &Solo| (format!("{} alone", solo.agent.label()), solo.value, solo.cash_released, solo.lowest);
+    let joint = ("Together".to_owned(), roadmap.value?, roadmap.cash_released, roadmap.lowest);
+    let rows: Vec<_> = roadmap.alone.iter().map(row).chain([joint]).collect();
+    let is_short = |cash: Money| cash < report.forecast.minimum_cash;
+    let table = Table::of("Together, and each specialist alone", &rows)
+        .text("Plan", |(name, ..)| name.as_str())
+        .figure("Value in the first year", |(_, value, ..)| words::whole(*value))
+        .figure("One-off cash", |(_, _, cash, _)| words::whole(*cash))
+        .figure("Lowest cash", |(.., low)| low.map(|it| words::whole(it.cash)).unwrap_or_default())
+        .label("", |(.., low)| if low.is_some_and(|it| is_short(it.cash)) { "Under the minimum" } else { "" })
+        .emphasis(|(name, ..)| if name == "Together" { Emphasis::Total } else { Emphasis::None })
+        .note("Value is the first year's profit, with interest on payments moved, shortages avoided and goodwill used.".to_owned())
+        .note(roadmap.solver.map(|solver| solver.words()));
+    (!roadmap.alone.is_empty()).then(|| table.block())
+}

@@ -1,0 +1,49 @@
+//! Lists as CSV, for a spreadsheet.
+
+use wco_ledger::Currency;
+use wco_report::{WorkItem, Worklist};
+
+use crate::RenderError;
+
+/// Without this mark, Excel reads the file in the machine's own encoding.
+const UTF8_MARK: &str = "\u{feff}";
+
+type Cell = fn(&WorkItem) -> Option<String>;
+
+/// A column that is empty from top to bottom is left out.
+pub fn worklist_csv(list: &Worklist, currency: Currency) -> Result<String, RenderError> {
+    let amount = format!("{} ({currency})", list.measure);
+    let columns: [(&str, Cell); 9] = [
+        ("Name", |it| Some(text(&it.name))),
+        ("Document", |it| it.document.as_deref().map(text)),
+        ("SKU", |it| it.sku.as_deref().map(text)),
+        (&amount, |it| Some(it.amount.to_string())),
+        ("Date", |it| it.date.map(|date| date.to_string())),
+        ("Now", |it| it.now.map(|now| now.to_string())),
+        ("Change to", |it| it.new.map(|new| new.to_string())),
+        ("Note", |it| Some(text(&it.note))),
+        ("Source", |it| it.place.as_deref().map(text)),
+    ];
+    let columns: Vec<_> =
+        columns.iter().filter(|(_, cell)| list.items.iter().any(|it| cell(it).is_some())).collect();
+    let rows = list
+        .items
+        .iter()
+        .map(|item| columns.iter().map(|(_, cell)| cell(item).unwrap_or_default()).collect());
+    csv([columns.iter().map(|(head, _)| (*head).to_owned()).collect()].into_iter().chain(rows))
+}
+
+pub(crate) fn csv(rows: impl Iterator<Item = Vec<String>>) -> Result<String, RenderError> {
+    let mut writer = csv::Writer::from_writer(Vec::from(UTF8_MARK));
+    for row in rows {
+        writer.write_record(row)?;
+    }
+    let bytes = writer.into_inner().map_err(|error| csv::Error::from(error.into_error()))?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// A spreadsheet would run a cell that starts like a formula, so that gets a leading apostrophe.
+pub(crate) fn text(text: &str) -> String {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    format!("{}{text}", if is_formula { "'" } else { "" })
+}

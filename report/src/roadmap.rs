@@ -1,0 +1,144 @@
+//! The roadmap: its steps, how it ramps up, and how good a plan it is.
+
+use serde::{Deserialize, Serialize};
+use wco_ledger::{CashPath, Currency, Date, Money, words};
+
+use crate::{Agent, DayBalance, RecommendationId};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Roadmap {
+    /// The sums of the steps'.
+    pub cash_released: Money,
+    pub annual_profit: Money,
+    pub one_off_profit: Money,
+    pub value: Option<Money>,
+    pub target_ccc: Option<f64>,
+    pub steps: Vec<Step>,
+    /// The forecast's daily closing cash with every step taken; empty without accounts.
+    pub daily_cash: Vec<Money>,
+    pub lowest: Option<DayBalance>,
+    /// The weeks, from 1, that are still under the minimum.
+    pub risk_weeks: Vec<usize>,
+    /// The path that is held above the minimum.
+    #[serde(default)]
+    pub path: CashPath,
+    /// With every step taken, if that is the path.
+    pub lowest_p10: Option<DayBalance>,
+    /// After 30, 60 and 90 days and a year.
+    #[serde(default)]
+    pub milestones: Vec<Milestone>,
+    /// The best plan of each specialist that has levers, with no others to draw on.
+    #[serde(default)]
+    pub alone: Vec<Solo>,
+    pub solver: Option<Solver>,
+    pub target: Option<GoalResult>,
+}
+
+/// Priced after the steps before it, so nothing counts twice.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    pub recommendation: RecommendationId,
+    pub cash_released: Money,
+    /// Negative shortens the cycle. None if the books give no day's sales or cost to divide by.
+    pub ccc_days: Option<f64>,
+    /// Its 13 changes to the forecast's weekly flow.
+    pub weekly_cash: Vec<Money>,
+    /// What it has added to cash by each of the roadmap's milestones.
+    #[serde(default)]
+    pub milestone_cash: Vec<Money>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Milestone {
+    pub days: i32,
+    pub date: Date,
+    /// What the steps have added by then.
+    pub cash: Money,
+    pub ccc: Option<f64>,
+}
+
+impl Milestone {
+    pub const DAYS: [i32; 4] = [30, 60, 90, 365];
+
+    pub fn label(&self) -> String {
+        if self.days == 365 { "A year".to_owned() } else { words::days(self.days.into()) }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Solo {
+    pub agent: Agent,
+    pub value: Money,
+    pub cash_released: Money,
+    pub lowest: Option<DayBalance>,
+}
+
+/// In the solver's own terms, in which each lever has the price that it has alone.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Solver {
+    /// The levers and bills that it decided on.
+    pub decisions: usize,
+    /// What the plan is worth or, with a target, its points of disruption as a negative number.
+    pub objective: f64,
+    /// No plan that does as well on the minimum and the target has a higher objective.
+    pub bound: f64,
+    /// The distance between the two, as a share of the larger. Zero is the best possible.
+    pub gap: f64,
+}
+
+impl Solver {
+    pub fn words(&self) -> String {
+        let decisions = words::count(self.decisions, "decision");
+        if self.bound == self.objective {
+            return format!("No plan over these {decisions} is better.");
+        }
+        let gap = words::number((self.gap * 10_000.0).ceil().max(1.0) / 100.0, 2);
+        format!("Over {decisions}, it is within {gap}% of the solver's bound.")
+    }
+}
+
+/// What a user asks of the roadmap.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "of", rename_all = "snake_case")]
+pub enum Goal {
+    /// Cash to free on top of the forecast. Without a day, by the forecast's last.
+    Cash { amount: Money, by: Option<Date> },
+    /// Without a day, once the steps have ramped up.
+    Ccc { days: f64, by: Option<Date> },
+}
+
+impl Goal {
+    pub fn by(self) -> Option<Date> {
+        let (Goal::Cash { by, .. } | Goal::Ccc { by, .. }) = self;
+        by
+    }
+
+    fn words(self, currency: Currency) -> String {
+        match self {
+            Goal::Cash { amount, .. } => format!("{} freed", words::money(amount, currency)),
+            Goal::Ccc { days, .. } => format!("a cycle of {}", words::days(days)),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GoalResult {
+    pub asked: Goal,
+    pub reached: Goal,
+    pub met: bool,
+    /// What stands in the way if it is not, a sentence each.
+    pub binding: Vec<String>,
+}
+
+impl GoalResult {
+    pub fn words(&self, currency: Currency) -> String {
+        let by = self.asked.by().map(|by| format!(" by {}", words::date(by))).unwrap_or_default();
+        let (asked, reached) = (self.asked.words(currency), self.reached.words(currency));
+        match self.met {
+            true => format!(
+                "The target is {asked}{by}. The least disruptive plan that meets it reaches {reached}."
+            ),
+            false => format!("The target of {asked}{by} is out of reach. The most is {reached}."),
+        }
+    }
+}
