@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use wco_forecast::{Engine, facility_position};
-use wco_ledger::{Books, Currency, Fact, Facts, Finding, Side, Value};
+use wco_ledger::{Books, CashPath, Currency, Fact, Facts, Finding, Money, Side, Value};
 use wco_report::{Agent, Cycle, FacilityPosition, Forecast, Goal};
 
 use crate::cycle::{self, Balances};
@@ -100,6 +100,14 @@ impl Analysis {
 
     pub fn currency(&self) -> Currency {
         self.books().currency()
+    }
+
+    /// Daily cash on the path that the settings hold above the minimum.
+    pub(crate) fn on_path(&self, mut expected: Vec<Money>) -> Vec<Money> {
+        if self.books().settings.roadmap.path == CashPath::P10 {
+            expected.iter_mut().zip(self.engine.distance_to_p10()).for_each(|(cash, fall)| *cash -= fall);
+        }
+        expected
     }
 
     /// The facts of one party or item, with ids such as `customer.C4821.overdue`.

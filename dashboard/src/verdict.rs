@@ -83,6 +83,9 @@ fn headline(report: &Report) -> String {
     };
     match (roadmap.steps.is_empty(), roadmap.risk_weeks.is_empty()) {
         (true, _) => format!("{trouble}."),
+        (false, true) if roadmap.lowest_p10.is_some_and(|low| low.cash < forecast.minimum_cash) => {
+            format!("{trouble} unless we act. The roadmap closes the gap, but not in a bad case.")
+        }
         (false, true) => format!("{trouble} unless we act. The roadmap closes the gap."),
         (false, false) => format!("{trouble}, and the roadmap alone does not close the gap."),
     }

@@ -20,6 +20,10 @@ const MOST_DECISIONS: usize = 5_000;
 /// Up to this many combinations are all searched.
 const EXACT_COMBINATIONS: usize = 1 << 20;
 
+/// A larger problem is searched too, over at most this many decisions and for this many steps.
+const MOST_SEARCHED: usize = 64;
+const SEARCH_STEPS: usize = 1 << 18;
+
 /// A whole number of the currency's smallest unit.
 pub type Amount = i128;
 
@@ -67,14 +71,24 @@ pub fn solve(problem: &Problem) -> Solution {
     let model = Model::of(problem, &bundles);
     let mut plan = State::cautious(&model);
     polish::polish(&mut plan, &model.floors);
-    let is_small = model.combinations(0..model.decisions.len()) <= EXACT_COMBINATIONS;
-    let mut headroom = 0;
-    if is_small {
-        search::best_of(&mut plan, &(0..model.decisions.len()).collect::<Vec<_>>());
-    }
-    if !is_small || (bundles.are_merged() && !model.decisions.is_empty()) {
-        headroom = by_stages(&mut plan);
-    }
+    let all: Vec<_> = (0..model.decisions.len()).collect();
+    let is_small = model.combinations(all.iter().copied()) <= EXACT_COMBINATIONS;
+    let headroom = if all.is_empty() || (is_small && !bundles.are_merged()) {
+        search::best_of(&mut plan, &all, 2 * EXACT_COMBINATIONS + 1);
+        0
+    } else {
+        let bound = by_stages(&mut plan) + plan.value;
+        // Decisions of no class are few and lumpy, so rounding does worst on them.
+        let lumpy: Vec<_> = all
+            .iter()
+            .copied()
+            .filter(|&at| model.decisions[at].class.is_none())
+            .take(MOST_SEARCHED)
+            .collect();
+        search::best_of(&mut plan, &lumpy, SEARCH_STEPS);
+        let is_proven = all.len() <= MOST_SEARCHED && search::best_of(&mut plan, &all, SEARCH_STEPS);
+        if is_proven && !bundles.are_merged() { 0 } else { (bound - plan.value).max(0) }
+    };
     let picks = bundles.spread(&model.picks(&plan));
     let taken = problem.decisions.iter().zip(&picks).filter_map(|(it, pick)| it.choices.get((*pick)?));
     let value = taken.map(|choice| choice.value).sum();

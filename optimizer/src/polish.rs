@@ -47,7 +47,7 @@ pub(crate) fn exchange(plan: &mut State, doubtful: &[usize]) {
     for _ in 0..MOST_NEIGHBOURHOODS {
         let fits = |&count: &usize| plan.model.combinations(rest[..count].iter().copied()) <= NEIGHBOURHOOD;
         let Some(count) = (1..=rest.len()).take_while(fits).last() else { return };
-        search::best_of(plan, &rest[..count]);
+        search::best_of(plan, &rest[..count], 2 * NEIGHBOURHOOD);
         // They overlap by half, so that neighbours in the list always meet.
         rest = &rest[if count == rest.len() { count } else { count.div_ceil(2) }..];
     }

@@ -3,8 +3,9 @@
 use crate::Amount;
 use crate::model::{Score, State};
 
-/// Leaves `plan` as the best of all combinations of the `free` decisions.
-pub(crate) fn best_of(plan: &mut State, free: &[usize]) {
+/// Leaves `plan` as the best that it finds by changing the `free` decisions, and says whether `steps` were enough to
+/// rule out all others. Twice the number of combinations always are.
+pub(crate) fn best_of(plan: &mut State, free: &[usize], steps: usize) -> bool {
     let model = plan.model;
     let mut hopes = vec![Hope { levels: vec![0; plan.levels.len()], value: 0 }];
     for &at in free.iter().rev() {
@@ -16,10 +17,16 @@ pub(crate) fn best_of(plan: &mut State, free: &[usize]) {
         hope.value += choices.iter().map(|it| it.value - now.value).max().unwrap_or_default();
         hopes.push(hope);
     }
-    let mut search =
-        Search { hopes, best: plan.score(), picks: free.iter().map(|&at| plan.picks[at]).collect(), free };
+    let mut search = Search {
+        steps,
+        hopes,
+        best: plan.score(),
+        picks: free.iter().map(|&at| plan.picks[at]).collect(),
+        free,
+    };
     search.explore(plan, 0);
     free.iter().zip(search.picks).for_each(|(&at, choice)| plan.take(at, choice));
+    search.steps > 0
 }
 
 /// The most that the last few decisions could add, each row by itself.
@@ -31,6 +38,7 @@ struct Hope {
 
 struct Search<'a> {
     free: &'a [usize],
+    steps: usize,
     /// By how many decisions are left.
     hopes: Vec<Hope>,
     best: Score,
@@ -42,7 +50,8 @@ impl Search<'_> {
         let (model, hope) = (plan.model, &self.hopes[self.free.len() - depth]);
         let levels = plan.levels.iter().zip(&hope.levels).map(|(level, more)| level + more);
         let at_best = (model.misses(&model.floors, levels), -plan.value - hope.value);
-        if at_best >= self.best {
+        self.steps = self.steps.saturating_sub(1);
+        if at_best >= self.best || self.steps == 0 {
             return;
         }
         let Some(&next) = self.free.get(depth) else {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use uuid::Uuid;
 use wco_agents::Aliases;
-use wco_report::{Actor, Move, Outcome, Recommendation, Report, Ruling, Transition};
+use wco_report::{Actor, Move, Outcome, Recommendation, Report, Ruling, RunSummary, State, Transition};
 
 use crate::{Error, History, clock};
 
@@ -18,15 +18,28 @@ impl History {
     /// A run's report, with each recommendation in the state in which people have since left it.
     pub async fn as_decided(&self, run: &str) -> Result<Report, Error> {
         let mut report = self.report(run).await?;
-        for ruling in self.store.rulings_of_run(&report.company_id, report.run).await? {
-            if let Some(advice) = report.recommendations.iter_mut().find(|it| it.id == ruling.recommendation)
+        self.apply_decisions(&report.summary(), &mut report.recommendations).await?;
+        Ok(report)
+    }
+
+    /// A rejection on an earlier run counts for the same lever here, as does undoing it.
+    pub(crate) async fn apply_decisions(
+        &self,
+        run: &RunSummary,
+        all: &mut [Recommendation],
+    ) -> Result<(), Error> {
+        for ruling in self.store.rulings_since(&run.company_id, run.run, run.created_at).await? {
+            let Some(advice) = all.iter_mut().find(|it| it.key == ruling.key) else { continue };
+            if advice.id == ruling.recommendation
+                || ruling.outcome == Outcome::Rejected
+                || advice.state == State::Rejected
             {
                 // Worked out from the outcomes, so that two decisions made at once still form one path.
                 advice.moves.extend(moves(advice, ruling.outcome, &ruling.by, &ruling.reason, ruling.at));
                 advice.state = advice.moves.last().map_or(advice.state, |last| last.to);
             }
         }
-        Ok(report)
+        Ok(())
     }
 
     /// `name` is a recommendation's id, or its key or number in `run`.

@@ -48,6 +48,9 @@ pub struct Exhibit {
 pub struct Footing {
     /// The money that it concerns, which does not depend on its place in the roadmap.
     pub stake: Money,
+    /// The part of that which this form of it covers.
+    #[serde(default)]
+    pub covered: Option<Money>,
     /// The code of the party or item that it touches most.
     pub lead: Option<String>,
     /// The forecast falls under the minimum.

@@ -38,6 +38,7 @@ pub struct Move {
     pub to: State,
     /// A person's name, or `wco`.
     pub by: String,
+    pub by_person: bool,
     pub why: String,
     pub at: Timestamp,
 }
@@ -67,6 +68,7 @@ impl State {
                 from: std::mem::replace(&mut self, to),
                 to,
                 by: by.to_owned(),
+                by_person: actor != Actor::Code,
                 why: why.to_owned(),
                 at,
             })

@@ -10,7 +10,7 @@ use wco_ledger::{Benchmark, CompanyId, Currency, Date, Facts, Finding, Money};
 
 use crate::{
     Backtest, Forecast, Inventory, ModelUse, Payables, Receivables, Recommendation, Roadmap, ScenarioOutcome,
-    Step,
+    State, Step,
 };
 
 /// Money is in `currency`, and cash in is positive. A figure that the books cannot give is `None`.
@@ -60,6 +60,13 @@ impl Report {
             let advice = self.recommendations.iter().find(|advice| advice.id == step.recommendation)?;
             Some((step, advice))
         })
+    }
+
+    /// A warning, if a person has rejected a step since the run.
+    pub fn rejected_step(&self) -> Option<&'static str> {
+        let warning =
+            "These figures still count a step that was rejected. Run the analysis again to plan without it.";
+        self.steps().any(|(_, advice)| advice.state == State::Rejected).then_some(warning)
     }
 
     pub fn summary(&self) -> RunSummary {

@@ -27,7 +27,7 @@ pub struct Roadmap {
     /// After 30, 60 and 90 days and a year.
     #[serde(default)]
     pub milestones: Vec<Milestone>,
-    /// The best plan of each specialist that has levers, with no others to draw on.
+    /// The best plan of each specialist that has levers, with no others to draw on. Empty with a target.
     #[serde(default)]
     pub alone: Vec<Solo>,
     pub solver: Option<Solver>,
@@ -90,7 +90,7 @@ impl Solver {
     pub fn words(&self) -> String {
         let decisions = words::count(self.decisions, "decision");
         if self.bound == self.objective {
-            return format!("No plan over these {decisions} is better.");
+            return format!("Over {decisions}, no plan is better.");
         }
         let gap = words::number((self.gap * 10_000.0).ceil().max(1.0) / 100.0, 2);
         format!("Over {decisions}, it is within {gap}% of the solver's bound.")
@@ -126,6 +126,8 @@ pub struct GoalResult {
     pub asked: Goal,
     pub reached: Goal,
     pub met: bool,
+    /// With no step at all.
+    pub already_met: bool,
     /// What stands in the way if it is not, a sentence each.
     pub binding: Vec<String>,
 }
@@ -135,8 +137,11 @@ impl GoalResult {
         let by = self.asked.by().map(|by| format!(" by {}", words::date(by))).unwrap_or_default();
         let (asked, reached) = (self.asked.words(currency), self.reached.words(currency));
         match self.met {
+            true if self.already_met => {
+                format!("The target of {asked} is met already. Any steps are locked, or keep the minimum.")
+            }
             true => format!(
-                "The target is {asked}{by}. The least disruptive plan that meets it reaches {reached}."
+                "The target is {asked}{by}. The least disruptive plan found that meets it reaches {reached}."
             ),
             false => format!("The target of {asked}{by} is out of reach. The most is {reached}."),
         }

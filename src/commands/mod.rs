@@ -77,6 +77,10 @@ struct Signature {
 
 impl Signature {
     fn name(&self, context: &Context) -> String {
-        self.by.clone().or(context.environment.user.clone()).unwrap_or_else(|| "a user".to_owned())
+        self.by
+            .clone()
+            .filter(|name| !name.trim().is_empty())
+            .or(context.environment.user.clone())
+            .unwrap_or_else(|| "a user".to_owned())
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
 use wco_ledger::words;
-use wco_report::{Recommendation, Report};
+use wco_report::{Recommendation, Report, State};
 
 use super::Context;
 use crate::terminal::{self, summary};
@@ -29,7 +29,12 @@ impl Output {
     }
 
     pub fn give(&self, report: &Report, context: &Context) -> anyhow::Result<()> {
-        context.show(report, |report| summary::page(report, self.details))?;
+        self.give_apart(report, report, context)
+    }
+
+    /// Prints one form of the report, and writes the files from another.
+    pub fn give_apart(&self, printed: &Report, report: &Report, context: &Context) -> anyhow::Result<()> {
+        context.show(printed, |report| summary::page(report, self.details))?;
         if context.json {
             terminal::note(summary::warnings(report));
         }
@@ -44,7 +49,9 @@ impl Output {
 /// Each run has a folder of its own, so that no list of bills outlives the plan that it is part of.
 fn write_worklists(report: &Report, folder: &Path) -> anyhow::Result<()> {
     let all = (1..).zip(&report.recommendations);
-    let to_do: Vec<_> = all.filter(|(_, it)| it.held_back.is_none() && it.worklist.count > 0).collect();
+    let to_do: Vec<_> = all
+        .filter(|(_, it)| it.held_back.is_none() && it.state != State::Rejected && it.worklist.count > 0)
+        .collect();
     for (number, advice) in &to_do {
         make_folder(folder)?;
         let path = folder.join(format!("{number:02}-{}.csv", advice.key));

@@ -24,7 +24,7 @@ enum Command {
         #[arg(long, default_value_t = 50)]
         limit: usize,
     },
-    /// Show a run's report as it was made
+    /// Show a run's report, with the decisions made since; with --json, as it was made
     Show {
         /// A run's id, or its start or end
         #[arg(default_value = History::LATEST)]
@@ -39,9 +39,14 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     match args.command {
         Command::List { limit } => context.show(&history.runs(limit).await?, |runs| list(runs)),
         Command::Show { run, output } => {
-            let report = history.report(&run).await?;
+            let decided = history.as_decided(&run).await?;
             output.prepare()?;
-            output.give(&report, context)
+            match context.json {
+                true => {
+                    output.give_apart(&history.report(&decided.run.to_string()).await?, &decided, context)
+                }
+                false => output.give(&decided, context),
+            }
         }
     }
 }

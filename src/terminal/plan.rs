@@ -1,7 +1,7 @@
 //! The roadmap as a whole: its target, its ramp, and how it compares.
 
 use wco_ledger::{Money, words};
-use wco_report::{DayBalance, Report, State};
+use wco_report::{DayBalance, Report};
 
 use super::{MISSING, Page, Tone};
 
@@ -14,13 +14,9 @@ pub(super) fn target(page: &mut Page, report: &Report) {
 
 pub(super) fn outlook(page: &mut Page, report: &Report) {
     let (roadmap, money) = (&report.roadmap, |amount: Money| words::money(amount, report.currency));
-    if report.steps().any(|(_, advice)| advice.state == State::Rejected) {
+    if let Some(warning) = report.rejected_step() {
         page.gap();
-        page.item(
-            Tone::Caution,
-            "  ",
-            "These figures still count a step that was rejected. Run the analysis again to plan without it.",
-        );
+        page.item(Tone::Caution, "  ", warning);
     }
     let Some(value) = roadmap.value.filter(|_| !roadmap.steps.is_empty()) else { return };
     let row = |name: &str, cells: Vec<String>| [vec![name.to_owned()], cells].concat();
@@ -43,10 +39,12 @@ pub(super) fn outlook(page: &mut Page, report: &Report) {
         .alone
         .iter()
         .map(|it| plan(&format!("{} alone", it.agent.label()), it.value, it.cash_released, it.lowest));
-    page.gap();
-    page.table(
-        &["", ">First year's value", ">One-off cash", ">Lowest cash"],
-        alone.chain([plan("Together", value, roadmap.cash_released, roadmap.lowest)]),
-    );
+    if !roadmap.alone.is_empty() {
+        page.gap();
+        page.table(
+            &["", ">First year's value", ">One-off cash", ">Lowest cash"],
+            alone.chain([plan("Together", value, roadmap.cash_released, roadmap.lowest)]),
+        );
+    }
     roadmap.solver.iter().for_each(|solver| page.aside(&solver.words()));
 }

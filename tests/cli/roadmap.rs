@@ -143,3 +143,35 @@ fn a_model_argues_and_drops_but_code_has_the_last_word() {
         assert!(calls.len() <= 16 && calls.iter().all(|call| !call.user.contains("Alder")));
     }
 }
+
+#[test]
+fn a_decision_covers_what_was_shown_and_reaches_what_is_handed_out() {
+    let rows: String =
+        (0..9).map(|n| format!("R{n},Firm {n},2026-01-05,2026-02-04,{}\n", 9_000 - n)).collect();
+    let user =
+        User::with_books(&[("receivables.csv", &format!("invoice,customer,issued,due,amount\n{rows}"))]);
+    let narrow = user.analyzes(&["--target-cash", "3000", "--by", "2026-04-17"]);
+    assert_eq!(advice(&narrow, "chase_overdue")["worklist"]["count"], 3);
+    user.reads(&["roadmap", "accept", "chase_overdue"]);
+    let whole = user.analyzes(&[]);
+    assert_eq!(advice(&whole, "chase_overdue")["state"], "PROVISIONAL_LOCK");
+    assert_holds(&advice(&whole, "chase_overdue")["earlier"].to_string(), &["now covers more"]);
+
+    user.reads(&[
+        "roadmap",
+        "reject",
+        "chase_overdue",
+        "--reason",
+        "No",
+        "--run",
+        narrow["run"].as_str().unwrap(),
+    ]);
+    assert_holds(&user.reads(&["runs", "show", "--out", "out"]), &["rejected by"]);
+    assert_holds(
+        &fs::read_to_string(user.path("out/report.html")).unwrap(),
+        &["still count a step that was rejected"],
+    );
+    let folder =
+        fs::read_dir(user.path("out")).unwrap().map(|it| it.unwrap().path()).find(|it| it.is_dir()).unwrap();
+    assert!(fs::read_dir(folder).unwrap().all(|it| !it.unwrap().path().to_str().unwrap().contains("chase")));
+}

@@ -246,13 +246,11 @@ impl<'a> Consultation<'a> {
             }
             _ => {
                 let mut answer = Answer::to(question, self.analysis, self.plan);
-                // A form of a lever has its history, and is measured against it next week.
                 let planned = |tuned: &Lever| self.levers.iter().find(|lever| lever.key() == tuned.key());
                 if let Some(tuned) = &mut answer.lever
                     && let Some(planned) = planned(tuned)
                 {
-                    (tuned.footing, tuned.earlier) = (planned.footing.clone(), planned.earlier.clone());
-                    tuned.accepted.clone_from(&planned.accepted);
+                    tuned.inherit(planned);
                 }
                 answer
             }

@@ -56,7 +56,7 @@ pub(super) fn schema(levers: &[&Lever], kinds: usize, steps: &[Lever]) -> Schema
         ));
     }
     let droppable: Vec<_> =
-        steps.iter().filter(|it| it.accepted.is_none()).map(|it| it.id.as_str()).collect();
+        steps.iter().filter(|it| it.acceptance().is_none()).map(|it| it.id.as_str()).collect();
     if !droppable.is_empty() {
         fields.push(("drop_reason", Schema::text("Why a step should be left out; empty if none should")));
         fields.push(("drop", Schema::choice(["nothing"].into_iter().chain(droppable))));

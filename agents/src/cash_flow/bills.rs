@@ -87,6 +87,8 @@ fn delays<'a, 'l>(
             || analysis.payables.may_be_a_copy(expected.document);
         let latest = (bill.due + i32::from(assumed.deferral_days))
             .min(bill.issued + i32::from(assumed.supplier_terms_limit_days));
+        // A later day would only move the shortfall out of sight.
+        let latest = latest.min(horizon.last());
         let by_week = (1..=MOST_WEEKS).map(|weeks| latest.min(usual + 7 * weeks)).chain([latest]);
         let mut dates: Vec<_> = by_week
             .map(|date| books.settings.calendar.on_or_before(date))
@@ -101,7 +103,7 @@ fn delays<'a, 'l>(
             rate: Share::NONE,
             annual_return: None,
         };
-        (!is_spoken_for && usual <= horizon.last()).then(|| dates.into_iter().map(delay))
+        (!is_spoken_for).then(|| dates.into_iter().map(delay))
     };
     outlook.open.iter().filter_map(of_bill).flatten()
 }

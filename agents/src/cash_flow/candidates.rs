@@ -99,7 +99,7 @@ fn is_tight(analysis: &Analysis, spare: &[Money], advice: &[Advice]) -> bool {
 fn other_forms(analysis: &Analysis, base: &Plan, advice: &Advice, is_tight: bool) -> Vec<Advice> {
     let (lever, is_costly) = (&advice.lever, is_tight && advice.lever.kind.spends_cash);
     let can_narrow = (is_costly || analysis.goal.is_some())
-        && lever.accepted.is_none()
+        && lever.acceptance().is_none()
         && lever.subjects > lever.named.len();
     let delays = [0, MONTH_DAYS, 2 * MONTH_DAYS].into_iter().take(if is_costly { 3 } else { 1 });
     let shapes = delays

@@ -37,10 +37,10 @@ pub(super) fn progress(analysis: &Analysis, lever: &Lever) -> Amount {
     }
 }
 
-/// A payment that is only put off past the day frees nothing.
+/// A payment that is only put off past the day frees nothing, though a discount on one does.
 fn freed(analysis: &Analysis, lever: &Lever, by: Option<wco_ledger::Date>) -> Money {
     let cash = by.map_or(lever.price.cash_released, |by| lever.cash_by(&analysis.engine.horizon, by));
-    if lever.is_timing() { cash.min(Money::ZERO) } else { cash }
+    if lever.is_timing() { cash.min(lever.price.one_off_profit) } else { cash }
 }
 
 pub(super) fn result(analysis: &Analysis, steps: &[Advice], others: &[Advice]) -> Option<GoalResult> {
@@ -57,6 +57,7 @@ pub(super) fn result(analysis: &Analysis, steps: &[Advice], others: &[Advice]) -
         asked,
         reached,
         met,
+        already_met: wanted(analysis)? <= 0,
         binding: if met { Vec::new() } else { binding(analysis, asked, steps, others) },
     })
 }

@@ -17,7 +17,7 @@ pub(super) const DEFER_BILLS: LeverKind = LeverKind {
     agent: Agent::CashFlow,
     owner: "Treasurer",
     title: "Agree a short delay on {.count} bill[s], starting with {.first}",
-    text: "After the steps before this, cash still falls under the minimum. From {.start}, ask {.named} for more \
+    text: "After the steps before this, cash[path] still falls under the minimum. From {.start}, ask {.named} for more \
            time, at most {.deferral_days} past the due date. Moving {.total} past the low point lifts it by {.lift}. All is paid by {.complete}.",
     measure: "Deferred",
     method: "None: the bills are paid in full, only later",
@@ -76,7 +76,7 @@ const ARRANGE_FUNDING: LeverKind = LeverKind {
     agent: Agent::CashFlow,
     owner: "CFO",
     title: "Arrange {.gap} of funding before {.complete}",
-    text: "Even with every step, cash goes under the minimum on {.complete}, and is {.gap} under it at its lowest, on \
+    text: "Even with every step, cash[path] goes under the minimum on {.complete}, and is {.gap} under it at its lowest, on \
            {.low_date}. From {.start}, agree a draw or a short loan with the bank, or move a large scheduled payment.",
     measure: "",
     method: "None: borrowing releases no working capital",
@@ -95,13 +95,16 @@ const ARRANGE_FUNDING: LeverKind = LeverKind {
 
 fn arrange_funding(scope: Scope) -> Option<Proposal> {
     let (low, minimum) = (shortfall(scope)?, scope.books().settings.minimum_cash);
-    let first =
-        scope.analysis.engine.horizon.date(scope.plan.balances().iter().position(|&cash| cash < minimum)?);
+    let first = scope
+        .analysis
+        .engine
+        .horizon
+        .date(scope.analysis.on_path(scope.plan.balances()).iter().position(|&cash| cash < minimum)?);
     let gap = Fact::new(
         "gap",
         "Shortfall after the roadmap",
         Value::Money(minimum - low.cash),
-        "The minimum less the lowest cash after every step",
+        "The minimum less the lowest cash after every step, on the path that `roadmap.path` sets",
     );
     let proposal = Proposal::new(scope.start().min(first), first, Vec::new(), Vec::new())
         .with(gap.from_facts(["forecast.minimum_cash", "roadmap.lowest_cash"]))
@@ -210,6 +213,6 @@ fn place_surplus(scope: Scope) -> Option<Proposal> {
 
 /// The plan's low point, if it is under the minimum.
 fn shortfall(scope: Scope) -> Option<DayBalance> {
-    let lowest = scope.analysis.engine.horizon.lowest(&scope.plan.balances())?;
+    let lowest = scope.analysis.engine.horizon.lowest(&scope.analysis.on_path(scope.plan.balances()))?;
     (lowest.cash < scope.books().settings.minimum_cash).then_some(lowest)
 }

@@ -43,7 +43,8 @@ pub async fn advise(analysis: &Analysis, peers: &[Counsel], adviser: Adviser<'_>
     planned.finish(analysis, alone, peers.iter().chain([&own]))
 }
 
-/// Each specialist's best plan, with nobody else's cash to draw on.
+/// Each specialist's best plan, with nobody else's cash to draw on. A target's plan is not chosen for its value, so
+/// there is then nothing to compare.
 fn alone(planner: &Planner, candidates: &[Candidate]) -> Vec<Solo> {
     let solo = |agent| {
         let own: Vec<_> = candidates
@@ -59,7 +60,7 @@ fn alone(planner: &Planner, candidates: &[Candidate]) -> Vec<Solo> {
             lowest: planner.analysis.engine.horizon.lowest(&planned.plan.balances()),
         })
     };
-    Agent::SPECIALISTS.into_par_iter().filter_map(solo).collect()
+    Agent::SPECIALISTS.into_par_iter().filter(|_| planner.analysis.goal.is_none()).filter_map(solo).collect()
 }
 
 /// The plan in the adviser's order, and without the step that it drops, unless the minimum or the target needs that.

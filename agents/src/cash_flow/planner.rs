@@ -1,7 +1,7 @@
 //! Chooses the steps with the optimizer, then replays them in decimals, each after those before it.
 
 use wco_forecast::Plan;
-use wco_ledger::{CashPath, Finding, Money};
+use wco_ledger::{Finding, Money};
 use wco_optimizer::{Amount, Problem};
 use wco_report::{Hold, Solver};
 
@@ -49,11 +49,8 @@ struct Allowance {
 impl<'a> Planner<'a> {
     pub fn new(analysis: &'a Analysis) -> Planner<'a> {
         let forecast = &analysis.forecast;
-        let mut spare: Vec<_> =
-            forecast.daily_cash.iter().map(|&cash| cash - forecast.minimum_cash).collect();
-        if analysis.books().settings.roadmap.path == CashPath::P10 {
-            spare.iter_mut().zip(analysis.engine.distance_to_p10()).for_each(|(spare, fall)| *spare -= fall);
-        }
+        let on_path = analysis.on_path(forecast.daily_cash.clone());
+        let spare = on_path.into_iter().map(|cash| cash - forecast.minimum_cash).collect();
         Planner { analysis, base: analysis.engine.plan(), spare }
     }
 
@@ -129,7 +126,7 @@ impl<'a> Planner<'a> {
         decisions.extend(problem::of_bills(
             analysis,
             &bills,
-            by_bill.is_some_and(|(_, it)| it.advice().lever.accepted.is_some()),
+            by_bill.is_some_and(|(_, it)| it.advice().lever.acceptance().is_some()),
         ));
         let spare = self
             .spare
@@ -197,7 +194,7 @@ impl<'a> Planner<'a> {
         for ((at, alone), step) in picked.steps.iter().zip(steps) {
             let is_overtaken = alone.lever.value().is_positive() && !step.lever.value().is_positive();
             let is_useless = step.lever.kind.spends_cash || step.lever.cash_moved().is_zero();
-            if step.is_contested() || (is_overtaken && is_useless && step.lever.accepted.is_none()) {
+            if step.is_contested() || (is_overtaken && is_useless && step.lever.acceptance().is_none()) {
                 candidates[*at].forms[0] = step.clone();
                 candidates[*at].hold(if step.is_contested() { Hold::Contested } else { Hold::DoesNotPay });
                 has_learned = true;
@@ -239,8 +236,9 @@ impl<'a> Planner<'a> {
 
     fn why_not(&self, lever: &Lever, is_goal_met: bool) -> Hold {
         match self.analysis.goal {
-            _ if lever.accepted.is_some() && !is_goal_met => Hold::Unaffordable,
-            Some(_) if is_goal_met || goal::progress(self.analysis, lever) <= 0 => Hold::NotNeeded,
+            Some(_) if goal::progress(self.analysis, lever) < 0 => Hold::NotNeeded,
+            _ if lever.acceptance().is_some() => Hold::Unaffordable,
+            Some(_) if is_goal_met || goal::progress(self.analysis, lever) == 0 => Hold::NotNeeded,
             None if !lever.value().is_positive() => Hold::DoesNotPay,
             _ => Hold::Unaffordable,
         }

@@ -35,7 +35,8 @@ pub(super) fn of_lever(analysis: &Analysis, forms: &[&Lever]) -> Decision {
             None => units(lever.value()),
         };
         // A person has chosen it, or it frees cash for nothing.
-        let is_wanted = lever.accepted.is_some() || (value == 0 && lever.price.cash_released.is_positive());
+        let is_wanted =
+            lever.acceptance().is_some() || (value == 0 && lever.price.cash_released.is_positive());
         Choice {
             value: if is_wanted { value.max(1) } else { value },
             flows: flows.filter(|&(_, cash)| cash != 0).collect(),
@@ -59,10 +60,14 @@ pub(super) fn of_bills(analysis: &Analysis, bills: &[Bill], are_discounts_accept
             Some(_) => -points,
             None => units(bill.value(payment, engine)),
         };
-        let paid_early = |by: Date| is_early && (payment.date..bill.usual).contains(&by);
-        let progress = matches!(analysis.goal, Some(Goal::Cash { by: Some(by), .. }) if paid_early(by));
+        let progress = match analysis.goal {
+            Some(Goal::Cash { by: Some(by), .. }) if is_early && by >= payment.date => {
+                saving - if by < bill.usual { owed } else { 0 }
+            }
+            _ => 0,
+        };
         let flows = vec![(day(payment.date), saving - owed), (day(bill.usual), owed)];
-        Choice { value, flows, progress: if progress { saving - owed } else { 0 } }
+        Choice { value, flows, progress }
     };
     let mut classes = BTreeMap::new();
     let decision = |bill: &Bill| {

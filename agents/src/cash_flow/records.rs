@@ -59,7 +59,12 @@ impl Roadmap {
                 disruption: Some(lever.kind.disruption),
                 held_back: advice.held_back.as_ref().map(|(_, why)| reveal(why)),
                 held_for: advice.held_back.as_ref().map(|&(hold, _)| hold),
-                earlier: lever.earlier.clone(),
+                earlier: lever.earlier.as_ref().map(|earlier| {
+                    match lever.accepted.as_ref().xor(lever.acceptance()) {
+                        Some(_) => format!("{earlier} It needs accepting again because it now covers more."),
+                        None => earlier.clone(),
+                    }
+                }),
                 confidence: advice.confidence,
                 assumptions: advice.assumptions.iter().map(render).collect(),
                 risks: advice.risks.iter().map(render).collect(),
@@ -142,7 +147,7 @@ fn moves(advice: &Advice, objection: Option<&str>, at: Timestamp) -> Vec<Move> {
     let grounds = advice.review.grounds();
     let cleared = objection.is_none().then_some((Transition::Clear, grounds.as_str()));
     let mut moves = State::Exploring.moves(cleared.as_slice(), Actor::Code, at);
-    if let Some(ruling) = &advice.lever.accepted {
+    if let Some(ruling) = advice.lever.acceptance() {
         let why =
             format!("Accepted on {}, and little has changed. {}", words::date(ruling.day()), ruling.reason);
         let state = moves.last().map_or(State::Exploring, |last| last.to);

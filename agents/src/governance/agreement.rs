@@ -29,7 +29,9 @@ pub(super) fn check(analysis: &Analysis, agent: Agent, lever: &Lever) -> Option<
 pub(super) fn unaffected(agent: Agent) -> &'static str {
     match agent {
         Agent::Receivables => "It puts no customer's payment or order at risk.",
-        Agent::Payables => "It strains no critical supplier.",
+        Agent::Payables => {
+            "It changes no order with a critical supplier, and no terms of one that buys from us."
+        }
         Agent::Inventory | Agent::CashFlow => "It delays no supplier of an item that is short.",
     }
 }

@@ -83,6 +83,6 @@ impl Advice {
 
     /// A person's acceptance overrules an objection.
     pub(crate) fn is_contested(&self) -> bool {
-        self.review.objection.is_some() && self.lever.accepted.is_none()
+        self.review.objection.is_some() && self.lever.acceptance().is_none()
     }
 }

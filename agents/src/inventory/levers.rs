@@ -4,7 +4,7 @@ use wco_forecast::YEAR_DAYS;
 use wco_ledger::{Change, Id, Item, ItemId, Money, Side, Value, words};
 use wco_report::{AbcClass, Agent, Confidence, Disruption, StockStatus};
 
-use super::orders::{CANCEL_ORDERS, DEFER_ORDERS};
+use super::orders::{CANCEL_ORDERS, DEFER_ORDERS, on_order};
 use super::periods::MONTH_DAYS;
 use super::position::{Position, cost};
 use crate::Subject;
@@ -25,7 +25,7 @@ const RUN_DOWN: LeverKind = LeverKind {
            until each item is down to its reorder point, above all {.named}. The purchases avoided release {.cash} by \
            {.complete}.",
     measure: "Excess that a year's use covers",
-    method: "Each item's excess, up to a year's use × the share that is run down, and at most a year's purchases",
+    method: "Each item's excess, up to a year's use less what is on order × the share that is run down, and at most a year's purchases",
     confidence: Confidence::Medium,
     assumptions: &[
         "Buyers run down {.excess_run_down} of the excess, and demand stays as it has been.",
@@ -45,15 +45,19 @@ const RUN_DOWN: LeverKind = LeverKind {
 
 fn run_down(scope: Scope) -> Option<Proposal> {
     let (books, currency) = (scope.books(), scope.books().currency());
-    let usable = |position: &Position| position.excess_units.min(12.0 * monthly(position));
-    let targets = rank(scope, |_, item, position| {
+    // What is on order is part of the year's buying, and is for cancelling or deferring.
+    let ordered = on_order(scope, true);
+    let usable = |id: ItemId, position: &Position| {
+        position.excess_units.min(12.0 * monthly(position) - ordered[id.index()])
+    };
+    let targets = rank(scope, |id, item, position| {
         let cover = position.months_of_cover().filter(|_| position.excess.is_positive())?;
         let note = format!(
             "{} months' cover; reorder at {}",
             words::number(cover, 1),
             words::number(position.policy?.reorder_point, 0)
         );
-        Some((cost(item, usable(position), currency), note))
+        Some((cost(item, usable(id, position), currency), note))
     })?;
     let share = scope.share(scope.assumptions().excess_run_down);
     let wanted = targets.iter().map(|target| target.amount).sum::<Money>().to_f64() * share.to_f64();
@@ -62,7 +66,7 @@ fn run_down(scope: Scope) -> Option<Proposal> {
     let within_purchases = if daily > 0.0 { (daily * f64::from(YEAR_DAYS) / wanted).min(1.0) } else { 1.0 };
 
     let proposal =
-        buy_less(scope, targets, share.to_f64() * within_purchases, |_, position| usable(position));
+        buy_less(scope, targets, share.to_f64() * within_purchases, |id, _, position| usable(id, position));
     Some(proposal.assuming("excess_run_down", "Share that is run down", Value::ratio(share.to_f64())))
 }
 
@@ -71,22 +75,23 @@ fn buy_less(
     scope: Scope,
     mut targets: Vec<Target>,
     share: f64,
-    units: impl Fn(&Item, &Position) -> f64,
+    units: impl Fn(ItemId, &Item, &Position) -> f64,
 ) -> Proposal {
     let (currency, jump) = (scope.books().currency(), scope.books().settings.roadmap.demand_jump.to_f64());
     let (mut changes, mut points, mut complete, mut exposure, start) =
         (Vec::new(), Vec::new(), scope.start(), 0.0, scope.start());
     for (target, item, position) in items(scope, &targets) {
+        let Subject::Item(id) = target.subject else { continue };
+        let units = units(id, item, position);
         let (lead, daily) =
             (item.lead_time_days.map_or(0, i32::from), monthly(position) / f64::from(MONTH_DAYS));
-        let (from, days) =
-            (start + lead, (units(item, position) / daily - 1e-9).ceil().clamp(1.0, YEAR_DAYS.into()) as i32);
+        let (from, days) = (start + lead, (units / daily - 1e-9).ceil().clamp(1.0, YEAR_DAYS.into()) as i32);
         let avoided = target.amount.to_f64() * share;
         changes.push(Change::Buy { cost: -currency.round_f64(avoided), from, days });
         points.push(position.policy.map(|policy| (item.reorder_point, policy.reorder_point)));
         complete = complete.max(from + days);
         let uncovered = jump * daily * f64::from(lead) - position.policy.map_or(0.0, |it| it.safety_stock);
-        exposure += avoided.min(uncovered.max(0.0) * target.amount.to_f64() / units(item, position));
+        exposure += avoided.min(uncovered.max(0.0) * target.amount.to_f64() / units);
     }
     targets.iter_mut().zip(points).for_each(|(target, point)| target.setting = point);
     Proposal { exposure: currency.round_f64(exposure), ..Proposal::new(start, complete, changes, targets) }
@@ -137,7 +142,7 @@ fn lower_points(scope: Scope) -> Option<Proposal> {
     })?;
     let share = scope.share(scope.assumptions().excess_run_down).to_f64();
     let proposal =
-        buy_less(scope, targets, share, |item, position| surplus(item, position).unwrap_or_default());
+        buy_less(scope, targets, share, |_, item, position| surplus(item, position).unwrap_or_default());
     Some(proposal.assuming("excess_run_down", "Share that is run down", Value::ratio(share)))
 }
 
@@ -192,7 +197,7 @@ const RESTOCK: LeverKind = LeverKind {
     method: "What each item lacks of its reorder point, at least its minimum order × its unit cost",
     confidence: Confidence::Medium,
     assumptions: &[
-        "Nothing is on order for these items.",
+        "Nothing is on order for these items, beyond any order that names them.",
         "Being short costs {.shortage_cost_rate} of the missing stock's cost a year. That counts in its value, not as profit.",
     ],
     risks: &[
@@ -207,10 +212,11 @@ const RESTOCK: LeverKind = LeverKind {
 };
 
 fn restock(scope: Scope) -> Option<Proposal> {
-    let records = &scope.analysis.inventory.section.items;
+    let (records, ordered) = (&scope.analysis.inventory.section.items, on_order(scope, false));
     let targets = rank(scope, |id, item, position| {
-        let policy = position.policy.filter(|policy| position.on_hand < policy.safety_stock)?;
-        let units = (policy.reorder_point - position.on_hand).max(item.min_order.unwrap_or(0.0));
+        let coming = position.on_hand + ordered[id.index()];
+        let policy = position.policy.filter(|policy| coming < policy.safety_stock)?;
+        let units = (policy.reorder_point - coming).ceil().max(item.min_order.unwrap_or(0.0));
         let note =
             format!("order {}; {} on hand", words::number(units, 1), words::number(position.on_hand, 1));
         (records[id.index()].class == Some(AbcClass::A))

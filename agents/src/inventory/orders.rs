@@ -1,6 +1,7 @@
 //! Levers on open purchase orders for stock that is not needed yet, or at all.
 
 use foldhash::HashMap;
+use rust_decimal::prelude::ToPrimitive;
 use wco_ledger::{Change, Id, Item, Money, OrderId, Side, Value, words};
 use wco_report::{Agent, Confidence, Disruption, StockStatus};
 
@@ -158,10 +159,9 @@ fn unneeded(scope: Scope, at_all: bool) -> Option<(Vec<Target>, Money)> {
             None => by_supplier.get_mut(&stock.suppliers.find(&order.party)?)?,
         };
         let can_wait = shelf.has_wanted && !shelf.has_short && order.open <= shelf.excess;
-        let party = ledger
-            .parties
-            .find(&order.party)
-            .filter(|_| if at_all { !shelf.has_wanted } else { can_wait })?;
+        let is_critical = |party| scope.analysis.payables.outlook.profile(party).critical;
+        let is_meant = |&party: &_| if at_all { !shelf.has_wanted } else { can_wait && !is_critical(party) };
+        let party = ledger.parties.find(&order.party).filter(is_meant)?;
         shelf.excess -= order.open;
         exposure += std::mem::take(&mut shelf.exposure).min(order.open);
         let note = format!("due {}", words::day_and_month(order.date));
@@ -172,4 +172,35 @@ fn unneeded(scope: Scope, at_all: bool) -> Option<(Vec<Target>, Money)> {
         })
     };
     Some((scope.rank(open.into_iter().filter_map(target))?, exposure))
+}
+
+/// Each item's units on open purchase orders. With `is_shared`, an order that names no item is split over its
+/// supplier's items by their use.
+pub(super) fn on_order(scope: Scope, is_shared: bool) -> Vec<f64> {
+    let (books, positions) = (scope.books(), &scope.analysis.inventory.positions);
+    let Some(stock) = &books.stock else { return Vec::new() };
+    let (mut by_item, mut by_supplier) = (HashMap::<&str, f64>::default(), HashMap::<_, [f64; 2]>::default());
+    for order in books.orders.iter().filter(|order| order.side == Side::Payable && order.open.is_positive()) {
+        match (&order.sku, stock.suppliers.find(&order.party).filter(|_| is_shared)) {
+            (Some(sku), _) => *by_item.entry(sku).or_default() += order.open.to_f64(),
+            (None, Some(supplier)) => by_supplier.entry(supplier).or_default()[0] += order.open.to_f64(),
+            (None, None) => {}
+        }
+    }
+    let price = |item: &Item| item.unit_cost.to_f64().unwrap_or_default();
+    let monthly = |position: &Position| position.demand().map_or(0.0, |it| it.monthly);
+    for (item, position) in stock.items.iter().zip(positions) {
+        if let Some([_, used]) = item.supplier.and_then(|it| by_supplier.get_mut(&it)) {
+            *used += monthly(position) * price(item);
+        }
+    }
+    let units = |(item, position): (&Item, &Position)| {
+        let own = by_item.get(item.sku.as_str()).map(|ordered| ordered / price(item));
+        let shared = item
+            .supplier
+            .and_then(|it| by_supplier.get(&it))
+            .map(|[ordered, used]| ordered * monthly(position) / used);
+        own.into_iter().chain(shared).filter(|units| units.is_finite()).sum()
+    };
+    stock.items.iter().zip(positions).map(units).collect()
 }

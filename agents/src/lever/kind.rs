@@ -6,7 +6,8 @@ use wco_report::{Agent, Confidence, Disruption};
 use super::{Scope, Target};
 
 /// In its texts, `{.name}` is one of the lever's own facts, `{.named}` lists the largest parties or
-/// items with their amounts, `{.first}` is the largest, and `[s]` follows the worklist's count.
+/// items with their amounts, `{.first}` is the largest, `[s]` follows the worklist's count, and `[path]` says
+/// if the plan is for a bad case.
 #[derive(Debug)]
 pub(crate) struct LeverKind {
     pub key: &'static str,

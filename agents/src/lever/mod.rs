@@ -141,6 +141,7 @@ impl Lever {
         let named: Vec<_> = largest.iter().map(with_amount).collect();
         let footing = Footing {
             stake: figures.iter().find_map(money).filter(|_| targets.is_empty()).unwrap_or(worklist.total),
+            covered: Some(worklist.total),
             lead: largest.first().map(|&(subject, _)| analysis.aliases.code(subject).to_owned()),
             is_cash_short: !analysis.forecast.risk_weeks.is_empty(),
         };
@@ -151,6 +152,8 @@ impl Lever {
             let text = template.replace("{.named}", &words::list(&named)).replace("{.first}", &first);
             let text = if named.len() == 1 { text.replace(", starting with ", ": ") } else { text };
             let text = text.replace("[s]", if worklist.count == 1 { "" } else { "s" });
+            let text = text
+                .replace("[path]", ["", " in a bad case"][analysis.books().settings.roadmap.path as usize]);
             Draft::new(&text.replace("{.", &format!("{{{}", id.fact(""))))
         };
         let mut price = plan.price(&changes);
@@ -191,11 +194,23 @@ impl Lever {
         })
     }
 
-    /// A form of a lever has its history, and is measured against it next week.
     pub(crate) fn reformed(&self, analysis: &Analysis, plan: &Plan, form: &Form) -> Option<Lever> {
-        let (footing, earlier, accepted) =
-            (self.footing.clone(), self.earlier.clone(), self.accepted.clone());
-        Some(Lever { footing, earlier, accepted, ..Lever::build(self.kind, analysis, plan, form)? })
+        let mut lever = Lever::build(self.kind, analysis, plan, form)?;
+        lever.inherit(self);
+        Some(lever)
+    }
+
+    /// A form of a lever has its history, and is measured against it next week.
+    pub(crate) fn inherit(&mut self, whole: &Lever) {
+        self.footing = Footing { covered: self.footing.covered, ..whole.footing.clone() };
+        (self.earlier, self.accepted) = (whole.earlier.clone(), whole.accepted.clone());
+    }
+
+    /// An acceptance of a few parties or items does not stretch to many more.
+    pub(crate) fn acceptance(&self) -> Option<&Ruling> {
+        let has_grown =
+            |then: Money| self.footing.covered.is_some_and(|now| now.decimal() > then * dec!(1.25));
+        self.accepted.as_ref().filter(|ruling| !ruling.footing.covered.is_some_and(has_grown))
     }
 
     pub(crate) fn worklist(&self, analysis: &Analysis) -> Worklist {

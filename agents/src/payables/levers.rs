@@ -54,8 +54,15 @@ fn longer_terms(scope: Scope) -> Option<Proposal> {
     let (assumed, study) = (scope.assumptions(), trusted(scope)?);
     let (peers, limit) =
         (Peers::of(scope.books(), &study.outlook), i32::from(assumed.supplier_terms_limit_days));
+    // Its bills are taken to be paid as late as now, and that must stay within the limit too.
+    let late = |party| study.outlook.profile(party).usual_lateness().unwrap_or(0).max(0);
     let asked = |party| {
-        assumed.supplier_terms_days.map(i32::from).or(peers.days(party)).unwrap_or(USUAL_DAYS).min(limit)
+        assumed
+            .supplier_terms_days
+            .map(i32::from)
+            .or(peers.days(party))
+            .unwrap_or(USUAL_DAYS)
+            .min(limit - late(party))
     };
     let suppliers = study.ranked.iter().zip(&study.section.suppliers);
     let targets = scope.rank(suppliers.filter_map(|(&party, supplier)| {
@@ -90,13 +97,13 @@ const PAY_WHEN_DUE: LeverKind = LeverKind {
     owner: "Accounts payable manager",
     title: "Stop paying {.count} supplier[s] early, starting with {.first}",
     text: "The ledger holds {.total} of bills from suppliers who are paid early, with no discount in return. From \
-           {.start}, set the payment run to the due date, above all for {.named}. At the forecast's rate of purchases, \
+           {.start}, set the payment run to the days on the worklist, above all for {.named}. At the forecast's rate of purchases, \
            that keeps {.cash} in the business by {.complete}, and needs nobody's consent.",
     measure: "Past year's bills in the ledger",
     method: "A day's purchases from these suppliers × the days early that they are paid",
     confidence: Confidence::High,
     assumptions: &[
-        "{.share} of these bills move to their due date. None is paid late or past the limit on terms, and critical suppliers are left out.",
+        "{.share} of these bills move to their due date, or to the limit on terms if that is sooner. None is paid late, and critical suppliers are left out.",
     ],
     risks: &[
         "A supplier may have come to count on early payment, or may give an unwritten favour for it. Tell the largest before the first run.",
@@ -112,16 +119,24 @@ const PAY_WHEN_DUE: LeverKind = LeverKind {
 fn pay_when_due(scope: Scope) -> Option<Proposal> {
     let outlook = &trusted(scope)?.outlook;
     let targets = scope.rank(outlook.parties().filter_map(|(party, profile)| {
-        let early = -profile.usual_lateness()?;
-        (early >= EARLY_DAYS && profile.offer.is_none() && !profile.critical && profile.billed.is_positive())
-            .then(|| {
-                Target::party(
-                    SIDE,
-                    party,
-                    profile.billed,
-                    format!("paid {} early", words::days(early.into())),
-                )
-            })
+        let terms = profile.terms.get()?.round() as i32;
+        let (now, new) = (
+            terms + profile.usual_lateness()?,
+            terms.min(scope.assumptions().supplier_terms_limit_days.into()),
+        );
+        let note = format!(
+            "paid on day {now}; pay on day {new}{}",
+            if new < terms { ", the limit on terms" } else { ", when due" }
+        );
+        let target = Target {
+            setting: Some((Some(now.into()), new.into())),
+            ..Target::party(SIDE, party, profile.billed, note)
+        };
+        (new - now >= EARLY_DAYS
+            && profile.offer.is_none()
+            && !profile.critical
+            && profile.billed.is_positive())
+        .then_some(target)
     }))?;
     let (suppliers, share, from) = (Target::parties(&targets), scope.share(Share::ALL), scope.start());
     let longest =

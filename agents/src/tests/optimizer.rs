@@ -177,3 +177,50 @@ proptest! {
         prop_assert!((best - run.record().value.unwrap()).to_f64().abs() <= 0.03, "{best} against {:?}", run.record().value);
     }
 }
+
+#[test]
+fn open_orders_count_once_and_are_not_ordered_again() {
+    let stock = "sku,supplier,on_hand,unit_cost,lead_time_days,monthly_demand,monthly_demand_sd\nBolt,Oak,3000,10,30,100,0\nNut,Elm,1,10,30,900,300";
+    let bills = [BILLS, &habit("Oak", 0, ",,")].concat();
+    // A year's use of bolts is 12,000, of which 80% of what is not on order is avoided.
+    for (order, run_down, is_restocked) in [
+        ("Oak,2026-05-19,4000,Bolt", 6400.0, true),
+        ("Oak,2026-05-19,4000,", 6400.0, true),
+        ("Elm,2026-04-02,9000,Nut", 9600.0, false),
+    ] {
+        let orders = format!("side,order,party,date,open_amount,sku\npurchase,1,{order}");
+        let run = run("", &[TRADING, ("payables", &bills), ("inventory", stock), ("orders", &orders)]);
+        assert_eq!(
+            (run.figure("lever.run_down_excess.cash"), run.entry("restock").is_some()),
+            (Some(run_down), is_restocked),
+            "{order}"
+        );
+    }
+}
+
+#[test]
+fn a_late_habit_counts_against_the_limit_on_terms() {
+    let run = run("", &[TRADING, ("payables", &[BILLS, &habit("Oak", 25, ",,")].concat())]);
+    assert_eq!(run.figure("lever.longer_terms.supplier_terms_days"), Some(35.0));
+}
+
+#[test]
+fn a_gap_that_is_left_on_the_chosen_path_calls_for_funding() {
+    let invoices = [INVOICES, "1,Alder,2026-03-02,2026-04-01,10000,"].concat();
+    let tables = [
+        ("receivables", &*invoices),
+        ("accounts", "account,balance\nMain,0"),
+        ("schedule", "name,amount,date\nTax,-5900,2026-04-06"),
+    ];
+    for (path, is_short) in [("expected", false), ("p10", true)] {
+        let texts = run(&format!("[roadmap]\npath = '{path}'"), &tables).texts().concat();
+        assert_eq!(texts.contains("cash in a bad case goes under the minimum"), is_short, "{texts}");
+    }
+}
+
+#[test]
+fn a_discount_that_is_saved_counts_towards_a_target() {
+    let bills = [BILLS, "1,Oak,2026-03-30,,10000,,2/10 net 30,"].concat();
+    let run = aimed("", &[("payables", &bills)], Some(Goal::Cash { amount: usd(150), by: None }));
+    assert_eq!((steps(&run), run.record().target.unwrap().met), (vec!["take_discounts"], true));
+}

@@ -162,6 +162,10 @@ fn no_bill_is_held_past_the_limit(run: &Run) {
             Change::PayBill { bill, date, .. } if lever == "defer_bills" => {
                 assert!(date - books.payables.as_ref().unwrap().document(bill).issued <= limit)
             }
+            Change::PayWhenDue { .. } => {
+                let listed = run.entry(lever).unwrap().advice.lever.targets.iter();
+                assert!(listed.map(|it| it.setting.unwrap().1).all(|day| day <= limit.into()));
+            }
             _ => {}
         }
     }

@@ -24,7 +24,13 @@ pub fn milestones(report: &Report) -> Option<Block> {
     let note = "Up to 90 days these are the forecast's own flows. The year runs on in a straight line to each step's \
                 whole cash, and includes its discounts.";
     let emphasis = |&row: &usize| if row < steps.len() { Emphasis::None } else { Emphasis::Total };
-    Some(table.emphasis(emphasis).note(note.to_owned()).block())
+    Some(
+        table
+            .emphasis(emphasis)
+            .note(note.to_owned())
+            .note(report.roadmap.solver.map(|it| it.words()))
+            .block(),
+    )
 }
 
 pub fn alone(report: &Report) -> Option<Block> {
@@ -41,7 +47,6 @@ pub fn alone(report: &Report) -> Option<Block> {
         .figure("Lowest cash", |(.., low)| low.map(|it| words::whole(it.cash)).unwrap_or_default())
         .label("", |(.., low)| if low.is_some_and(|it| is_short(it.cash)) { "Under the minimum" } else { "" })
         .emphasis(|(name, ..)| if name == "Together" { Emphasis::Total } else { Emphasis::None })
-        .note("Value is the first year's profit, with interest on payments moved, shortages avoided and goodwill used.".to_owned())
-        .note(roadmap.solver.map(|solver| solver.words()));
+        .note("Value is the first year's profit, with interest on payments moved, shortages avoided and goodwill used.".to_owned());
     (!roadmap.alone.is_empty()).then(|| table.block())
 }

@@ -16,7 +16,7 @@ enum Row<'a> {
 
 pub fn section(report: &Report) -> Option<Section> {
     let roadmap = &report.roadmap;
-    let mut blocks = Vec::new();
+    let mut blocks = Vec::from_iter(report.rejected_step().map(Block::Missing));
     if let Some(target) = &roadmap.target {
         blocks.push(Block::Lead(target.words(report.currency)));
         blocks.extend((!target.met).then(|| Block::Points("What binds", target.binding.clone())));
