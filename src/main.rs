@@ -9,8 +9,8 @@ use clap::{Parser, Subcommand};
 use wco_orchestrator::Environment;
 
 use commands::{
-    analyze, backtest, compare, demo, doctor, evaluate, expected, explain, init, judge, prompts, roadmap,
-    runs, trace,
+    analyze, backtest, compare, db, demo, doctor, evaluate, expected, explain, init, invite, judge, prompts,
+    roadmap, runs, schedule, serve, token, trace,
 };
 
 /// It asks the system for memory in large pages, and faults on small ones are much of a large run's time.
@@ -56,6 +56,16 @@ enum Command {
     Judge(judge::Args),
     /// Show a run's steps with their times and tokens, or send missed traces to Phoenix
     Trace(trace::Args),
+    /// Run the dashboard, the API and the schedule
+    Serve(serve::Args),
+    /// Show or change when a company's runs are due, and where its alerts go
+    Schedule(schedule::Args),
+    /// Make, list and revoke tokens for the API
+    Token(token::Args),
+    /// Print a one-time link by which someone joins a company, or sets a new password
+    Invite(invite::Args),
+    /// Back up the store, or move it to PostgreSQL
+    Db(db::Args),
     /// Test the store, the models and the collector, and say how to fix each
     Doctor(doctor::Args),
 }
@@ -78,13 +88,18 @@ async fn main() -> ExitCode {
         Command::Prompts(args) => prompts::run(args, &context).await,
         Command::Judge(args) => judge::run(args, &context).await,
         Command::Trace(args) => trace::run(args, &context).await,
+        Command::Serve(args) => serve::run(args, &context).await,
+        Command::Schedule(args) => schedule::run(args, &context).await,
+        Command::Token(args) => token::run(args, &context).await,
+        Command::Invite(args) => invite::run(args, &context).await,
+        Command::Db(args) => db::run(args, &context).await,
         Command::Doctor(args) => doctor::run(args, &context).await,
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             terminal::fail(&error.to_string());
-            ExitCode::FAILURE
+            if error.is::<analyze::AtRisk>() { analyze::AtRisk::STATUS.into() } else { ExitCode::FAILURE }
         }
     }
 }

@@ -1,5 +1,5 @@
-//! The HTML report: one file with no script, which loads nothing. It shows a [`Report`] and computes no
-//! finance.
+//! The server, and the HTML report: one file with no script, which loads nothing. Both show a [`Report`] and
+//! compute no finance.
 //!
 //! Text reaches the page only through askama's escaping: just the templates themselves are marked safe.
 
@@ -7,6 +7,7 @@ mod charts;
 mod page;
 mod parts;
 mod sections;
+mod server;
 mod spreadsheet;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ use askama::Template;
 use wco_ledger::words;
 use wco_report::{Backtest, Comparison, Report};
 
+pub use server::{serve, welcome_link};
 pub use spreadsheet::worklist_csv;
 
 #[derive(Debug, thiserror::Error)]

@@ -49,7 +49,7 @@ pub struct Study<'a> {
 }
 
 /// Goes by who wrote the advice, since a model that was asked may have failed.
-fn adviser(report: &Report) -> String {
+pub fn adviser(report: &Report) -> String {
     let wrote = |author| report.recommendations.iter().any(|advice| advice.author == author);
     match (&report.model, wrote(Author::Model), wrote(Author::Rules)) {
         (None, ..) => "Advice by rules, with no model".to_owned(),

@@ -13,23 +13,23 @@ const FIRST_STEPS: usize = 3;
 #[derive(Template)]
 #[template(path = "verdict.html")]
 pub struct Verdict {
-    headline: String,
+    pub headline: String,
     /// Cash as things stand, and what the roadmap would make of it.
-    outlook: String,
-    remedy: String,
+    pub outlook: String,
+    pub remedy: String,
     figures: Figures,
-    first_steps: Vec<FirstStep>,
-    steps: usize,
+    pub first_steps: Vec<FirstStep>,
+    pub steps: usize,
 }
 
 impl HtmlSafe for Verdict {}
 
-struct FirstStep {
-    title: String,
-    owner: String,
-    start: String,
-    amount: String,
-    measure: &'static str,
+pub struct FirstStep {
+    pub title: String,
+    pub owner: String,
+    pub start: String,
+    pub amount: String,
+    pub measure: &'static str,
 }
 
 impl Verdict {
@@ -199,13 +199,17 @@ fn figures(report: &Report) -> Figures {
     let target = roadmap.target_ccc.filter(|_| has_steps);
     Figures(vec![
         Figure::new("Cash today", forecast.opening_cash.map(money), "Needs accounts.csv")
+            .fact("forecast.opening_cash")
             .note(Some(format!("Minimum {}", money(forecast.minimum_cash)))),
         Figure::new("Low point", forecast.lowest.map(|lowest| money(lowest.cash)), "Needs accounts.csv")
+            .fact("forecast.lowest_cash")
             .note(forecast.lowest.map(|lowest| format!("On {}", words::date(lowest.date))))
             .alarm(!forecast.risk_weeks.is_empty()),
         Figure::new("Cash conversion cycle", report.ccc.ccc.map(words::days), "Needs DSO, DIO and DPO")
+            .fact("ccc.ccc")
             .note(target.map(|days| format!("Target {}", words::days(days)))),
         Figure::new("Cash to release", has_steps.then(|| money(roadmap.cash_released)), "No steps")
+            .fact("roadmap.cash_released")
             .note("One-off, once fully in effect".to_owned()),
     ])
 }

@@ -1,12 +1,13 @@
 //! The company's size, settings, bank accounts and schedule. Amounts are in dollars.
 
-use wco_ledger::SourceFile;
+use wco_ledger::{Date, SourceFile};
 
 use crate::table::csv;
-use crate::timeline::Timeline;
 
 /// Across the unrestricted accounts.
 pub const OPENING_CASH: i64 = 1_539_250;
+/// The same a week earlier, two weeks earlier, and so on.
+pub const EARLIER_CASH: [i64; 5] = [1_712_480, 1_468_900, 1_805_360, 1_591_020, 1_874_610];
 pub const MINIMUM_CASH: i64 = 1_000_000;
 
 // The two lumps that cause the squeeze. Both fall in week 7.
@@ -29,8 +30,7 @@ pub const MONTHLY_PLANT_WAGES: f64 = PLANT_WAGES as f64 * 26.0 / 12.0;
 const PAYROLL_ACCOUNT: i64 = 62_400;
 const RESERVE_ACCOUNT: i64 = 400_000;
 
-pub fn settings(timeline: &Timeline) -> SourceFile {
-    let as_of = timeline.as_of;
+pub fn settings(as_of: Date) -> SourceFile {
     let text = format!(
         "# A fictional company. Its customers, suppliers and figures are invented.
 name = \"Quillmere Pump Works\"
@@ -54,9 +54,10 @@ concentration = 0.20
     SourceFile { name: "company.toml".into(), bytes: text.into_bytes() }
 }
 
-pub fn accounts() -> SourceFile {
+pub fn accounts(weeks_ago: usize) -> SourceFile {
+    let cash = weeks_ago.checked_sub(1).and_then(|at| EARLIER_CASH.get(at)).unwrap_or(&OPENING_CASH);
     let accounts = [
-        ("Operating", "Ostrevale Bank", OPENING_CASH - PAYROLL_ACCOUNT - RESERVE_ACCOUNT, false),
+        ("Operating", "Ostrevale Bank", cash - PAYROLL_ACCOUNT - RESERVE_ACCOUNT, false),
         ("Payroll", "Ostrevale Bank", PAYROLL_ACCOUNT, false),
         ("Money market", "Ostrevale Bank", RESERVE_ACCOUNT, false),
         ("Letter of credit collateral", "Yarrowfen Trust", 150_000, true),
@@ -66,7 +67,8 @@ pub fn accounts() -> SourceFile {
     csv("accounts.csv", "account,bank,balance,restricted", rows)
 }
 
-pub fn schedule() -> SourceFile {
+/// For earlier books, what repeats starts a quarter sooner, on the same days.
+pub fn schedule(is_earlier: bool) -> SourceFile {
     let payments = [
         ("Plant wages", PLANT_WAGES, "2026-10-09", "payroll", "fortnightly"),
         ("Salaries", SALARIES, "2026-10-15", "payroll", "semimonthly"),
@@ -81,7 +83,13 @@ pub fn schedule() -> SourceFile {
         ("Machining line instalment", MACHINE_INSTALMENT, "2026-11-12", "capex", ""),
         ("Income tax for the year to July", TAX_PAYMENT, "2026-11-16", "tax", ""),
     ];
-    let rows = payments
-        .map(|(name, amount, date, category, repeat)| format!("{name},-{amount},{date},{category},{repeat}"));
+    let rows = payments.map(|(name, amount, date, category, repeat)| {
+        let date = match repeat {
+            "fortnightly" if is_earlier => "2026-07-17".to_owned(),
+            _ if is_earlier => date.replace("-10-", "-07-"),
+            _ => date.to_owned(),
+        };
+        format!("{name},-{amount},{date},{category},{repeat}")
+    });
     csv("schedule.csv", "name,amount,date,category,repeat", rows)
 }

@@ -22,23 +22,31 @@ use wco_ledger::SourceFile;
 use names::Names;
 use timeline::Timeline;
 
+/// How many earlier weeks [`books_before`] can give.
+pub const WEEKS_OF_HISTORY: usize = company::EARLIER_CASH.len();
+
 /// `company.toml` and the tables, as a user would supply them.
 pub fn books() -> Vec<SourceFile> {
+    books_before(0)
+}
+
+/// The same ledgers, dated some weeks earlier, with that day's bank balances. Stock stays as it is today.
+pub fn books_before(weeks: usize) -> Vec<SourceFile> {
     let (timeline, mut names) = (Timeline::new(), Names::new());
     let sales = customers::sales(&timeline, &mut names);
     let suppliers = suppliers::suppliers(&mut names);
     let purchases = suppliers::purchases(&timeline, &suppliers);
     let stock = stock::stock(&timeline, &suppliers);
     vec![
-        company::settings(&timeline),
+        company::settings(timeline.as_of - 7 * weeks as i32),
         table::receivables(&sales),
         table::payables(&purchases),
         table::payments(&sales, &purchases),
         table::inventory(&stock),
         table::usage(&stock),
         financials::financials(&timeline, &sales, &purchases, &stock),
-        company::accounts(),
-        company::schedule(),
+        company::accounts(weeks),
+        company::schedule(weeks > 0),
         table::orders(&sales, &purchases),
     ]
 }

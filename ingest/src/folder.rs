@@ -45,6 +45,12 @@ pub fn load(path: &Path) -> Result<Vec<SourceFile>, Error> {
     found.par_iter().map(read).collect::<Vec<_>>().into_iter().collect()
 }
 
+/// When the newest of the books' files was last changed.
+pub fn modified(path: &Path) -> Option<std::time::SystemTime> {
+    let files = listing(path).unwrap_or_else(|_| vec![path.to_owned()]);
+    files.iter().filter_map(|file| fs::metadata(file).ok()?.modified().ok()).max()
+}
+
 /// Writes whichever files of an empty set of books the folder lacks, and returns their names.
 pub fn init(dir: &Path) -> Result<Vec<String>, Error> {
     fs::create_dir_all(dir).map_err(Error::io("create", dir))?;

@@ -18,11 +18,12 @@ mod tables;
 mod tests;
 mod text;
 mod undated;
+pub mod upload;
 
 use wco_ledger::{Books, Date, SourceFile};
 
 pub use error::{BadRow, Error};
-pub use folder::{init, load};
+pub use folder::{init, load, modified};
 pub use scenario::{load_scenario, parse_scenario};
 
 #[derive(Clone, Copy, Debug)]

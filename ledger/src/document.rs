@@ -1,12 +1,13 @@
 //! Invoices, bills and their payments.
 
 use compact_str::CompactString;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::names::id;
 use crate::{Currency, Date, Discount, EntityId, Id, Money, Names, Origin, PartyId, Table, Terms, TermsId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Side {
     Receivable,
@@ -121,7 +122,7 @@ pub enum PaymentKind {
 }
 
 /// An aging bucket, by days past due.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 pub enum Bucket {
     #[serde(rename = "current")]
     Current,

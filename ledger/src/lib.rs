@@ -10,6 +10,7 @@ mod finding;
 mod money;
 mod names;
 mod scenario;
+mod schema;
 mod settings;
 mod stock;
 mod tables;

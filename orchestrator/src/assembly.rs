@@ -42,6 +42,7 @@ pub(crate) fn report(
         objective: books.settings.objective.clone(),
         demo,
         incomplete: books.skipped_rows > 0,
+        forecast_only: false,
         saved: true,
         ccc: analysis.cycle,
         benchmark: books.settings.benchmark.clone(),

@@ -11,7 +11,7 @@ use wco_report::Comparison;
 use crate::{Environment, Error, Event, Progress, RunRequest, earlier, run};
 
 /// With the base, as many lines as a chart can tell apart.
-const MOST_SCENARIOS: usize = 7;
+pub(crate) const MOST_SCENARIOS: usize = 7;
 
 /// With no files, the built-in downside cases. Asks no model and stores nothing.
 pub async fn compare(
@@ -28,23 +28,29 @@ pub async fn compare(
     let scenarios = files.iter().map(|path| scenario(path, &books)).collect::<Result<Vec<_>, _>>()?;
     let books = earlier::recall_all(books, environment).await;
     progress(Event::Comparing);
-    let base = block_in_place(|| Analysis::of(books.clone()));
+    Ok(block_in_place(|| side_by_side(&Analysis::of(books), scenarios)))
+}
+
+pub(crate) fn side_by_side(base: &Analysis, scenarios: Vec<Scenario>) -> Comparison {
+    let books = base.books();
     let outcome =
-        |scenario| Analysis::of(Arc::new(wco_agents::suppose(Books::clone(&books), scenario))).outcome();
+        |scenario| Analysis::of(Arc::new(wco_agents::suppose(Books::clone(books), scenario))).outcome();
     let mut findings = [books.findings.as_slice(), &base.findings].concat();
     findings.sort_by_key(|finding| finding.level);
-    Ok(Comparison {
+    Comparison {
         company: books.settings.name.clone(),
         as_of: books.as_of,
         currency: books.currency(),
         opening_cash: books.opening_cash(),
         minimum_cash: books.settings.minimum_cash,
         base: base.outcome(),
-        scenarios: block_in_place(|| {
-            if files.is_empty() { base.downside() } else { scenarios.into_iter().map(outcome).collect() }
-        }),
+        scenarios: if scenarios.is_empty() {
+            base.downside()
+        } else {
+            scenarios.into_iter().map(outcome).collect()
+        },
         findings,
-    })
+    }
 }
 
 pub(crate) fn scenario(path: &Path, books: &Books) -> Result<Scenario, Error> {

@@ -19,7 +19,7 @@ pub struct Diagnosis {
     pub message: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Health {
     Ok,
@@ -108,7 +108,7 @@ async fn model(session: &Session, part: &'static str, role: Role) -> Diagnosis {
     )
 }
 
-async fn collector(environment: &Environment) -> Diagnosis {
+pub(crate) async fn collector(environment: &Environment) -> Diagnosis {
     match environment.collector() {
         Ok(Some(it)) => Diagnosis::of(
             "collector",

@@ -66,5 +66,7 @@ async fn snapshots(books: &Books, store: &Store, run: RunId) -> Result<Vec<Arc<S
 pub(crate) fn reread(stored: &StoredBooks) -> Result<Books, Error> {
     let options =
         Options { as_of: Some(stored.as_of), today: stored.as_of, skip_bad_rows: stored.skip_bad_rows };
-    Ok(wco_ingest::parse(&stored.files, &options)?)
+    let mut books = wco_ingest::parse(&stored.files, &options)?;
+    books.settings.id = stored.company.clone();
+    Ok(books)
 }

@@ -1,13 +1,14 @@
 //! The settings that come from environment variables.
 
 use std::env;
+use std::path::{Path, PathBuf};
 
 use wco_ledger::Provider;
 use wco_llm::ApiKey;
 use wco_storage::Store;
 use wco_telemetry::Collector;
 
-use crate::Error;
+use crate::{Error, Secret};
 
 #[derive(Clone, Debug)]
 pub struct Environment {
@@ -15,6 +16,9 @@ pub struct Environment {
     pub user: Option<String>,
     /// None if it is not set and the user has no data folder.
     pub(crate) store: Option<String>,
+    /// Where finished runs wait for a store that has gone away.
+    pub(crate) spool: Option<PathBuf>,
+    pub(crate) mail: Option<Mail>,
     pub(crate) gemini: Service,
     pub(crate) openai: Service,
     /// A wrong setting matters only to what uses the collector.
@@ -27,6 +31,13 @@ pub(crate) struct Service {
     pub key: Option<ApiKey>,
 }
 
+#[derive(Clone, Debug)]
+pub(crate) struct Mail {
+    /// It may hold a password.
+    pub url: Secret,
+    pub from: Option<String>,
+}
+
 impl Environment {
     /// An empty variable counts as not set.
     pub fn read() -> Environment {
@@ -36,10 +47,19 @@ impl Environment {
         Environment {
             user: get("USER").or(get("USERNAME")),
             store: get("WCO_DB").or_else(in_data_folder),
+            spool: get("WCO_SPOOL")
+                .map(PathBuf::from)
+                .or_else(|| Some(dirs::data_dir()?.join("wco").join("spool"))),
+            mail: get("WCO_SMTP_URL").map(|url| Mail { url: url.into(), from: get("WCO_SMTP_FROM") }),
             gemini: service("GOOGLE_GEMINI_BASE_URL", "GEMINI_API_KEY"),
             openai: service("OPENAI_BASE_URL", "OPENAI_API_KEY"),
             collector: Collector::from_variables(get).map_err(|error| error.to_string()),
         }
+    }
+
+    /// The same, with its store in this file.
+    pub fn with_store(&self, file: &Path) -> Environment {
+        Environment { store: file.to_str().map(str::to_owned), ..self.clone() }
     }
 
     pub(crate) async fn open_store(&self) -> Result<Store, Error> {

@@ -66,4 +66,66 @@ pub enum Error {
     Write { path: PathBuf, source: io::Error },
     #[error("The run stopped at a fault in wco itself, in {0}. Nothing was stored. Please report it.")]
     Internal(String),
+    /// Its message says what to do.
+    #[error("{1}")]
+    Refused(Fault, String),
+}
+
+/// What kind of thing went wrong, for a caller that must answer each differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    Invalid,
+    Unproven,
+    Forbidden,
+    Missing,
+    Conflict,
+    TooLarge,
+    Throttled,
+    /// A model or a collector failed.
+    Upstream,
+    Unavailable,
+    Internal,
+}
+
+impl Fault {
+    pub fn saying(self, message: impl Into<String>) -> Error {
+        Error::Refused(self, message.into())
+    }
+}
+
+impl Error {
+    pub fn fault(&self) -> Fault {
+        use Error::*;
+        match self {
+            Refused(fault, _) => *fault,
+            Books(_)
+            | Length { .. }
+            | TooManyScenarios(_)
+            | TargetDate { .. }
+            | NoCycle
+            | SeveralRuns(_)
+            | SeveralCompanies(_) => Fault::Invalid,
+            NoRuns
+            | NoTrace(_)
+            | NoSuchRun(_)
+            | NoSuchCompany { .. }
+            | NoSuchFact { .. }
+            | NoSuchRecommendation { .. } => Fault::Missing,
+            Prompt(_) | NothingToCompare(_) | NoModel | NoCollector | WouldOverwrite(_) => Fault::Conflict,
+            Judge(_) | NothingReplayed(_) | Collector(_) => Fault::Upstream,
+            Store(_) | ModelSetup(_) | CollectorSetup(_) | NoKey { .. } | NoDataFolder => Fault::Unavailable,
+            Write { .. } | Internal(_) => Fault::Internal,
+        }
+    }
+
+    /// The first faults in the books, each with its place.
+    pub fn details(&self) -> Vec<String> {
+        const MOST: usize = 100;
+        match self {
+            Error::Books(wco_ingest::Error::Unusable { problems, bad_rows }) => {
+                problems.iter().cloned().chain(bad_rows.iter().map(ToString::to_string)).take(MOST).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
 }

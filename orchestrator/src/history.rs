@@ -35,6 +35,10 @@ impl History {
         Ok(History { store, environment: environment.clone(), companies })
     }
 
+    pub(crate) async fn of(environment: Environment, company: CompanyId) -> Result<History, Error> {
+        Ok(History { store: environment.open_store().await?, environment, companies: vec![company] })
+    }
+
     /// For what belongs to one company; none if the store is empty.
     pub(crate) fn company(&self) -> Result<Option<&CompanyId>, Error> {
         match self.companies.as_slice() {

@@ -22,13 +22,15 @@ mod progress;
 mod prompts;
 mod rulings;
 mod run;
+mod service;
+mod spool;
 mod traces;
 
 pub use backtest::backtest;
 pub use compare::compare;
 pub use doctor::{Diagnosis, Health, diagnose};
 pub use environment::Environment;
-pub use error::Error;
+pub use error::{Error, Fault};
 pub use evaluate::{Subject, calibrate};
 pub use experiment::ExperimentPlan;
 pub use files::{export_demo, init};
@@ -36,6 +38,11 @@ pub use history::History;
 pub use models::ModelChoice;
 pub use pipeline::Task;
 pub use progress::{Event, Progress};
-pub use run::{BooksSource, RunRequest, analyze, rehearse};
+pub use run::{BooksSource, HeldBooks, RunRequest, analyze, rehearse};
+pub use service::{
+    Change, Changes, Limits, Log, NewJob, NewPreferences, OpenRun, Secret, Service, ServiceHealth, Session,
+    Upcoming, Welcome, Workspace,
+};
 pub use traces::Pushed;
+pub use wco_ingest::upload::{BasicSettings, table_outlines};
 pub use wco_llm::Outgoing;

@@ -8,7 +8,7 @@ use tracing::Instrument;
 use uuid::Uuid;
 use wco_forecast::{RunRate, YEAR_DAYS};
 use wco_ingest::Options;
-use wco_ledger::{Books, Date, Finding, SourceFile, Tracing};
+use wco_ledger::{Books, CompanyId, Date, Finding, SourceFile, Tracing, words};
 use wco_llm::Outgoing;
 use wco_report::{Agent, Goal, ModelUse, Report, RunId};
 use wco_storage::{NewRun, Store};
@@ -17,7 +17,7 @@ use crate::learning::Past;
 use crate::models::{self, Models};
 use crate::{
     Environment, Error, Event, ModelChoice, Progress, assembly, backtest, clock, compare, earlier, pipeline,
-    traces,
+    spool, traces,
 };
 
 #[derive(Clone, Debug)]
@@ -39,6 +39,27 @@ pub enum BooksSource {
     /// A folder of tables, or one JSON document.
     Path(PathBuf),
     Demo,
+    Held(Arc<HeldBooks>),
+}
+
+/// Files that a server holds for one company, whatever company they name, and the run that they are for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HeldBooks {
+    pub(crate) company: CompanyId,
+    pub(crate) files: Vec<SourceFile>,
+    /// Their date, if they give none.
+    pub(crate) received: Date,
+    pub(crate) is_demo: bool,
+    /// Books of an earlier date are flagged.
+    pub(crate) fresh_from: Date,
+    pub(crate) run: RunId,
+    pub(crate) forecast_only: bool,
+}
+
+impl BooksSource {
+    fn held(&self) -> Option<&HeldBooks> {
+        if let BooksSource::Held(held) = self { Some(held) } else { None }
+    }
 }
 
 /// A store that cannot be written costs only the saving, and the report says so.
@@ -64,7 +85,13 @@ async fn run(
     let (files, books) = block_in_place(|| read(request))?;
     let models = Models::chosen(&request.model, &books.settings.model, environment);
     let session = models.as_ref().map(Models::session).transpose()?.map(Arc::new);
-    let (store, run) = (environment.open_store().await, RunId(Uuid::now_v7()));
+    let (store, held) = (environment.open_store().await, request.books.held());
+    let run = held.map_or_else(|| RunId(Uuid::now_v7()), |held| held.run);
+    if let (Ok(store), None) = (&store, held)
+        && let Err(error) = spool::flush(environment, store).await
+    {
+        progress(Event::Notice(format!("An earlier run still waits to be saved. {error}")));
+    }
     let books = earlier::recall(books, store.as_ref().ok(), run).await;
     let settings = &books.settings;
     if let Some(models) = &models {
@@ -81,34 +108,39 @@ async fn run(
     let calls = session.as_deref().map(models::calls).unwrap_or_default();
     let model = session.as_deref().and_then(|session| models::usage(session, &calls));
     let model = model.map(|model| ModelUse { prompts: past.versions(), ..model });
-    let mut report = assembly::report(&outcome, run, model, request.books == BooksSource::Demo, lessons);
+    let is_demo = held.map_or(request.books == BooksSource::Demo, |held| held.is_demo);
+    let mut report = assembly::report(&outcome, run, model, is_demo, lessons);
+    report.forecast_only = held.is_some_and(|held| held.forecast_only);
     report.backtest = request.backtest.then(|| backtest::replay(&books, progress));
 
     if books.scenario.is_some() {
         return Ok((Report { saved: false, ..report }, None, settings.tracing));
     }
     progress(Event::Saving);
+    let (flows, skip_bad_rows) = (outcome.analysis.engine.expected_flows(), request.skip_bad_rows);
+    let whole = NewRun {
+        report: &report,
+        files: &files,
+        skip_bad_rows,
+        flows: &flows,
+        calls: &calls,
+        learned: &learned,
+    };
     let save = async {
-        let (store, flows) = (store?, outcome.analysis.engine.expected_flows());
-        let skip_bad_rows = request.skip_bad_rows;
-        store
-            .save_run(NewRun {
-                report: &report,
-                files: &files,
-                skip_bad_rows,
-                flows: &flows,
-                calls: &calls,
-                learned: &learned,
-            })
-            .await?;
+        let store = store?;
+        store.save_run(whole).await?;
         Ok::<_, Error>(store)
     };
     let saved = save.instrument(tracing::info_span!("save", kind = "CHAIN")).await;
     if let Err(error) = &saved {
+        let outcome = match block_in_place(|| spool::keep(environment, error, whole)) {
+            true => "This run is not saved yet: it is kept on disk, and written when the store is back.",
+            false => "This run was not saved.",
+        };
         report.saved = false;
         // What was learned went with the run.
         report.findings.retain(|finding| !finding.code.starts_with("prompt_"));
-        report.findings.push(Finding::warning("not_saved", format!("This run was not saved. {error}")));
+        report.findings.push(Finding::warning("not_saved", format!("{outcome} {error}")));
         report.findings.sort_by_key(|finding| finding.level);
     }
     Ok((report, saved.ok(), settings.tracing))
@@ -136,10 +168,21 @@ pub(crate) fn read(request: &RunRequest) -> Result<(Vec<SourceFile>, Books), Err
     let files = match &request.books {
         BooksSource::Path(path) => wco_ingest::load(path)?,
         BooksSource::Demo => wco_demo::books(),
+        BooksSource::Held(held) => held.files.clone(),
     };
-    let options =
-        Options { as_of: request.as_of, today: clock::today(), skip_bad_rows: request.skip_bad_rows };
+    let today = request.books.held().map_or_else(clock::today, |held| held.received);
+    let options = Options { as_of: request.as_of, today, skip_bad_rows: request.skip_bad_rows };
     let mut books = wco_ingest::parse(&files, &options)?;
+    if let Some(held) = request.books.held() {
+        books.settings.id = held.company.clone();
+        if books.as_of < held.fresh_from && !held.is_demo {
+            let date = words::date(books.as_of);
+            let message = format!(
+                "These books are stale: they stand at {date}, and the forecast starts there. Supply newer files, and move the books' date if it is set."
+            );
+            books.findings.push(Finding::warning("stale_books", message));
+        }
+    }
     if let Some(path) = &request.scenario {
         let scenario = compare::scenario(path, &books)?;
         books = wco_agents::suppose(books, scenario);

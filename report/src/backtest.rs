@@ -1,12 +1,13 @@
 //! How the forecast and the reorder points would have done on the company's own past.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wco_ledger::{Currency, Date, Finding, Money};
 
 use crate::{Band, HistoryLevel, StockBacktest};
 
 /// A part is none if the books hold too little history for it, and a finding then says what to supply.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Backtest {
     pub company: String,
     pub as_of: Date,
@@ -19,7 +20,7 @@ pub struct Backtest {
 
 /// Past forecasts of one ledger's cash, each made from only what was known that day, and scored on the
 /// weeks that have since finished. Amounts are not signed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct LedgerBacktest {
     pub level: HistoryLevel,
     /// The oldest first.
@@ -34,7 +35,7 @@ pub struct LedgerBacktest {
 }
 
 /// The first week of one past forecast, for the documents that were open.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PastForecast {
     pub made_on: Date,
     pub expected: Money,
@@ -42,7 +43,7 @@ pub struct PastForecast {
     pub actual: Money,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct MethodErrors {
     pub method: Method,
     /// Over all 13 weeks, and then for each of [`Horizon::PARTS`].
@@ -50,7 +51,7 @@ pub struct MethodErrors {
 }
 
 /// Both are shares of what really moved, and none if nothing did.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Errors {
     #[serde(flatten)]
     pub horizon: Horizon,
@@ -61,7 +62,7 @@ pub struct Errors {
 }
 
 /// Weeks ahead, from 1, both included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Horizon {
     pub first_week: usize,
     pub last_week: usize,
@@ -85,7 +86,7 @@ impl Horizon {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Coverage {
     pub of: Measure,
     pub weeks: usize,
@@ -93,7 +94,7 @@ pub struct Coverage {
     pub share: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Measure {
     /// In weeks that expect at least a hundredth of the balance.
@@ -111,7 +112,7 @@ impl Measure {
 }
 
 /// A way to say when cash moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Method {
     /// Whatever the forecast would have chosen that day.

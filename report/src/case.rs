@@ -1,12 +1,13 @@
 //! An agent's advice as a model may see it, kept so that it can be judged again and learned from.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wco_ledger::{Date, Money};
 
 use crate::{Agent, Author, Confidence, RecommendationId, RunId, Score, Version, Yardstick};
 
 /// One agent's advice in one run. Its texts hold aliases, not names.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Case {
     pub run: RunId,
     pub as_of: Date,
@@ -19,7 +20,7 @@ pub struct Case {
     pub entries: Vec<CaseEntry>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct CaseEntry {
     pub recommendation: RecommendationId,
     pub key: String,
@@ -32,7 +33,7 @@ pub struct CaseEntry {
 }
 
 /// One recommendation in the plain form in which a judge sees it, whoever wrote it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Exhibit {
     pub title: String,
     pub text: String,
@@ -44,7 +45,7 @@ pub struct Exhibit {
 }
 
 /// What tells one week's form of a lever from another's.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Footing {
     /// The money that it concerns, which does not depend on its place in the roadmap.
     pub stake: Money,

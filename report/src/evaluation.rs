@@ -1,14 +1,16 @@
 //! Advice that is judged outside a run, and the judging of the judge.
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::{Agent, Dimension, ModelUse, RecommendationId, RunId, Score};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Evaluation {
     pub id: Uuid,
+    #[schemars(with = "String")]
     pub created_at: Timestamp,
     /// The run whose objective and facts it was judged against.
     pub run: RunId,
@@ -24,7 +26,7 @@ pub struct Evaluation {
     pub score: Option<Score>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Check {
     pub name: String,
     /// None if it passed.
@@ -32,7 +34,7 @@ pub struct Check {
 }
 
 /// How often a judge tells sound advice from a damaged copy.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Calibration {
     pub model: ModelUse,
     pub rubric: String,
@@ -41,7 +43,7 @@ pub struct Calibration {
     pub damages: Vec<DamageResult>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct DamageResult {
     pub damage: String,
     /// The dimension that should fall. None for padding, where it is enough that the total does not rise.
@@ -54,7 +56,7 @@ pub struct DamageResult {
     pub passed: Option<bool>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Tally {
     /// None for the total.
     pub dimension: Option<Dimension>,

@@ -1,15 +1,17 @@
 //! Two versions of a prompt, compared on the same cases.
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 use wco_ledger::{CompanyId, Date};
 
 use crate::{Agent, Gain, Means, ModelUse, RunId, Version};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Experiment {
     pub id: Uuid,
+    #[schemars(with = "String")]
     pub created_at: Timestamp,
     pub company_id: CompanyId,
     pub agent: Agent,
@@ -27,7 +29,7 @@ pub struct Experiment {
 }
 
 /// One stored run's books, replayed under both versions. Its texts hold aliases, not names.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PairedCase {
     pub run: RunId,
     pub as_of: Date,
@@ -37,9 +39,11 @@ pub struct PairedCase {
     pub candidate: Replay,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Replay {
+    #[schemars(with = "String")]
     pub start: Timestamp,
+    #[schemars(with = "String")]
     pub end: Timestamp,
     /// The text of each recommendation that the model wrote. With none, the code checks failed it, and
     /// it has the lowest scores.
@@ -47,13 +51,13 @@ pub struct Replay {
     pub scores: Means,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct LeftOut {
     pub run: RunId,
     pub reason: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Conclusion {
     Better,

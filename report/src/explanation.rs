@@ -1,11 +1,12 @@
 //! A figure traced to its formula and its rows.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use wco_ledger::{Currency, Fact, Money};
 
 use crate::RunId;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Explanation {
     pub run: RunId,
     pub currency: Currency,
@@ -16,7 +17,7 @@ pub struct Explanation {
     pub rows: Vec<RowSet>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct RowSet {
     pub title: String,
     pub columns: Vec<String>,

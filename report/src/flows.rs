@@ -1,10 +1,11 @@
 //! The dated flows behind a forecast, kept so that any week can be traced to its documents.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wco_ledger::{Currency, Date, Line, Money};
 
 /// What one document, order, scheduled item or estimate is expected to move, and when.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ExpectedFlows {
     pub line: Line,
     /// The party, or the name of the scheduled item or estimate.
@@ -20,7 +21,7 @@ pub struct ExpectedFlows {
     pub flows: Vec<(Date, Money)>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct FlowOrigin {
     pub file: String,
     pub line: u32,

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wco_ledger::{Bucket, Date, Line, Money};
 
 use crate::PaymentTiming;
 
 /// The base case: no discount taken and no roadmap step. Without accounts every balance is none.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Forecast {
     pub opening_cash: Option<Money>,
     pub minimum_cash: Money,
@@ -27,7 +28,7 @@ pub struct Forecast {
     pub method: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Week {
     pub start: Date,
     pub end: Date,
@@ -46,7 +47,7 @@ pub struct Week {
 }
 
 /// How much of a week's cash rests on what. Signed, as the lines are.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Footings {
     pub invoices: Money,
     pub orders: Money,
@@ -56,7 +57,7 @@ pub struct Footings {
 /// Every line is present.
 pub type Lines = BTreeMap<Line, Money>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Bands {
     pub open_receivables: Band,
     /// From open invoices and future sales together.
@@ -65,19 +66,19 @@ pub struct Bands {
 }
 
 /// The outcome should be under `p10` one time in ten, and over `p90` one time in ten.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Band {
     pub p10: Option<Money>,
     pub p90: Option<Money>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct DayBalance {
     pub date: Date,
     pub cash: Money,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct RiskWeek {
     /// From 1.
     pub week: usize,
@@ -90,14 +91,14 @@ pub struct RiskWeek {
     pub causes: Vec<Cause>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Cause {
     pub what: String,
     pub line: Line,
     pub amount: Money,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct CollectionOdds {
     pub bucket: Bucket,
     /// The share collected within 1, 4, 8 and 13 weeks of the due date or, if overdue, of the books' date.

@@ -1,12 +1,13 @@
 //! The states of a recommendation, the one machine that moves it between them, and the tests that it must pass.
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wco_ledger::Money;
 
 use crate::Agent;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum State {
     /// Put forward. With an objection, it is contested.
@@ -32,7 +33,7 @@ pub enum Actor<'a> {
     Person(&'a str),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Move {
     pub from: State,
     pub to: State,
@@ -40,6 +41,7 @@ pub struct Move {
     pub by: String,
     pub by_person: bool,
     pub why: String,
+    #[schemars(with = "String")]
     pub at: Timestamp,
 }
 
@@ -90,7 +92,7 @@ impl State {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Stress {
     HalfTakeUp,
@@ -115,7 +117,7 @@ impl Stress {
 }
 
 /// A lever priced alone under one stress.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct StressResult {
     pub stress: Stress,
     /// Such as "Alder Tools leaves".
@@ -131,7 +133,7 @@ pub struct StressResult {
 }
 
 /// Another agent's check of a lever against its own domain.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Agreement {
     pub agent: Agent,
     pub agrees: bool,

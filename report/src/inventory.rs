@@ -1,10 +1,11 @@
 //! The inventory section.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wco_ledger::Money;
 
 /// Amounts are at cost.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Inventory {
     pub value: Option<Money>,
     /// For a year.
@@ -33,7 +34,7 @@ pub struct Inventory {
 }
 
 /// The stock that one service level takes, over the items in use that have a reorder point.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ServicePoint {
     pub service_level: f64,
     /// This is the level in the settings.
@@ -43,14 +44,14 @@ pub struct ServicePoint {
     pub average_stock: Money,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ClassTotal {
     pub class: AbcClass,
     pub items: usize,
     pub value: Money,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct DemandClassTotal {
     pub class: XyzClass,
     pub items: usize,
@@ -60,7 +61,7 @@ pub struct DemandClassTotal {
 }
 
 /// Quantities are in the item's own unit.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct StockItem {
     pub sku: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -87,7 +88,7 @@ pub struct StockItem {
     pub shortage: Option<Money>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub enum AbcClass {
     A,
     B,
@@ -95,7 +96,7 @@ pub enum AbcClass {
 }
 
 /// By a month's standard deviation of demand ÷ its mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub enum XyzClass {
     /// Up to a half.
     X,
@@ -104,7 +105,7 @@ pub enum XyzClass {
     Z,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum StockStatus {
     Healthy,

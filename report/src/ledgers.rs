@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wco_ledger::{Bucket, Date, Money};
 
 use crate::Worklist;
 
 /// Every bucket is present; its amount is none only without the ledger.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Aging(pub BTreeMap<Bucket, Option<Money>>);
 
@@ -24,7 +25,7 @@ impl Default for Aging {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Receivables {
     pub balance: Option<Money>,
     pub aging: Aging,
@@ -41,7 +42,7 @@ pub struct Receivables {
     pub worklist: Worklist,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Customer {
     pub name: String,
     pub balance: Money,
@@ -58,7 +59,7 @@ pub struct Customer {
 }
 
 /// The last 90 days' lateness against the rest of the year's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Trend {
     Improving,
@@ -67,7 +68,7 @@ pub enum Trend {
 }
 
 /// Whether offering every customer an early-payment discount would pay.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct DiscountOffer {
     /// Such as `2% within 10 days`.
     pub terms: String,
@@ -81,7 +82,7 @@ pub struct DiscountOffer {
     pub pays: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Payables {
     pub balance: Option<Money>,
     pub aging: Aging,
@@ -95,7 +96,7 @@ pub struct Payables {
     pub duplicates: Vec<DuplicateBill>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct DiscountChoice {
     pub invoice: String,
     pub supplier: String,
@@ -110,7 +111,7 @@ pub struct DiscountChoice {
     pub reason: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Decision {
     Take,
@@ -118,7 +119,7 @@ pub enum Decision {
     Expired,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Supplier {
     pub name: String,
     pub balance: Money,
@@ -131,7 +132,7 @@ pub struct Supplier {
     pub segment: Segment,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Segment {
     /// Large and critical.
@@ -145,7 +146,7 @@ pub enum Segment {
 }
 
 /// Two bills that may be one.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct DuplicateBill {
     pub supplier: String,
     pub amount: Money,

@@ -3,6 +3,7 @@
 //! Stored reports are read back through these types: a field may be added, with a default, but never
 //! renamed or removed.
 
+mod access;
 mod advice;
 mod backtest;
 mod backtest_words;
@@ -17,15 +18,18 @@ mod inventory;
 mod ledgers;
 mod model;
 mod prompt;
+mod reading;
 mod report;
 mod roadmap;
 mod ruling;
 mod scenario;
+mod schedule;
 mod score;
 mod stock_backtest;
 mod timing;
 mod trace;
 
+pub use access::{Invitation, Member, Role, Token, UserName};
 pub use advice::{
     Agent, Author, Confidence, Disruption, Hold, Inquiry, Recommendation, RecommendationId, WorkItem,
     Worklist,
@@ -54,10 +58,15 @@ pub use prompt::{
     Amendment, Conduct, Evidence, Example, PromptEvent, PromptStatus, PromptVersion, Sample, Version,
     Yardstick,
 };
+pub use reading::{BooksOrigin, FileReading, Reading};
 pub use report::{Cycle, FacilityPosition, Report, RunId, RunSummary};
 pub use roadmap::{Goal, GoalResult, Milestone, Roadmap, Solo, Solver, Step};
 pub use ruling::{Outcome, Ruling};
 pub use scenario::{Comparison, ScenarioOutcome};
+pub use schedule::{
+    Activity, Alert, Assignment, Channel, CyclePoint, Job, JobId, JobKind, JobState, Preferences,
+    StoredScore, UploadedFile,
+};
 pub use score::{Dimension, Gain, Means, Reasons, Score};
 pub use stock_backtest::{Service, StockBacktest};
 pub use timing::{ExpectedDocument, HistoryLevel, MethodError, PaymentTiming};

@@ -5,13 +5,14 @@ use std::num::ParseIntError;
 use std::str::FromStr;
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wco_ledger::Date;
 
 use crate::{Agent, Author, Dimension, Gain, Means, RunId};
 
 /// Counts one company's versions of one agent's prompt.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Version(pub u32);
 
@@ -34,7 +35,7 @@ impl FromStr for Version {
 }
 
 /// A version after the base: its parent with one amendment. It never changes; events record its fate.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Amendment {
     pub agent: Agent,
     pub version: Version,
@@ -48,7 +49,7 @@ pub struct Amendment {
 }
 
 /// What an amendment was written from.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Evidence {
     pub scores: Sample,
     /// The runs that those scores came from, each with its books' date.
@@ -58,7 +59,7 @@ pub struct Evidence {
     pub conduct: Conduct,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Example {
     pub text: String,
     pub mark: u8,
@@ -66,7 +67,7 @@ pub struct Example {
 }
 
 /// How an agent's recent model calls went, from their spans.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Conduct {
     pub calls: usize,
     pub failures: usize,
@@ -77,7 +78,7 @@ pub struct Conduct {
 }
 
 /// Scores that can be compared: of one adviser's work, by one judge, under one rubric.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Sample {
     #[serde(flatten)]
     pub yardstick: Yardstick,
@@ -85,19 +86,20 @@ pub struct Sample {
     pub means: Means,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Yardstick {
     pub adviser: String,
     pub judge: String,
     pub rubric: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PromptEvent {
     pub agent: Agent,
     pub version: Version,
     /// Counts the version's events from 0, so that two processes cannot both record the same step.
     pub ordinal: usize,
+    #[schemars(with = "String")]
     pub at: Timestamp,
     pub status: PromptStatus,
     /// None if the program decided.
@@ -107,7 +109,7 @@ pub struct PromptEvent {
     pub gains: Vec<Gain>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum PromptStatus {
     Base,
@@ -125,7 +127,7 @@ impl PromptStatus {
 }
 
 /// A version as it stands.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct PromptVersion {
     pub agent: Agent,
     pub version: Version,

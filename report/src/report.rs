@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 use wco_ledger::{Benchmark, CompanyId, Currency, Date, Facts, Finding, Money};
@@ -14,9 +15,10 @@ use crate::{
 };
 
 /// Money is in `currency`, and cash in is positive. A figure that the books cannot give is `None`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Report {
     pub run: RunId,
+    #[schemars(with = "String")]
     pub created_at: Timestamp,
     pub company: String,
     pub company_id: CompanyId,
@@ -27,6 +29,9 @@ pub struct Report {
     pub demo: bool,
     /// Unreadable rows were left out.
     pub incomplete: bool,
+    /// The schedule made it to refresh the forecast, with no model.
+    #[serde(default)]
+    pub forecast_only: bool,
     /// The run is in the store.
     pub saved: bool,
     pub ccc: Cycle,
@@ -81,13 +86,15 @@ impl Report {
             lowest_cash: self.forecast.lowest.map(|lowest| lowest.cash),
             risk_weeks: self.forecast.risk_weeks.len(),
             cash_released: self.roadmap.cash_released,
+            demo: self.demo,
+            forecast_only: self.forecast_only,
             adviser: self.model.as_ref().map(|model| model.adviser.clone()),
         }
     }
 }
 
 /// The cash conversion cycle and its parts, in days.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Cycle {
     pub dso: Option<f64>,
     pub dio: Option<f64>,
@@ -96,7 +103,7 @@ pub struct Cycle {
 }
 
 /// The revolver at the books' date.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct FacilityPosition {
     pub limit: Money,
     pub drawn: Money,
@@ -107,9 +114,10 @@ pub struct FacilityPosition {
 }
 
 /// A run as one line of a list.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct RunSummary {
     pub run: RunId,
+    #[schemars(with = "String")]
     pub created_at: Timestamp,
     pub company: String,
     pub company_id: CompanyId,
@@ -119,11 +127,15 @@ pub struct RunSummary {
     pub lowest_cash: Option<Money>,
     pub risk_weeks: usize,
     pub cash_released: Money,
+    #[serde(default)]
+    pub demo: bool,
+    #[serde(default)]
+    pub forecast_only: bool,
     /// The advising model; none if the rules advised.
     pub adviser: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct RunId(pub Uuid);
 

@@ -1,11 +1,12 @@
 //! The roadmap: its steps, how it ramps up, and how good a plan it is.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wco_ledger::{CashPath, Currency, Date, Money, words};
 
 use crate::{Agent, DayBalance, RecommendationId};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Roadmap {
     /// The sums of the steps'.
     pub cash_released: Money,
@@ -35,7 +36,7 @@ pub struct Roadmap {
 }
 
 /// Priced after the steps before it, so nothing counts twice.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Step {
     pub recommendation: RecommendationId,
     pub cash_released: Money,
@@ -48,7 +49,7 @@ pub struct Step {
     pub milestone_cash: Vec<Money>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Milestone {
     pub days: i32,
     pub date: Date,
@@ -65,7 +66,7 @@ impl Milestone {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Solo {
     pub agent: Agent,
     pub value: Money,
@@ -74,7 +75,7 @@ pub struct Solo {
 }
 
 /// In the solver's own terms, in which each lever has the price that it has alone.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Solver {
     /// The levers and bills that it decided on.
     pub decisions: usize,
@@ -98,7 +99,7 @@ impl Solver {
 }
 
 /// What a user asks of the roadmap.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "of", rename_all = "snake_case")]
 pub enum Goal {
     /// Cash to free on top of the forecast. Without a day, by the forecast's last.
@@ -121,7 +122,7 @@ impl Goal {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct GoalResult {
     pub asked: Goal,
     pub reached: Goal,

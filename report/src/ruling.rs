@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 use wco_ledger::Date;
@@ -9,9 +10,10 @@ use wco_ledger::Date;
 use crate::{Agent, Footing, Move, RecommendationId};
 
 /// The latest on each lever's key is the one that counts.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Ruling {
     pub id: Uuid,
+    #[schemars(with = "String")]
     pub at: Timestamp,
     pub recommendation: RecommendationId,
     pub key: String,
@@ -38,7 +40,7 @@ impl Ruling {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     Accepted,

@@ -1,12 +1,13 @@
 //! What comes of a scenario.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wco_ledger::{Currency, Date, Finding, Money, words};
 
 use crate::DayBalance;
 
 /// Before any roadmap step. Without accounts every balance is none.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ScenarioOutcome {
     pub name: String,
     /// A sentence each.
@@ -28,7 +29,7 @@ impl ScenarioOutcome {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Comparison {
     pub company: String,
     pub as_of: Date,

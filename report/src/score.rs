@@ -1,10 +1,11 @@
 //! The judge's scores.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wco_ledger::words;
 
 /// Each dimension is from 1 to 10.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Score {
     pub relevance: u8,
     pub actionability: u8,
@@ -18,7 +19,7 @@ pub struct Score {
     pub rubric: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Reasons {
     pub relevance: String,
     pub actionability: String,
@@ -37,7 +38,7 @@ impl Score {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Dimension {
     Relevance,
@@ -74,7 +75,7 @@ impl Dimension {
 }
 
 /// Means of several scores.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Means {
     pub relevance: f64,
     pub actionability: f64,
@@ -92,7 +93,7 @@ impl Means {
 }
 
 /// One set of scores less another, in points.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Gain {
     /// None for the total.
     pub dimension: Option<Dimension>,

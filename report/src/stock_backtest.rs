@@ -1,10 +1,11 @@
 //! How past reorder points would have served.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wco_ledger::{Date, Money};
 
 /// Reorder points set on past dates from only the usage known then, against the lead times that followed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct StockBacktest {
     /// The service level in the settings.
     pub target: f64,
@@ -20,7 +21,7 @@ pub struct StockBacktest {
     pub textbook: Service,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Service {
     /// The share of lead times whose demand the reorder point covered.
     pub achieved: f64,

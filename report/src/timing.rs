@@ -1,11 +1,12 @@
 //! How a forecast dated each ledger's open documents.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wco_ledger::{Date, Line, Money, Side};
 
 use crate::{ExpectedFlows, Method};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PaymentTiming {
     pub side: Side,
     pub level: HistoryLevel,
@@ -19,7 +20,7 @@ pub struct PaymentTiming {
 }
 
 /// What is known of when past documents were paid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum HistoryLevel {
     /// Nothing, or too little to learn from.
@@ -37,14 +38,14 @@ impl HistoryLevel {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct MethodError {
     pub method: Method,
     /// The sum of each week's miss, as a share of what really moved.
     pub error: f64,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ExpectedDocument {
     pub side: Side,
     pub party: String,

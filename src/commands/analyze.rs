@@ -1,10 +1,12 @@
 //! `wco analyze`
 
+use std::fmt;
 use std::path::PathBuf;
 
 use serde_json::json;
-use wco_ledger::Date;
+use wco_ledger::{Date, words};
 use wco_orchestrator::{BooksSource, RunRequest};
+use wco_report::Report;
 
 use super::output::Output;
 use super::target::TargetArgs;
@@ -17,6 +19,28 @@ pub struct Args {
     books: BooksArgs,
     #[command(flatten)]
     job: Job,
+    /// After the report, exit with status 3 if any week is at risk, or cash is not known. For cron
+    #[arg(long, value_name = "WHAT", conflicts_with = "show_prompts")]
+    fail_on: Option<Condition>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Condition {
+    Risk,
+}
+
+/// The run worked, and found what `--fail-on` names.
+#[derive(Debug)]
+pub struct AtRisk(String);
+
+impl AtRisk {
+    pub const STATUS: u8 = 3;
+}
+
+impl fmt::Display for AtRisk {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
 }
 
 #[derive(clap::Args)]
@@ -56,18 +80,27 @@ pub struct Job {
     #[command(flatten)]
     target: TargetArgs,
     #[command(flatten)]
-    model: ModelArgs,
+    pub(super) model: ModelArgs,
     /// Print the requests that would go to the model, and send nothing
     #[arg(long, conflicts_with_all = ["out", "details", "backtest"], help_heading = "Model")]
     show_prompts: bool,
 }
 
 pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
-    args.job.run(args.books.request(), context).await
+    let report = args.job.run(args.books.request(), context).await?;
+    let Some((Report { forecast, .. }, Condition::Risk)) = report.zip(args.fail_on) else { return Ok(()) };
+    let weeks: Vec<_> = forecast.risk_weeks.iter().map(|risk| risk.week).collect();
+    let risk = match forecast.lowest {
+        None => "Without accounts.csv, a risk cannot be ruled out.".to_owned(),
+        Some(_) if weeks.is_empty() => return Ok(()),
+        Some(_) => format!("Cash is under the minimum in {}.", words::weeks(&weeks)),
+    };
+    Err(anyhow::Error::msg(AtRisk(risk)))
 }
 
 impl Job {
-    pub async fn run(&self, books: RunRequest, context: &Context) -> anyhow::Result<()> {
+    /// None if it only showed the prompts.
+    pub async fn run(&self, books: RunRequest, context: &Context) -> anyhow::Result<Option<Report>> {
         let request = RunRequest {
             scenario: self.scenario.clone(),
             backtest: self.backtest,
@@ -83,11 +116,13 @@ impl Job {
                 .collect();
             context.show(&records, |_| requests::page(&outgoing))?;
             terminal::say(requests::NOTE);
-            return Ok(());
+            return Ok(None);
         }
         self.output.prepare()?;
         let analyze =
             async |progress| wco_orchestrator::analyze(&context.environment, &request, progress).await;
-        self.output.give(&terminal::watch(analyze).await?, context)
+        let report = terminal::watch(analyze).await?;
+        self.output.give(&report, context)?;
+        Ok(Some(report))
     }
 }

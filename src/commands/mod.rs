@@ -3,6 +3,7 @@
 pub mod analyze;
 pub mod backtest;
 pub mod compare;
+pub mod db;
 pub mod demo;
 pub mod doctor;
 pub mod evaluate;
@@ -10,17 +11,21 @@ pub mod expected;
 mod experiment;
 pub mod explain;
 pub mod init;
+pub mod invite;
 pub mod judge;
 mod output;
 pub mod prompts;
 pub mod roadmap;
 pub mod runs;
+pub mod schedule;
+pub mod serve;
 mod target;
+pub mod token;
 pub mod trace;
 
 use serde::Serialize;
 use wco_ledger::Provider;
-use wco_orchestrator::{Environment, History, ModelChoice};
+use wco_orchestrator::{Environment, History, Limits, ModelChoice, Service, Workspace};
 
 use crate::terminal::{self, Page};
 
@@ -34,11 +39,24 @@ impl Context {
     fn show<T: Serialize>(&self, value: &T, page: impl FnOnce(&T) -> Page) -> anyhow::Result<()> {
         if self.json { terminal::print_json(value) } else { terminal::print(&page(value).into_text()) }
     }
+
+    /// Alone and never wrapped, for a script to take.
+    fn show_line(&self, name: &str, text: &str) -> anyhow::Result<()> {
+        if self.json {
+            terminal::print_json(&serde_json::json!({name: text}))
+        } else {
+            terminal::print(&format!("{text}\n"))
+        }
+    }
+
+    async fn service(&self) -> anyhow::Result<Service> {
+        serve::open(&self.environment, ModelChoice::default(), Limits::default()).await
+    }
 }
 
 #[derive(clap::Args)]
 struct CompanyArg {
-    /// Only this company's runs: its `id`, or else its `name`
+    /// Only this company: its `id`, or else its `name`
     #[arg(long, global = true)]
     company: Option<String>,
 }
@@ -46,6 +64,10 @@ struct CompanyArg {
 impl CompanyArg {
     async fn history(&self, context: &Context) -> anyhow::Result<History> {
         Ok(History::open(&context.environment, self.company.as_deref()).await?)
+    }
+
+    async fn workspace(&self, context: &Context, may_create: bool) -> anyhow::Result<Workspace> {
+        Ok(context.service().await?.as_operator(self.company.as_deref(), may_create).await?)
     }
 }
 

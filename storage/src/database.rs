@@ -1,11 +1,13 @@
 //! The layer between the queries and a database.
 
+use std::borrow::Cow;
+
 use async_trait::async_trait;
 use jiff::Timestamp;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wco_ledger::{CompanyId, Date, Money};
-use wco_report::{RunId, Version};
+use wco_report::{RunId, UserName, Version};
 
 use crate::Problem;
 
@@ -16,20 +18,23 @@ pub trait Database: Send + Sync {
 
     async fn query(&self, statement: Statement) -> Result<Vec<Row>, Problem>;
 
+    /// A statement that writes, and gives the rows that it names with `RETURNING`.
+    async fn change(&self, statement: Statement) -> Result<Vec<Row>, Problem>;
+
     /// Whether each of these queries gives any row, in one trip.
     async fn exist(&self, queries: Vec<Statement>) -> Result<Vec<bool>, Problem>;
 }
 
 pub struct Statement {
-    /// Fixed when compiled, so that nobody's text can become SQL. Its placeholders are `$1`, `$2`, ….
-    pub sql: &'static str,
+    /// Made only of compiled text, so that nobody's words can become SQL. Its placeholders are `$1`, `$2`, ….
+    pub sql: Cow<'static, str>,
     pub values: Vec<Value>,
 }
 
 /// A statement and the values of its placeholders.
 macro_rules! sql {
     ($sql:literal $(, $value:expr)* $(,)?) => {
-        $crate::database::Statement { sql: $sql, values: vec![$($value.into()),*] }
+        $crate::database::Statement { sql: $sql.into(), values: vec![$($value.into()),*] }
     };
 }
 pub(crate) use sql;
@@ -80,6 +85,8 @@ values_from! {
     &str: text,
     &String: text,
     &CompanyId: text,
+    &UserName: text,
+    u32: |count| Value::Integer(i64::from(count)),
     RunId: text,
     Version: |version: Version| Value::Integer(version.0.into()),
     Date: text,
@@ -120,6 +127,10 @@ impl Row {
 
     pub fn take_record<T: DeserializeOwned>(&mut self) -> Result<T, Problem> {
         serde_json::from_str(&self.take::<String>()?).map_err(Problem::damaged)
+    }
+
+    pub fn into_rest(self) -> Vec<Value> {
+        self.0.collect()
     }
 
     pub fn take_bytes(&mut self) -> Result<Vec<u8>, Problem> {

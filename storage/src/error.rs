@@ -15,10 +15,21 @@ pub struct StoreError {
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Problem {
     #[error(
-        "is on a database server, and those (PostgreSQL too) are not supported yet; set WCO_DB to the \
-         path of an SQLite file"
+        "is on a kind of server that is not supported; set WCO_DB to a postgres:// URL or the path of an SQLite file"
     )]
     Unsupported,
+    #[error(
+        "has a URL that cannot be read; write it like postgres://USER:PASSWORD@HOST/DATABASE, with any @, / or # in the password percent-encoded"
+    )]
+    BadUrl,
+    #[error("cannot be reached ({0}); check the server and WCO_DB")]
+    Unreachable(String),
+    #[error("is not an SQLite file; use PostgreSQL's own pg_dump for it")]
+    NotAFile,
+    #[error("exists already; name a new file")]
+    Exists,
+    #[error("holds companies or users already; copy into an empty database")]
+    NotEmpty,
     #[error(
         "cannot be opened or written ({0}); check that it is a file that you may write to, on a disk \
          with room, or set WCO_DB to another path"

@@ -2,9 +2,9 @@
 
 use jiff::Timestamp;
 use wco_ledger::CompanyId;
-use wco_report::{Agent, Check, Evaluation, ModelCall, RecommendationId, RunId, Score};
+use wco_report::{Agent, Check, Evaluation, ModelCall, Reasons, RecommendationId, RunId, Score, StoredScore};
 
-use crate::database::{Statement, Value, sql};
+use crate::database::{Row, Statement, Value, sql};
 use crate::{Problem, Store, StoreError};
 
 pub(crate) struct Scored<'a> {
@@ -18,6 +18,19 @@ pub(crate) struct Scored<'a> {
 }
 
 impl Store {
+    /// The newest first.
+    pub async fn scores(&self, company: &CompanyId, limit: usize) -> Result<Vec<StoredScore>, StoreError> {
+        let newest = sql!(
+            "SELECT evaluation_id, created_at, recommendation_id, judged_text, agent,
+                    relevance, actionability, financial_impact, risk_awareness, overall, relevance_reason,
+                    actionability_reason, financial_impact_reason, risk_awareness_reason, judge, rubric
+             FROM evaluations WHERE company_id = $1 ORDER BY created_at DESC, evaluation_id LIMIT $2",
+            company,
+            limit,
+        );
+        self.list(newest, stored_score).await
+    }
+
     /// Keeps those that a judge scored, and the calls that it took.
     pub async fn save_evaluations(
         &self,
@@ -43,6 +56,27 @@ impl Store {
         };
         self.write(statements()).await
     }
+}
+
+fn stored_score(row: &mut Row) -> Result<StoredScore, Problem> {
+    let (id, created_at, recommendation, text, agent) =
+        (row.take()?, row.take()?, row.take()?, row.take()?, row.take()?);
+    let score = Score {
+        relevance: row.take()?,
+        actionability: row.take()?,
+        financial_impact: row.take()?,
+        risk_awareness: row.take()?,
+        overall: row.take()?,
+        reasons: Reasons {
+            relevance: row.take()?,
+            actionability: row.take()?,
+            financial_impact: row.take()?,
+            risk_awareness: row.take()?,
+        },
+        judge: row.take()?,
+        rubric: row.take()?,
+    };
+    Ok(StoredScore { id, created_at, recommendation, text, agent, score })
 }
 
 pub(crate) fn insert_score(company: &CompanyId, scored: Scored<'_>) -> Result<Statement, Problem> {

@@ -9,7 +9,7 @@ use crate::judging::insert_calls;
 use crate::{Problem, Store, StoreError};
 
 /// What a run adds to the history of the company's prompts.
-#[derive(Clone, Debug, Default, serde::Serialize)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Learned {
     pub cases: Vec<Case>,
     pub amendments: Vec<Amendment>,

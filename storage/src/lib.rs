@@ -4,12 +4,17 @@
 //! in `migrations/`.
 
 mod blob;
+mod company;
 mod database;
 mod error;
 mod judging;
 mod learning;
 mod migrations;
+mod moving;
 mod part;
+mod people;
+mod postgres;
+mod queue;
 mod read;
 mod save;
 mod sqlite;
@@ -24,29 +29,40 @@ use tokio::runtime::{Handle, RuntimeFlavor};
 use database::{Database, Statement, sql};
 pub use error::{Problem, StoreError};
 pub use learning::{Cases, Learned};
+pub use people::{Credential, SecretHash, User};
 pub use read::StoredBooks;
 pub use save::NewRun;
 use sqlite::Sqlite;
 
-/// Every company's history. Clones share one connection.
+/// Every company's history. Clones share their connections.
 #[derive(Clone)]
 pub struct Store {
     database: Arc<dyn Database>,
     /// For messages, so it never holds a password.
     location: Arc<str>,
+    is_file: bool,
 }
 
 impl Store {
-    /// Opens the SQLite file at this path, making it and its folders if need be, and brings its tables
-    /// up to date.
-    pub async fn open(location: &str) -> Result<Store, StoreError> {
-        if let Some((scheme, _)) = location.split_once("://") {
-            // A password may be anywhere in the rest of a URL.
-            return Err(StoreError { location: format!("{scheme}://…"), problem: Problem::Unsupported });
+    /// Opens the database at a `postgres://` URL, or the SQLite file at a path, making it and its folders if
+    /// need be, and brings its tables up to date.
+    pub async fn open(place: &str) -> Result<Store, StoreError> {
+        fn shared(database: impl Database + 'static) -> Arc<dyn Database> {
+            Arc::new(database)
         }
-        match Sqlite::open(location.into()).await {
-            Ok(sqlite) => Ok(Store { database: Arc::new(sqlite), location: location.into() }),
-            Err(problem) => Err(StoreError { location: location.to_owned(), problem }),
+        let (location, database) = match place.split_once("://") {
+            None => (place.to_owned(), Sqlite::open(place.into()).await.map(shared)),
+            Some(("postgres" | "postgresql", _)) => {
+                (postgres::location(place), postgres::Postgres::open(place).await.map(shared))
+            }
+            // A password may be anywhere in the rest of a URL.
+            Some((scheme, _)) => (format!("{scheme}://…"), Err(Problem::Unsupported)),
+        };
+        match database {
+            Ok(database) => {
+                Ok(Store { database, is_file: !place.contains("://"), location: location.into() })
+            }
+            Err(problem) => Err(StoreError { location, problem }),
         }
     }
 
@@ -58,6 +74,16 @@ impl Store {
     /// Fails as saving would, and changes nothing.
     pub async fn check_writable(&self) -> Result<(), StoreError> {
         self.write(Ok(vec![sql!("DELETE FROM companies WHERE company_id IS NULL")])).await
+    }
+
+    /// Fails as reading would.
+    pub async fn ping(&self) -> Result<(), StoreError> {
+        self.located(self.database.query(sql!("SELECT 1 FROM companies LIMIT 1"))).await.map(drop)
+    }
+
+    /// Whether a statement with `RETURNING` changed any row.
+    async fn changed(&self, statement: Statement) -> Result<bool, StoreError> {
+        Ok(!self.located(self.database.change(statement)).await?.is_empty())
     }
 
     /// In one transaction.

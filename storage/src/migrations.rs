@@ -8,7 +8,10 @@ use crate::Problem;
 const MIGRATIONS: &[(&str, &str)] = &[
     ("V1__runs", include_str!("../migrations/V1__runs.sql")),
     ("V2__learning", include_str!("../migrations/V2__learning.sql")),
+    ("V3__server", include_str!("../migrations/V3__server.sql")),
 ];
+
+pub const LATEST: i64 = MIGRATIONS.len() as i64;
 
 /// Records the steps that a store has taken.
 pub const HISTORY_TABLE: &str = "wco_migrations";
@@ -24,6 +27,5 @@ pub fn runner() -> Result<Runner, Problem> {
 }
 
 pub fn refuse_newer(found: i64) -> Result<(), Problem> {
-    let known = MIGRATIONS.len() as i64;
-    if found > known { Err(Problem::Newer { found, known }) } else { Ok(()) }
+    if found > LATEST { Err(Problem::Newer { found, known: LATEST }) } else { Ok(()) }
 }

@@ -2,7 +2,7 @@
 
 use serde::de::DeserializeOwned;
 use wco_ledger::{CompanyId, Currency, Date, SourceFile};
-use wco_report::{ExpectedFlows, ModelCall, Report, RunId, RunSummary, Tokens};
+use wco_report::{Cycle, CyclePoint, ExpectedFlows, ModelCall, Report, RunId, RunSummary, Tokens};
 
 use crate::database::{Row, Statement, sql};
 use crate::{Problem, Store, StoreError};
@@ -10,6 +10,8 @@ use crate::{Problem, Store, StoreError};
 /// What it takes to read a run's books again as the run read them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StoredBooks {
+    /// Whose they are, whatever the files say.
+    pub company: CompanyId,
     pub files: Vec<SourceFile>,
     pub as_of: Date,
     pub skip_bad_rows: bool,
@@ -21,14 +23,17 @@ impl Store {
 
     /// In the order of their ids.
     pub async fn companies(&self) -> Result<Vec<CompanyId>, StoreError> {
-        self.list(sql!("SELECT company_id FROM companies ORDER BY company_id"), Row::take).await
+        let mut all: Vec<_> = self.list(sql!("SELECT company_id FROM companies"), Row::take).await?;
+        // A server would sort them by its own language.
+        all.sort();
+        Ok(all)
     }
 
     /// The newest first.
     pub async fn runs(&self, company: &CompanyId, limit: usize) -> Result<Vec<RunSummary>, StoreError> {
         let newest = sql!(
             "SELECT run_id, created_at, company_name, company_id, as_of, currency, ccc, lowest_cash,
-                    risk_weeks, cash_released, adviser
+                    risk_weeks, cash_released, demo, forecast_only, adviser
              FROM runs WHERE company_id = $1 ORDER BY created_at DESC, run_id DESC LIMIT $2",
             company,
             limit,
@@ -91,15 +96,70 @@ impl Store {
         );
         self.located(async {
             let Some(mut options) = self.database.query(options).await?.pop() else { return Ok(None) };
-            let mut files = Vec::new();
-            for mut row in self.database.query(listing).await? {
-                let (name, hash): (String, String) = (row.take()?, row.take()?);
-                let bytes = self.blob(company, &hash, &format!("{name} of run {run}")).await?;
-                files.push(SourceFile { name, bytes });
-            }
-            Ok(Some(StoredBooks { files, as_of: options.take()?, skip_bad_rows: options.take()? }))
+            let files = self.files(company, listing, &format!("run {run}")).await?;
+            Ok(Some(StoredBooks {
+                company: company.clone(),
+                files,
+                as_of: options.take()?,
+                skip_bad_rows: options.take()?,
+            }))
         })
         .await
+    }
+
+    /// `listing` gives each file's name and hash, and `whose` names them if one is damaged.
+    pub(crate) async fn files(
+        &self,
+        company: &CompanyId,
+        listing: Statement,
+        whose: &str,
+    ) -> Result<Vec<SourceFile>, Problem> {
+        let mut files = Vec::new();
+        for mut row in self.database.query(listing).await? {
+            let (name, hash): (String, String) = (row.take()?, row.take()?);
+            files.push(SourceFile {
+                bytes: self.blob(company, &hash, &format!("{name} of {whose}")).await?,
+                name,
+            });
+        }
+        Ok(files)
+    }
+
+    /// The newest that is not only a forecast, of those up to and including `run`.
+    pub async fn last_analysis(&self, company: &CompanyId, run: RunId) -> Result<Option<RunId>, StoreError> {
+        let newest = sql!(
+            "SELECT run_id FROM runs WHERE company_id = $1 AND run_id <= $2 AND NOT forecast_only
+             ORDER BY created_at DESC, run_id DESC LIMIT 1",
+            company,
+            run
+        );
+        Ok(self.list(newest, Row::take).await?.pop())
+    }
+
+    /// For each date up to `run`'s own, the latest first, of runs in its currency that are the demo's if it is.
+    pub async fn cycles(&self, run: &RunSummary, limit: usize) -> Result<Vec<CyclePoint>, StoreError> {
+        let newest = sql!(
+            "SELECT run_id, as_of, dso, dio, dpo, ccc FROM (
+                 SELECT run_id, as_of, dso, dio, dpo, ccc, row_number() OVER (
+                     PARTITION BY as_of ORDER BY run_id = $2 DESC, created_at DESC) AS age
+                 FROM runs WHERE company_id = $1 AND as_of <= $3 AND currency = $4 AND demo = $5) AS ranked
+             WHERE age = 1 ORDER BY as_of DESC LIMIT $6",
+            &run.company_id,
+            run.run,
+            run.as_of,
+            run.currency.code(),
+            run.demo,
+            limit,
+        );
+        let point = |row: &mut Row| {
+            let (run, as_of) = (row.take()?, row.take()?);
+            Ok(CyclePoint {
+                run,
+                as_of,
+                cycle: Cycle { dso: row.take()?, dio: row.take()?, dpo: row.take()?, ccc: row.take()? },
+            })
+        };
+        self.list(newest, point).await
     }
 
     /// Empty if there is no such run.
@@ -160,6 +220,8 @@ fn run_summary(row: &mut Row) -> Result<RunSummary, Problem> {
         lowest_cash: row.take()?,
         risk_weeks: row.take()?,
         cash_released: row.take()?,
+        demo: row.take()?,
+        forecast_only: row.take()?,
         adviser: row.take()?,
     })
 }

@@ -120,9 +120,9 @@ fn insert_run(run: NewRun<'_>, content: &Content<'_>) -> Statement {
         "INSERT INTO runs (
              company_id, run_id, created_at, as_of, content_hash, books_hash, report_hash, flows_hash,
              skip_bad_rows, demo, incomplete, company_name, currency, dso, dio, dpo, ccc,
-             lowest_cash, risk_weeks, cash_released, adviser)
+             lowest_cash, risk_weeks, cash_released, adviser, forecast_only)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17,
-                 $18, $19, $20, $21)",
+                 $18, $19, $20, $21, $22)",
         &summary.company_id,
         summary.run,
         summary.created_at,
@@ -144,6 +144,7 @@ fn insert_run(run: NewRun<'_>, content: &Content<'_>) -> Statement {
         summary.risk_weeks,
         summary.cash_released,
         summary.adviser,
+        report.forecast_only,
     )
 }
 

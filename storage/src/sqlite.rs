@@ -24,58 +24,70 @@ const SET_UP_PAUSE: Duration = Duration::from_millis(50);
 /// Of a new file. Most of a store is large blobs, and each page costs a call to the system.
 const PAGE_BYTES: u32 = 16 << 10;
 
-pub struct Sqlite(Arc<Mutex<Connection>>);
+/// Reading has a connection of its own, so that it need not wait while a run is saved.
+pub struct Sqlite {
+    writer: Arc<Mutex<Connection>>,
+    reader: Arc<Mutex<Connection>>,
+}
 
 impl Sqlite {
     pub async fn open(path: PathBuf) -> Result<Sqlite, Problem> {
-        let connection = spawn_blocking(move || connect(&path)).await.map_err(Problem::failed)??;
-        Ok(Sqlite(Arc::new(Mutex::new(connection))))
+        let both = move || {
+            let (writer, reader) =
+                (connect(&path)?, Connection::open(std::path::absolute(&path).map_err(Problem::failed)?)?);
+            reader.busy_timeout(BUSY_TIMEOUT)?;
+            Ok(Sqlite { writer: Arc::new(Mutex::new(writer)), reader: Arc::new(Mutex::new(reader)) })
+        };
+        spawn_blocking(both).await.map_err(Problem::failed)?
     }
+}
 
-    async fn with_connection<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,
-    ) -> Result<T, Problem> {
-        let connection = Arc::clone(&self.0);
-        // A panic rolls its transaction back, so the connection is still sound afterwards.
-        let task =
-            spawn_blocking(move || work(&mut connection.lock().unwrap_or_else(PoisonError::into_inner)));
-        Ok(task.await.map_err(Problem::failed)??)
-    }
+async fn on<T: Send + 'static>(
+    connection: &Arc<Mutex<Connection>>,
+    work: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,
+) -> Result<T, Problem> {
+    let connection = Arc::clone(connection);
+    // A panic rolls its transaction back, so the connection is still sound afterwards.
+    let task = spawn_blocking(move || work(&mut connection.lock().unwrap_or_else(PoisonError::into_inner)));
+    Ok(task.await.map_err(Problem::failed)??)
 }
 
 #[async_trait]
 impl Database for Sqlite {
     async fn write(&self, statements: Vec<Statement>) -> Result<(), Problem> {
-        self.with_connection(|connection| {
+        on(&self.writer, |connection| {
             let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             for Statement { sql, values } in statements {
-                prepare(&transaction, sql)?.execute(params_from_iter(values))?;
+                prepare(&transaction, &sql)?.execute(params_from_iter(values))?;
             }
             transaction.commit()
         })
         .await
     }
 
-    async fn query(&self, Statement { sql, values }: Statement) -> Result<Vec<Row>, Problem> {
-        self.with_connection(move |connection| {
-            let mut statement = prepare(connection, sql)?;
-            let flags: Vec<bool> =
-                statement.columns().map(|column| column.decl_type() == Some("BOOLEAN")).collect();
-            statement.query_map(params_from_iter(values), |row| read_row(row, &flags))?.collect()
-        })
-        .await
+    async fn query(&self, statement: Statement) -> Result<Vec<Row>, Problem> {
+        on(&self.reader, move |connection| rows(connection, statement)).await
+    }
+
+    async fn change(&self, statement: Statement) -> Result<Vec<Row>, Problem> {
+        on(&self.writer, move |connection| rows(connection, statement)).await
     }
 
     async fn exist(&self, queries: Vec<Statement>) -> Result<Vec<bool>, Problem> {
-        self.with_connection(|connection| {
+        on(&self.writer, |connection| {
             let snapshot = connection.transaction()?;
             let exists =
-                |Statement { sql, values }| prepare(&snapshot, sql)?.exists(params_from_iter(values));
+                |Statement { sql, values }| prepare(&snapshot, &sql)?.exists(params_from_iter(values));
             queries.into_iter().map(exists).collect()
         })
         .await
     }
+}
+
+fn rows(connection: &Connection, Statement { sql, values }: Statement) -> rusqlite::Result<Vec<Row>> {
+    let mut statement = prepare(connection, &sql)?;
+    let flags: Vec<bool> = statement.columns().map(|column| column.decl_type() == Some("BOOLEAN")).collect();
+    statement.query_map(params_from_iter(values), |row| read_row(row, &flags))?.collect()
 }
 
 fn prepare<'a>(connection: &'a Connection, sql: &str) -> rusqlite::Result<CachedStatement<'a>> {
@@ -128,7 +140,7 @@ fn connect(path: &Path) -> Result<Connection, Problem> {
 
 /// Makes the file if it is missing. Gives its absolute path, which SQLite cannot take for one of its
 /// special names, such as `:memory:`.
-fn create_private(path: &Path) -> io::Result<PathBuf> {
+pub fn create_private(path: &Path) -> io::Result<PathBuf> {
     let path = std::path::absolute(path)?;
     let (mut folders, mut file) = (DirBuilder::new(), OpenOptions::new());
     #[cfg(unix)]

@@ -31,6 +31,11 @@ impl Collector {
         self.api.as_ref().unwrap_or(&self.traces).as_str().trim_end_matches('/').to_owned()
     }
 
+    /// Phoenix's page for a trace; none for another kind of collector.
+    pub fn page_of(&self, trace: &Trace) -> Option<String> {
+        self.api.as_ref().map(|_| format!("{}/redirects/traces/{}", self.location(), trace.id.0))
+    }
+
     /// Exports the spans, then posts the judge's scores. Phoenix keeps one copy however often it is called.
     pub async fn send(&self, trace: &Trace, limit: Duration) -> Result<(), CollectorError> {
         let trace = trace.clone();

@@ -3,6 +3,8 @@
 use askama::Template;
 use askama::filters::HtmlSafe;
 
+use super::Traced;
+
 #[derive(Template)]
 #[template(path = "parts/figures.html")]
 pub struct Figures(pub Vec<Figure>);
@@ -11,7 +13,7 @@ impl HtmlSafe for Figures {}
 
 pub struct Figure {
     label: &'static str,
-    value: Option<String>,
+    value: Option<Traced>,
     note: String,
     alarm: bool,
 }
@@ -20,7 +22,7 @@ impl Figure {
     /// With no value it shows a dash, and `missing` says why.
     pub fn new(label: &'static str, value: Option<String>, missing: &str) -> Figure {
         let note = if value.is_some() { String::new() } else { missing.to_owned() };
-        Figure { label, value, note, alarm: false }
+        Figure { label, value: value.map(Traced::plain), note, alarm: false }
     }
 
     pub fn known(label: &'static str, value: String) -> Figure {
@@ -33,6 +35,10 @@ impl Figure {
             (Some(_), Some(note)) => Figure { note, ..self },
             _ => self,
         }
+    }
+
+    pub fn fact(self, id: &str) -> Figure {
+        Figure { value: self.value.map(|value| Traced { fact: Some(id.to_owned()), ..value }), ..self }
     }
 
     pub fn alarm(self, alarm: bool) -> Figure {

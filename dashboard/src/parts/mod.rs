@@ -2,12 +2,14 @@
 
 mod figures;
 mod table;
+mod traced;
 
 use askama::Template;
 use askama::filters::HtmlSafe;
 
 pub use figures::{Figure, Figures};
 pub use table::{Cell, Emphasis, Table};
+pub use traced::Traced;
 
 use crate::charts::{CashChart, ReplayChart, ScenarioChart, ServiceChart};
 use crate::sections::Action;
@@ -27,6 +29,19 @@ impl Section {
     pub fn new(id: &'static str, title: &'static str, blocks: impl IntoIterator<Item = Block>) -> Section {
         let has_content = |block: &Block| !matches!(block, Block::Table(table) if table.is_empty());
         Section { id, title, blocks: blocks.into_iter().filter(has_content).collect() }
+    }
+
+    /// Its first block, and the rest.
+    pub fn split(mut self) -> [Section; 2] {
+        let rest = self.blocks.split_off(self.blocks.len().min(1));
+        [
+            Section { id: "summary", title: "", blocks: self.blocks },
+            Section { blocks: rest, title: "", ..self },
+        ]
+    }
+
+    pub fn untitled(self) -> Section {
+        Section { title: "", ..self }
     }
 }
 

@@ -4,7 +4,7 @@ use askama::Template;
 use askama::filters::HtmlSafe;
 use wco_ledger::words;
 
-use super::Block;
+use super::{Block, Traced};
 use crate::charts::Bar;
 
 /// A table with more rows may run over the end of a printed page.
@@ -45,6 +45,9 @@ pub enum Cell {
     Noted(String, String),
     /// With the number of the action that it links to.
     Action(usize, String),
+    Traced(Traced),
+    /// With its address.
+    Link(String, String),
     Bar(Bar),
     /// A figure that the books cannot give.
     Missing,
@@ -110,6 +113,18 @@ impl<'a, T> Columns<'a, T> {
         if !cells.iter().all(|cell| matches!(cell, Cell::Text(text) if text.is_empty())) {
             self.table.heads.push((head.to_owned(), class));
             self.table.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.cells.push((cell, class)));
+        }
+        self
+    }
+
+    /// Gives the fact behind each figure in the last column.
+    pub fn facts(mut self, fact: impl Fn(&'a T) -> Option<String>) -> Self {
+        for (row, item) in self.table.rows.iter_mut().zip(self.listed) {
+            if let Some((cell, _)) = row.cells.last_mut()
+                && let Cell::Text(text) = cell
+            {
+                *cell = Cell::Traced(Traced { text: std::mem::take(text), fact: fact(item) });
+            }
         }
         self
     }

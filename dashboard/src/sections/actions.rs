@@ -3,7 +3,7 @@
 use askama::Template;
 use askama::filters::HtmlSafe;
 use wco_ledger::{Money, words};
-use wco_report::{Author, Dimension, Inquiry, Recommendation, Report, Score};
+use wco_report::{Assignment, Author, Dimension, Inquiry, Recommendation, Report, Score, State};
 
 use super::governance;
 use super::lists::{capitalised, signed_days, worklist};
@@ -26,9 +26,25 @@ pub struct Action {
     cautions: [(&'static str, Vec<String>); 3],
     inquiries: Vec<Inquiry>,
     tables: Vec<Table>,
+    /// On the dashboard, which also folds the detail away.
+    pub controls: Option<Controls>,
 }
 
 impl HtmlSafe for Action {}
+
+#[derive(Template)]
+#[template(path = "app/controls.html")]
+pub struct Controls {
+    pub id: String,
+    pub state: State,
+    pub may_decide: bool,
+    /// The last word that a person had on it.
+    pub decision: Option<String>,
+    pub assignment: Option<Assignment>,
+    pub has_worklist: bool,
+}
+
+impl HtmlSafe for Controls {}
 
 pub fn section(report: &Report) -> Option<Section> {
     let card = |advice| Block::Action(Box::new(Action::new(report, advice)));
@@ -37,18 +53,22 @@ pub fn section(report: &Report) -> Option<Section> {
 }
 
 impl Action {
-    fn new(report: &Report, advice: &Recommendation) -> Action {
+    pub fn new(report: &Report, advice: &Recommendation) -> Action {
         let step = (1..).zip(report.steps()).find(|(_, (_, it))| it.id == advice.id);
         let money = |amount| words::money(amount, report.currency);
         let counted = |amount: Money| if amount.is_zero() { "None".to_owned() } else { money(amount) };
+        let fact = |name| format!("lever.{}.{name}", advice.key);
         let once = advice.one_off_profit;
         let figures = [
-            Some(Figure::known("One-off cash", counted(advice.cash_released))),
-            Some(Figure::known("Yearly profit", counted(advice.annual_profit))),
+            Some(Figure::known("One-off cash", counted(advice.cash_released)).fact(&fact("cash"))),
+            Some(Figure::known("Yearly profit", counted(advice.annual_profit)).fact(&fact("profit"))),
             (!once.is_zero()).then(|| Figure::known("One-off profit", money(once))),
             advice.cost.filter(|cost| !cost.is_zero()).map(|cost| Figure::known("Cost", money(cost))),
             step.map(|(_, (step, _))| {
                 Figure::new("Cycle, in days", step.ccc_days.map(signed_days), "Needs monthly figures")
+            }),
+            advice.score.as_ref().map(|score| {
+                Figure::known("Judge’s score", format!("{} / 10", words::number(score.overall, 1)))
             }),
             Some(Figure::known("Confidence", capitalised(advice.confidence.key()))),
         ];
@@ -85,6 +105,7 @@ impl Action {
                 ("The case against, by the model", Vec::from_iter(advice.case_against.clone())),
             ],
             inquiries: advice.inquiries.clone(),
+            controls: None,
             tables: tables.filter(|table| !table.is_empty()).collect(),
         }
     }
@@ -97,6 +118,7 @@ fn evidence(report: &Report, advice: &Recommendation) -> Table {
         .text("Fact", |(_, fact)| fact.map(|fact| fact.label.as_str()))
         .text("Id", |(id, _)| id.as_str())
         .figure("Value", |(_, fact)| fact.map(|fact| fact.value.words(report.currency)))
+        .facts(|(id, _)| Some(id.to_string()))
         .dash("the report does not hold that fact")
         .table()
 }

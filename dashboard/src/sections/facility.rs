@@ -11,11 +11,13 @@ pub fn section(report: &Report) -> Option<Section> {
     let overdrawn = facility.availability.is_some_and(Money::is_negative);
     let meaning = if overdrawn { "More is drawn than is allowed" } else { "Within limit and base" };
     let figures = Figures(vec![
-        Figure::known("Limit", money(facility.limit)),
+        Figure::known("Limit", money(facility.limit)).fact("facility.limit"),
         Figure::new("Borrowing base", facility.borrowing_base.map(money), "Needs receivables and inventory")
+            .fact("facility.borrowing_base")
             .note(facility.eligible_receivables.map(|it| format!("Eligible receivables {}", money(it)))),
-        Figure::known("Drawn", money(facility.drawn)),
+        Figure::known("Drawn", money(facility.drawn)).fact("facility.drawn"),
         Figure::new("Available", facility.availability.map(money), "Needs the borrowing base")
+            .fact("facility.availability")
             .note(meaning.to_owned())
             .alarm(overdrawn),
     ]);

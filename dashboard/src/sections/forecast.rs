@@ -33,6 +33,7 @@ fn weeks(report: &Report) -> Block {
         Some((number, week)) => Cell::from(amount(*number, week).map(words::whole)),
         None => Cell::from(""),
     };
+    let fact = |row: &Row, name: &str| row.map(|(number, _)| format!("forecast.week_{number}.{name}"));
     let mut table = Table::of("Week by week", &rows).class("weeks").label("Week, ending", |row| match row {
         Some((number, week)) => Cell::Noted(number.to_string(), words::day_and_month(week.end)),
         None => Cell::from("Total"),
@@ -40,7 +41,7 @@ fn weeks(report: &Report) -> Block {
     for line in Line::ALL {
         let is_known = is_known(report, line);
         let amount = |week: &Week| week.lines.get(&line).copied().filter(|_| is_known);
-        table = table.figure(line.label(), |row| flow(row, &amount));
+        table = table.figure(line.label(), |row| flow(row, &amount)).facts(|row| fact(row, line.key()));
     }
     table = table
         .figure("Net flow", |row| flow(row, &|week| Some(week.net)))
@@ -48,7 +49,9 @@ fn weeks(report: &Report) -> Block {
     if let Some(opening) = forecast.opening_cash {
         table = table
             .figure("Closing cash", |row| balance(row, &|_, week| week.closing_cash))
+            .facts(|row| fact(row, "closing_cash"))
             .figure("Lowest day", |row| balance(row, &|_, week| week.lowest_cash))
+            .facts(|row| fact(row, "lowest_cash"))
             .note(format!("Opening cash is {}.", words::money(opening, report.currency)));
         if !report.roadmap.steps.is_empty() {
             let closing = |number: usize, _: &Week| report.roadmap.daily_cash.get(number * 7 - 1).copied();

@@ -24,13 +24,16 @@ pub fn section(report: &Report) -> Section {
         Figure::new(label, amount.map(money), "Needs demand or usage").note(meaning.to_owned())
     };
     let figures = Figures(vec![
-        Figure::known("Stock at cost", money(value)).note(words::count(stock.items.len(), "item")),
+        Figure::known("Stock at cost", money(value))
+            .fact("inventory.value")
+            .note(words::count(stock.items.len(), "item")),
         Figure::new("Carrying cost", stock.carrying_cost.map(money), "Needs a carrying cost rate")
+            .fact("inventory.carrying_cost")
             .note("A year".to_owned()),
-        by_demand("Short", stock.short, "To bring items up to their reorder points"),
-        by_demand("Excess", stock.excess, "Above the reorder point plus one order"),
-        by_demand("Slow", stock.slow, "Over six months’ cover; overlaps excess"),
-        by_demand("Dead", stock.dead, "In stock with no demand"),
+        by_demand("Short", stock.short, "To bring items up to their reorder points").fact("inventory.short"),
+        by_demand("Excess", stock.excess, "Above the reorder point plus one order").fact("inventory.excess"),
+        by_demand("Slow", stock.slow, "Over six months’ cover; overlaps excess").fact("inventory.slow"),
+        by_demand("Dead", stock.dead, "In stock with no demand").fact("inventory.dead"),
     ]);
     let chart = ServiceChart::new(&stock.service_curve, report.currency);
     let blocks = [

@@ -6,7 +6,7 @@ use wco_report::{Aging, Worklist};
 use crate::charts::{Bar, Fill, Scale};
 use crate::parts::{Block, Cell, Emphasis, Table};
 
-pub fn aging(aging: &Aging, balance: Money) -> Block {
+pub fn aging(ledger: &str, aging: &Aging, balance: Money) -> Block {
     let buckets = Bucket::ALL.map(|bucket| (Some(bucket), aging.get(bucket)));
     let scale = Scale::covering(buckets.iter().filter_map(|(_, amount)| amount.map(Money::to_f64)));
     let rows: Vec<_> = buckets.into_iter().chain([(None, Some(balance))]).collect();
@@ -18,6 +18,9 @@ pub fn aging(aging: &Aging, balance: Money) -> Block {
             Some(Bar::new(scale, amount?.to_f64(), fill))
         })
         .figure("Amount", |(_, amount)| amount.map(words::whole))
+        .facts(|(bucket, _)| {
+            Some(bucket.map_or(format!("{ledger}.balance"), |it| format!("{ledger}.aging.{}", it.key())))
+        })
         .figure("Share", |(_, amount)| amount.and_then(|amount| share(amount, balance)).unwrap_or_default())
         .emphasis(|(bucket, _)| if bucket.is_none() { Emphasis::Total } else { Emphasis::None })
         .block()

@@ -2,23 +2,23 @@
 
 mod actions;
 mod backtest;
-mod cycle;
-mod facility;
-mod forecast;
+pub mod cycle;
+pub mod facility;
+pub mod forecast;
 mod governance;
-mod inventory;
-mod lists;
-mod method;
-mod payables;
+pub mod inventory;
+pub mod lists;
+pub mod method;
+pub mod payables;
 mod plan;
-mod receivables;
-mod roadmap;
-mod scenarios;
-mod timing;
+pub mod receivables;
+pub mod roadmap;
+pub mod scenarios;
+pub mod timing;
 
 use wco_report::Report;
 
-pub use actions::Action;
+pub use actions::{Action, Controls};
 pub use backtest::sections as backtest;
 pub use forecast::is_known;
 pub use scenarios::comparison;

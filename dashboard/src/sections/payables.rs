@@ -21,17 +21,20 @@ pub fn section(report: &Report) -> Section {
     let money = |amount| words::money(amount, currency);
     let taken = ledger.discounts.iter().filter(|discount| discount.decision == Decision::Take);
     let figures = Figures(vec![
-        Figure::known("Owed to suppliers", money(balance)),
+        Figure::known("Owed to suppliers", money(balance)).fact("payables.balance"),
         Figure::new("Overdue", ledger.overdue.map(money), "Needs due dates")
+            .fact("payables.overdue")
             .note(ledger.overdue.and_then(|it| share(it, balance)).map(|it| format!("{it} of the balance"))),
         Figure::new("DPO on purchases", ledger.dpo_on_purchases.map(words::days), "Needs monthly purchases")
+            .fact("payables.dpo_on_purchases")
             .note("In place of cost of goods sold".to_owned()),
         Figure::known("Discounts worth taking", money(taken.clone().map(|discount| discount.saving).sum()))
+            .fact("payables.discounts.take")
             .note(format!("On {}", words::count(taken.count(), "open bill"))),
     ]);
     let blocks = [
         Block::Figures(figures),
-        aging(&ledger.aging, balance),
+        aging("payables", &ledger.aging, balance),
         discounts(ledger, currency),
         suppliers(ledger),
         duplicates(ledger, currency),

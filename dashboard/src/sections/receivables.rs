@@ -17,15 +17,19 @@ fn blocks(ledger: &Receivables, currency: Currency) -> Option<Vec<Block>> {
     let balance = ledger.balance?;
     let money = |amount| words::money(amount, currency);
     let figures = Figures(vec![
-        Figure::known("Owed by customers", money(balance)),
+        Figure::known("Owed by customers", money(balance)).fact("receivables.balance"),
         Figure::new("Overdue", ledger.overdue.map(money), "Needs due dates")
+            .fact("receivables.overdue")
             .note(ledger.overdue.and_then(|it| share(it, balance)).map(|it| format!("{it} of the balance"))),
         Figure::new("Countback DSO", ledger.countback_dso.map(words::days), "Needs more months of revenue")
+            .fact("receivables.countback_dso")
             .note("Against the latest sales".to_owned()),
         Figure::new("Best possible DSO", ledger.best_possible_dso.map(words::days), "Needs monthly revenue")
+            .fact("receivables.best_possible_dso")
             .note("If nothing were overdue".to_owned()),
     ]);
-    let mut blocks = vec![Block::Figures(figures), aging(&ledger.aging, balance), customers(ledger)];
+    let mut blocks =
+        vec![Block::Figures(figures), aging("receivables", &ledger.aging, balance), customers(ledger)];
     blocks.extend(ledger.discount_offer.as_ref().map(|offer| discount_offer(offer, currency)));
     blocks.push(Block::Table(worklist("Invoices to chase", &ledger.worklist, TOP, currency)));
     Some(blocks)

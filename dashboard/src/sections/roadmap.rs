@@ -57,7 +57,9 @@ fn steps(report: &Report) -> Block {
             Row::Target => roadmap.target_ccc.map(words::tenths),
         })
         .figure("One-off cash", |row| amount(row, |it| it.cash_released, roadmap.cash_released))
+        .facts(|row| fact(row, "cash", "cash_released"))
         .figure("Yearly profit", |row| amount(row, |it| it.annual_profit, roadmap.annual_profit))
+        .facts(|row| fact(row, "profit", "annual_profit"))
         .figure("One-off profit", |row| {
             if has_one_off_profit {
                 amount(row, |it| it.one_off_profit, roadmap.one_off_profit)
@@ -68,6 +70,14 @@ fn steps(report: &Report) -> Block {
         .emphasis(|row| if matches!(row, Row::Step(..)) { Emphasis::None } else { Emphasis::Total })
         .dash("the books lack a part of the cycle, so its days cannot be counted");
     table.block()
+}
+
+fn fact(row: &Row, of_step: &str, total: &str) -> Option<String> {
+    match row {
+        Row::Today => None,
+        Row::Step(_, _, advice) => Some(format!("lever.{}.{of_step}", advice.key)),
+        Row::Target => Some(format!("roadmap.{total}")),
+    }
 }
 
 fn amount(row: &Row, of_step: fn(&Recommendation) -> Money, total: Money) -> String {

@@ -15,10 +15,14 @@ pub fn downside(report: &Report) -> Option<Section> {
 }
 
 pub fn comparison(comparison: &Comparison) -> Vec<Section> {
+    vec![side_by_side(comparison), method::findings(&comparison.findings)]
+}
+
+pub fn side_by_side(comparison: &Comparison) -> Section {
     let missing = Block::Missing("Without accounts.csv there are no balances to draw, only flows.");
     let chart = ScenarioChart::new(comparison).map_or(missing, |chart| Block::Scenarios(Box::new(chart)));
     let table = table(&comparison.outcomes().collect::<Vec<_>>(), comparison.minimum_cash);
-    vec![Section::new("scenarios", "Side by side", [chart, table]), method::findings(&comparison.findings)]
+    Section::new("scenarios", "Side by side", [chart, table])
 }
 
 fn table(outcomes: &[&ScenarioOutcome], minimum: Money) -> Block {

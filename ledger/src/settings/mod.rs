@@ -8,6 +8,7 @@ mod sector;
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use assumptions::{Assumptions, CollectionCurve, CollectionOdds};
@@ -79,7 +80,7 @@ impl Settings {
 }
 
 /// What a company is known by from run to run.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct CompanyId(String);
 

@@ -1,6 +1,7 @@
 //! How the roadmap is chosen and tested.
 
 use rust_decimal::Decimal;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Share;
@@ -41,7 +42,7 @@ impl Default for RoadmapSettings {
 }
 
 /// The path of cash that must stay above the minimum.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum CashPath {
     #[default]

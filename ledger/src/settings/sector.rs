@@ -1,9 +1,10 @@
 //! Sector benchmarks for the cash conversion cycle.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Days to set a company's own beside: context, not targets.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Benchmark {
     pub name: String,
     pub source: String,

@@ -5,11 +5,11 @@ mod rows;
 use std::sync::Arc;
 
 use wco_agents::Analysis;
-use wco_ledger::{Books, Fact, RowFilter, Source};
+use wco_ledger::{Fact, RowFilter, Source};
 use wco_report::{Explanation, Report};
 
 use crate::{Error, History};
-use rows::Rows;
+pub(crate) use rows::Rows;
 
 /// Nearer than this, by Jaro-Winkler similarity, an id is offered as what was meant.
 const LIKELY_TYPO: f64 = 0.85;
@@ -19,18 +19,32 @@ impl History {
     pub async fn explain(&self, report: &Report, id: &str, most_rows: usize) -> Result<Explanation, Error> {
         let books = self.books(&report.company_id, report.run).await?;
         let books = crate::earlier::recall(books, Some(&self.store), report.run).await;
-        let fact = match report.facts.get(id) {
-            Some(fact) => fact.clone(),
-            None => of_subject(&books, id).ok_or_else(|| unknown(report, id))?,
-        };
-        let (inputs, filters) = sources(report, &fact);
-        let flows = match filters.iter().any(|filter| matches!(filter, RowFilter::Flows { .. })) {
-            true => self.store.flows(&report.company_id, report.run).await?,
-            false => Vec::new(),
-        };
-        let rows = Rows { books: &books, report, flows: &flows, most: most_rows };
-        let rows = filters.iter().flat_map(|filter| rows.matching(filter)).collect();
-        Ok(Explanation { run: report.run, currency: report.currency, fact, inputs, rows })
+        let fact = fact(report, id, || async { Ok(Arc::new(Analysis::of(books.clone()))) }).await?;
+        let flows = self.store.flows(&report.company_id, report.run).await?;
+        Ok(Rows { books: &books, report, flows: &flows, skip: 0, most: most_rows }.explain(fact))
+    }
+}
+
+/// A report keeps facts for only a few parties and items. Any other's, such as `item.SKU-7.reorder_point`,
+/// is computed again from the run's books.
+pub(crate) async fn fact<F: Future<Output = Result<Arc<Analysis>, Error>>>(
+    report: &Report,
+    id: &str,
+    analyse: impl FnOnce() -> F,
+) -> Result<Fact, Error> {
+    if let Some(fact) = report.facts.get(id) {
+        return Ok(fact.clone());
+    }
+    let subject = id.split_once('.').filter(|(noun, _)| ["customer", "supplier", "item"].contains(noun));
+    let (noun, rest) = subject.ok_or_else(|| unknown(report, id))?;
+    of_subject(&*analyse().await?, noun, rest).ok_or_else(|| unknown(report, id))
+}
+
+impl Rows<'_> {
+    pub fn explain(&self, fact: Fact) -> Explanation {
+        let (inputs, filters) = sources(self.report, &fact);
+        let rows = filters.iter().flat_map(|filter| self.matching(filter)).collect();
+        Explanation { run: self.report.run, currency: self.report.currency, fact, inputs, rows }
     }
 }
 
@@ -52,13 +66,8 @@ fn sources(report: &Report, fact: &Fact) -> (Vec<Fact>, Vec<RowFilter>) {
     (facts.into_iter().skip(1).cloned().collect(), filters)
 }
 
-/// A report keeps facts for only a few parties and items. Any other's, such as `item.SKU-7.reorder_point`,
-/// is computed again from the run's books.
-fn of_subject(books: &Arc<Books>, id: &str) -> Option<Fact> {
-    let (noun, rest) =
-        id.split_once('.').filter(|(noun, _)| ["customer", "supplier", "item"].contains(noun))?;
+fn of_subject(analysis: &Analysis, noun: &str, rest: &str) -> Option<Fact> {
     let (name, figure) = rest.rsplit_once('.')?;
-    let analysis = Analysis::of(books.clone());
     let facts = analysis.facts_of(analysis.aliases.find(noun, name)?);
     let fact = facts.into_iter().find(|fact| fact.id.as_str().rsplit('.').next() == Some(figure))?;
     Some(Fact { label: analysis.aliases.reveal(&fact.label), ..fact })

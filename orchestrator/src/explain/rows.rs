@@ -3,10 +3,12 @@
 use wco_ledger::{Books, Date, Document, Line, Money, RowFilter, Side, words};
 use wco_report::{Decision, ExpectedFlows, Recommendation, Report, RowSet, StockItem, StockStatus};
 
-pub(super) struct Rows<'a> {
+pub(crate) struct Rows<'a> {
     pub books: &'a Books,
     pub report: &'a Report,
     pub flows: &'a [ExpectedFlows],
+    /// Of each table.
+    pub skip: usize,
     pub most: usize,
 }
 
@@ -249,7 +251,11 @@ impl Rows<'_> {
         rows.sort_by_key(|&(_, amount)| -amount.abs());
         let mut table = self.table(title, columns, &rows, |(row, _)| cells(row));
         table.columns.push(measure.to_owned());
-        table.rows.iter_mut().zip(&rows).for_each(|(cells, &(_, amount))| cells.push(self.cents(amount)));
+        table
+            .rows
+            .iter_mut()
+            .zip(rows.iter().skip(self.skip))
+            .for_each(|(cells, &(_, amount))| cells.push(self.cents(amount)));
         RowSet { total: Some(rows.iter().map(|&(_, amount)| amount).sum()), ..table }
     }
 
@@ -263,7 +269,7 @@ impl Rows<'_> {
         RowSet {
             title: title.to_owned(),
             columns: columns.map(str::to_owned).into(),
-            rows: rows.iter().take(self.most).map(|row| cells(row).into()).collect(),
+            rows: rows.iter().skip(self.skip).take(self.most).map(|row| cells(row).into()).collect(),
             count: rows.len(),
             total: None,
         }

@@ -17,7 +17,7 @@ async fn store_with(samples: &[&Sample]) -> (Site, Store) {
 async fn assert_holds(store: &Store, sample: &Sample) {
     let Sample { report, files, skip_bad_rows, flows, calls } = sample.clone();
     let (company, run) = (&sample.report.company_id, report.run);
-    let books = StoredBooks { files, as_of: report.as_of, skip_bad_rows };
+    let books = StoredBooks { company: company.clone(), files, as_of: report.as_of, skip_bad_rows };
     assert!(store.runs(company, usize::MAX).await.unwrap().contains(&report.summary()));
     assert_eq!(store.report(company, run).await.unwrap(), Some(report));
     assert!(store.books(company, run).await.unwrap() == Some(books));

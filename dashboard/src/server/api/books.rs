@@ -1,0 +1,63 @@
+//! A company's uploaded files and their settings.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::{Path, Query, Request, State};
+use axum::response::NoContent;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use wco_ledger::{Currency, Date, Money, SourceFile};
+use wco_orchestrator::BasicSettings;
+use wco_report::{Reading, UploadedFile};
+
+use super::Done;
+use crate::server::App;
+use crate::server::failure::Reply;
+use crate::server::guard::Visitor;
+use crate::server::paging::{Page, Paging};
+
+/// What is left out stays as it is.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewSettings {
+    /// The whole of company.toml.
+    text: Option<String>,
+    name: Option<String>,
+    currency: Option<Currency>,
+    as_of: Option<Date>,
+    minimum_cash: Option<Money>,
+}
+
+pub async fn reading(visitor: Visitor) -> Reply<Reading> {
+    Ok(Json(Arc::unwrap_or_clone(visitor.workspace.reading().await?)))
+}
+
+pub async fn files(visitor: Visitor, Query(paging): Query<Paging>) -> Reply<Page<UploadedFile>> {
+    paging.of(visitor.workspace.uploads().await?)
+}
+
+pub async fn upload(
+    State(app): State<App>,
+    visitor: Visitor,
+    Path(name): Path<String>,
+    request: Request,
+) -> Reply<Vec<UploadedFile>> {
+    let bytes = super::upload(&app, &visitor.workspace, request).await?;
+    Ok(Json(visitor.workspace.upload(SourceFile { name, bytes }).await?))
+}
+
+pub async fn remove(visitor: Visitor, Path(name): Path<String>) -> Done {
+    visitor.workspace.remove_upload(&name).await?;
+    Ok(NoContent)
+}
+
+pub async fn settings(visitor: Visitor) -> Reply<Option<String>> {
+    Ok(Json(visitor.workspace.settings_text().await?))
+}
+
+pub async fn change_settings(visitor: Visitor, Json(body): Json<NewSettings>) -> Done {
+    let NewSettings { text, name, currency, as_of, minimum_cash } = body;
+    visitor.workspace.change_settings(text, &BasicSettings { name, currency, as_of, minimum_cash }).await?;
+    Ok(NoContent)
+}

@@ -1,0 +1,152 @@
+//! What surrounds every page: the menu, whose figures these are, and any warning about them.
+
+use std::any::Any;
+
+use askama::Template;
+use axum::response::Html;
+use wco_ledger::{Level, words};
+use wco_orchestrator::OpenRun;
+use wco_report::{Member, Report, Role};
+
+use super::{Shown, Which, address};
+use crate::RenderError;
+use crate::parts::Traced;
+use crate::server::guard::Visitor;
+
+/// Each page's path, title, least role and whether it shows a run.
+const MENU: [(&str, &str, Role, bool); 11] = [
+    ("/", "Overview", Role::Viewer, true),
+    ("/roadmap", "Roadmap", Role::Viewer, true),
+    ("/forecast", "Forecast", Role::Viewer, true),
+    ("/receivables", "Receivables", Role::Viewer, true),
+    ("/payables", "Payables", Role::Viewer, true),
+    ("/inventory", "Inventory", Role::Viewer, true),
+    ("/scenarios", "Scenarios", Role::Viewer, true),
+    ("/agents", "Agents", Role::Viewer, true),
+    ("/data", "Data", Role::Viewer, false),
+    ("/runs", "Runs", Role::Viewer, false),
+    ("/settings", "Settings", Role::Admin, false),
+];
+
+pub struct Frame<'a> {
+    pub title: &'static str,
+    pub visitor: &'a Visitor,
+    pub which: &'a Which,
+    pub run: Option<&'a OpenRun>,
+}
+
+#[derive(Template)]
+#[template(path = "app/frame.html")]
+struct Framed<'a> {
+    title: &'static str,
+    member: &'a Member,
+    csrf_token: String,
+    menu: Vec<(String, &'static str)>,
+    report: Option<&'a Report>,
+    flags: Vec<Flag>,
+    /// A template's output.
+    body: String,
+}
+
+struct Flag {
+    is_alarm: bool,
+    lead: &'static str,
+    text: String,
+    /// Its address and its words.
+    link: Option<(String, &'static str)>,
+}
+
+#[derive(Template)]
+#[template(path = "app/empty.html")]
+struct Empty {
+    may_run: bool,
+}
+
+impl Frame<'_> {
+    /// For a page that shows no run.
+    pub async fn plain(title: &'static str, visitor: &Visitor, body: &(impl Template + Sync)) -> Shown {
+        Frame { title, visitor, which: &Which::default(), run: None }.show(body).await
+    }
+
+    /// For a company with no run yet.
+    pub async fn empty(title: &'static str, visitor: &Visitor) -> Shown {
+        Frame::plain(title, visitor, &Empty { may_run: visitor.workspace.member.role >= Role::Analyst }).await
+    }
+
+    pub async fn show(self, body: &(impl Template + Sync)) -> Shown {
+        let (member, flags) = (&self.visitor.workspace.member, self.flags().await?);
+        let body = match self.run {
+            Some(run) => body.render_with_values(&(Traced::RUN, run as &dyn Any)),
+            None => body.render(),
+        };
+        let link = |(path, title, _, shows_run)| {
+            (address(path, &[("run", if shows_run { self.which.name() } else { "" })]), title)
+        };
+        let page = Framed {
+            title: self.title,
+            member,
+            csrf_token: self.visitor.session.as_ref().map(|it| it.csrf_token()).unwrap_or_default(),
+            menu: MENU.into_iter().filter(|(_, _, least, _)| member.role >= *least).map(link).collect(),
+            report: self.run.map(OpenRun::report),
+            flags,
+            body: body.map_err(RenderError::from)?,
+        };
+        Ok(Html(page.render().map_err(RenderError::from)?))
+    }
+
+    async fn flags(&self) -> Result<Vec<Flag>, wco_orchestrator::Error> {
+        let (workspace, mut flags) = (&self.visitor.workspace, Vec::new());
+        let mut flag = |is_alarm, lead, text: &str, link: Option<(&str, _)>| {
+            flags.push(Flag {
+                is_alarm,
+                lead,
+                text: text.to_owned(),
+                link: link.map(|(to, words)| (to.to_owned(), words)),
+            });
+        };
+        let latest = workspace.runs(1).await?.pop();
+        if self.run.map_or(latest.as_ref().is_some_and(|it| it.demo), |run| run.report().demo) {
+            flag(false, "Demo.", "The company and all its figures are fictional.", None);
+        }
+        let Some((run, latest)) = self.run.zip(latest) else { return Ok(flags) };
+        let report = run.report();
+        if latest.run != report.run && self.which.run.is_some() {
+            flag(false, "An earlier run.", "There is a newer one.", Some(("/", "See the latest")));
+        } else if let Some(days) = run.stale_days().await? {
+            flag(
+                true,
+                "Stale books.",
+                &format!("They are {days} days old, and the forecast starts from then."),
+                Some(("/data", "Supply newer files")),
+            );
+        }
+        if let Some(job) =
+            workspace.jobs(1).await?.pop().filter(|job| job.error.is_some() && job.due_at > latest.created_at)
+        {
+            flag(
+                true,
+                "The last run failed.",
+                "These figures are from before it.",
+                Some((&address("/agents", &[("job", &job.id.0)]), "See why")),
+            );
+        }
+        let findings = format!("{}#findings", address("/forecast", &[("run", &report.run.to_string())]));
+        if report.incomplete {
+            flag(
+                true,
+                "Incomplete.",
+                "Rows that could not be read were left out, so any figure may be wrong.",
+                Some((&findings, "See which")),
+            );
+        } else if let Some(error) = report.findings.iter().find(|finding| finding.level == Level::Error) {
+            flag(true, "Check this first.", &error.message, Some((&findings, "All findings")));
+        }
+        Ok(flags)
+    }
+}
+
+impl Framed<'_> {
+    fn date(report: &Report) -> String {
+        words::date(report.as_of)
+    }
+}

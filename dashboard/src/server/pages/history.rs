@@ -1,0 +1,108 @@
+//! Runs past and to come, and the alerts that they raised.
+
+use askama::Template;
+use axum::extract::Query;
+use jiff::tz::TimeZone;
+use wco_ledger::words;
+use wco_orchestrator::Upcoming;
+use wco_report::{Alert, Channel, CyclePoint, Job, JobKind, JobState, RunSummary};
+
+use super::pager::{Pager, Position, ROWS};
+use super::series::Series;
+use super::{Frame, Shown, Which, address, time};
+use crate::parts::{Cell, Emphasis, Table};
+use crate::server::guard::Visitor;
+
+const DATES: usize = 400;
+const RECENT: usize = 10;
+
+#[derive(Template)]
+#[template(path = "app/history.html")]
+struct History {
+    upcoming: [Upcoming; 2],
+    cycle: Option<Series>,
+    runs: Table,
+    pager: Pager,
+    more: [Table; 2],
+}
+
+pub async fn page(visitor: Visitor, Query(position): Query<Position>) -> Shown {
+    let workspace = &visitor.workspace;
+    let (zone, all) =
+        (workspace.preferences().await?.time_zone, workspace.runs(position.skip() + ROWS + 1).await?);
+    let points = match Which::default().open(&visitor).await? {
+        Some(run) => run.cycles(DATES).await?,
+        None => Vec::new(),
+    };
+    let page = History {
+        upcoming: workspace.upcoming().await?,
+        cycle: cycle(&points),
+        runs: runs(&all.iter().skip(position.skip()).take(ROWS).collect::<Vec<_>>(), &zone),
+        pager: position.pager(all.len(), false, "/runs", &[]),
+        more: [jobs(&workspace.jobs(RECENT).await?, &zone), alerts(&workspace.alerts(RECENT).await?, &zone)],
+    };
+    Frame::plain("Runs", &visitor, &page).await
+}
+
+fn kind(kind: JobKind) -> &'static str {
+    ["Forecast", "Full analysis"][kind as usize]
+}
+
+fn cycle(points: &[CyclePoint]) -> Option<Series> {
+    let point = |CyclePoint { as_of, cycle, .. }: &CyclePoint| {
+        let second = TimeZone::UTC.to_timestamp(as_of.civil().into()).ok()?.as_second();
+        Some((second, [cycle.ccc, cycle.dso, cycle.dio, cycle.dpo]))
+    };
+    Series::new(
+        "The cycle, in days",
+        ["CCC", "DSO", "DIO", "DPO"],
+        &points.iter().rev().filter_map(point).collect::<Vec<_>>(),
+    )
+}
+
+fn runs(runs: &[&RunSummary], zone: &str) -> Table {
+    Table::of("Runs", runs)
+        .label("Books at", |it| {
+            Cell::Link(words::date(it.as_of), address("/", &[("run", &it.run.to_string())]))
+        })
+        .label("Made", |it| time(it.created_at, zone))
+        .label("Kind", |it| {
+            format!(
+                "{}{}",
+                kind(if it.forecast_only { JobKind::Forecast } else { JobKind::Analysis }),
+                if it.demo { ", demo" } else { "" }
+            )
+        })
+        .label("Advice by", |it| it.adviser.as_deref().unwrap_or("Rules"))
+        .figure("CCC", |it| it.ccc.map(words::tenths))
+        .figure("Lowest cash", |it| it.lowest_cash.map(|cash| words::money(cash, it.currency)))
+        .figure("Weeks at risk", |it| it.risk_weeks.to_string())
+        .figure("Cash to release", |it| words::money(it.cash_released, it.currency))
+        .table()
+}
+
+fn jobs(jobs: &[Job], zone: &str) -> Table {
+    Table::of("Latest jobs", jobs)
+        .label("Due", |it| Cell::Link(time(it.due_at, zone), address("/agents", &[("job", &it.id.0)])))
+        .label("Kind", |it| kind(it.kind))
+        .label("Asked by", |it| it.asked_by.as_ref().map_or("The schedule", |user| user.as_str()))
+        .text("State", |it| Cell::Noted(it.state.label().to_owned(), it.error.clone().unwrap_or_default()))
+        .emphasis(|it| if it.state == JobState::Failed { Emphasis::Alarm } else { Emphasis::None })
+        .table()
+}
+
+fn alerts(alerts: &[Alert], zone: &str) -> Table {
+    Table::of("Latest alerts", alerts)
+        .label("Raised", |it| time(it.created_at, zone))
+        .text("About", |it| it.subject.as_str())
+        .label("By", |it| if it.channel == Channel::Email { "Email" } else { "Webhook" })
+        .text("Delivery", |it| match (it.sent_at, &it.error) {
+            (Some(_), _) => Cell::from("Sent"),
+            (None, None) => Cell::from("Waiting"),
+            (None, Some(why)) => Cell::Noted(
+                format!("Not sent in {}", words::count(it.attempts as usize, "attempt")),
+                why.clone(),
+            ),
+        })
+        .table()
+}

@@ -1,0 +1,192 @@
+//! Every route, and the least role that may use it.
+
+use serde_json::Value;
+use wco_orchestrator::{Changes, NewJob, NewPreferences, ServiceHealth, Upcoming, Welcome};
+use wco_report::{
+    Alert, Assignment, Comparison, CyclePoint, Evaluation, Explanation, Job, Member, Preferences,
+    PromptEvent, PromptVersion, Reading, Recommendation, Report, Role, Ruling, RunSummary, StoredScore,
+    Token, Trace, UploadedFile,
+};
+
+use super::api::{advice, books, jobs, people, prompts, runs, session};
+use super::listing::Selection;
+use super::paging::{Page, Paging};
+use super::route::{Access, Route, delete, get, patch, post, put};
+use super::{assets, openapi, pages};
+
+const OPEN: Access = Access::Open;
+const VIEWER: Access = Access::From(Role::Viewer);
+const ANALYST: Access = Access::From(Role::Analyst);
+const APPROVER: Access = Access::From(Role::Approver);
+const ADMIN: Access = Access::From(Role::Admin);
+
+pub fn all() -> Vec<Route> {
+    let pages = for_browsers().into_iter().map(|route| route.gives_media("text/html"));
+    let general = [
+        get(
+            "/api/health",
+            OPEN,
+            jobs::health,
+            "The store, the model and the collector; 503 if the store is down",
+        )
+        .gives::<ServiceHealth>(),
+        get("/api/openapi.json", VIEWER, openapi::document, "This description").gives::<Value>(),
+        get("/assets/{name}", OPEN, assets::file, "A style sheet, script or icon").gives_media("*/*"),
+    ];
+    let api = [of_runs(), of_advice(), of_books(), of_jobs(), of_sessions(), of_people()];
+    general.into_iter().chain(api.into_iter().flatten()).chain(pages).collect()
+}
+
+#[rustfmt::skip]
+fn of_runs() -> Vec<Route> {
+    vec![
+        post("/api/analyze", ANALYST, runs::analyze, "Run one JSON document of books, and wait for the report")
+            .takes_media("application/json").gives::<Report>(),
+        get("/api/runs", VIEWER, runs::list, "Runs, the newest first")
+            .query::<Paging>().gives::<Page<RunSummary>>(),
+        get("/api/runs/{run}", VIEWER, runs::report, "A report as it was made; `latest` names the newest")
+            .gives::<Report>(),
+        get("/api/runs/{run}/report.html", VIEWER, runs::board_report, "The board report, as one file")
+            .gives_media("text/html"),
+        get("/api/runs/{run}/changes", VIEWER, runs::changes, "What is different from a week before")
+            .gives::<Option<Changes>>(),
+        get("/api/runs/{run}/cycles", VIEWER, runs::cycles, "The cycle at each date up to the run's")
+            .query::<Paging>().gives::<Page<CyclePoint>>(),
+        get("/api/runs/{run}/facts/{fact}", VIEWER, runs::explain, "A figure's formula, inputs and rows")
+            .query::<Paging>().gives::<Explanation>(),
+        get("/api/runs/{run}/lists/{list}", VIEWER, runs::rows, "invoices, customers, bills, suppliers, discounts or items")
+            .query::<Paging>().query::<Selection>().gives::<Page<Value>>(),
+        get("/api/runs/{run}/lists/{list}/csv", VIEWER, runs::spreadsheet, "The same list, whole")
+            .query::<Selection>().gives_media("text/csv"),
+        get("/api/runs/{run}/trace", VIEWER, runs::trace, "The run's steps, times and tokens")
+            .gives::<Trace>(),
+        post("/api/runs/{run}/comparison", ANALYST, runs::compare, "Scenarios beside the base; nothing is stored")
+            .takes::<runs::Scenarios>().gives::<Comparison>(),
+        post("/api/runs/{run}/comparison.html", ANALYST, pages::scenarios::compared, "The same, as part of a page")
+            .takes::<runs::Scenarios>().gives_media("text/html"),
+    ]
+}
+
+#[rustfmt::skip]
+fn of_advice() -> Vec<Route> {
+    vec![
+        get("/api/recommendations", VIEWER, advice::list, "A run's advice, as people have since left it")
+            .query::<pages::Which>().query::<Paging>().gives::<Page<Recommendation>>(),
+        get("/api/recommendations/{id}/worklist", VIEWER, advice::worklist, "A recommendation's whole worklist")
+            .gives_media("text/csv"),
+        post("/api/recommendations/{id}/accept", APPROVER, advice::accept, "Accept a recommendation")
+            .takes::<advice::Reason>().gives::<Ruling>(),
+        post("/api/recommendations/{id}/reject", APPROVER, advice::reject, "Reject one, with a reason")
+            .takes::<advice::Reason>().gives::<Ruling>(),
+        put("/api/recommendations/{id}/assignment", APPROVER, advice::assign, "Say who is to carry it out")
+            .takes::<advice::Assignee>().gives::<Assignment>(),
+        get("/api/assignments", VIEWER, advice::assignments, "Who has which lever")
+            .query::<Paging>().gives::<Page<Assignment>>(),
+        get("/api/evaluations", VIEWER, advice::scores, "The judge's scores, the newest first")
+            .query::<Paging>().gives::<Page<StoredScore>>(),
+        post("/api/evaluate", ANALYST, advice::evaluate, "Check and score a run, a recommendation or a text")
+            .takes::<advice::ToJudge>().gives::<Vec<Evaluation>>(),
+        get("/api/prompts/{agent}", VIEWER, prompts::list, "An agent's prompt versions, the base first")
+            .query::<Paging>().gives::<Page<PromptVersion>>(),
+        post("/api/prompts/{agent}/approve", APPROVER, prompts::approve, "Put the proposed amendment on trial")
+            .gives::<Vec<PromptEvent>>(),
+        post("/api/prompts/{agent}/rollback", APPROVER, prompts::roll_back, "Roll an amendment back")
+            .takes::<prompts::Rollback>().gives::<Vec<PromptEvent>>(),
+    ]
+}
+
+#[rustfmt::skip]
+fn of_books() -> Vec<Route> {
+    vec![
+        get("/api/books", VIEWER, books::reading, "How the company's files read, and what is wrong")
+            .gives::<Reading>(),
+        get("/api/books/files", VIEWER, books::files, "The uploaded files")
+            .query::<Paging>().gives::<Page<UploadedFile>>(),
+        put("/api/books/files/{name}", ANALYST, books::upload, "Add or replace a file, or those in a zip")
+            .takes_media("application/octet-stream").gives::<Vec<UploadedFile>>(),
+        delete("/api/books/files/{name}", ANALYST, books::remove, "Remove an uploaded file"),
+        get("/api/books/settings", ANALYST, books::settings, "The uploaded books' company.toml")
+            .gives::<Option<String>>(),
+        patch("/api/books/settings", ANALYST, books::change_settings, "Change the uploaded books' settings")
+            .takes::<books::NewSettings>(),
+    ]
+}
+
+#[rustfmt::skip]
+fn of_jobs() -> Vec<Route> {
+    vec![
+        post("/api/jobs", ANALYST, jobs::start, "Start a run of the company's books, and answer at once")
+            .takes::<NewJob>().gives::<Job>(),
+        get("/api/jobs", VIEWER, jobs::list, "Jobs, the newest first")
+            .query::<Paging>().gives::<Page<Job>>(),
+        get("/api/jobs/{job}", VIEWER, jobs::one, "A job as it stands")
+            .gives::<Job>(),
+        get("/api/jobs/{job}/events", VIEWER, jobs::events, "The job as JSON at each change, until it ends")
+            .gives_media("text/event-stream"),
+        get("/api/schedule", VIEWER, jobs::schedule, "When the next runs are due")
+            .gives::<Vec<Upcoming>>(),
+        get("/api/alerts", VIEWER, jobs::alerts, "Alerts and their delivery, the newest first")
+            .query::<Paging>().gives::<Page<Alert>>(),
+        get("/api/preferences", ADMIN, jobs::preferences, "The schedule, and where alerts go")
+            .gives::<Preferences>(),
+        patch("/api/preferences", ADMIN, jobs::change_preferences, "Change them")
+            .takes::<NewPreferences>().gives::<Preferences>(),
+    ]
+}
+
+#[rustfmt::skip]
+fn of_sessions() -> Vec<Route> {
+    vec![
+        post("/api/session", OPEN, session::sign_in, "Sign in, for a cookie")
+            .takes::<session::SignIn>().gives::<session::Caller>(),
+        post("/api/welcome", OPEN, session::welcome, "Use a one-time link's code, for a cookie")
+            .takes::<Welcome>().gives::<session::Caller>(),
+        get("/api/session", VIEWER, session::current, "Who is calling, and in what role")
+            .gives::<session::Caller>(),
+        delete("/api/session", VIEWER, session::sign_out, "Sign out; not for tokens"),
+        put("/api/session/company", VIEWER, session::switch, "Move to another of one's companies; not for tokens")
+            .takes::<session::Switch>().gives::<session::Caller>(),
+        put("/api/session/password", VIEWER, session::change_password, "Change one's password; not for tokens")
+            .takes::<session::NewPassword>().gives::<session::Caller>(),
+    ]
+}
+
+#[rustfmt::skip]
+fn of_people() -> Vec<Route> {
+    vec![
+        get("/api/tokens", VIEWER, people::tokens, "One's own tokens, or for an admin the company's")
+            .query::<Paging>().gives::<Page<Token>>(),
+        post("/api/tokens", VIEWER, people::create_token, "Make a token, of at most one's own role")
+            .takes::<people::NewRole>().gives::<people::ShownOnce>(),
+        delete("/api/tokens/{token}", VIEWER, people::revoke_token, "Revoke a token, by its id"),
+        get("/api/members", ADMIN, people::members, "The company's people")
+            .query::<Paging>().gives::<Page<Member>>(),
+        post("/api/invitations", ADMIN, people::invite, "Make a link by which to join, or set a new password")
+            .takes::<people::Invitee>().gives::<people::ShownOnce>(),
+        put("/api/members/{user}", ADMIN, people::change_role, "Change a member's role")
+            .takes::<people::NewRole>(),
+        delete("/api/members/{user}", ADMIN, people::remove, "Remove a member, with their tokens"),
+        post("/api/companies", Access::Owner, people::add_company, "Make a company")
+            .takes::<people::NewCompany>(),
+    ]
+}
+
+fn for_browsers() -> Vec<Route> {
+    vec![
+        get("/sign-in", OPEN, pages::entry::sign_in, "Sign in"),
+        get("/welcome", OPEN, pages::entry::welcome, "Use a one-time link"),
+        get("/", VIEWER, pages::overview::page, "Overview"),
+        get("/roadmap", VIEWER, pages::roadmap::page, "Roadmap"),
+        get("/forecast", VIEWER, pages::ledgers::forecast, "Forecast"),
+        get("/receivables", VIEWER, pages::ledgers::receivables, "Receivables"),
+        get("/payables", VIEWER, pages::ledgers::payables, "Payables"),
+        get("/inventory", VIEWER, pages::ledgers::inventory, "Inventory"),
+        get("/explain", VIEWER, pages::explain::page, "A figure's formula and rows"),
+        get("/scenarios", VIEWER, pages::scenarios::page, "Scenarios"),
+        get("/agents", VIEWER, pages::agents::page, "Agents"),
+        get("/data", VIEWER, pages::data::page, "Data"),
+        get("/runs", VIEWER, pages::history::page, "Run history"),
+        get("/account", VIEWER, pages::settings::account, "One's own account"),
+        get("/settings", ADMIN, pages::settings::page, "Settings"),
+    ]
+}

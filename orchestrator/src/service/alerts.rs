@@ -1,0 +1,183 @@
+//! What is worth an alert. Each has an id that says what it is about, and an id goes out once.
+
+use wco_ledger::{CompanyId, Date, words};
+use wco_report::{Alert, Channel, Job, Member, Preferences, Report, RiskWeek, Role, RunId};
+use wco_storage::SecretHash;
+
+use super::schedule::day_of;
+use super::{OpenRun, Service, Workspace, user_named};
+use crate::{Error, clock};
+
+/// How many dates are searched for the one on which the cycle passed its threshold.
+const DATES_SEARCHED: usize = 2000;
+const DIGEST_STEPS: usize = 3;
+
+struct News {
+    id: String,
+    subject: String,
+    lines: Vec<String>,
+}
+
+impl Service {
+    pub(super) async fn raise_alerts(
+        &self,
+        company: &CompanyId,
+        run: RunId,
+        with_digest: bool,
+    ) -> Result<(), Error> {
+        let preferences = self.store.preferences(company).await?;
+        if channels(&preferences).is_empty() {
+            return Ok(());
+        }
+        let reader = Member {
+            company: company.clone(),
+            user: user_named("schedule")?,
+            role: Role::Viewer,
+            is_owner: false,
+        };
+        let run = self.workspace(reader).open(run).await?;
+        let mut news = risks(run.report());
+        news.extend(cycle(&run, &preferences).await?);
+        if with_digest {
+            news.push(digest(&run, &preferences).await?);
+        }
+        let basis = basis(run.report(), run.stale_days().await?);
+        news.iter_mut().for_each(|it| it.lines.push(basis.clone()));
+        self.queue(company, &preferences, news).await
+    }
+
+    /// The same failure is told once a week.
+    pub(super) async fn raise_failure(&self, job: &Job, error: &Error) -> Result<(), Error> {
+        let (preferences, cause) = (self.store.preferences(&job.company).await?, error.to_string());
+        let id = format!(
+            "failed {} {:.16}",
+            week_of(day_of(&preferences, clock::now())),
+            SecretHash::of(&cause).as_str()
+        );
+        let news = News { id, subject: format!("the {} failed", job.kind.key()), lines: vec![cause] };
+        self.queue(&job.company, &preferences, vec![news]).await
+    }
+
+    async fn queue(
+        &self,
+        company: &CompanyId,
+        preferences: &Preferences,
+        news: Vec<News>,
+    ) -> Result<(), Error> {
+        let alert = |news: &News, channel: Channel| Alert {
+            id: format!("{} by {channel:?}", news.id).to_lowercase(),
+            company: company.clone(),
+            created_at: clock::now(),
+            channel,
+            subject: format!("{company}: {}", news.subject),
+            text: news.lines.join("\n"),
+            attempts: 0,
+            sent_at: None,
+            error: None,
+        };
+        let alerts: Vec<_> = news
+            .iter()
+            .flat_map(|news| channels(preferences).into_iter().map(move |channel| alert(news, channel)))
+            .collect();
+        Ok(self.store.queue_alerts(&alerts).await?)
+    }
+}
+
+impl Workspace {
+    /// The newest first.
+    pub async fn alerts(&self, limit: usize) -> Result<Vec<Alert>, Error> {
+        Ok(self.store().alerts(self.company(), limit).await?)
+    }
+}
+
+fn channels(preferences: &Preferences) -> Vec<Channel> {
+    let channels =
+        [(Channel::Webhook, preferences.webhook.is_some()), (Channel::Email, !preferences.emails.is_empty())];
+    channels.into_iter().filter_map(|(channel, is_set)| is_set.then_some(channel)).collect()
+}
+
+/// By the calendar, since a forecast's own weeks move with its date.
+fn week_of(date: Date) -> String {
+    date.civil().strftime("%G-W%V").to_string()
+}
+
+fn basis(report: &Report, stale_days: Option<i32>) -> String {
+    let caveat = match stale_days {
+        Some(days) => format!(" They are stale: {days} days old."),
+        None if report.demo => " This is the demo: the company and its figures are fictional.".to_owned(),
+        None => String::new(),
+    };
+    let rows = if report.incomplete { " Rows that could not be read were left out." } else { "" };
+    format!("From the books at {}, run {}.{caveat}{rows}", words::date(report.as_of), report.run.short())
+}
+
+/// One for each stretch of weeks at risk, known by the day on which cash first goes under the minimum in it.
+fn risks(report: &Report) -> Vec<News> {
+    let forecast = &report.forecast;
+    let news = |stretch: &[RiskWeek]| {
+        let (first, worst) = (stretch.first()?, stretch.iter().max_by_key(|risk| risk.shortfall)?);
+        let days = forecast.daily_cash.iter().zip(1..).skip((first.week - 1) * 7);
+        let from = report.as_of + days.into_iter().find(|(cash, _)| **cash < forecast.minimum_cash)?.1;
+        let money = |amount| words::money(amount, report.currency);
+        let weeks = words::weeks(&stretch.iter().map(|risk| risk.week).collect::<Vec<_>>());
+        let remedy = match stretch.iter().any(|risk| report.roadmap.risk_weeks.contains(&risk.week))
+            || report.roadmap.steps.is_empty()
+        {
+            true => "The roadmap does not close the gap.",
+            false => "The roadmap would close the gap.",
+        };
+        let (low, date, short) =
+            (money(worst.lowest.cash), words::date(worst.lowest.date), money(worst.shortfall));
+        Some(News {
+            id: format!("risk {}", week_of(from)),
+            subject: format!("cash goes under the minimum on {}", words::date(from)),
+            lines: vec![format!(
+                "At risk: {weeks}. The low is {low} on {date}, {short} under the minimum. {remedy}"
+            )],
+        })
+    };
+    forecast.risk_weeks.chunk_by(|one, next| one.week + 1 == next.week).filter_map(news).collect()
+}
+
+/// Once each time that it passes the threshold, however long it stays over.
+async fn cycle(run: &OpenRun, preferences: &Preferences) -> Result<Option<News>, Error> {
+    let (Some(threshold), Some(days)) = (preferences.ccc_threshold, run.report().ccc.ccc) else {
+        return Ok(None);
+    };
+    let points = run.cycles(DATES_SEARCHED).await?;
+    let first_over =
+        points.iter().take_while(|point| point.cycle.ccc.is_some_and(|days| days > threshold)).last();
+    Ok(first_over.map(|point| News {
+        id: format!("ccc over {threshold} since {}", point.as_of),
+        subject: format!("the cash cycle has passed {}", words::days(threshold)),
+        lines: vec![format!("It is {}.", words::days(days))],
+    }))
+}
+
+async fn digest(run: &OpenRun, preferences: &Preferences) -> Result<News, Error> {
+    let (report, changes) = (run.report(), run.changes().await?);
+    let figure = |id| {
+        report.facts.get(id).map(|fact| format!("{}: {}", fact.label, fact.value.words(report.currency)))
+    };
+    let mut lines: Vec<_> =
+        ["forecast.opening_cash", "forecast.lowest_cash", "ccc.ccc", "roadmap.cash_released"]
+            .into_iter()
+            .filter_map(figure)
+            .collect();
+    lines.push(format!("Weeks at risk: {}", report.forecast.risk_weeks.len()));
+    lines.extend(
+        report
+            .steps()
+            .zip(1..=DIGEST_STEPS)
+            .map(|((_, advice), number)| format!("Step {number}: {}", advice.title)),
+    );
+    if let Some(changes) = changes.filter(|it| !it.figures.is_empty()) {
+        lines.push(format!("Since {}:", words::date(changes.since)));
+        lines.extend(changes.figures.iter().map(|change| format!("- {}", change.words(report.currency))));
+    }
+    Ok(News {
+        id: format!("digest {}", week_of(day_of(preferences, clock::now()))),
+        subject: "this week's working capital".to_owned(),
+        lines,
+    })
+}

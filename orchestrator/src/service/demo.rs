@@ -1,0 +1,42 @@
+//! The demo company, with some weeks behind it.
+
+use std::sync::Arc;
+
+use uuid::Uuid;
+use wco_ledger::Provider;
+use wco_report::{Invitation, RunId};
+
+use super::{Secret, Service};
+use crate::{BooksSource, Error, HeldBooks, ModelChoice, RunRequest, run};
+
+impl Service {
+    /// For a throwaway store. Gives the code of a link that signs in. Only the latest week asks a model.
+    pub async fn stage_demo(&self) -> Result<Secret, Error> {
+        let (model, progress) = (self.model.clone(), self.notices());
+        let stage = move |environment| async move {
+            let (_, today) = run::read(&RunRequest::of(BooksSource::Demo))?;
+            for weeks in (0..=wco_demo::WEEKS_OF_HISTORY).rev() {
+                let (company, files, run) =
+                    (today.settings.id.clone(), wco_demo::books_before(weeks), RunId(Uuid::now_v7()));
+                let held = HeldBooks {
+                    company,
+                    files,
+                    received: today.as_of,
+                    is_demo: true,
+                    fresh_from: today.as_of,
+                    run,
+                    forecast_only: false,
+                };
+                let model = if weeks == 0 {
+                    model.clone()
+                } else {
+                    ModelChoice { provider: Some(Provider::None), ..ModelChoice::default() }
+                };
+                let request = RunRequest { model, ..RunRequest::of(BooksSource::Held(Arc::new(held))) };
+                crate::analyze(&environment, &request, progress.clone()).await?;
+            }
+            Ok(today.settings.id)
+        };
+        self.invite(&Invitation::Demo { company: self.apart(stage).await? }).await
+    }
+}

@@ -1,0 +1,133 @@
+//! One-time links: the first admin's, a colleague's, and the demo's.
+
+use std::net::IpAddr;
+
+use jiff::SignedDuration;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use wco_ledger::{CompanyId, Currency};
+use wco_report::{Invitation, Member, Preferences, Role, UserName};
+
+use super::people::company_named;
+use super::{Secret, Service, Session, Workspace, user_named};
+use crate::{Error, Fault, clock};
+
+const LIFE: SignedDuration = SignedDuration::from_hours(72);
+
+/// What the holder of a link fills in. Only the first start asks for more than a password.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Welcome {
+    pub code: Secret,
+    pub password: Option<Secret>,
+    pub user: Option<String>,
+    pub company: Option<String>,
+    pub currency: Option<Currency>,
+    pub time_zone: Option<String>,
+}
+
+impl Service {
+    /// The code that makes the first admin, if the server has none.
+    pub async fn first_start(&self) -> Result<Option<Secret>, Error> {
+        match self.is_set_up().await? {
+            true => Ok(None),
+            false => self.invite(&Invitation::SetUp).await.map(Some),
+        }
+    }
+
+    pub async fn is_set_up(&self) -> Result<bool, Error> {
+        Ok(self.store.has_owner().await?)
+    }
+
+    pub(super) async fn invite(&self, invitation: &Invitation) -> Result<Secret, Error> {
+        let code = Secret::random()?;
+        self.store.add_invitation(&code.hash(), invitation, clock::now() + LIFE).await?;
+        Ok(code)
+    }
+
+    /// Also says whether it sets a password, or asks for the one that its user has.
+    pub async fn invitation(&self, code: &Secret) -> Result<(Invitation, bool), Error> {
+        let invitation = self.store.invitation(&code.hash(), clock::now()).await?.ok_or_else(spent)?;
+        let sets_password = match &invitation {
+            Invitation::SetUp if self.is_set_up().await? => return Err(spent()),
+            // One company's admin must not gain a user's place in another by resetting their password.
+            Invitation::Join { company, user, is_trusted: false, .. } => {
+                self.store.memberships(user).await?.iter().all(|it| it.company == *company && !it.is_owner)
+            }
+            _ => true,
+        };
+        Ok((invitation, sets_password))
+    }
+
+    /// A mistake in the form does not spend the link.
+    pub async fn welcome(&self, form: Welcome, from: IpAddr) -> Result<Session, Error> {
+        let (invitation, sets_password) = self.invitation(&form.code).await?;
+        let password = form.password.unwrap_or_else(|| String::new().into());
+        let member = match invitation.clone() {
+            Invitation::SetUp => {
+                let (company, user) = (form.company.unwrap_or_default(), form.user.unwrap_or_default());
+                Member {
+                    company: company_named(&company)?,
+                    user: user_named(&user)?,
+                    role: Role::Admin,
+                    is_owner: true,
+                }
+            }
+            Invitation::Join { company, user, role, .. } => Member { company, user, role, is_owner: false },
+            Invitation::Demo { company } => {
+                Member { company, user: user_named("demo")?, role: Role::Admin, is_owner: false }
+            }
+        };
+        let hash = match invitation {
+            Invitation::Demo { .. } => None,
+            _ if sets_password => Some(self.new_password_hash(&password).await?),
+            _ => self.prove(&member.user, &password, from).await.map(|()| None)?,
+        };
+        if !self.store.use_invitation(&invitation).await? {
+            return Err(spent());
+        }
+        self.store.set_member(&member).await?;
+        if let Some(hash) = hash {
+            self.store.set_password(&member.user, &hash).await?;
+        }
+        if invitation == Invitation::SetUp {
+            self.start_preferences(&member.company, form.currency, form.time_zone).await?;
+        }
+        self.start_session(member).await
+    }
+
+    /// The zone is the browser's guess, so one that is not known is passed over.
+    pub(super) async fn start_preferences(
+        &self,
+        company: &CompanyId,
+        currency: Option<Currency>,
+        zone: Option<String>,
+    ) -> Result<(), Error> {
+        let before = self.store.preferences(company).await?;
+        let time_zone =
+            zone.filter(|name| jiff::tz::TimeZone::get(name).is_ok()).unwrap_or(before.time_zone.clone());
+        let preferences = Preferences { currency: currency.unwrap_or(before.currency), time_zone, ..before };
+        Ok(self.store.set_preferences(company, &preferences).await?)
+    }
+}
+
+impl Workspace {
+    /// For a new colleague, or one who has lost their password.
+    pub async fn invite(&self, user: UserName, role: Role) -> Result<Secret, Error> {
+        let (company, is_trusted) = (self.company().clone(), self.member.is_owner);
+        self.service.invite(&Invitation::Join { company, user, role, is_trusted }).await
+    }
+
+    pub(super) async fn withdraw_invitations(&self, user: &UserName) -> Result<(), Error> {
+        for (role, is_trusted) in Role::ALL.into_iter().flat_map(|role| [(role, false), (role, true)]) {
+            let (company, user) = (self.company().clone(), user.clone());
+            self.store().use_invitation(&Invitation::Join { company, user, role, is_trusted }).await?;
+        }
+        Ok(())
+    }
+}
+
+fn spent() -> Error {
+    Fault::Missing
+        .saying("This link has been used, or is over three days old. Sign in, or ask an admin for a new one.")
+}

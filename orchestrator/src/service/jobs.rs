@@ -1,0 +1,109 @@
+//! Asking for a run: at once, or as a job to follow.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use uuid::Uuid;
+use wco_ledger::{CompanyId, SourceFile};
+use wco_report::{Goal, Job, JobId, JobKind, JobState, Report};
+
+use super::books::{Shelf, Source, no_books};
+use super::{Service, Workspace};
+use crate::{Error, Event, Fault, Progress, RunRequest, clock};
+
+const MOST_WAITING: usize = 5;
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct NewJob {
+    pub kind: JobKind,
+    pub goal: Option<Goal>,
+    pub skip_bad_rows: bool,
+}
+
+impl NewJob {
+    pub(super) fn waiting(self, company: &CompanyId, id: JobId, due_at: Timestamp) -> Job {
+        Job {
+            id,
+            company: company.clone(),
+            due_at,
+            kind: self.kind,
+            asked_by: None,
+            goal: self.goal,
+            skip_bad_rows: self.skip_bad_rows,
+            state: JobState::Waiting,
+            attempts: 0,
+            run: None,
+            stage: "Waiting for a server".to_owned(),
+            agents: Default::default(),
+            error: None,
+        }
+    }
+}
+
+impl Service {
+    pub(super) fn notices(&self) -> Progress {
+        let service = self.clone();
+        Arc::new(move |event| {
+            if let Event::Notice(notice) = event {
+                service.log(&notice);
+            }
+        })
+    }
+}
+
+impl Workspace {
+    /// Runs one JSON document of books as this company's. The uploaded books stay as they are.
+    pub async fn analyze(&self, json: Vec<u8>) -> Result<Report, Error> {
+        self.check_not_demo().await?;
+        let source = Source::Given(SourceFile { name: "books.json".to_owned(), bytes: json });
+        let shelf = Shelf { company: self.company().clone(), preferences: self.preferences().await?, source };
+        let request = RunRequest {
+            model: self.service.model.clone(),
+            ..shelf.request(self.store(), None, false).await?
+        };
+        let progress = self.service.notices();
+        let report = self
+            .service
+            .apart(move |environment| async move { crate::analyze(&environment, &request, progress).await })
+            .await?;
+        if report.saved
+            && let Err(error) = self.service.raise_alerts(self.company(), report.run, false).await
+        {
+            self.service.log(&format!("Alerts could not be raised. {error}"));
+        }
+        Ok(report)
+    }
+
+    pub async fn start_job(&self, wanted: NewJob) -> Result<Job, Error> {
+        self.service.shelf(self.company()).await?.ok_or_else(no_books)?;
+        if matches!(wanted.goal, Some(Goal::Cash { amount, .. }) if !amount.is_positive() || amount.decimal() > wco_ledger::Money::LIMIT.into())
+        {
+            return Err(Fault::Invalid.saying("A target in cash is an amount above zero, such as 2000000."));
+        }
+        if self.jobs(MOST_WAITING).await?.iter().filter(|job| !job.state.has_ended()).count() == MOST_WAITING
+        {
+            return Err(Fault::Throttled
+                .saying(format!("{MOST_WAITING} runs are waiting already. Try again when one has ended.")));
+        }
+        let job = wanted.waiting(self.company(), JobId(Uuid::now_v7().to_string()), clock::now());
+        let job = Job { asked_by: Some(self.member.user.clone()), ..job };
+        self.store().queue_job(&job).await?;
+        self.service.queued.notify_one();
+        Ok(job)
+    }
+
+    pub async fn job(&self, id: &JobId) -> Result<Job, Error> {
+        self.store()
+            .job(self.company(), id)
+            .await?
+            .ok_or_else(|| Fault::Missing.saying("This company has no such job."))
+    }
+
+    /// The newest first.
+    pub async fn jobs(&self, limit: usize) -> Result<Vec<Job>, Error> {
+        Ok(self.store().jobs(self.company(), limit).await?)
+    }
+}

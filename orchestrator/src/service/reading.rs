@@ -1,0 +1,90 @@
+//! How a company's files read, before anything is run on them.
+
+use std::sync::Arc;
+
+use tokio::task::block_in_place;
+use wco_ingest::upload::{Use, use_of};
+use wco_ledger::{Books, Money, Side, SourceFile, Table};
+use wco_report::{FileReading, Reading};
+
+use super::Workspace;
+use super::books::Shelf;
+use super::schedule::day_of;
+use crate::{BooksSource, Environment, Error, RunRequest, clock, run};
+
+const BAD_VALUES_LISTED: usize = 50;
+
+impl Workspace {
+    pub async fn reading(&self) -> Result<Arc<Reading>, Error> {
+        let Some(shelf) = self.service.shelf(self.company()).await? else { return Ok(Arc::default()) };
+        // Books go stale by the day.
+        let key = (self.company().clone(), format!("{shelf:?} {}", day_of(&shelf.preferences, clock::now())));
+        let read =
+            async { self.service.apart(move |environment| read(environment, shelf)).await.map(Arc::new) };
+        self.service.readings.get_or_insert_async(&key, read).await
+    }
+}
+
+async fn read(environment: Environment, shelf: Shelf) -> Result<Reading, Error> {
+    let mut reading = Reading { source: shelf.origin(), ..Reading::default() };
+    let request = match shelf.request(&environment.open_store().await?, None, false).await {
+        Err(Error::Books(fault)) => return Ok(Reading { problems: vec![fault.to_string()], ..reading }),
+        request => request?,
+    };
+    let parse = |skip_bad_rows| {
+        block_in_place(|| run::read(&RunRequest { skip_bad_rows, ..request.clone() })).map(|(_, books)| books)
+    };
+    let books = match parse(false) {
+        Err(Error::Books(wco_ingest::Error::Unusable { problems, bad_rows })) => {
+            reading.bad_values = bad_rows.iter().take(BAD_VALUES_LISTED).map(ToString::to_string).collect();
+            (reading.problems, reading.bad_value_count) = (problems, bad_rows.len());
+            parse(true).ok()
+        }
+        books => Some(books?),
+    };
+    if let BooksSource::Held(held) = &request.books {
+        reading.files = held.files.iter().map(|it| file(it, books.as_ref())).collect();
+    }
+    if let Some(books) = books {
+        (reading.currency, reading.as_of) = (Some(books.currency()), Some(books.as_of));
+        (reading.minimum_cash, reading.findings) = (Some(books.settings.minimum_cash), books.findings);
+    }
+    Ok(reading)
+}
+
+fn file(file: &SourceFile, books: Option<&Books>) -> FileReading {
+    let (read_as, contents) = match use_of(&file.name) {
+        Some(Use::Table(table)) => (Some(table.name()), books.and_then(|books| contents(books, table))),
+        Some(Use::Settings) => (Some("settings"), None),
+        Some(Use::WholeBooks) => (Some("books"), None),
+        None => (None, None),
+    };
+    let (rows, total) = contents.unzip();
+    FileReading {
+        name: file.name.clone(),
+        bytes: file.bytes.len(),
+        read_as: read_as.map(str::to_owned),
+        rows,
+        total: total.flatten(),
+    }
+}
+
+/// How many records were read, and what they come to.
+fn contents(books: &Books, table: Table) -> Option<(usize, Option<Money>)> {
+    let ledger = |side| {
+        books
+            .ledger(side)
+            .map(|it| (it.documents.len(), Some(it.open().map(|(_, document)| document.open).sum())))
+    };
+    match table {
+        Table::Receivables => ledger(Side::Receivable),
+        Table::Payables => ledger(Side::Payable),
+        Table::Inventory => books.stock.as_ref().map(|stock| (stock.items.len(), None)),
+        Table::Accounts => Some((books.accounts.len(), books.opening_cash())),
+        Table::Financials => Some((books.financials.len(), None)),
+        Table::Schedule => Some((books.schedule.len(), None)),
+        Table::Orders => Some((books.orders.len(), None)),
+        // These are folded into other records as they are read.
+        Table::Payments | Table::Usage | Table::Rates => None,
+    }
+}

@@ -1,0 +1,81 @@
+//! What a server does unasked, until it is told to stop.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
+use wco_ledger::CompanyId;
+use wco_report::{JobId, JobKind};
+
+use super::{NewJob, Service, schedule};
+use crate::{Error, clock, spool};
+
+pub(super) const TICK: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Chore {
+    Schedule,
+    Jobs,
+    Alerts,
+}
+
+impl Service {
+    /// Queues what is due, works two jobs at a time and sends alerts. After `stop` it ends what it has begun.
+    pub async fn keep_up(&self, stop: CancellationToken) {
+        let chores = [Chore::Schedule, Chore::Jobs, Chore::Jobs, Chore::Alerts];
+        let chores = chores.map(|chore| self.clone().repeat(chore, stop.clone()));
+        tokio::task::JoinSet::from_iter(chores).join_all().await;
+    }
+
+    async fn repeat(self, chore: Chore, stop: CancellationToken) {
+        let (mut queued, mut last_fault) = (BTreeMap::new(), None);
+        while !stop.is_cancelled() {
+            let has_more = match chore {
+                Chore::Schedule => self.queue_due(&mut queued).await.map(|()| false),
+                Chore::Jobs => self.work_one_job().await,
+                Chore::Alerts => self.send_alerts().await.map(|()| false),
+            };
+            // A fault that lasts is logged once.
+            let fault = has_more.as_ref().err().map(Error::to_string);
+            fault.iter().filter(|_| fault != last_fault).for_each(|fault| self.log(fault));
+            last_fault = fault;
+            if !has_more.unwrap_or(false) {
+                tokio::select! {
+                    () = stop.cancelled() => {}
+                    () = sleep(TICK) => {}
+                    () = self.queued.notified(), if chore == Chore::Jobs => {}
+                }
+            }
+        }
+    }
+
+    /// Every server queues the same id for the same time, and the store takes it once.
+    async fn queue_due(
+        &self,
+        queued: &mut BTreeMap<(CompanyId, &'static str), Timestamp>,
+    ) -> Result<(), Error> {
+        for (company, preferences) in self.store.all_preferences().await? {
+            for kind in JobKind::BOTH {
+                let key = (company.clone(), kind.key());
+                let Some(due) = schedule::due(&preferences, kind, clock::now())
+                    .filter(|due| queued.get(&key) != Some(due))
+                else {
+                    continue;
+                };
+                let id = JobId(format!("{}-{}", kind.key(), due.strftime("%Y%m%dT%H%MZ")));
+                self.store
+                    .queue_job(&NewJob { kind, ..NewJob::default() }.waiting(&company, id, due))
+                    .await?;
+                queued.insert(key, due);
+            }
+        }
+        self.flush_spool().await
+    }
+
+    pub(super) async fn flush_spool(&self) -> Result<(), Error> {
+        let _alone = self.flushing.lock().await;
+        spool::flush(&self.environment, &self.store).await
+    }
+}

@@ -1,0 +1,97 @@
+//! Finished runs, kept on disk while the store cannot be reached.
+//!
+//! Each is a folder of `run.json` and the books' files by number, under a folder for its store.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde_json::json;
+use wco_ledger::SourceFile;
+use wco_report::{ExpectedFlows, ModelCall, Report, RunId};
+use wco_storage::{Learned, NewRun, Problem, SecretHash, Store, StoreError};
+
+use crate::{Environment, Error};
+
+const RECORD: &str = "run.json";
+
+#[derive(Deserialize)]
+struct Kept {
+    report: Report,
+    names: Vec<String>,
+    skip_bad_rows: bool,
+    flows: Vec<ExpectedFlows>,
+    calls: Vec<ModelCall>,
+    learned: Learned,
+}
+
+fn folder(environment: &Environment, location: &str) -> Option<PathBuf> {
+    Some(environment.spool.as_ref()?.join(SecretHash::of(location).as_str().get(..16)?))
+}
+
+/// Says whether it was kept, which it is only if waiting may cure `failure`.
+pub(crate) fn keep(environment: &Environment, failure: &Error, run: NewRun<'_>) -> bool {
+    let Error::Store(StoreError { location, problem: Problem::Unreachable(_) }) = failure else {
+        return false;
+    };
+    folder(environment, location)
+        .is_some_and(|folder| write(&folder.join(run.report.run.to_string()), run).is_ok())
+}
+
+pub(crate) fn holds(environment: &Environment, store: &Store, run: RunId) -> bool {
+    folder(environment, store.location()).is_some_and(|folder| folder.join(run.to_string()).exists())
+}
+
+fn write(place: &Path, run: NewRun<'_>) -> io::Result<()> {
+    let (partial, mut builder) = (place.with_extension("partial"), fs::DirBuilder::new());
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(&partial)?;
+    let NewRun { report, files, skip_bad_rows, flows, calls, learned } = run;
+    for (at, file) in files.iter().enumerate() {
+        fs::write(partial.join(at.to_string()), &file.bytes)?;
+    }
+    let names: Vec<_> = files.iter().map(|file| &file.name).collect();
+    let record = json!({"report": report, "names": names, "skip_bad_rows": skip_bad_rows, "flows": flows, "calls": calls, "learned": learned});
+    fs::write(partial.join(RECORD), record.to_string())?;
+    fs::rename(partial, place)
+}
+
+/// Saves every run that waits for this store. One that fails does not hold up the rest.
+pub(crate) async fn flush(environment: &Environment, store: &Store) -> Result<(), Error> {
+    let entries = folder(environment, store.location()).and_then(|folder| fs::read_dir(folder).ok());
+    let places = entries.into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut places: Vec<_> = places.filter(|place| place.extension().is_none()).collect();
+    places.sort();
+    let mut outcome = Ok(());
+    for place in places {
+        outcome = outcome.and(save(store, &place).await);
+    }
+    outcome
+}
+
+async fn save(store: &Store, place: &Path) -> Result<(), Error> {
+    let unreadable = |source| Error::Write { path: place.to_owned(), source };
+    let (kept, files) = read(place).map_err(unreadable)?;
+    let Kept { report, skip_bad_rows, flows, calls, learned, .. } = &kept;
+    match store
+        .save_run(NewRun { report, files: &files, skip_bad_rows: *skip_bad_rows, flows, calls, learned })
+        .await
+    {
+        // In a conflict, another server took the job over and ended it first.
+        Ok(()) | Err(StoreError { problem: Problem::RunConflict(_), .. }) => {
+            fs::remove_dir_all(place).map_err(unreadable)
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+fn read(place: &Path) -> io::Result<(Kept, Vec<SourceFile>)> {
+    let kept: Kept = serde_json::from_slice(&fs::read(place.join(RECORD))?)?;
+    let file = |(at, name): (usize, &String)| {
+        Ok(SourceFile { name: name.clone(), bytes: fs::read(place.join(at.to_string()))? })
+    };
+    let files = kept.names.iter().enumerate().map(file).collect::<io::Result<_>>()?;
+    Ok((kept, files))
+}
