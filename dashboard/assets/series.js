@@ -11,9 +11,11 @@ for (const place of document.querySelectorAll("[data-series]")) {
   const label = when(isBrief ? { timeStyle: "medium" } : { day: "numeric", month: "short" });
   const size = () => ({ width: place.clientWidth, height: 230 });
   const step = () => Math.ceil(times.length / (place.clientWidth / 90));
+  // With no pointer on the chart, the legend gives the latest point.
+  const latest = (plot, value, line, at) => (at === null ? plot.data[line].at(-1) : value)?.toFixed(1) ?? "none";
   const series = lines.map((name, at) => {
     const [stroke, width, dash] = LOOKS[at];
-    return { label: name, stroke: colour(stroke), width, dash, spanGaps: true, points: { fill: colour(stroke) } };
+    return { label: name, stroke: colour(stroke), width, dash, spanGaps: true, points: { fill: colour(stroke) }, value: latest };
   });
   const options = {
     ...size(),
@@ -21,7 +23,7 @@ for (const place of document.querySelectorAll("[data-series]")) {
     cursor: { drag: { x: false }, y: false },
     legend: { markers: { dash: (_, at) => ["solid", "solid", "dashed", "dotted"][at - 1] } },
     axes: [{ ...axis, splits: () => times.filter((_, at) => at % step() === 0), values: (_, all) => all.map(label) }, axis],
-    series: [{ label: "On", value: (_, time) => (time ? when({ dateStyle: "medium" })(time) : "--") }, ...series],
+    series: [{ label: "On", value: (_, time) => when({ dateStyle: "medium" })(time ?? times.at(-1)) }, ...series],
   };
   const plot = new uPlot(options, [times, ...lines.map((_, at) => points.map(([, values]) => values[at]))], place);
   new ResizeObserver(() => plot.setSize(size())).observe(place);

@@ -1,7 +1,9 @@
 //! When a stored run expected each open document to be paid, and why.
 
-use wco_ledger::Side;
-use wco_report::{ExpectedDocument, Report};
+use std::collections::HashMap;
+
+use wco_ledger::{Books, Document, Line, Money, Side};
+use wco_report::{ExpectedDocument, ExpectedFlows, Report};
 
 use crate::{Error, History};
 
@@ -23,4 +25,37 @@ impl History {
         documents.sort_by_key(|document| std::cmp::Reverse(document.open));
         Ok(documents)
     }
+}
+
+/// With those that have no flows of their own, such as credits. The largest first.
+pub(crate) fn all_open(books: &Books, flows: &[ExpectedFlows], side: Side) -> Vec<ExpectedDocument> {
+    let Some(ledger) = books.ledger(side) else { return Vec::new() };
+    let of_side = flows.iter().filter(|it| it.line == Line::open(side));
+    let by_place: HashMap<_, _> = of_side
+        .filter_map(|it| it.origin.as_ref().map(|origin| ((origin.file.as_str(), origin.line), it)))
+        .collect();
+    let listed = |it: &Document| {
+        let expected = by_place
+            .get(&(books.file(it.origin), it.origin.line))
+            .and_then(|&flows| ExpectedDocument::of(flows.clone()));
+        let unexpected = if it.open.is_negative() {
+            "A credit, set against their other documents"
+        } else {
+            "No cash is expected"
+        };
+        ExpectedDocument {
+            side,
+            party: ledger.parties.name(it.party).to_owned(),
+            number: it.number.to_string(),
+            place: books.place(it.origin),
+            due: it.due,
+            open: it.open,
+            expected_on: expected.as_ref().and_then(|it| it.expected_on),
+            in_forecast: expected.as_ref().map_or(Money::ZERO, |it| it.in_forecast),
+            why: expected.map_or(unexpected.to_owned(), |it| it.why),
+        }
+    };
+    let mut all: Vec<_> = ledger.open().map(|(_, document)| listed(document)).collect();
+    all.sort_by_key(|it| std::cmp::Reverse(it.open));
+    all
 }

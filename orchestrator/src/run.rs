@@ -6,11 +6,12 @@ use std::sync::Arc;
 use tokio::task::block_in_place;
 use tracing::Instrument;
 use uuid::Uuid;
+use wco_agents::Analysis;
 use wco_forecast::{RunRate, YEAR_DAYS};
 use wco_ingest::Options;
 use wco_ledger::{Books, CompanyId, Date, Finding, SourceFile, Tracing, words};
 use wco_llm::Outgoing;
-use wco_report::{Agent, Goal, ModelUse, Report, RunId};
+use wco_report::{Agent, ExpectedFlows, Goal, ModelUse, Report, RunId};
 use wco_storage::{NewRun, Store};
 
 use crate::learning::Past;
@@ -68,8 +69,24 @@ pub async fn analyze(
     request: &RunRequest,
     progress: Progress,
 ) -> Result<Report, Error> {
+    analyze_and(environment, request, progress, |_| ()).await
+}
+
+/// What a run has in memory at the moment that it is saved.
+pub(crate) struct Saved<'a> {
+    pub report: &'a Report,
+    pub analysis: Analysis,
+    pub flows: Vec<ExpectedFlows>,
+}
+
+pub(crate) async fn analyze_and(
+    environment: &Environment,
+    request: &RunRequest,
+    progress: Progress,
+    on_saved: impl FnOnce(Saved<'_>),
+) -> Result<Report, Error> {
     let (done, trace) =
-        wco_telemetry::record("analyze", clock::now, run(environment, request, &progress)).await;
+        wco_telemetry::record("analyze", clock::now, run(environment, request, &progress, on_saved)).await;
     let (report, store, tracing) = done?;
     traces::keep(environment, store.as_ref(), &report, trace, tracing, &progress).await;
     Ok(report)
@@ -80,6 +97,7 @@ async fn run(
     environment: &Environment,
     request: &RunRequest,
     progress: &Progress,
+    on_saved: impl FnOnce(Saved<'_>),
 ) -> Result<(Report, Option<Store>, Tracing), Error> {
     progress(Event::Reading);
     let (files, books) = block_in_place(|| read(request))?;
@@ -142,6 +160,8 @@ async fn run(
         report.findings.retain(|finding| !finding.code.starts_with("prompt_"));
         report.findings.push(Finding::warning("not_saved", format!("{outcome} {error}")));
         report.findings.sort_by_key(|finding| finding.level);
+    } else {
+        on_saved(Saved { report: &report, analysis: outcome.analysis, flows });
     }
     Ok((report, saved.ok(), settings.tracing))
 }

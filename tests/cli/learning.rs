@@ -9,12 +9,12 @@ use serde_json::{Value, json};
 use crate::mock::{Answer, Call, GEMINI, Mock};
 use crate::user::{COMPANY, User, assert_holds, column, each};
 
-const LESSON: &str = "Name the likeliest way to fail.";
+pub const LESSON: &str = "Name the likeliest way to fail.";
 const TAUGHT: &str = "Mind the risks.";
 
 /// The receivables adviser writes other advice only when the lesson is in its prompt. The judge marks the
 /// risk awareness of its plain advice 4, and of its taught advice `taught`.
-fn scripted(taught: i64) -> impl Fn(&Call) -> Answer {
+pub fn scripted(taught: i64) -> impl Fn(&Call) -> Answer {
     move |call| match call {
         _ if call.is_to_judge() => call.judged(|part| match part {
             _ if part.contains(TAUGHT) => [7, 7, 7, taught],

@@ -12,6 +12,7 @@ mod models;
 mod refusals;
 mod roadmap;
 mod scenarios;
+mod server;
 mod timing;
 mod tracing;
 mod user;

@@ -59,6 +59,7 @@ impl User {
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_wco"));
         command.args(args).current_dir(self.home.path()).env_clear().env("WCO_DB", self.path("wco.db"));
+        command.env("WCO_SPOOL", self.path("spool"));
         // Windows needs this one to open a socket.
         command.envs(std::env::var_os("SYSTEMROOT").map(|root| ("SYSTEMROOT", root)));
         command.envs(self.variables.clone());

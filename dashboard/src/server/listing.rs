@@ -134,8 +134,8 @@ impl Selected<'_> {
                 Datum::Text(text) => text.to_owned(),
                 Datum::Money(amount) => words::cents(amount, currency),
                 Datum::Count(count) => words::number(count as f64, 0),
-                Datum::Number(number) => words::number(number, 1),
-                Datum::Share(share) => format!("{}%", words::number(share * 100.0, 1)),
+                Datum::Number(number) => words::tenths(number),
+                Datum::Share(share) => format!("{}%", words::tenths(share * 100.0)),
                 Datum::Date(date) => words::date(date),
                 Datum::Missing => return Traced::plain("—"),
             };

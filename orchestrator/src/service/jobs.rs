@@ -64,11 +64,9 @@ impl Workspace {
             model: self.service.model.clone(),
             ..shelf.request(self.store(), None, false).await?
         };
-        let progress = self.service.notices();
-        let report = self
-            .service
-            .apart(move |environment| async move { crate::analyze(&environment, &request, progress).await })
-            .await?;
+        let (service, progress) = (self.service.clone(), self.service.notices());
+        let report =
+            self.service.apart(move |environment| service.analyze(environment, request, progress)).await?;
         if report.saved
             && let Err(error) = self.service.raise_alerts(self.company(), report.run, false).await
         {

@@ -44,7 +44,7 @@ const WORK_AT_ONCE: usize = 4;
 /// Each takes 19 MB.
 const PASSWORD_HASHES_AT_ONCE: usize = 4;
 const CACHED_REPORTS: usize = 48;
-const CACHED_BOOKS: usize = 8;
+const CACHED_BOOKS: usize = 6;
 
 /// Takes one line for the operator.
 pub type Log = Arc<dyn Fn(&str) + Send + Sync>;

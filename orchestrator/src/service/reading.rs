@@ -48,6 +48,8 @@ async fn read(environment: Environment, shelf: Shelf) -> Result<Reading, Error> 
     if let Some(books) = books {
         (reading.currency, reading.as_of) = (Some(books.currency()), Some(books.as_of));
         (reading.minimum_cash, reading.findings) = (Some(books.settings.minimum_cash), books.findings);
+        // Those rows are listed already, and no report has left them out yet.
+        reading.findings.retain(|finding| finding.code != "skipped_rows");
     }
     Ok(reading)
 }

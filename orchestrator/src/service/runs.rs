@@ -12,11 +12,12 @@ use wco_report::{
     RunSummary,
 };
 
-use super::Workspace;
 use super::schedule::day_of;
+use super::{Service, Workspace};
 use crate::compare::{MOST_SCENARIOS, side_by_side};
 use crate::explain::{self, Rows};
-use crate::{Error, Fault, History, clock, earlier};
+use crate::run::Saved;
+use crate::{Environment, Error, Fault, History, Progress, RunRequest, clock, earlier};
 
 const WORK_ITEMS: usize = 20;
 
@@ -30,7 +31,7 @@ pub(super) struct Loaded {
 #[derive(Default)]
 pub(super) struct Ledgers {
     flows: OnceCell<Vec<ExpectedFlows>>,
-    documents: OnceCell<[Arc<[ExpectedDocument]>; 2]>,
+    documents: [OnceCell<Arc<[ExpectedDocument]>>; 2],
     books: OnceCell<Arc<Books>>,
     analysis: OnceCell<Arc<Analysis>>,
 }
@@ -39,6 +40,38 @@ pub(super) struct Ledgers {
 pub struct OpenRun {
     pub(super) workspace: Workspace,
     loaded: Arc<Loaded>,
+}
+
+impl Loaded {
+    fn of(report: Report) -> Arc<Loaded> {
+        let mut advice = report.recommendations.clone();
+        advice.iter_mut().for_each(|it| it.worklist.items.truncate(WORK_ITEMS));
+        Arc::new(Loaded { report, advice })
+    }
+}
+
+impl Service {
+    /// A new run is the one that people open next, so what it has in memory is kept in place of the company's last.
+    pub(super) async fn analyze(
+        self,
+        environment: Environment,
+        request: RunRequest,
+        progress: Progress,
+    ) -> Result<Report, Error> {
+        let keep = |Saved { report, analysis, flows }: Saved<'_>| {
+            let (key, books) = ((report.company_id.clone(), report.run), analysis.engine.books.clone());
+            let ledgers = Ledgers {
+                flows: flows.into(),
+                books: books.into(),
+                analysis: Arc::new(analysis).into(),
+                ..Ledgers::default()
+            };
+            self.ledgers.insert(key.clone(), Arc::new(ledgers));
+            self.reports.insert(key.clone(), Loaded::of(report.clone()));
+            self.ledgers.retain(|(company, run), _| *company != key.0 || *run == key.1);
+        };
+        crate::run::analyze_and(&environment, &request, progress, keep).await
+    }
 }
 
 impl Workspace {
@@ -63,9 +96,7 @@ impl Workspace {
     pub(super) async fn open(&self, run: RunId) -> Result<OpenRun, Error> {
         let load = async {
             let report = self.store().report(self.company(), run).await?.ok_or_else(no_such_run)?;
-            let mut advice = report.recommendations.clone();
-            advice.iter_mut().for_each(|it| it.worklist.items.truncate(WORK_ITEMS));
-            Ok::<_, Error>(Arc::new(Loaded { report, advice }))
+            Ok::<_, Error>(Loaded::of(report))
         };
         let loaded = self.service.reports.get_or_insert_async(&(self.company().clone(), run), load).await?;
         Ok(OpenRun { workspace: self.clone(), loaded })
@@ -106,24 +137,14 @@ impl OpenRun {
         Ok(self.workspace.store().cycles(&self.report().summary(), limit).await?)
     }
 
-    /// Open invoices or bills, the largest first.
+    /// Every open invoice or bill, credits too, so that they add up to the balance. The largest first.
     pub async fn documents(&self, side: Side) -> Result<Arc<[ExpectedDocument]>, Error> {
         let ledgers = self.ledgers();
         let list = || async {
-            let flows = self.flows(&ledgers).await?;
-            let of_side = |side| {
-                let mut all: Vec<_> = flows
-                    .iter()
-                    .cloned()
-                    .filter_map(ExpectedDocument::of)
-                    .filter(|it| it.side == side)
-                    .collect();
-                all.sort_by_key(|it| std::cmp::Reverse(it.open));
-                all.into()
-            };
-            Ok::<_, Error>(block_in_place(|| Side::BOTH.map(of_side)))
+            let (books, flows) = (self.books(&ledgers).await?, self.flows(&ledgers).await?);
+            Ok::<_, Error>(block_in_place(|| crate::expected::all_open(&books, flows, side)).into())
         };
-        Ok(ledgers.documents.get_or_try_init(list).await?[side as usize].clone())
+        ledgers.documents[side as usize].get_or_try_init(list).await.cloned()
     }
 
     /// Each set of rows leaves out its first `skip`.
@@ -131,7 +152,9 @@ impl OpenRun {
         let (ledgers, report) = (self.ledgers(), self.report());
         let fact = match explain::fact(report, id, || self.analysis(&ledgers)).await {
             Err(Error::NoSuchFact { hint, .. }) => {
-                return Err(Fault::Missing.saying(format!("This run has no figure `{id}`. {hint}").trim_end()));
+                return Err(
+                    Fault::Missing.saying(format!("This run has no figure `{id}`. {hint}").trim_end())
+                );
             }
             fact => fact?,
         };

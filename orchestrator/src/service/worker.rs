@@ -98,7 +98,7 @@ impl Service {
         } else {
             self.model.clone()
         };
-        let watched = state.clone();
+        let (service, watched) = (self.clone(), state.clone());
         let progress = Arc::new(move |event| {
             watched.send_modify(|job| note(job, &event));
             notices(event);
@@ -107,7 +107,7 @@ impl Service {
             let request = shelf.request(&environment.open_store().await?, Some(run), forecast_only).await?;
             let request =
                 RunRequest { goal, model, skip_bad_rows: skip_bad_rows || request.skip_bad_rows, ..request };
-            crate::analyze(&environment, &request, progress).await
+            service.analyze(environment, request, progress).await
         };
         let report = self.apart(analyze).await?;
         while spool::holds(&self.environment, &self.store, run) && self.store.ping().await.is_err() {

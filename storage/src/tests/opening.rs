@@ -21,13 +21,12 @@ async fn a_new_store_and_its_folders_are_private() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn many_can_open_a_new_store_and_save_at_once() {
-    for _ in 0..5 {
-        let site = Site::new();
+    for site in (0..5).map(|_| Site::new()).chain(Site::on_postgres()) {
         let mut tasks = JoinSet::new();
         for number in [1, 1, 2, 2, 3, 4] {
-            let path = site.path();
+            let place = site.place();
             tasks.spawn(async move {
-                Store::open(path.to_str().unwrap()).await?.save_run(Sample::new("acme", number).run()).await
+                Store::open(&place).await?.save_run(Sample::new("acme", number).run()).await
             });
         }
         tasks.join_all().await.into_iter().for_each(Result::unwrap);
@@ -62,17 +61,20 @@ async fn many_processes_can_open_a_new_store_and_save_at_once() {
 async fn every_key_starts_with_the_company() {
     let site = Site::new();
     site.open().await.unwrap();
-    let without: Option<String> = site.select(
-        "SELECT group_concat(t.name) FROM sqlite_schema t
+    let without: String = site.select(
+        "SELECT group_concat(t.name ORDER BY t.name) FROM sqlite_schema t
          WHERE type = 'table' AND NOT EXISTS (
              SELECT 1 FROM pragma_table_info(t.name) c WHERE c.name = 'company_id' AND pk = 1 AND \"notnull\")",
     );
-    assert_eq!(without.as_deref(), Some(migrations::HISTORY_TABLE));
+    // People are known before their company is.
+    assert_eq!(without, format!("attempts,invitations,users,{}", migrations::HISTORY_TABLE));
+    let tables: usize = site.select("SELECT count(*) FROM sqlite_schema WHERE type = 'table'");
+    assert_eq!(crate::moving::TABLES.len(), tables - 1, "a copy must take every table");
 }
 
-#[tokio::test]
-async fn a_newer_store_is_refused() {
-    let site = Site::new();
+super::on_both!(a_newer_store_is_refused);
+
+async fn a_newer_store_is_refused(site: &Site) {
     site.open().await.unwrap();
     site.execute(
         "INSERT INTO wco_migrations SELECT 999, name, applied_on, checksum FROM wco_migrations LIMIT 1",
@@ -105,10 +107,16 @@ async fn a_path_that_cannot_be_written_is_named() {
 }
 
 #[tokio::test]
-async fn a_server_url_is_refused_without_its_password() {
-    for url in ["postgres://wco:s3cret@db.invalid/wco", "postgresql://db.invalid/wco?password=s3cret"] {
-        let error = Store::open(url).await.err().unwrap();
-        assert_eq!(error.problem, Problem::Unsupported);
+async fn a_url_that_fails_is_named_without_its_password() {
+    let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    for (url, said) in [
+        (format!("postgres://wco:s3cret@{closed}/wco"), "cannot be reached"),
+        (format!("postgresql://{closed}/wco?user=wco&password=s3cret"), "cannot be reached"),
+        (format!("postgres://wco:s3cret@{closed}/wco?colour=red"), "has a URL that cannot be read"),
+        (format!("mysql://wco:s3cret@{closed}/wco"), "is not supported"),
+    ] {
+        let error = Store::open(&url).await.err().unwrap();
+        assert!(error.to_string().contains(said), "{error}");
         assert!(!format!("{error} {error:?}").contains("s3cret"));
     }
 }
@@ -119,5 +127,8 @@ fn released_migrations_are_unchanged() {
     let runner = migrations::runner().unwrap();
     let steps: Vec<_> =
         runner.get_migrations().iter().map(|step| (step.version(), step.checksum())).collect();
-    assert_eq!(steps, [(1, 14_565_513_330_056_809_637), (2, 12_057_723_193_889_924_997)]);
+    assert_eq!(
+        steps,
+        [(1, 14_565_513_330_056_809_637), (2, 12_057_723_193_889_924_997), (3, 8_765_219_555_051_489_078)]
+    );
 }

@@ -5,13 +5,26 @@ use super::sample::Sample;
 use crate::part::PART_BYTES;
 use crate::{Problem, Store, StoredBooks};
 
-async fn store_with(samples: &[&Sample]) -> (Site, Store) {
-    let site = Site::new();
+super::on_both!(
+    a_run_reads_back_equal_after_reopening,
+    advice_and_scores_get_rows_of_their_own,
+    a_company_sees_only_its_own_runs,
+    runs_are_listed_newest_first_and_found_by_either_end,
+    a_retry_is_harmless_and_other_content_under_its_id_is_refused,
+    a_failure_part_way_stores_nothing,
+    unchanged_files_are_not_stored_again,
+    a_ledger_that_gained_and_lost_rows_adds_little_more_than_those_rows,
+    an_altered_file_is_noticed,
+    a_write_that_clashes_with_another_is_tried_again,
+    any_text_reads_back,
+);
+
+async fn store_with(site: &Site, samples: &[&Sample]) -> Store {
     let store = site.open().await.unwrap();
     for sample in samples {
         store.save_run(sample.run()).await.unwrap();
     }
-    (site, store)
+    store
 }
 
 async fn assert_holds(store: &Store, sample: &Sample) {
@@ -25,20 +38,18 @@ async fn assert_holds(store: &Store, sample: &Sample) {
     assert_eq!(store.model_calls(company, run).await.unwrap(), calls);
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn a_run_reads_back_equal_after_reopening() {
+async fn a_run_reads_back_equal_after_reopening(site: &Site) {
     let mut sample = Sample::new("acme", 1);
     let bytes = (0..=250).cycle().take(PART_BYTES * 9).collect();
     sample.files.push(SourceFile { name: "parts that repeat.csv".into(), bytes });
-    let (site, store) = store_with(&[&sample]).await;
+    let store = store_with(site, &[&sample]).await;
     drop(store);
     let store = site.open().await.unwrap();
     tokio::spawn(async move { assert_holds(&store, &sample).await }).await.unwrap();
 }
 
-#[tokio::test]
-async fn advice_and_scores_get_rows_of_their_own() {
-    let (site, _store) = store_with(&[&Sample::new("acme", 1)]).await;
+async fn advice_and_scores_get_rows_of_their_own(site: &Site) {
+    let _store = store_with(site, &[&Sample::new("acme", 1)]).await;
     let row: String = site.select(
         "SELECT concat_ws('|', lever_key, r.agent, author, state, title, cash_released, annual_profit,
              one_off_profit, source, judge, rubric, overall, relevance, relevance_reason, actionability,
@@ -50,11 +61,10 @@ async fn advice_and_scores_get_rows_of_their_own() {
     assert_eq!(row, format!("{advice}|run|judge-1|v1|7.55|8|r|7|a|9|f|6|k"));
 }
 
-#[tokio::test]
-async fn a_company_sees_only_its_own_runs() {
+async fn a_company_sees_only_its_own_runs(site: &Site) {
     let (ours, mut theirs) = (Sample::new("acme", 1), Sample::new("' OR ''='", 2));
     theirs.calls.clear();
-    let (_site, store) = store_with(&[&ours, &theirs]).await;
+    let store = store_with(site, &[&ours, &theirs]).await;
     let (acme, other, run) = (&ours.report.company_id, &theirs.report.company_id, ours.report.run);
     assert_eq!(store.companies().await.unwrap(), [other.clone(), acme.clone()]);
     assert_eq!(store.runs(other, 9).await.unwrap(), [theirs.report.summary()]);
@@ -69,10 +79,9 @@ async fn a_company_sees_only_its_own_runs() {
     assert_holds(&store, &theirs).await;
 }
 
-#[tokio::test]
-async fn runs_are_listed_newest_first_and_found_by_either_end() {
+async fn runs_are_listed_newest_first_and_found_by_either_end(site: &Site) {
     let samples: Vec<_> = (0..22).rev().map(|number| Sample::new("acme", number)).collect();
-    let (_site, store) = store_with(&samples.iter().collect::<Vec<_>>()).await;
+    let store = store_with(site, &samples.iter().collect::<Vec<_>>()).await;
     let acme = CompanyId::new("acme");
     let summaries: Vec<_> = samples.iter().map(|sample| sample.report.summary()).collect();
     assert_eq!(store.runs(&acme, 99).await.unwrap(), summaries);
@@ -93,10 +102,9 @@ async fn runs_are_listed_newest_first_and_found_by_either_end() {
     }
 }
 
-#[tokio::test]
-async fn a_retry_is_harmless_and_other_content_under_its_id_is_refused() {
+async fn a_retry_is_harmless_and_other_content_under_its_id_is_refused(site: &Site) {
     let sample = Sample::new("acme", 1);
-    let (site, store) = store_with(&[&sample]).await;
+    let store = store_with(site, &[&sample]).await;
     let before = site.row_counts();
     store.save_run(sample.run()).await.unwrap();
     let edits: [fn(&mut Sample); 6] = [
@@ -117,40 +125,36 @@ async fn a_retry_is_harmless_and_other_content_under_its_id_is_refused() {
     assert_holds(&store, &sample).await;
 }
 
-#[tokio::test]
-async fn a_failure_part_way_stores_nothing() {
-    let (site, store) = store_with(&[]).await;
+async fn a_failure_part_way_stores_nothing(site: &Site) {
+    let store = store_with(site, &[]).await;
     let sample = Sample::new("acme", 1);
-    site.execute(
-        "CREATE TRIGGER fail BEFORE INSERT ON model_calls WHEN new.ordinal = 1
-         BEGIN SELECT raise(ABORT, 'the last row'); END",
+    site.trigger(
+        "model_calls",
+        "new.ordinal = 1",
+        ["SELECT raise(ABORT, 'the last row')", "RAISE 'the last row'"],
     );
     let error = store.save_run(sample.run()).await.unwrap_err();
-    assert_eq!(error.problem, Problem::Failed("the last row".into()));
+    assert!(matches!(&error.problem, Problem::Failed(why) if why.contains("the last row")), "{error}");
     assert_eq!(site.row_counts(), [0; 9]);
 
-    site.execute("DROP TRIGGER fail");
+    site.execute(if site.url.is_some() { "DROP TRIGGER t ON model_calls" } else { "DROP TRIGGER t" });
     store.save_run(sample.run()).await.unwrap();
     assert_holds(&store, &sample).await;
 }
 
-#[tokio::test]
-async fn unchanged_files_are_not_stored_again() {
+async fn unchanged_files_are_not_stored_again(site: &Site) {
     let (first, mut second) = (Sample::new("acme", 1), Sample::new("acme", 2));
     second.files.reverse();
-    let (site, store) = store_with(&[&first]).await;
-    site.execute(
-        "CREATE TABLE offered (hash);
-         CREATE TRIGGER note BEFORE INSERT ON parts BEGIN INSERT INTO offered VALUES (new.hash); END",
-    );
+    let store = store_with(site, &[&first]).await;
+    site.execute("CREATE TABLE offered (hash TEXT)");
+    site.trigger("parts", "TRUE", ["INSERT INTO offered VALUES (new.hash)"; 2]);
     store.save_run(second.run()).await.unwrap();
     assert_eq!(site.select::<i64>("SELECT count(*) FROM offered"), 1, "only the report is new");
     assert_eq!(site.select::<i64>("SELECT count(DISTINCT books_hash) FROM runs"), 1);
     assert_holds(&store, &second).await;
 }
 
-#[tokio::test]
-async fn a_ledger_that_gained_and_lost_rows_adds_little_more_than_those_rows() {
+async fn a_ledger_that_gained_and_lost_rows_adds_little_more_than_those_rows(site: &Site) {
     let with_rows = |number, rows: std::ops::Range<u64>| {
         let mut sample = Sample::new("acme", number);
         let rows: String =
@@ -159,7 +163,7 @@ async fn a_ledger_that_gained_and_lost_rows_adds_little_more_than_those_rows() {
         sample
     };
     let (first, second) = (with_rows(1, 0..200_000), with_rows(2, 1_000..202_000));
-    let (site, store) = store_with(&[&first]).await;
+    let store = store_with(site, &[&first]).await;
     let stored = || site.select::<i64>("SELECT sum(length(zstd)) FROM parts");
     let before = stored();
     store.save_run(second.run()).await.unwrap();
@@ -168,13 +172,12 @@ async fn a_ledger_that_gained_and_lost_rows_adds_little_more_than_those_rows() {
     assert_holds(&store, &second).await;
 }
 
-#[tokio::test]
-async fn an_altered_file_is_noticed() {
+async fn an_altered_file_is_noticed(site: &Site) {
     let flows =
         "(SELECT zstd FROM runs JOIN blob_parts b ON b.hash = flows_hash JOIN parts p ON p.hash = part_hash)";
-    for replacement in ["x'00'", flows] {
-        let sample = Sample::new("acme", 1);
-        let (site, store) = store_with(&[&sample]).await;
+    let sample = Sample::new("acme", 1);
+    let store = store_with(site, &[&sample]).await;
+    for replacement in [flows, "substr(zstd, 1, 1)"] {
         site.execute(&format!(
             "UPDATE parts SET zstd = {replacement}
              WHERE hash IN (SELECT part_hash FROM blob_parts JOIN run_files USING (hash))"
@@ -182,4 +185,26 @@ async fn an_altered_file_is_noticed() {
         let error = store.books(&sample.report.company_id, sample.report.run).await.unwrap_err();
         assert!(error.to_string().contains("is damaged (receivables.csv of run"), "{error}");
     }
+}
+
+/// SQLite has one writer, so nothing clashes there.
+async fn a_write_that_clashes_with_another_is_tried_again(site: &Site) {
+    let (store, sample) = (store_with(site, &[]).await, Sample::new("acme", 1));
+    if site.url.is_some() {
+        site.execute("CREATE SEQUENCE tries");
+        site.trigger(
+            "runs",
+            "TRUE",
+            ["", "IF nextval('tries') < 3 THEN RAISE serialization_failure; END IF"],
+        );
+    }
+    store.save_run(sample.run()).await.unwrap();
+    assert_holds(&store, &sample).await;
+    assert!(site.url.is_none() || site.select::<i64>("SELECT last_value FROM tries") == 3);
+}
+
+async fn any_text_reads_back(site: &Site) {
+    let mut sample = Sample::new("acme", 1);
+    sample.report.company = "nul \0, \u{FDD0}0, \\0 and 株式会社".into();
+    assert_holds(&store_with(site, &[&sample]).await, &sample).await;
 }

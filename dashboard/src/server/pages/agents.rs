@@ -97,10 +97,14 @@ fn facts(agent: Agent, run: &OpenRun, versions: &[PromptVersion]) -> [(&'static 
             if agent == Agent::CashFlow { "Whole roadmap" } else { "Cash in the roadmap" },
             words::money(cash, report.currency),
         ),
-        ("Judge’s score", score.map_or("Not judged".to_owned(), |it| words::number(it, 1))),
+        ("Judge’s score", score.map_or("Not judged".to_owned(), words::tenths)),
         (
             "Prompt in force",
-            versions.iter().rfind(|it| it.in_force).map(|it| it.version.to_string()).unwrap_or_default(),
+            versions
+                .iter()
+                .rfind(|it| it.in_force)
+                .map(|it| format!("Version {}", it.version))
+                .unwrap_or_default(),
         ),
     ]
 }

@@ -91,7 +91,7 @@ fn cycle(report: &Report, points: &[CyclePoint]) -> [Tile; 4] {
         label,
         value: traced(days(&report.ccc).map(words::days), fact),
         note: days(&report.ccc)
-            .map_or(format!("Needs {needs}"), |_| format!("Sector {}", words::number(sector, 1))),
+            .map_or(format!("Needs {needs}"), |_| format!("Sector {}", words::tenths(sector))),
         is_alarm: false,
         trend: trend(points, days),
     };

@@ -42,7 +42,7 @@ pub fn timeline(trace: &Trace) -> Option<Table> {
                 if *depth == 0 { Fill::Muted } else { Fill::Accent },
             ))
         })
-        .figure("Took, ms", |(span, _)| words::number(span.milliseconds(), 1))
+        .figure("Took, ms", |(span, _)| words::tenths(span.milliseconds()))
         .figure("Tokens", |(span, _)| span.tokens().map(|it| words::number(it as f64, 0)).unwrap_or_default())
         .emphasis(|(span, _)| if span.fault.is_some() { Emphasis::Alarm } else { Emphasis::None });
     Some(table.table())

@@ -1,0 +1,103 @@
+//! Alerts, to a webhook and a mail server that the test runs.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::sync::{Arc, Mutex};
+
+use serde_json::{Value, json};
+use wiremock::matchers::method;
+use wiremock::{Mock, MockServer, ResponseTemplate};
+
+use super::{Caller, Server, eventually};
+use crate::user::{User, assert_holds, each};
+
+/// Keeps each message that it is given.
+fn mail_server(user: &mut User) -> Arc<Mutex<Vec<String>>> {
+    let (listener, messages) =
+        (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::<Mutex<Vec<String>>>::default());
+    user.variables.extend([
+        ("WCO_SMTP_URL", format!("smtp://{}", listener.local_addr().unwrap())),
+        ("WCO_SMTP_FROM", "wco@example.com".into()),
+    ]);
+    let kept = messages.clone();
+    std::thread::spawn(move || {
+        for mut socket in listener.incoming().flatten() {
+            let mut lines = BufReader::new(socket.try_clone().unwrap()).lines().map_while(Result::ok);
+            socket.write_all(b"220 ready\r\n").unwrap();
+            while let Some(line) = lines.next() {
+                if line == "DATA" {
+                    socket.write_all(b"354 go on\r\n").unwrap();
+                    kept.lock()
+                        .unwrap()
+                        .push(lines.by_ref().take_while(|line| line != ".").collect::<Vec<_>>().join("\n"));
+                }
+                socket.write_all(b"250 ok\r\n").ok();
+            }
+        }
+    });
+    messages
+}
+
+fn sent(server: &Server, caller: &Caller, count: usize) -> Value {
+    let all_sent =
+        |alerts: &Value| each(alerts).count() >= count && each(alerts).all(|it| it["sent_at"].is_string());
+    eventually(|| Some(server.get(caller, "/api/alerts").json()["items"].take()).filter(all_sent))
+}
+
+#[test]
+fn each_alert_goes_out_once_on_each_channel_and_is_tried_again() {
+    let mut user = User::with_books(&[]);
+    let mails = mail_server(&mut user);
+    let (server, analyst) = (Server::start(&user, &[]), Caller::with_token(&user, "analyst", "<!channel>"));
+    let hook = server.runtime.block_on(async {
+        let hook = MockServer::start().await;
+        Mock::given(method("POST"))
+            .respond_with(ResponseTemplate::new(500))
+            .up_to_n_times(1)
+            .mount(&hook)
+            .await;
+        Mock::given(method("POST")).respond_with(ResponseTemplate::new(200)).mount(&hook).await;
+        hook
+    });
+    user.reads(&[
+        "schedule",
+        "--webhook",
+        &hook.uri(),
+        "--emails",
+        "cfo@example.com",
+        "--ccc-threshold",
+        "10",
+    ]);
+    for accounts in ["account,balance\nMain,-90000\n", "account,balance\nMain,plenty\n"] {
+        server.upload(&analyst, &[("accounts.csv", accounts)]);
+        (0..2).for_each(|_| drop(server.run(&analyst, json!({}))));
+    }
+    let alerts = sent(&server, &analyst, 6);
+    assert_eq!(
+        (each(&alerts).count(), each(&alerts).filter(|it| it["attempts"] == 2).count()),
+        (6, 1),
+        "{alerts}"
+    );
+
+    let posts = server.runtime.block_on(hook.received_requests()).unwrap();
+    let posts: Vec<_> = posts
+        .iter()
+        .map(|it| it.body_json::<Value>().unwrap()["text"].as_str().unwrap().to_owned())
+        .collect();
+    let mails = mails.lock().unwrap().clone();
+    assert_eq!((posts.len(), mails.len()), (4, 3));
+    for all in [posts.join("\n"), mails.join("\n")] {
+        assert_holds(
+            &all,
+            &[
+                "cash goes under the minimum on 1 Apr 2026",
+                "has passed 10 days",
+                "the analysis failed",
+                "stale",
+                "plenty",
+            ],
+        );
+    }
+    assert!(posts.iter().all(|text| text.starts_with("&lt;!channel&gt;: ")));
+    assert_holds(&server.get(&analyst, "/").text, &["The last run failed."]);
+}

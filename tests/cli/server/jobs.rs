@@ -1,0 +1,125 @@
+//! Runs that are started, followed and stopped. The model is a script.
+
+use std::sync::{Mutex, mpsc};
+
+use serde_json::json;
+
+use super::{Caller, Server, eventually};
+use crate::learning::{LESSON, scripted};
+use crate::mock::{GEMINI, Mock};
+use crate::user::{COMPANY, User, assert_holds, column, each};
+
+/// A model that answers nothing until the sender is dropped.
+fn held_model(user: &mut User) -> (Mock, mpsc::Sender<()>) {
+    let (release, held) = mpsc::channel();
+    let held = Mutex::new(held);
+    let script = move |call: &crate::mock::Call| {
+        held.lock().unwrap().recv().ok();
+        call.plainly()
+    };
+    (Mock::serve(user, script), release)
+}
+
+#[test]
+fn a_job_is_followed_to_its_end_and_a_forecast_asks_no_model() {
+    let mut user = User::with_books(&[]);
+    let (mock, release) = held_model(&mut user);
+    let (server, analyst) = (Server::start(&user, &GEMINI), Caller::with_token(&user, "analyst", "One"));
+    server.upload(&analyst, &[]);
+    let job = server.call(&analyst, "POST /api/jobs", json!({})).json();
+    let path = format!("/api/jobs/{}", job["id"].as_str().unwrap());
+    eventually(|| (server.get(&analyst, &path).json()["agents"]["receivables"] == "advising").then_some(()));
+    assert_holds(&server.get(&analyst, "/agents").text, &["data-job=", "Advising"]);
+    drop(release);
+    let analysis = server.states(&analyst, &job).pop().unwrap();
+    assert_eq!([&analysis["state"], &analysis["agents"]["cash_flow"]], ["done", "done"]);
+
+    assert!(!mock.calls().is_empty());
+    let forecast = server.run(&analyst, json!({"kind": "forecast"}));
+    assert_eq!(
+        (mock.calls().len(), server.get(&analyst, "/api/runs/latest").json()["run"].take()),
+        (0, forecast["run"].clone())
+    );
+    let advice = server.get(&analyst, "/api/recommendations").json()["items"].take();
+    assert!(
+        column(&advice, "id")[0].starts_with(analysis["run"].as_str().unwrap()),
+        "advice is the full analysis's"
+    );
+
+    let scores = |path| server.get(&analyst, path).json()["items"].as_array().unwrap().len();
+    let before = scores("/api/evaluations");
+    let judged =
+        server.call(&analyst, "POST /api/evaluate", json!({"recommendation": advice[0]["id"]})).json();
+    assert!(judged[0]["score"]["overall"].is_number() && before > 0);
+    assert_eq!(scores("/api/evaluations"), before + 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn sigterm_lets_the_run_under_way_end() {
+    let mut user = User::with_books(&[]);
+    let (mock, release) = held_model(&mut user);
+    let (server, analyst) = (Server::start(&user, &GEMINI), Caller::with_token(&user, "analyst", "One"));
+    server.upload(&analyst, &[]);
+    server.call(&analyst, "POST /api/jobs", json!({})).json();
+    eventually(|| mock.calls().pop());
+    let mut process = server.process.lock().unwrap();
+    std::process::Command::new("sh").args(["-c", &format!("kill -TERM {}", process.id())]).status().unwrap();
+    eventually(|| std::net::TcpStream::connect(&server.url["http://".len()..]).err());
+    drop(release);
+    assert!(process.wait().unwrap().success());
+    assert_eq!(each(&user.json(&["runs", "list"])).count(), 1);
+}
+
+#[test]
+fn an_amendment_is_shown_approved_and_rolled_back() {
+    let mut user = User::with_books(&[]);
+    let _mock = Mock::serve(&mut user, scripted(8));
+    let (server, approver) = (Server::start(&user, &GEMINI), Caller::with_token(&user, "approver", "One"));
+    server.upload(&approver, &[("company.toml", &format!("{COMPANY}[learning]\nneeds_approval = true"))]);
+    (0..3).for_each(|_| assert_eq!(server.run(&approver, json!({}))["state"], "done"));
+    assert_holds(&server.get(&approver, "/agents").text, &["<ins>+ ", LESSON, "Approve for a trial"]);
+    for (action, status) in [("approve", "trial"), ("rollback", "rolled_back")] {
+        let events =
+            server.call(&approver, &format!("POST /api/prompts/receivables/{action}"), json!({})).json();
+        assert_eq!([&events[0]["status"], &events[0]["by"]], [status, "approver"]);
+    }
+}
+
+#[test]
+fn a_schedule_that_cannot_work_is_refused() {
+    let user = User::with_books(&[]);
+    let set = user.json(&["schedule", "--company", "One", "--folder", "books", "--time-zone", "asia/tokyo"]);
+    assert_holds(set["upcoming"][1]["next"].as_str().unwrap(), &["Mon ", "07:00 JST"]);
+    for (flag, value, words) in [
+        ("--analysis", "every Monday", "never comes round"),
+        ("--analysis", "0 7 31 2 *", "never comes round"),
+        ("--forecast", "* * * * * *", "never comes round"),
+        ("--time-zone", "Mars/Olympus", "not a time zone"),
+        ("--folder", "missing", "no such folder"),
+        ("--webhook", "ftp://example.invalid", "starts with https://"),
+        ("--emails", "cfo", "not an email address"),
+    ] {
+        let done = user.run(&["schedule", flag, value]);
+        assert!(done.status == Some(1) && done.err.contains(words), "{value}: {}", done.err);
+    }
+    assert_eq!(user.json(&["schedule"])["preferences"], set["preferences"]);
+}
+
+#[test]
+fn cron_can_fail_on_risk() {
+    for (accounts, status) in [
+        ("account,balance\nMain,250000\n", 0),
+        ("account,balance\nMain,-90000\n", 3),
+        ("account,balance\n", 3),
+    ] {
+        let done = User::with_books(&[("accounts.csv", accounts)]).run(&[
+            "analyze",
+            "books",
+            "--fail-on",
+            "risk",
+            "--json",
+        ]);
+        assert!(done.status == Some(status) && done.out.contains("risk_weeks"), "{accounts}: {}", done.err);
+    }
+}

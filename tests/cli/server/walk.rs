@@ -1,0 +1,189 @@
+//! Every route, with no token, with each role, and from another company.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::{Answer, Caller, Server, postgres};
+use crate::user::User;
+
+const ROLES: [&str; 4] = ["viewer", "analyst", "approver", "admin"];
+
+/// Written apart from the server's own table. Whatever is not here must be a viewer's `GET`.
+const RULES: [(&str, &str); 6] = [
+    (
+        "open",
+        "GET /api/health, GET /assets/{name}, GET /sign-in, GET /welcome, POST /api/session, POST /api/welcome",
+    ),
+    (
+        "viewer",
+        "DELETE /api/session, PUT /api/session/company, PUT /api/session/password, POST /api/tokens, DELETE /api/tokens/{token}",
+    ),
+    (
+        "analyst",
+        "POST /api/analyze, POST /api/evaluate, POST /api/jobs, POST /api/runs/{run}/comparison, \
+         POST /api/runs/{run}/comparison.html, PUT /api/books/files/{name}, DELETE /api/books/files/{name}, \
+         GET /api/books/settings, PATCH /api/books/settings",
+    ),
+    (
+        "approver",
+        "POST /api/recommendations/{id}/accept, POST /api/recommendations/{id}/reject, \
+         PUT /api/recommendations/{id}/assignment, POST /api/prompts/{agent}/approve, POST /api/prompts/{agent}/rollback",
+    ),
+    (
+        "admin",
+        "GET /settings, GET /api/preferences, PATCH /api/preferences, GET /api/members, POST /api/invitations, \
+         PUT /api/members/{user}, DELETE /api/members/{user}",
+    ),
+    ("owner", "POST /api/companies"),
+];
+
+fn least_role(route: &str) -> &'static str {
+    let listed = RULES.iter().find(|(_, routes)| routes.split(", ").any(|it| it == route));
+    listed.map_or_else(
+        || if route.starts_with("GET ") { "viewer" } else { panic!("{route} has no rule") },
+        |(role, _)| role,
+    )
+}
+
+fn routes(document: &Value) -> Vec<String> {
+    let paths = document["paths"].as_object().unwrap().iter();
+    paths
+        .flat_map(|(path, methods)| {
+            methods.as_object().unwrap().keys().map(move |it| format!("{} {path}", it.to_uppercase()))
+        })
+        .collect()
+}
+
+fn body(route: &str) -> Value {
+    match route.rsplit('/').next().unwrap() {
+        "assignment" => json!({"to": "Credit control"}),
+        "reject" => json!({"reason": "Not now"}),
+        "{user}" => json!({"role": "viewer"}),
+        _ => json!({}),
+    }
+}
+
+#[test]
+fn every_route_keeps_to_its_role_and_its_company() {
+    walk(&User::with_books(&[]));
+    if let Some((user, _)) = postgres::user() {
+        walk(&user);
+    }
+}
+
+fn walk(user: &User) {
+    let server = Server::start(user, &[]);
+    let owner = server.set_up();
+    let (callers, stranger) =
+        (ROLES.map(|role| Caller::with_token(user, role, "One")), Caller::with_token(user, "admin", "Two"));
+    user.reads(&["token", "create", "--user", "leaver", "--role", "viewer", "--company", "One"]);
+    server.upload(&owner, &[]);
+    let job = server.run(&owner, json!({}));
+    let (run, tokens) = (job["run"].as_str().unwrap(), server.get(&owner, "/api/tokens").json());
+    let (advice, token) = (format!("{run}.1"), tokens["items"][4]["id"].as_str().unwrap());
+    let records = [
+        ("{run}", run),
+        ("{id}", &advice),
+        ("{job}", job["id"].as_str().unwrap()),
+        ("{token}", token),
+        ("{user}", "leaver"),
+    ];
+    let others = [
+        ("{fact}", "ccc.dso"),
+        ("{list}", "invoices"),
+        ("{agent}", "payables"),
+        ("assets/{name}", "assets/app.css"),
+        ("{name}", "notes.txt"),
+    ];
+    let filled = |route: &str| {
+        records
+            .iter()
+            .chain(&others)
+            .fold(route.to_owned(), |route, (name, value)| route.replace(name, value))
+    };
+
+    let all = routes(&server.get(&owner, "/api/openapi.json").json());
+    let ruled: BTreeSet<_> = RULES.iter().flat_map(|(_, routes)| routes.split(", ")).collect();
+    assert!(ruled.iter().all(|route| all.contains(&route.to_string())) && all.len() > 60);
+    for route in &all {
+        let (least, is_api) = (least_role(route), route.contains(" /api/"));
+        let query = if is_api { String::new() } else { format!("?fact=ccc.dso&run={run}") };
+        let ask = |caller: &Caller| server.call(caller, &(filled(route) + &query), body(route));
+        assert!(
+            ask(&Caller::default()).header("content-security-policy").starts_with("default-src 'none'"),
+            "{route}"
+        );
+        if least == "open" {
+            continue;
+        }
+        for nobody in [Caller::default(), Caller::bearer("wco_wrong")] {
+            let answer = ask(&nobody);
+            match is_api {
+                true => answer.refuses(401, "Sign in"),
+                false => assert!(
+                    answer.status == 303 && answer.header("location").starts_with("/sign-in?next="),
+                    "{route}"
+                ),
+            }
+        }
+        let theirs = ask(&stranger);
+        let shows_run =
+            !is_api && !["/data", "/runs", "/account", "/settings"].iter().any(|it| route.ends_with(it));
+        assert!(
+            theirs.status == 404 || !(shows_run || records.iter().any(|(name, _)| route.contains(name))),
+            "{route}: {}",
+            theirs.status
+        );
+        assert!(
+            theirs.status < 500
+                && !["Birch Marine", "Example Mfg", "leaver", run].iter().any(|it| theirs.text.contains(it)),
+            "{route}: {}",
+            theirs.text
+        );
+        if !route.starts_with("GET ") {
+            ask(&Caller(owner.0[..1].to_vec())).refuses(403, "another site");
+        }
+        assert_roles(route, callers.each_ref().map(ask));
+    }
+}
+
+fn assert_roles(route: &str, answers: [Answer; 4]) {
+    let mut may = false;
+    for (role, answer) in ROLES.iter().zip(answers) {
+        may |= *role == least_role(route);
+
+        let is_right = match answer.status {
+            403 => !may,
+            status if route.starts_with("GET ") => may && status == 200,
+            status => may && status != 401 && status < 500,
+        };
+        assert!(is_right, "{role} got {} from {route}: {}", answer.status, answer.text);
+    }
+}
+
+#[test]
+fn the_description_of_the_api_is_whole() {
+    let user = User::with_books(&[]);
+    let (server, viewer) = (Server::start(&user, &[]), Caller::with_token(&user, "viewer", "One"));
+    let answer = server.get(&viewer, "/api/openapi.json");
+    let document = answer.json();
+    let references: BTreeSet<_> =
+        answer.text.split("\"$ref\":\"#").skip(1).filter_map(|rest| rest.split('"').next()).collect();
+    assert!(references.len() > 50);
+    references.iter().for_each(|reference| assert!(document.pointer(reference).is_some(), "{reference}"));
+    assert_eq!(
+        server.get(&Caller::default(), "/api/health").json(),
+        json!({"status": "ok", "store": "ok", "model": "off", "collector": "off"})
+    );
+    for (route, body, status, words) in [
+        ("GET /api/nothing", "", 404, "Nothing is at"),
+        ("DELETE /api/runs", "", 405, "that method"),
+        ("GET /api/runs?limit=0", "", 422, "from 1 to 1000"),
+        ("GET /api/runs?offset=-1", "", 400, "offset"),
+        ("POST /api/tokens", "{", 400, "line 1"),
+        ("POST /api/tokens", r#"{"role": "king"}"#, 422, "viewer"),
+    ] {
+        server.send(&viewer, route, body).refuses(status, words);
+    }
+}
