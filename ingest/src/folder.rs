@@ -45,10 +45,10 @@ pub fn load(path: &Path) -> Result<Vec<SourceFile>, Error> {
     found.par_iter().map(read).collect::<Vec<_>>().into_iter().collect()
 }
 
-/// When the newest of the books' files was last changed.
-pub fn modified(path: &Path) -> Option<std::time::SystemTime> {
+/// Each of the books' files, with when it was last changed.
+pub fn modified(path: &Path) -> Vec<(String, std::time::SystemTime)> {
     let files = listing(path).unwrap_or_else(|_| vec![path.to_owned()]);
-    files.iter().filter_map(|file| fs::metadata(file).ok()?.modified().ok()).max()
+    files.iter().filter_map(|file| Some((name(file), fs::metadata(file).ok()?.modified().ok()?))).collect()
 }
 
 /// Writes whichever files of an empty set of books the folder lacks, and returns their names.

@@ -50,11 +50,34 @@ pub struct HeldBooks {
     pub(crate) files: Vec<SourceFile>,
     /// Their date, if they give none.
     pub(crate) received: Date,
+    /// When each file that may hold balances came.
+    pub(crate) arrivals: Vec<(String, Date)>,
     pub(crate) is_demo: bool,
     /// Books of an earlier date are flagged.
     pub(crate) fresh_from: Date,
     pub(crate) run: RunId,
     pub(crate) forecast_only: bool,
+}
+
+impl HeldBooks {
+    fn staleness(&self, books: &Books) -> Option<Finding> {
+        let is_old = |(name, day): &&(String, Date)| *day < self.fresh_from && books.files.contains(name);
+        let message = match self.arrivals.iter().filter(is_old).min_by_key(|(_, day)| *day) {
+            _ if self.is_demo => return None,
+            _ if books.as_of < self.fresh_from => format!(
+                "These books are stale: they stand at {}, and the forecast starts there. Supply newer files, and move the books' date if it is set.",
+                words::date(books.as_of)
+            ),
+            old => old.map(|(name, day)| {
+                format!(
+                    "{name} is from {}, but is read as of {}. Supply a newer one.",
+                    words::date(*day),
+                    words::date(books.as_of)
+                )
+            })?,
+        };
+        Some(Finding::warning("stale_books", message))
+    }
 }
 
 impl BooksSource {
@@ -195,13 +218,7 @@ pub(crate) fn read(request: &RunRequest) -> Result<(Vec<SourceFile>, Books), Err
     let mut books = wco_ingest::parse(&files, &options)?;
     if let Some(held) = request.books.held() {
         books.settings.id = held.company.clone();
-        if books.as_of < held.fresh_from && !held.is_demo {
-            let date = words::date(books.as_of);
-            let message = format!(
-                "These books are stale: they stand at {date}, and the forecast starts there. Supply newer files, and move the books' date if it is set."
-            );
-            books.findings.push(Finding::warning("stale_books", message));
-        }
+        books.findings.extend(held.staleness(&books));
     }
     if let Some(path) = &request.scenario {
         let scenario = compare::scenario(path, &books)?;

@@ -100,8 +100,8 @@ pub enum Invitation {
         company: CompanyId,
         user: UserName,
         role: Role,
-        /// It was made by an owner, or at the server's own terminal, so it may set any user's password.
-        is_trusted: bool,
+        /// It works only while they are an admin. None if it was made at the server's own terminal.
+        by: Option<UserName>,
     },
     /// Signs in to a throwaway store with no password.
     Demo { company: CompanyId },

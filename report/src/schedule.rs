@@ -32,6 +32,9 @@ pub struct Preferences {
     /// No time before this is due. None until there are books to run.
     #[schemars(with = "Option<String>")]
     pub since: Option<Timestamp>,
+    /// When books were last posted to the API. Uploads from before then are not run.
+    #[schemars(with = "Option<String>")]
+    pub posted_at: Option<Timestamp>,
 }
 
 impl Default for Preferences {
@@ -47,6 +50,7 @@ impl Default for Preferences {
             emails: Vec::new(),
             currency: Currency::USD,
             since: None,
+            posted_at: None,
         }
     }
 }

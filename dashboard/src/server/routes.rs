@@ -156,7 +156,7 @@ fn of_people() -> Vec<Route> {
     vec![
         get("/api/tokens", VIEWER, people::tokens, "One's own tokens, or for an admin the company's")
             .query::<Paging>().gives::<Page<Token>>(),
-        post("/api/tokens", VIEWER, people::create_token, "Make a token, of at most one's own role")
+        post("/api/tokens", VIEWER, people::create_token, "Make a token, of at most one's own role; not for tokens")
             .takes::<people::NewRole>().gives::<people::ShownOnce>(),
         delete("/api/tokens/{token}", VIEWER, people::revoke_token, "Revoke a token, by its id"),
         get("/api/members", ADMIN, people::members, "The company's people")

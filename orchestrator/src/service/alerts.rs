@@ -1,15 +1,19 @@
 //! What is worth an alert. Each has an id that says what it is about, and an id goes out once.
 
+use std::collections::BTreeSet;
+
 use wco_ledger::{CompanyId, Date, words};
-use wco_report::{Alert, Channel, Job, Member, Preferences, Report, RiskWeek, Role, RunId};
+use wco_report::{Alert, Channel, Job, Member, Preferences, Report, Role, RunId};
 use wco_storage::SecretHash;
 
+use super::delivery::is_lost;
 use super::schedule::day_of;
 use super::{OpenRun, Service, Workspace, user_named};
 use crate::{Error, clock};
 
 /// How many dates are searched for the one on which the cycle passed its threshold.
 const DATES_SEARCHED: usize = 2000;
+const ALERTS_SEARCHED: usize = 500;
 const DIGEST_STEPS: usize = 3;
 
 struct News {
@@ -36,7 +40,8 @@ impl Service {
             is_owner: false,
         };
         let run = self.workspace(reader).open(run).await?;
-        let mut news = risks(run.report());
+        let mut news =
+            Vec::from_iter(risk(run.report(), &self.store.alerts(company, ALERTS_SEARCHED).await?));
         news.extend(cycle(&run, &preferences).await?);
         if with_digest {
             news.push(digest(&run, &preferences).await?);
@@ -64,8 +69,14 @@ impl Service {
         preferences: &Preferences,
         news: Vec<News>,
     ) -> Result<(), Error> {
+        let earlier = self.store.alerts(company, ALERTS_SEARCHED).await?;
+        // One that never arrived does not stop the same news going out again.
+        let id = |news: &News, channel: Channel| {
+            let id = format!("{} by {channel:?}", news.id).to_lowercase();
+            format!("{id} {}", earlier.iter().filter(|it| it.id.starts_with(&id) && is_lost(it)).count())
+        };
         let alert = |news: &News, channel: Channel| Alert {
-            id: format!("{} by {channel:?}", news.id).to_lowercase(),
+            id: id(news, channel),
             company: company.clone(),
             created_at: clock::now(),
             channel,
@@ -111,32 +122,35 @@ fn basis(report: &Report, stale_days: Option<i32>) -> String {
     format!("From the books at {}, run {}.{caveat}{rows}", words::date(report.as_of), report.run.short())
 }
 
-/// One for each stretch of weeks at risk, known by the day on which cash first goes under the minimum in it.
-fn risks(report: &Report) -> Vec<News> {
+/// If cash is under the minimum, or under zero, in a calendar week that no alert has named.
+fn risk(report: &Report, earlier: &[Alert]) -> Option<News> {
     let forecast = &report.forecast;
-    let news = |stretch: &[RiskWeek]| {
-        let (first, worst) = (stretch.first()?, stretch.iter().max_by_key(|risk| risk.shortfall)?);
-        let days = forecast.daily_cash.iter().zip(1..).skip((first.week - 1) * 7);
-        let from = report.as_of + days.into_iter().find(|(cash, _)| **cash < forecast.minimum_cash)?.1;
-        let money = |amount| words::money(amount, report.currency);
-        let weeks = words::weeks(&stretch.iter().map(|risk| risk.week).collect::<Vec<_>>());
-        let remedy = match stretch.iter().any(|risk| report.roadmap.risk_weeks.contains(&risk.week))
-            || report.roadmap.steps.is_empty()
-        {
-            true => "The roadmap does not close the gap.",
-            false => "The roadmap would close the gap.",
-        };
-        let (low, date, short) =
-            (money(worst.lowest.cash), words::date(worst.lowest.date), money(worst.shortfall));
-        Some(News {
-            id: format!("risk {}", week_of(from)),
-            subject: format!("cash goes under the minimum on {}", words::date(from)),
-            lines: vec![format!(
-                "At risk: {weeks}. The low is {low} on {date}, {short} under the minimum. {remedy}"
-            )],
-        })
+    let short = forecast.daily_cash.iter().zip(1..).filter(|(cash, _)| **cash < forecast.minimum_cash);
+    let short: Vec<_> = short.map(|(cash, day)| (report.as_of + day, cash.is_negative())).collect();
+    let mark = |&(day, is_overdrawn): &(Date, bool)| {
+        format!("{}{}", week_of(day).to_lowercase(), if is_overdrawn { "!" } else { "" })
     };
-    forecast.risk_weeks.chunk_by(|one, next| one.week + 1 == next.week).filter_map(news).collect()
+    let told: Vec<_> = earlier.iter().filter(|it| it.id.starts_with("risk") && !is_lost(it)).collect();
+    let is_new = |mark: &String| !told.iter().any(|alert| alert.id.contains(mark));
+    let new: BTreeSet<_> = short.iter().map(mark).filter(is_new).collect();
+    let (from, worst) = (
+        short.first().filter(|_| !new.is_empty())?.0,
+        forecast.risk_weeks.iter().max_by_key(|risk| risk.shortfall)?,
+    );
+    let money = |amount| words::money(amount, report.currency);
+    let weeks = words::weeks(&forecast.risk_weeks.iter().map(|risk| risk.week).collect::<Vec<_>>());
+    let remedy = match report.roadmap.risk_weeks.is_empty() && !report.roadmap.steps.is_empty() {
+        true => "The roadmap would close the gap.",
+        false => "The roadmap does not close the gap.",
+    };
+    let (low, date, gap) = (money(worst.lowest.cash), words::date(worst.lowest.date), money(worst.shortfall));
+    Some(News {
+        id: format!("risk {}", Vec::from_iter(new).join(" ")),
+        subject: format!("cash goes under the minimum on {}", words::date(from)),
+        lines: vec![format!(
+            "At risk: {weeks}. The low is {low} on {date}, {gap} under the minimum. {remedy}"
+        )],
+    })
 }
 
 /// Once each time that it passes the threshold, however long it stays over.

@@ -1,4 +1,4 @@
-//! Where a company's books come from: a watched folder, else its uploads, else its latest run.
+//! Where a company's books come from: a watched folder, else its uploads, or its latest run if books were posted since.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use tokio::task::block_in_place;
 use uuid::Uuid;
 use wco_ingest::upload::{self, BasicSettings, MOST_FILES, SETTINGS_FILE, Use};
-use wco_ledger::{CompanyId, Date, SourceFile, words};
+use wco_ledger::{CompanyId, Date, SourceFile, Table, words};
 use wco_report::{BooksOrigin, Preferences, RunId, RunSummary, UploadedFile};
 use wco_storage::Store;
 
@@ -17,7 +17,7 @@ use crate::{BooksSource, Error, Fault, HeldBooks, RunRequest, clock};
 
 #[derive(Clone, Debug)]
 pub(super) enum Source {
-    Folder(PathBuf, Option<Timestamp>),
+    Folder(PathBuf, Vec<(String, Timestamp)>),
     Upload(Vec<UploadedFile>),
     LatestRun(RunSummary),
     Given(SourceFile),
@@ -42,9 +42,14 @@ impl Service {
         let source = match &preferences.folder {
             Some(folder) => Some(Source::Folder(
                 folder.clone(),
-                wco_ingest::modified(folder).and_then(|at| at.try_into().ok()),
+                wco_ingest::modified(folder)
+                    .into_iter()
+                    .filter_map(|(name, at)| Some((name, at.try_into().ok()?)))
+                    .collect(),
             )),
-            None if !uploads.is_empty() => Some(Source::Upload(uploads)),
+            None if uploads.iter().any(|file| Some(file.at) > preferences.posted_at) => {
+                Some(Source::Upload(uploads))
+            }
             None => self.store.runs(company, 1).await?.pop().map(Source::LatestRun),
         };
         Ok(source.map(|source| Shelf { company: company.clone(), preferences, source }))
@@ -74,11 +79,11 @@ impl Shelf {
     ) -> Result<RunRequest, Error> {
         let day = |at: Option<Timestamp>| day_of(&self.preferences, at.unwrap_or_else(clock::now));
         let (mut as_of, mut skip_bad_rows): (Option<Date>, _) = (None, false);
-        let (files, received) = match &self.source {
+        let (files, mut arrivals) = match &self.source {
             Source::Folder(folder, modified) => {
-                (block_in_place(|| wco_ingest::load(folder))?, day(*modified))
+                (block_in_place(|| wco_ingest::load(folder))?, modified.clone())
             }
-            Source::Given(file) => (vec![file.clone()], day(None)),
+            Source::Given(file) => (vec![file.clone()], Vec::new()),
             Source::Upload(listing) => {
                 let mut files = store.uploaded_files(&self.company, None).await?;
                 if !files
@@ -87,22 +92,26 @@ impl Shelf {
                 {
                     files.push(first_settings(&self.company, &self.preferences)?);
                 }
-                // A change of settings does not make old ledgers new.
-                let ledgers = listing
-                    .iter()
-                    .filter(|file| !matches!(upload::use_of(&file.name), None | Some(Use::Settings)));
-                (files, day(ledgers.map(|file| file.at).max()))
+                (files, listing.iter().map(|file| (file.name.clone(), file.at)).collect())
             }
             Source::LatestRun(latest) => {
                 let stored = store.books(&self.company, latest.run).await?.ok_or_else(no_books)?;
                 (as_of, skip_bad_rows) = (Some(stored.as_of), stored.skip_bad_rows);
-                (stored.files, stored.as_of)
+                (stored.files, Vec::new())
             }
         };
+        // A new schedule or setting does not make old balances new.
+        arrivals.retain(|(name, _)| match upload::use_of(name) {
+            Some(Use::Table(table)) => {
+                matches!(table, Table::Receivables | Table::Payables | Table::Accounts)
+            }
+            other => other != Some(Use::Settings) && !name.ends_with(".toml"),
+        });
         let held = HeldBooks {
             company: self.company.clone(),
             files,
-            received,
+            received: day(arrivals.iter().map(|(_, at)| *at).max()),
+            arrivals: arrivals.into_iter().map(|(name, at)| (name, day(Some(at)))).collect(),
             is_demo: self.origin() == BooksOrigin::Demo,
             fresh_from: day(None) - i32::from(self.preferences.stale_after_days),
             run: run.unwrap_or_else(|| RunId(Uuid::now_v7())),

@@ -17,6 +17,10 @@ const LEASE: Duration = Duration::from_secs(60);
 const FIRST_RETRY: Duration = Duration::from_secs(3);
 const MOST_ATTEMPTS: u32 = 9;
 
+pub(super) fn is_lost(alert: &Alert) -> bool {
+    alert.error.is_some() && alert.attempts >= MOST_ATTEMPTS
+}
+
 impl Service {
     pub(super) async fn send_alerts(&self) -> Result<(), Error> {
         for seen in self.store.free_alerts(clock::now()).await? {

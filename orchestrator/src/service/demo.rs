@@ -22,6 +22,7 @@ impl Service {
                     company,
                     files,
                     received: today.as_of,
+                    arrivals: Vec::new(),
                     is_demo: true,
                     fresh_from: today.as_of,
                     run,

@@ -50,9 +50,18 @@ impl Service {
         let invitation = self.store.invitation(&code.hash(), clock::now()).await?.ok_or_else(spent)?;
         let sets_password = match &invitation {
             Invitation::SetUp if self.is_set_up().await? => return Err(spent()),
-            // One company's admin must not gain a user's place in another by resetting their password.
-            Invitation::Join { company, user, is_trusted: false, .. } => {
-                self.store.memberships(user).await?.iter().all(|it| it.company == *company && !it.is_owner)
+            Invitation::Join { company, user, by, .. } => {
+                let members = self.store.members(company).await?;
+                let maker = members.iter().find(|it| Some(&it.user) == by.as_ref() && it.role == Role::Admin);
+                let is_trusted = by.is_none() || maker.ok_or_else(spent)?.is_owner;
+                // A link must not hand over another company's user who happens to have this name.
+                let is_only_here = self
+                    .store
+                    .memberships(user)
+                    .await?
+                    .iter()
+                    .all(|it| it.company == *company && !it.is_owner);
+                is_only_here || (is_trusted && members.iter().any(|it| it.user == *user))
             }
             _ => true,
         };
@@ -112,16 +121,21 @@ impl Service {
 }
 
 impl Workspace {
-    /// For a new colleague, or one who has lost their password.
+    /// For a new colleague, or one who has lost their password. Earlier links for that name stop working.
     pub async fn invite(&self, user: UserName, role: Role) -> Result<Secret, Error> {
-        let (company, is_trusted) = (self.company().clone(), self.member.is_owner);
-        self.service.invite(&Invitation::Join { company, user, role, is_trusted }).await
+        self.withdraw_invitations(&user).await?;
+        let (company, by) =
+            (self.company().clone(), Some(self.member.user.clone()).filter(|_| !self.is_operator));
+        self.service.invite(&Invitation::Join { company, user, role, by }).await
     }
 
     pub(super) async fn withdraw_invitations(&self, user: &UserName) -> Result<(), Error> {
-        for (role, is_trusted) in Role::ALL.into_iter().flat_map(|role| [(role, false), (role, true)]) {
-            let (company, user) = (self.company().clone(), user.clone());
-            self.store().use_invitation(&Invitation::Join { company, user, role, is_trusted }).await?;
+        let admins = self.members().await?.into_iter().filter(|it| it.role == Role::Admin);
+        for by in admins.map(|it| Some(it.user)).chain([None]) {
+            for role in Role::ALL {
+                let (company, user, by) = (self.company().clone(), user.clone(), by.clone());
+                self.store().use_invitation(&Invitation::Join { company, user, role, by }).await?;
+            }
         }
         Ok(())
     }

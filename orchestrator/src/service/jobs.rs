@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use uuid::Uuid;
 use wco_ledger::{CompanyId, SourceFile};
-use wco_report::{Goal, Job, JobId, JobKind, JobState, Report};
+use wco_report::{Goal, Job, JobId, JobKind, JobState, Preferences, Report};
 
 use super::books::{Shelf, Source, no_books};
 use super::{Service, Workspace};
@@ -55,7 +55,7 @@ impl Service {
 }
 
 impl Workspace {
-    /// Runs one JSON document of books as this company's. The uploaded books stay as they are.
+    /// Runs one JSON document of books as this company's. Later jobs use it, until something is uploaded.
     pub async fn analyze(&self, json: Vec<u8>) -> Result<Report, Error> {
         self.check_not_demo().await?;
         let source = Source::Given(SourceFile { name: "books.json".to_owned(), bytes: json });
@@ -67,8 +67,18 @@ impl Workspace {
         let (service, progress) = (self.service.clone(), self.service.notices());
         let report =
             self.service.apart(move |environment| service.analyze(environment, request, progress)).await?;
+        let follow_up = || async {
+            let (before, now) = (self.preferences().await?, Some(clock::now()));
+            self.store()
+                .set_preferences(
+                    self.company(),
+                    &Preferences { posted_at: now, since: before.since.or(now), ..before },
+                )
+                .await?;
+            self.service.raise_alerts(self.company(), report.run, false).await
+        };
         if report.saved
-            && let Err(error) = self.service.raise_alerts(self.company(), report.run, false).await
+            && let Err(error) = follow_up().await
         {
             self.service.log(&format!("Alerts could not be raised. {error}"));
         }

@@ -97,6 +97,7 @@ impl Deref for Service {
 pub struct Workspace {
     pub member: Member,
     service: Service,
+    is_operator: bool,
 }
 
 impl Service {
@@ -124,7 +125,7 @@ impl Service {
     }
 
     pub fn workspace(&self, member: Member) -> Workspace {
-        Workspace { member, service: self.clone() }
+        Workspace { member, service: self.clone(), is_operator: false }
     }
 
     /// For whoever is at the server's own terminal. With `may_create`, an unknown company is made.
@@ -136,12 +137,8 @@ impl Service {
                 Fault::Missing.saying("The store holds no company yet. Name one with `--company`.")
             })?,
         };
-        Ok(self.workspace(Member {
-            company,
-            user: user_named("operator")?,
-            role: Role::Admin,
-            is_owner: true,
-        }))
+        let member = Member { company, user: user_named("operator")?, role: Role::Admin, is_owner: true };
+        Ok(Workspace { is_operator: true, ..self.workspace(member) })
     }
 
     pub async fn back_up(&self, to: &Path) -> Result<(), Error> {

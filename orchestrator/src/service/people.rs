@@ -66,7 +66,13 @@ impl Workspace {
 
     /// Makes them a member with at least this role, and gives their workspace.
     pub async fn enrol(&self, user: UserName, role: Role) -> Result<Workspace, Error> {
-        let role = self.member_named(&user).await?.map_or(role, |it| it.role.max(role));
+        let known = self.member_named(&user).await?;
+        if known.is_none() && self.store().user(&user).await?.is_some_and(|it| it.password_hash.is_some()) {
+            let advice = "Choose another or, if it is the same person, use `wco invite` first.";
+            return Err(Fault::Conflict
+                .saying(format!("Someone outside this company signs in with that name. {advice}")));
+        }
+        let role = known.map_or(role, |it| it.role.max(role));
         let member = Member { company: self.company().clone(), user, role, is_owner: false };
         self.store().set_member(&member).await?;
         Ok(self.service.workspace(member))

@@ -85,10 +85,15 @@ fn what_is_withdrawn_stops_at_once() {
     server.call(&owner, "PUT /api/members/controller", json!({"role": "viewer"})).json();
     assert_eq!([role(&second), role(&kept)], ["viewer", "viewer"]);
 
+    server.call(&kept, "POST /api/tokens", json!({"role": "viewer"})).refuses(409, "a token has none");
+    server.call(&owner, "PUT /api/members/controller", json!({"role": "admin"})).json();
+    let (replaced, spare) =
+        (invite(&server, &second, "spare", "admin"), invite(&server, &second, "spare", "admin"));
+    join(&server, &replaced, PASSWORD).refuses(404, "has been used");
     let unused = invite(&server, &owner, "controller", "admin");
     server.call(&owner, "DELETE /api/members/controller", json!({})).json();
     [&second, &kept].into_iter().for_each(is_out);
-    join(&server, &unused, PASSWORD).refuses(404, "has been used");
+    [unused, spare].iter().for_each(|code| join(&server, code, PASSWORD).refuses(404, "has been used"));
     server.call(&owner, "DELETE /api/members/owner", json!({})).refuses(409, "your own");
     server.call(&owner, "DELETE /api/session", json!({})).json();
     is_out(&owner);
@@ -103,6 +108,15 @@ fn one_companys_admin_gains_nothing_in_another() {
     for name in ["controller", "owner"] {
         join(&server, &invite(&server, &admin, name, "viewer"), OTHER_PASSWORD).refuses(401, "is wrong");
     }
+    let erp = join(&server, &invite(&server, &admin, "erp", "viewer"), PASSWORD).session();
+    join(&server, &invite(&server, &owner, "erp", "viewer"), OTHER_PASSWORD).refuses(401, "is wrong");
+    assert_holds(
+        &user.run(&["token", "create", "--user", "erp", "--role", "admin", "--company", "One"]).err,
+        &["outside this company"],
+    );
+    server
+        .call(&erp, "PUT /api/session/company", json!({"company": "One"}))
+        .refuses(404, "no company of that name");
     let both = join(&server, &invite(&server, &admin, "controller", "viewer"), PASSWORD).session();
     let moved = server.call(&both, "PUT /api/session/company", json!({"company": "One"}));
     assert_eq!([&moved.json()["company"], &moved.json()["role"]], ["One", "analyst"]);

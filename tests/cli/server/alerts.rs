@@ -99,5 +99,16 @@ fn each_alert_goes_out_once_on_each_channel_and_is_tried_again() {
         );
     }
     assert!(posts.iter().all(|text| text.starts_with("&lt;!channel&gt;: ")));
-    assert_holds(&server.get(&analyst, "/").text, &["The last run failed."]);
+    assert_holds(&server.get(&analyst, "/").text, &["The last analysis failed."]);
+
+    let risks = |accounts| {
+        server.upload(&analyst, &[("accounts.csv", accounts)]);
+        server.run(&analyst, json!({"kind": "forecast"}));
+        each(&server.get(&analyst, "/api/alerts").json()["items"])
+            .filter(|it| it["id"].as_str().unwrap().starts_with("risk"))
+            .count()
+    };
+    assert_eq!(risks("account,balance\nMain,-89000\n"), 2, "no week is new");
+    assert_eq!(risks("account,balance\nMain,-900000\n"), 4, "the same stretch has grown");
+    assert_holds(&server.get(&analyst, "/").text, &["The last analysis failed."]);
 }

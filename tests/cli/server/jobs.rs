@@ -123,3 +123,46 @@ fn cron_can_fail_on_risk() {
         assert!(done.status == Some(status) && done.out.contains("risk_weeks"), "{accounts}: {}", done.err);
     }
 }
+
+#[test]
+fn a_forecast_keeps_to_the_newest_books_and_to_the_advice_decided() {
+    let user = User::with_books(&[]);
+    let (server, approver) = (Server::start(&user, &[]), Caller::with_token(&user, "approver", "One"));
+    server.upload(&approver, &[]);
+    let run = server.run(&approver, json!({}))["run"].take();
+    server.run(&approver, json!({"kind": "forecast"}));
+    for (verb, words) in [("accept", "· Accepted"), ("reject", "A step has been rejected")] {
+        server
+            .call(
+                &approver,
+                &format!("POST /api/recommendations/{}.1/{verb}", run.as_str().unwrap()),
+                json!({"reason": "Agreed"}),
+            )
+            .json();
+        assert_holds(&server.get(&approver, "/").text, &["From the full analysis", words]);
+    }
+    let posted = json!({"company_name": "One", "as_of": "2026-04-30", "opening_cash_balance": 5});
+    server.call(&approver, "POST /api/analyze", posted).json();
+    server.run(&approver, json!({"kind": "forecast"}));
+    assert_eq!(server.get(&approver, "/api/runs/latest").json()["as_of"], "2026-04-30");
+}
+
+#[test]
+fn a_new_file_does_not_make_old_balances_new() {
+    let user = User::with_books(&[("company.toml", "name = 'One'\ncurrency = 'USD'")]);
+    user.reads(&["schedule", "--company", "One", "--folder", "books"]);
+    let (server, viewer) = (Server::start(&user, &[]), Caller::with_token(&user, "viewer", "One"));
+    let age = |name: &str| {
+        let noon = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_600_000_000);
+        std::fs::File::options()
+            .write(true)
+            .open(user.path("books").join(name))
+            .unwrap()
+            .set_modified(noon)
+            .unwrap();
+        server.get(&viewer, "/api/books").text
+    };
+    assert_holds(&age("receivables.csv"), &["receivables.csv is from 13 Sep 2020"]);
+    age("payables.csv");
+    assert_holds(&age("accounts.csv"), &["they stand at 13 Sep 2020"]);
+}

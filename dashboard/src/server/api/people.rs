@@ -41,7 +41,9 @@ pub async fn tokens(visitor: Visitor, Query(paging): Query<Paging>) -> Reply<Pag
     paging.of(visitor.workspace.tokens().await?)
 }
 
+/// Not with a token, or one that leaked would outlive being revoked.
 pub async fn create_token(visitor: Visitor, Json(body): Json<NewRole>) -> Reply<ShownOnce> {
+    super::session::session(&visitor)?;
     Ok(Json(ShownOnce { secret: visitor.workspace.create_token(body.role).await?.reveal().to_owned() }))
 }
 

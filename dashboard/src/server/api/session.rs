@@ -81,7 +81,7 @@ pub async fn change_password(
     Ok(started(&app, visitor.workspace.change_password(&body.old, &body.new, from).await?))
 }
 
-fn session(visitor: &Visitor) -> Result<&Secret, Failure> {
+pub fn session(visitor: &Visitor) -> Result<&Secret, Failure> {
     visitor.session.as_ref().ok_or_else(|| {
         Failure::new(Fault::Conflict, "This is for a browser's session, and a token has none.")
     })

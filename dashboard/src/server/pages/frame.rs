@@ -6,12 +6,14 @@ use askama::Template;
 use axum::response::Html;
 use wco_ledger::{Level, words};
 use wco_orchestrator::OpenRun;
-use wco_report::{Member, Report, Role};
+use wco_report::{Job, JobKind, Member, Report, Role};
 
 use super::{Shown, Which, address};
 use crate::RenderError;
 use crate::parts::Traced;
 use crate::server::guard::Visitor;
+
+const RECENT: usize = 10;
 
 /// Each page's path, title, least role and whether it shows a run.
 const MENU: [(&str, &str, Role, bool); 11] = [
@@ -104,15 +106,16 @@ impl Frame<'_> {
                 link: link.map(|(to, words)| (to.to_owned(), words)),
             });
         };
-        let latest = workspace.runs(1).await?.pop();
-        if self.run.map_or(latest.as_ref().is_some_and(|it| it.demo), |run| run.report().demo) {
+        let runs = workspace.runs(RECENT).await?;
+        let latest = runs.first();
+        if self.run.map_or(latest.is_some_and(|it| it.demo), |run| run.report().demo) {
             flag(false, "Demo.", "The company and all its figures are fictional.", None);
         }
         let Some((run, latest)) = self.run.zip(latest) else { return Ok(flags) };
-        let report = run.report();
+        let (report, stale_days) = (run.report(), run.stale_days().await?);
         if latest.run != report.run && self.which.run.is_some() {
             flag(false, "An earlier run.", "There is a newer one.", Some(("/", "See the latest")));
-        } else if let Some(days) = run.stale_days().await? {
+        } else if let Some(days) = stale_days {
             flag(
                 true,
                 "Stale books.",
@@ -120,13 +123,24 @@ impl Frame<'_> {
                 Some(("/data", "Supply newer files")),
             );
         }
-        if let Some(job) =
-            workspace.jobs(1).await?.pop().filter(|job| job.error.is_some() && job.due_at > latest.created_at)
+        if let Some(stale) =
+            report.findings.iter().find(|it| it.code == "stale_books").filter(|_| stale_days.is_none())
         {
+            flag(true, "A stale file.", &stale.message, Some(("/data", "See the files")));
+        }
+        // A forecast that worked does not make up for a full analysis that failed.
+        let is_made_good = |job: &Job| {
+            runs.iter()
+                .any(|it| it.created_at > job.due_at && (job.kind == JobKind::Forecast || !it.forecast_only))
+        };
+        if let Some(job) =
+            workspace.jobs(RECENT).await?.iter().find(|job| job.error.is_some() && !is_made_good(job))
+        {
+            let lead = ["The last forecast failed.", "The last analysis failed."][job.kind as usize];
             flag(
                 true,
-                "The last run failed.",
-                "These figures are from before it.",
+                lead,
+                "Its figures are missing here.",
                 Some((&address("/agents", &[("job", &job.id.0)]), "See why")),
             );
         }

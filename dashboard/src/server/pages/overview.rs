@@ -20,6 +20,10 @@ struct Overview {
     verdict: Verdict,
     tiles: Vec<Tile>,
     chart: Option<CashChart>,
+    /// The latest full analysis's, as on the Roadmap page, with its date if the figures are a later forecast's.
+    plan: Verdict,
+    planned_on: Option<String>,
+    counts_rejected_step: bool,
     /// Of each step, in order.
     states: Vec<State>,
     roadmap: String,
@@ -38,18 +42,25 @@ struct Tile {
 
 pub async fn page(visitor: Visitor, Query(which): Query<Which>) -> Shown {
     let Some(run) = which.open(&visitor).await? else { return Frame::empty("Overview", &visitor).await };
-    let (report, advice, mut points) =
-        (run.report(), run.recommendations().await?, run.cycles(TREND_DATES).await?);
+    let advised = which.advised(&visitor).await?;
+    let advised = advised.as_ref().unwrap_or(&run);
+    let (report, planned, mut points) = (run.report(), advised.report(), run.cycles(TREND_DATES).await?);
+    let advice = advised.recommendations().await?;
+    let is_rejected = |key: &String| advice.iter().any(|it| it.key == *key && it.state == State::Rejected);
+
     points.reverse();
     let overview = Overview {
         verdict: Verdict::new(report),
         tiles: cash(report).into_iter().chain(cycle(report, &points)).collect(),
         chart: CashChart::new(report),
-        states: report
+        plan: Verdict::new(planned),
+        planned_on: (planned.run != report.run).then(|| words::date(planned.as_of)),
+        counts_rejected_step: report.steps().any(|(_, step)| is_rejected(&step.key)),
+        states: planned
             .steps()
             .filter_map(|(_, step)| Some(advice.iter().find(|it| it.id == step.id)?.state))
             .collect(),
-        roadmap: address("/roadmap", &[("run", &report.run.to_string())]),
+        roadmap: address("/roadmap", &[("run", which.name())]),
         changes: run.changes().await?,
         currency: report.currency,
     };
