@@ -9,8 +9,8 @@ use clap::{Parser, Subcommand};
 use wco_orchestrator::Environment;
 
 use commands::{
-    analyze, backtest, compare, db, demo, doctor, evaluate, expected, explain, init, invite, judge, prompts,
-    roadmap, runs, schedule, serve, token, trace,
+    analyze, backtest, compare, db, demo, doctor, evaluate, expected, explain, init, inspect, invite, judge,
+    prompts, roadmap, runs, schedule, serve, token, trace,
 };
 
 /// It asks the system for memory in large pages, and faults on small ones are much of a large run's time.
@@ -34,6 +34,8 @@ enum Command {
     Demo(demo::Args),
     /// Write a commented, empty set of books to fill in
     Init(init::Args),
+    /// Show what an export or a bank statement is read as, and start a layout for one that is unknown
+    Inspect(inspect::Args),
     /// Compute the cycle, the 13-week forecast and the roadmap from a company's books
     Analyze(analyze::Args),
     /// Replay past weeks, and show the forecast's errors and the stock's service beside simple methods
@@ -77,6 +79,7 @@ async fn main() -> ExitCode {
     let done = match command {
         Command::Demo(args) => demo::run(args, &context).await,
         Command::Init(args) => init::run(&args, &context),
+        Command::Inspect(args) => inspect::run(args, &context).await,
         Command::Analyze(args) => analyze::run(args, &context).await,
         Command::Backtest(args) => backtest::run(args, &context).await,
         Command::Compare(args) => compare::run(args, &context).await,

@@ -1,12 +1,14 @@
 //! Reads every table and puts the books together.
 
-use wco_ledger::{Books, Date, Finding, Side, Table};
+use wco_ledger::{Account, Books, Date, Finding, Id, Side, Table};
 
+use crate::bank::accounts::Filed;
 use crate::company::{Company, TermsMap};
+use crate::export::Listed;
 use crate::log::Log;
 use crate::rates::Rates;
 use crate::sheet::Sheet;
-use crate::{Error, Options, ledger, schedule, schema, stock, tables, undated};
+use crate::{Error, Options, bank, ledger, schedule, schema, stock, tables, undated};
 
 /// Books of either form, with their settings read and their rows still unread.
 pub struct Input<'a> {
@@ -14,8 +16,66 @@ pub struct Input<'a> {
     pub files: Vec<String>,
     /// Only those with rows.
     pub sheets: Vec<Sheet<'a>>,
+    /// Translated from other systems' exports.
+    pub listed: Vec<Listed>,
+    pub statements: Vec<Filed>,
+    /// Of each export that gives its own.
+    pub dates: Vec<(String, Date)>,
     pub is_json: bool,
     pub log: Log,
+}
+
+impl Input<'_> {
+    pub fn new(company: Company, is_json: bool, log: Log) -> Self {
+        let (files, sheets, listed, statements, dates) = Default::default();
+        Input { company, files, sheets, listed, statements, dates, is_json, log }
+    }
+
+    fn date(&mut self, options: &Options) -> Date {
+        let as_of = options.as_of.or(self.company.as_of).or(self.own_date()).unwrap_or_else(|| {
+            let advice = "Set as_of in the books, or pass --as-of.";
+            let message =
+                format!("The books give no date, so they are read as of today, {}. {advice}", options.today);
+            self.log.findings.push(Finding::warning("as_of_today", message));
+            options.today
+        });
+        self.log.findings.extend(self.differing_dates(as_of));
+        as_of
+    }
+}
+
+/// A sheet for each table, with any further files' rows after its own.
+fn sheets_of(listed: Vec<Listed>, files: &[String]) -> Vec<Sheet<'_>> {
+    let mut sheets: Vec<Sheet<'_>> = Vec::new();
+    for Listed { table, file, headers, records } in listed {
+        let sheet = Sheet::from_list(table, (&files[file.index()], file), None, headers, records);
+        match sheets.iter_mut().find(|it| it.table == table) {
+            Some(first) => first.more.push(sheet),
+            None => sheets.push(sheet),
+        }
+    }
+    sheets
+}
+
+/// From the accounts table, or else from the bank's statements.
+fn accounts(
+    table: Option<&Sheet<'_>>,
+    statements: &[Vec<Filed>],
+    context: &Context<'_>,
+    log: &mut Log,
+) -> Vec<Account> {
+    let rows = statements
+        .iter()
+        .filter_map(|it| bank::accounts::row(it, context.as_of, &mut log.findings))
+        .collect();
+    let from_bank = tables::accounts(sheets_of(rows, context.files).first(), context, log);
+    let listed = tables::accounts(table, context, log);
+    if listed.is_empty() {
+        return from_bank;
+    }
+    log.findings
+        .extend(from_bank.iter().filter_map(|it| bank::accounts::compare(&listed, it, context.rates.home)));
+    listed
 }
 
 /// What every table's reader needs to know.
@@ -23,20 +83,17 @@ pub struct Context<'a> {
     pub as_of: Date,
     pub rates: &'a Rates,
     pub terms: &'a TermsMap,
+    /// By their ids.
+    pub files: &'a [String],
 }
 
-pub fn books(input: Input<'_>, options: &Options) -> Result<Books, Error> {
-    let Input { company, files, sheets, is_json, mut log } = input;
-    let sheet = |table| sheets.iter().find(|sheet| sheet.table == table);
-    let as_of = options.as_of.or(company.as_of).unwrap_or_else(|| {
-        let advice = "Set as_of in the books, or pass --as-of.";
-        let message =
-            format!("The books give no date, so they are read as of today, {}. {advice}", options.today);
-        log.findings.push(Finding::warning("as_of_today", message));
-        options.today
-    });
+pub fn books(mut input: Input<'_>, options: &Options) -> Result<Books, Error> {
+    let as_of = input.date(options);
+    let Input { company, files, sheets, listed, statements, is_json, mut log, .. } = input;
+    let translated = sheets_of(listed, &files);
+    let sheet = |table| sheets.iter().chain(&translated).find(|sheet| sheet.table == table);
     let rates = Rates::read(sheet(Table::Rates), company.settings.currency, as_of, &mut log);
-    let context = &Context { as_of, rates: &rates, terms: &company.terms };
+    let context = &Context { as_of, rates: &rates, terms: &company.terms, files: &files };
 
     let payments = ledger::Payments::read(sheet(Table::Payments), &mut log);
     let read = |side: Side, log: &mut Log| ledger::read(side, sheet(side.table()), &payments, context, log);
@@ -44,7 +101,8 @@ pub fn books(input: Input<'_>, options: &Options) -> Result<Books, Error> {
     let (receivables, (payables, stock)) = log
         .join(|log| read(Side::Receivable, log), |log| log.join(|log| read(Side::Payable, log), read_stock));
 
-    let accounts = tables::accounts(sheet(Table::Accounts), context, &mut log);
+    let statements = bank::accounts::sorted(statements, rates.home);
+    let accounts = accounts(sheet(Table::Accounts), &statements, context, &mut log);
     let ledgers = [receivables.as_ref(), payables.as_ref()];
     let orders = tables::orders(sheet(Table::Orders), ledgers, context, &mut log);
     let mut books = Books {
@@ -56,8 +114,9 @@ pub fn books(input: Input<'_>, options: &Options) -> Result<Books, Error> {
         schedule: schedule::read(sheet(Table::Schedule), &accounts, context, &mut log),
         orders,
         accounts,
+        statements: statements.into_iter().flat_map(bank::accounts::distinct).collect(),
         rates: rates.known,
-        files,
+        files: files.clone(),
         findings: Vec::new(),
         skipped_rows: log.skipped_rows,
         settings: company.settings,
@@ -67,6 +126,7 @@ pub fn books(input: Input<'_>, options: &Options) -> Result<Books, Error> {
     log.findings
         .extend(company.as_of.filter(|&own| own != as_of).and_then(|own| undated::finding(&books, own)));
     log.findings.extend(company.findings);
+    log.findings.extend(company.control.findings(&books));
     log.findings.extend(missing_tables(&books, is_json));
     books.findings = log.close(options.skip_bad_rows)?;
     Ok(books)

@@ -5,40 +5,51 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use wco_ledger::{Finding, Id, SourceFile, words};
+use wco_ledger::SourceFile;
 
-use crate::assemble::Input;
-use crate::log::Log;
+use crate::limits::{BYTES, check_size};
 use crate::schema::{self, COMPANY, Role, TABLES};
-use crate::sheet::Sheet;
-use crate::text::{decode, nearest, quoted};
 use crate::{Error, company};
 
-/// For all of the books' files together.
-const MAX_MEGABYTES: u64 = 500;
-const MAX_BYTES: u64 = MAX_MEGABYTES * 1_000_000;
-const STRAYS_SHOWN: usize = 5;
-
-/// Reads a folder of books or one JSON document, sorted by name.
+/// Reads a folder of books, one JSON document, or one workbook with any settings beside it, sorted by name.
 ///
-/// A file that looks like a table but has an unknown name is listed without its contents, so that
-/// [`parse`](crate::parse) can say that it was not read.
+/// A file in a format that is not read is listed without its contents, so that [`parse`](crate::parse) can say so.
 pub fn load(path: &Path) -> Result<Vec<SourceFile>, Error> {
     let is_folder = fs::metadata(path).map_err(Error::io("read", path))?.is_dir();
-    let found = if is_folder { listing(path)? } else { vec![path.to_owned()] };
-    if !is_folder && !schema::is_json(&name(path)) {
-        let advice = "give the folder that holds company.toml and the tables, or one .json document";
-        return Err(Error::unusable(format!("{} is not a set of books; {advice}", path.display())));
+    let is_workbook = [".xlsx", ".xlsm", ".xls"].iter().any(|end| name(path).to_lowercase().ends_with(end));
+    match path {
+        _ if is_folder => read_all(&listing(path)?),
+        _ if is_workbook => load_one(path).map(|(file, beside)| [file].into_iter().chain(beside).collect()),
+        _ if schema::is_json(&name(path)) => read_all(&[path.to_owned()]),
+        _ => {
+            let advice =
+                "give the folder that holds company.toml and the tables, one workbook, or one .json document";
+            Err(Error::unusable(format!("{} is not a set of books; {advice}", path.display())))
+        }
     }
-    let is_read = |path: &Path| schema::role(&name(path)) != Some(Role::Stray) || !is_folder;
+}
+
+/// A file, and the settings and layouts beside it.
+pub fn load_one(path: &Path) -> Result<(SourceFile, Vec<SourceFile>), Error> {
+    let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let mut paths = listing(folder).unwrap_or_default();
+    paths.retain(|it| matches!(schema::role(&name(it)), Some(Role::Company | Role::Layout)));
+    let (beside, file) = (read_all(&paths)?, read_all(&[path.to_owned()])?.pop());
+    Ok((file.ok_or_else(|| Error::unusable("there is no such file"))?, beside))
+}
+
+fn read_all(found: &[PathBuf]) -> Result<Vec<SourceFile>, Error> {
+    let is_read = |path: &Path| {
+        schema::role(&name(path)) != Some(Role::Unread) || (found.len() == 1 && schema::is_json(&name(path)))
+    };
     let sizes = found.iter().filter(|path| is_read(path)).filter_map(|path| fs::metadata(path).ok());
     check_size(sizes.map(|metadata| metadata.len()))?;
     let read = |path: &PathBuf| {
         let mut bytes = Vec::new();
         if is_read(path) {
             let file = File::open(path).map_err(Error::io("read", path))?;
-            bytes.reserve(file.metadata().map_or(0, |metadata| metadata.len().min(MAX_BYTES) as usize));
-            file.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(Error::io("read", path))?;
+            bytes.reserve(file.metadata().map_or(0, |metadata| metadata.len().min(BYTES) as usize));
+            file.take(BYTES + 1).read_to_end(&mut bytes).map_err(Error::io("read", path))?;
         }
         Ok(SourceFile { name: name(path), bytes })
     };
@@ -66,60 +77,6 @@ pub fn init(dir: &Path) -> Result<Vec<String>, Error> {
         written.map(|()| name).map_err(Error::io("write", &path))
     };
     files.filter(|(role, ..)| !present.contains(role)).map(write).collect()
-}
-
-pub fn input(files: &[SourceFile]) -> Result<Input<'_>, Error> {
-    check_size(files.iter().map(|file| file.bytes.len() as u64))?;
-    let mut log = Log::default();
-    let with_role = |role| files.iter().filter(move |file| schema::role(&file.name) == Some(role));
-    let mut only = |role| match with_role(role).collect::<Vec<_>>()[..] {
-        [one, other, ..] => {
-            log.problem(format!("{} and {} stand for the same file; keep one", one.name, other.name));
-            Some(one)
-        }
-        ref found => found.first().copied(),
-    };
-    let company = only(Role::Company).ok_or_else(|| {
-        Error::unusable("the books have no company.toml; `wco init FOLDER` writes one and overwrites nothing")
-    })?;
-    let company = company::read(&decode(company).map_err(Error::unusable)?)?;
-    let tables: Vec<_> =
-        TABLES.iter().filter_map(|table| Some((*table, only(Role::Table(*table))?))).collect();
-
-    let (mut names, mut sheets) = (Vec::new(), Vec::new());
-    for (table, file) in tables {
-        match Sheet::from_file(table, file, Id::at(names.len()), company.style, &mut log) {
-            Ok(sheet) => sheets.extend(sheet),
-            Err(problem) => log.problem(problem),
-        }
-        names.push(file.name.clone());
-    }
-    log.findings.extend(strays(&with_role(Role::Stray).collect::<Vec<_>>()));
-    Ok(Input { company, files: names, sheets, is_json: false, log })
-}
-
-pub fn check_size(sizes: impl Iterator<Item = u64>) -> Result<(), Error> {
-    if sizes.fold(0, u64::saturating_add) > MAX_BYTES {
-        let advice = "leave out documents that were settled long ago";
-        return Err(Error::unusable(format!("the books are over the limit of {MAX_MEGABYTES} MB; {advice}")));
-    }
-    Ok(())
-}
-
-fn strays(files: &[&SourceFile]) -> Option<Finding> {
-    let describe = |file: &&SourceFile| {
-        let stem = file.name.split('.').next().unwrap_or_default();
-        let hint =
-            nearest(stem, TABLES.map(|table| table.name())).map(|name| format!(" (is it {name}.csv?)"));
-        quoted(&file.name) + &hint.unwrap_or_default()
-    };
-    let mut names: Vec<_> = files.iter().take(STRAYS_SHOWN).map(describe).collect();
-    if files.len() > STRAYS_SHOWN {
-        names.push(words::count(files.len() - STRAYS_SHOWN, "other"));
-    }
-    let (names, known) = (words::list(&names), TABLES.map(|table| table.name()).join(", "));
-    let message = format!("Not read: {names}. A table is a .csv file with one of these names: {known}.");
-    (!files.is_empty()).then(|| Finding::warning("unknown_file", message))
 }
 
 fn listing(dir: &Path) -> Result<Vec<PathBuf>, Error> {

@@ -1,13 +1,19 @@
 //! Files into checked books. The `load` functions and [`init`] touch the disk; [`parse`] is pure.
 
 mod assemble;
+mod bank;
 mod company;
+mod control;
 mod error;
+mod export;
 mod folder;
+mod gather;
 mod json;
 mod ledger;
+mod limits;
 mod log;
 mod rates;
+mod recognise;
 mod scenario;
 mod schedule;
 mod schema;
@@ -23,7 +29,9 @@ pub mod upload;
 use wco_ledger::{Books, Date, SourceFile};
 
 pub use error::{BadRow, Error};
-pub use folder::{init, load, modified};
+pub use export::starter;
+pub use folder::{init, load, load_one, modified};
+pub use recognise::inspect;
 pub use scenario::{load_scenario, parse_scenario};
 
 #[derive(Clone, Copy, Debug)]
@@ -36,14 +44,33 @@ pub struct Options {
     pub skip_bad_rows: bool,
 }
 
-/// Reads one JSON document, or `company.toml` and its tables.
+/// Reads one JSON document, or `company.toml` with its tables, exports and statements.
 #[tracing::instrument(name = "ingest", skip_all, fields(files = files.len()))]
 pub fn parse(files: &[SourceFile], options: &Options) -> Result<Books, Error> {
-    let input = match files {
-        [file] if schema::is_json(&file.name) => json::input(file, options)?,
-        _ => folder::input(files)?,
+    if let [file] = files
+        && schema::is_json(&file.name)
+    {
+        return assemble::books(json::input(file, options)?, options);
+    }
+    let strict = assemble::books(gather::input(files, &[])?, options);
+    // Clean tables are read in one quick pass. Only one that fails it is searched for headings and totals.
+    let Err(Error::Unusable { bad_rows, .. }) = &strict else { return strict };
+    let has_structure = |file: &&SourceFile| {
+        let is_tidy = |(found, fault): (Vec<wco_report::Inspection>, Option<Error>)| {
+            fault.is_none()
+                && found.iter().all(|it| {
+                    file.name.to_lowercase().starts_with(&it.kind)
+                        && it.tally.structure > 1
+                        && it.tally.details > 0
+                })
+        };
+        bad_rows.iter().any(|row| row.file == file.name) && inspect(file, files).is_ok_and(is_tidy)
     };
-    assemble::books(input, options)
+    let own = files.iter().filter(|file| matches!(schema::role(&file.name), Some(schema::Role::Table(_))));
+    match own.filter(has_structure).map(|file| file.name.as_str()).collect::<Vec<_>>() {
+        loose if loose.is_empty() => strict,
+        loose => assemble::books(gather::input(files, &loose)?, options),
+    }
 }
 
 /// For tests. Today is 31 March 2026, and tables alone are a dollar company's books on that day.

@@ -76,14 +76,16 @@ impl Log {
     ) -> (A, B) {
         let (mut first, mut second) = (Log::default(), Log::default());
         let results = rayon::join(|| one(&mut first), || other(&mut second));
-        for log in [first, second] {
-            log.problems.into_iter().for_each(|problem| self.problem(problem));
-            self.findings.extend(log.findings);
-            self.bad_rows.extend(log.bad_rows);
-            self.skipped_rows += log.skipped_rows;
-            self.groups.extend(log.groups);
-        }
+        [first, second].into_iter().for_each(|log| self.absorb(log));
         results
+    }
+
+    pub fn absorb(&mut self, log: Log) {
+        log.problems.into_iter().for_each(|problem| self.problem(problem));
+        self.findings.extend(log.findings);
+        self.bad_rows.extend(log.bad_rows);
+        self.skipped_rows += log.skipped_rows;
+        self.groups.extend(log.groups);
     }
 
     /// The findings, the gravest first, unless the books must be refused.

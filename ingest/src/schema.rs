@@ -12,22 +12,36 @@ pub const TABLES: [Table; 10] =
 pub enum Role {
     Company,
     Table(Table),
-    /// Looks like a table, but is none that the books know.
-    Stray,
+    Layout,
+    /// It is known by what it holds.
+    Other,
+    /// It may be meant as books, but is in no format that is read.
+    Unread,
 }
 
 pub fn role(file_name: &str) -> Option<Role> {
     let name = file_name.to_lowercase();
-    let (stem, extension) = name.rsplit_once('.')?;
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
     let table = TABLES.into_iter().find(|table| table.name() == stem.trim());
     match (table, extension) {
         _ if name == COMPANY => Some(Role::Company),
-        // Hidden files and a spreadsheet's locks.
-        _ if name.starts_with(['.', '~']) => None,
+        // Hidden files, a spreadsheet's locks, and notes.
+        _ if name.starts_with(['.', '~'])
+            || ["readme", "license", "licence", "source", "makefile"].contains(&stem) =>
+        {
+            None
+        }
+        _ if name.ends_with(crate::export::layout::SUFFIX) => Some(Role::Layout),
         (Some(table), "csv" | "tsv") => Some(Role::Table(table)),
-        (Some(_), "txt" | "json") | (_, "csv" | "tsv" | "xlsx" | "xls" | "ods") => Some(Role::Stray),
-        (_, "txt") if stem.ends_with(".csv") => Some(Role::Stray),
-        _ => None,
+        (Some(_), "json") | (_, "ods" | "xlsb" | "numbers" | "pdf" | "zip" | "doc" | "docx") => {
+            Some(Role::Unread)
+        }
+        (
+            _,
+            "toml" | "json" | "md" | "html" | "png" | "jpg" | "jpeg" | "db" | "db-wal" | "db-shm" | "sqlite"
+            | "sqlite-wal" | "sqlite-shm" | "ini" | "log" | "bak" | "tmp" | "py" | "sh",
+        ) => None,
+        _ => Some(Role::Other),
     }
 }
 

@@ -20,12 +20,14 @@ pub enum Use {
     Table(Table),
     /// One JSON document.
     WholeBooks,
+    Layout,
 }
 
 pub fn use_of(name: &str) -> Option<Use> {
     match schema::role(name) {
         Some(Role::Company) => Some(Use::Settings),
         Some(Role::Table(table)) => Some(Use::Table(table)),
+        Some(Role::Layout) => Some(Use::Layout),
         _ => schema::is_json(name).then_some(Use::WholeBooks),
     }
 }
@@ -127,4 +129,10 @@ pub fn table_outlines() -> impl Iterator<Item = TableOutline> {
             schema::columns(table).partition(|column| schema::required(table).contains(column));
         TableOutline { file: format!("{}.csv", table.name()), needed, optional }
     })
+}
+
+/// Whether they are whole books, or have company.toml or a sheet that stands for it.
+pub fn has_settings(files: &[SourceFile]) -> bool {
+    files.iter().any(|file| matches!(use_of(&file.name), Some(Use::Settings | Use::WholeBooks)))
+        || company::has_sheet(files.iter())
 }

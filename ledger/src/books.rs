@@ -22,6 +22,8 @@ pub struct Books {
     /// In month order. A month has at most one actual and one plan row; an unfinished actual month is left out.
     pub financials: Vec<MonthFigures>,
     pub accounts: Vec<Account>,
+    /// By account, the oldest first, with each movement once.
+    pub statements: Vec<crate::Statement>,
     pub schedule: Vec<ScheduledItem>,
     pub orders: Vec<Order>,
     pub rates: Vec<Rate>,

@@ -12,6 +12,7 @@ mod names;
 mod scenario;
 mod schema;
 mod settings;
+mod statement;
 mod stock;
 mod tables;
 mod terms;
@@ -31,6 +32,7 @@ pub use settings::{
     Assumptions, Benchmark, CashPath, CollectionCurve, CollectionOdds, CompanyId, Facility, Learning,
     ModelSettings, Provider, RoadmapSettings, Sector, Settings, Tracing,
 };
+pub use statement::{Movement, Statement};
 pub use stock::{Item, ItemId, Stock, Usage};
 pub use tables::{Account, MonthFigures, MonthKind, Order, OrderId, Rate, Repeat, ScheduledItem};
 pub use terms::{Discount, Terms, TermsId, TermsProblem};

@@ -43,6 +43,7 @@ pub(crate) fn report(
         demo,
         incomplete: books.skipped_rows > 0,
         forecast_only: false,
+        unreconciled: books.findings.iter().any(|finding| finding.code == "unreconciled"),
         saved: true,
         ccc: analysis.cycle,
         benchmark: books.settings.benchmark.clone(),

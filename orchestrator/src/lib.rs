@@ -15,6 +15,7 @@ mod explain;
 mod files;
 mod graph;
 mod history;
+mod inspect;
 mod learning;
 mod models;
 mod pipeline;
@@ -35,6 +36,7 @@ pub use evaluate::{Subject, calibrate};
 pub use experiment::ExperimentPlan;
 pub use files::{export_demo, init};
 pub use history::History;
+pub use inspect::{inspect, write_starter_layout};
 pub use models::ModelChoice;
 pub use pipeline::Task;
 pub use progress::{Event, Progress};
@@ -44,5 +46,6 @@ pub use service::{
     Upcoming, Welcome, Workspace,
 };
 pub use traces::Pushed;
+pub use wco_ingest::starter::pickable;
 pub use wco_ingest::upload::{BasicSettings, table_outlines};
 pub use wco_llm::Outgoing;

@@ -14,6 +14,7 @@ mod explanation;
 mod flows;
 mod forecast;
 mod governance;
+mod inspection;
 mod inventory;
 mod ledgers;
 mod model;
@@ -46,6 +47,7 @@ pub use forecast::{
     Band, Bands, Cause, CollectionOdds, DayBalance, Footings, Forecast, Lines, RiskWeek, Week,
 };
 pub use governance::{Actor, Agreement, Move, State, Stress, StressResult, Transition};
+pub use inspection::{Inspection, RowTally, StatementSummary};
 pub use inventory::{
     AbcClass, ClassTotal, DemandClassTotal, Inventory, ServicePoint, StockItem, StockStatus, XyzClass,
 };

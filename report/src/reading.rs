@@ -32,13 +32,17 @@ pub enum BooksOrigin {
     Demo,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct FileReading {
     pub name: String,
     pub bytes: usize,
-    /// A table's name, `settings` or `books`; none if it is not used.
+    /// Its tables' names, or `statement`, `settings`, `layout` or `books`; none if it is not recognised.
     pub read_as: Option<String>,
+    /// Of an export or a statement.
+    pub layout: Option<String>,
+    /// If it is not recognised, those to pick its columns from.
+    pub headers: Vec<String>,
     pub rows: Option<usize>,
-    /// What is open, or in the bank.
+    /// What is open, in stock or in the bank. An export's is in its own currency.
     pub total: Option<Money>,
 }

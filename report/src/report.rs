@@ -32,6 +32,9 @@ pub struct Report {
     /// The schedule made it to refresh the forecast, with no model.
     #[serde(default)]
     pub forecast_only: bool,
+    /// A file's own total, or a control balance, differs from the rows. A finding gives the amount.
+    #[serde(default)]
+    pub unreconciled: bool,
     /// The run is in the store.
     pub saved: bool,
     pub ccc: Cycle,

@@ -45,7 +45,7 @@ impl fmt::Display for AtRisk {
 
 #[derive(clap::Args)]
 pub struct BooksArgs {
-    /// A folder with company.toml and the tables, or one JSON document
+    /// A folder with company.toml and the tables, exports and statements; or one workbook or JSON document
     books: PathBuf,
     /// Read the books as they stood at the close of this day
     #[arg(long, value_name = "YYYY-MM-DD")]

@@ -11,6 +11,7 @@ pub mod expected;
 mod experiment;
 pub mod explain;
 pub mod init;
+pub mod inspect;
 pub mod invite;
 pub mod judge;
 mod output;

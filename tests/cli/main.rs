@@ -4,6 +4,7 @@
 mod analyze;
 mod demo;
 mod history;
+mod inspect;
 mod judging;
 mod learning;
 mod memory;

@@ -105,6 +105,8 @@ fn of_books() -> Vec<Route> {
         put("/api/books/files/{name}", ANALYST, books::upload, "Add or replace a file, or those in a zip")
             .takes_media("application/octet-stream").gives::<Vec<UploadedFile>>(),
         delete("/api/books/files/{name}", ANALYST, books::remove, "Remove an uploaded file"),
+        post("/api/books/layouts", ANALYST, books::add_layout, "Say which columns of an unknown file are which")
+            .takes::<books::NewLayout>(),
         get("/api/books/settings", ANALYST, books::settings, "The uploaded books' company.toml")
             .gives::<Option<String>>(),
         patch("/api/books/settings", ANALYST, books::change_settings, "Change the uploaded books' settings")

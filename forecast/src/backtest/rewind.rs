@@ -20,6 +20,7 @@ pub(super) fn books(books: &Books, side: Side, ledger: Ledger, as_of: Date) -> B
         stock: None,
         financials: closed.cloned().collect(),
         accounts: Vec::new(),
+        statements: Vec::new(),
         schedule: Vec::new(),
         orders: Vec::new(),
         rates: Vec::new(),

@@ -1,6 +1,7 @@
 //! `company.toml` into checked settings.
 
 mod ranges;
+mod sheet;
 mod terms;
 mod written;
 
@@ -18,12 +19,15 @@ use crate::sheet::Style;
 use crate::text::{nearest, newlines, shown};
 use written::{Holiday, WrittenFacility};
 
+pub use sheet::{has_sheet, is_sheet, of_files};
+
 pub const TEMPLATE: &str = include_str!("template.toml");
 
 pub struct Company {
     pub settings: Settings,
     pub as_of: Option<Date>,
     pub style: Style,
+    pub control: crate::control::Control,
     pub terms: TermsMap,
     pub findings: Vec<Finding>,
 }
@@ -91,7 +95,14 @@ pub fn checked(written: Written) -> Result<Company, Vec<Fault>> {
         ..default
     };
     let style = Style { date_order: written.date_order, decimal_mark: written.decimal_mark };
-    Ok(Company { settings, as_of: written.as_of.map(|day| day.0), style, terms, findings })
+    Ok(Company {
+        settings,
+        as_of: written.as_of.map(|day| day.0),
+        style,
+        control: written.control,
+        terms,
+        findings,
+    })
 }
 
 /// Dates alone add to the currency's holidays. A name, or an empty list, replaces them.

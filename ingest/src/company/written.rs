@@ -30,6 +30,7 @@ pub struct Written {
     pub holidays: Option<Vec<Holiday>>,
     pub date_order: Option<DateOrder>,
     pub decimal_mark: Option<DecimalMark>,
+    pub control: crate::control::Control,
     pub benchmark: WrittenBenchmark,
     pub collection: CollectionOdds,
     pub assumptions: Assumptions,

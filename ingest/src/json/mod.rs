@@ -13,7 +13,7 @@ use crate::assemble::Input;
 use crate::log::{Kind, Log};
 use crate::sheet::{Sheet, plain_date};
 use crate::text::{decode, nearest, newlines, quoted};
-use crate::{Error, Options, folder, schema};
+use crate::{Error, Options, limits, schema};
 
 const FIGURES: [&str; 3] = ["opening_cash_balance", "monthly_revenue", "monthly_cogs"];
 
@@ -35,7 +35,7 @@ struct Document<'a> {
 }
 
 pub fn input<'a>(source: &'a SourceFile, options: &Options) -> Result<Input<'a>, Error> {
-    folder::check_size([source.bytes.len() as u64].into_iter())?;
+    limits::check_size([source.bytes.len() as u64].into_iter())?;
     let (file, text) = (source.name.as_str(), decode(source).map_err(Error::unusable)?);
     let root = serde_json::from_str(&text).map_err(|error| {
         Error::unusable(format!("{file} is not a JSON object: {error}; correct it there"))
@@ -60,7 +60,7 @@ pub fn input<'a>(source: &'a SourceFile, options: &Options) -> Result<Input<'a>,
     let [cash, revenue, cogs] = FIGURES;
     sheets.extend(document.single_row(file, Table::Accounts, "Operating", &[cash]));
     sheets.extend(document.single_row(file, Table::Financials, &last_whole_month, &[revenue, cogs]));
-    Ok(Input { company, files: vec![file.to_owned()], sheets, is_json: true, log })
+    Ok(Input { files: vec![file.to_owned()], sheets, ..Input::new(company, true, log) })
 }
 
 impl Object<'_> {

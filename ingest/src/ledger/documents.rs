@@ -84,7 +84,7 @@ pub fn read<'a>(side: Side, sheet: &Sheet<'a>, context: &'a Context<'a>, log: &m
     let columns = columns.map(|name| sheet.column(name));
     let rows = sheet.most_rows();
     let ledger = Ledger { documents: Vec::with_capacity(rows), ..Ledger::default() };
-    let draft = Draft { file: sheet.file, ledger, details: Vec::with_capacity(rows) };
+    let draft = Draft { files: context.files, ledger, details: Vec::with_capacity(rows) };
     let mut reader = Reader { draft, context, terms: HashMap::default(), statuses: HashMap::default() };
     sheet.each(log, |row| reader.row(row, &columns).unwrap_or_default()).then_some(reader.draft)
 }

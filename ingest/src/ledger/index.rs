@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 use rayon::slice::ParallelSliceMut;
-use wco_ledger::{Document, EntityId, Level, PartyId};
+use wco_ledger::{Document, EntityId, Id, Level, PartyId};
 
 use super::{Draft, Standing, name};
 use crate::log::{Kind, Log};
@@ -40,7 +40,10 @@ impl Index {
     /// Also drops every row that repeats an earlier one.
     pub fn new(draft: &mut Draft<'_>, log: &mut Log) -> Index {
         let (documents, details) = (&draft.ledger.documents, &mut draft.details);
-        let numbered = documents.iter().enumerate().filter(|(_, document)| !document.number.is_empty());
+        let numbered = documents
+            .iter()
+            .enumerate()
+            .filter(|(row, it)| !it.number.is_empty() && details[*row].standing != Standing::Dropped);
         let mut entries: Vec<_> = numbered.map(|(row, it)| Entry { hash: hash(&it.number), row }).collect();
         entries.par_sort_unstable_by_key(|entry| entry.hash);
         let instalment = |entry: &Entry| (identity(&documents[entry.row]), documents[entry.row].due);
@@ -55,7 +58,9 @@ impl Index {
                 if details[row].standing == Standing::Counts && details[earlier].standing != Standing::Later {
                     let document = &documents[earlier.max(row)];
                     let kind = if is_repeat { &REPEATED_ROW } else { &REPEATED_NUMBER };
-                    log.note(kind, draft.file, document.origin.line, || name(document));
+                    log.note(kind, &draft.files[document.origin.file.index()], document.origin.line, || {
+                        name(document)
+                    });
                 }
                 if is_repeat && details[row].standing == Standing::Counts {
                     details[row].standing = Standing::Dropped;

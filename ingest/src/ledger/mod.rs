@@ -27,7 +27,7 @@ const LATER: Kind = Kind {
 /// A ledger while it is read. Amounts are still in each document's own currency.
 #[derive(Default)]
 struct Draft<'a> {
-    file: &'a str,
+    files: &'a [String],
     ledger: Ledger,
     /// One for each document.
     details: Vec<Detail>,
@@ -52,13 +52,16 @@ enum Standing {
 pub fn read(
     side: Side,
     sheet: Option<&Sheet<'_>>,
-    payments: &Payments<'_>,
+    payments: &Payments,
     context: &Context<'_>,
     log: &mut Log,
 ) -> Option<Ledger> {
     let draft = sheet.and_then(|sheet| documents::read(side, sheet, context, log));
     let is_supplied = draft.is_some();
     let mut draft = draft.unwrap_or_default();
+    if sheet.is_some_and(|sheet| !sheet.more.is_empty()) {
+        draft.drop_copies(log);
+    }
     let index = Index::new(&mut draft, log);
     let mut matched = payments.matched(side, &draft, &index, context, log);
     matched.par_sort_by_key(|payment| (payment.instalments.start, payment.date));
@@ -69,15 +72,42 @@ pub fn read(
     is_supplied.then(|| draft.finish(context, log))
 }
 
-impl Draft<'_> {
+const COPY: Kind = Kind {
+    level: Level::Warning,
+    code: "same_documents",
+    what: "Two files hold the same documents, which count once",
+    advice: "Keep the newer file, and remove the other.",
+};
+
+impl<'a> Draft<'a> {
+    fn file(&self, document: &Document) -> &'a str {
+        &self.files[document.origin.file.index()]
+    }
+
+    /// Documents that an earlier file holds too.
+    fn drop_copies(&mut self, log: &mut Log) {
+        let mut files = foldhash::HashMap::default();
+        for (it, detail) in self.ledger.documents.iter().zip(&mut self.details) {
+            let key = (it.party, it.entity, &it.number, it.issued, it.number.is_empty().then_some(it.amount));
+            let first = *files.entry(key).or_insert(it.origin.file);
+            if first != it.origin.file {
+                detail.standing = Standing::Dropped;
+                log.note(&COPY, &self.files[it.origin.file.index()], it.origin.line, || {
+                    format!("{}, also in {}", name(it), self.files[first.index()])
+                });
+            }
+        }
+    }
+
     /// Converts the amounts, and drops the rows that do not count.
     fn finish(self, context: &Context<'_>, log: &mut Log) -> Ledger {
-        let Draft { file, mut ledger, details } = self;
+        let Draft { files, mut ledger, details } = self;
         let rates = context.rates;
         let mut ids = Vec::with_capacity(details.len());
         let (mut details, mut kept) = (details.iter(), 0);
         ledger.documents.retain_mut(|document| {
             let standing = details.next().map_or(Standing::Dropped, |detail| detail.standing);
+            let file = &files[document.origin.file.index()];
             if standing == Standing::Later {
                 log.note(&LATER, file, document.origin.line, || name(document));
             }

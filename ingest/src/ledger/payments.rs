@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use compact_str::CompactString;
 use rust_decimal::Decimal;
-use wco_ledger::{Date, Level, Money, Origin, PaymentKind, Side};
+use wco_ledger::{Date, Id, Level, Money, Origin, PaymentKind, Side};
 
 use super::{Draft, Index, Standing};
 use crate::BadRow;
@@ -28,8 +28,7 @@ const fn unmatched(code: &'static str, what: &'static str) -> Kind {
     Kind { level: Level::Warning, code, what, advice }
 }
 
-pub struct Payments<'a> {
-    file: &'a str,
+pub struct Payments {
     rows: Vec<Written>,
 }
 
@@ -56,8 +55,8 @@ pub struct Matched {
     pub origin: Origin,
 }
 
-impl<'a> Payments<'a> {
-    pub fn read(sheet: Option<&Sheet<'a>>, log: &mut Log) -> Payments<'a> {
+impl Payments {
+    pub fn read(sheet: Option<&Sheet<'_>>, log: &mut Log) -> Payments {
         let columns = ["side", "invoice", "date", "amount", "party", "entity", "kind"];
         let rows =
             Sheet::collect(sheet, columns, log, |row, [side, invoice, date, amount, party, entity, kind]| {
@@ -74,7 +73,7 @@ impl<'a> Payments<'a> {
                     origin: row.origin,
                 })
             });
-        Payments { file: sheet.map_or("", |sheet| sheet.file), rows }
+        Payments { rows }
     }
 
     pub(super) fn matched(
@@ -88,9 +87,10 @@ impl<'a> Payments<'a> {
         let mut matched = Vec::new();
         for payment in self.rows.iter().filter(|payment| payment.side == side) {
             let Written { date, kind, origin, .. } = *payment;
+            let file = context.files[origin.file.index()].as_str();
             let mut reject = |column: &str, value: String, problem: String| {
                 log.reject(BadRow {
-                    file: self.file.into(),
+                    file: file.into(),
                     line: origin.line,
                     column: column.into(),
                     value,
@@ -99,8 +99,9 @@ impl<'a> Payments<'a> {
             };
             match payment.candidates(draft, index, context.as_of) {
                 [Some((_, one)), Some((_, other))] => {
+                    let file = draft.file(&draft.ledger.documents[one]);
                     let [one, other] = [one, other].map(|row| draft.ledger.documents[row].origin.line);
-                    let (one, other, file) = (one.min(other), one.max(other), draft.file);
+                    let (one, other) = (one.min(other), one.max(other));
                     let problem = format!(
                         "could be the document on line {one} or line {other} of {file}; \
                          say which in a `party` or `entity` column"
@@ -118,7 +119,7 @@ impl<'a> Payments<'a> {
                     }
                 }
                 _ if date > context.as_of => {}
-                _ => log.note(&UNMATCHED[side as usize], self.file, origin.line, || shown(&payment.invoice)),
+                _ => log.note(&UNMATCHED[side as usize], file, origin.line, || shown(&payment.invoice)),
             }
         }
         matched

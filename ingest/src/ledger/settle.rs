@@ -54,8 +54,9 @@ pub fn apply(draft: &mut Draft<'_>, mut rows: Vec<usize>, payments: &[Matched], 
     });
     let stated: Option<Money> = rows.iter().map(|row| draft.details[*row].stated_open).sum();
     let document = &documents[first];
-    let mut note =
-        |kind, subject: &dyn Fn() -> String| log.note(kind, draft.file, document.origin.line, subject);
+    let mut note = |kind, subject: &dyn Fn() -> String| {
+        log.note(kind, &draft.files[document.origin.file.index()], document.origin.line, subject)
+    };
     if let Some(stated) = stated.filter(|stated| !later.chain([open]).any(|open| open == *stated)) {
         let money = |amount| words::exact_money(amount, document.currency);
         note(&DISAGREEMENT, &|| {

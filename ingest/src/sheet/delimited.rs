@@ -11,7 +11,7 @@ use crate::log::{Kind, Log};
 use crate::schema;
 use crate::text::{decode, is_same_word, nearest, newlines, quoted, shown, trimmed};
 
-const DELIMITERS: [u8; 4] = *b",;\t|";
+pub const DELIMITERS: [u8; 4] = *b",;\t|";
 /// The header may follow a title, but is within this many rows and bytes of the start.
 const HEADER_ROWS: usize = 30;
 const HEADER_BYTES: usize = 256 * 1024;
@@ -84,7 +84,17 @@ impl<'a> Sheet<'a> {
         }
         let headers = header.iter().map(|name| shown(name.trim())).collect();
         let body = Body::Delimited(text);
-        Ok(Some(Sheet { table, file, id, headers, places, body, style, evidence: OnceLock::new() }))
+        Ok(Some(Sheet {
+            table,
+            file,
+            id,
+            headers,
+            places,
+            body,
+            style,
+            evidence: OnceLock::new(),
+            more: Vec::new(),
+        }))
     }
 }
 
@@ -187,7 +197,7 @@ fn reader(text: &[u8], delimiter: u8) -> Reader<&[u8]> {
 }
 
 /// The reader places a record before any blank lines, and before the second half of a CRLF.
-fn line_of(record: &StringRecord, text: &[u8]) -> u32 {
+pub fn line_of(record: &StringRecord, text: &[u8]) -> u32 {
     let Some(position) = record.position() else { return 1 };
     let rest = text.get(position.byte() as usize..).unwrap_or_default();
     let gap = rest.iter().take_while(|byte| matches!(byte, b'\r' | b'\n'));

@@ -1,8 +1,8 @@
 //! A table's rows, from a delimited file or a JSON list.
 
-mod dates;
+pub mod dates;
 mod delimited;
-mod numbers;
+pub mod numbers;
 mod row;
 mod style;
 
@@ -13,9 +13,12 @@ use csv::StringRecord;
 use wco_ledger::{FileId, Origin, Table};
 
 pub use dates::plain_date;
+pub use delimited::{DELIMITERS, line_of};
 pub use numbers::{TOO_LARGE, bounded};
-pub use row::Row;
-pub use style::{DateOrder, DecimalMark, Style};
+pub use row::{
+    BLANKS, NOT_A_DATE, NOT_A_NUMBER, OTHER_MARK, OTHER_ORDER, Row, UNSETTLED_MARK, UNSETTLED_ORDER,
+};
+pub use style::{DateOrder, DecimalMark, Style, winner};
 
 use crate::log::Log;
 use crate::schema;
@@ -33,6 +36,8 @@ pub struct Sheet<'a> {
     style: Style,
     /// What the cells show. Only a file with a doubtful cell pays for the second pass.
     evidence: OnceLock<Style>,
+    /// The same table's rows in further files. Only lists have any, since all lists have the same columns.
+    pub more: Vec<Sheet<'a>>,
 }
 
 enum Body<'a> {
@@ -63,7 +68,7 @@ impl<'a> Sheet<'a> {
         let places = schema::columns(table).zip(0..).collect();
         let style = Style { date_order: None, decimal_mark: Some(DecimalMark::Point) };
         let body = Body::List { name, records };
-        Sheet { table, file, id, headers, places, body, style, evidence: OnceLock::new() }
+        Sheet { table, file, id, headers, places, body, style, evidence: OnceLock::new(), more: Vec::new() }
     }
 
     pub fn column(&self, name: &str) -> Column {
@@ -81,6 +86,13 @@ impl<'a> Sheet<'a> {
 
     /// Visits every row that is not blank, and returns whether any could be read.
     pub fn each(&self, log: &mut Log, mut visit: impl FnMut(&mut Row<'_>)) -> bool {
+        [self]
+            .into_iter()
+            .chain(&self.more)
+            .fold(false, |is_any, sheet| sheet.each_own(log, &mut visit) | is_any)
+    }
+
+    fn each_own(&self, log: &mut Log, visit: &mut impl FnMut(&mut Row<'_>)) -> bool {
         let (mut index, mut is_any_sound) = (0, false);
         self.records(|line, record, flaw| {
             let mut row = Row::new(self, record, Origin { file: self.id, line }, index, log);

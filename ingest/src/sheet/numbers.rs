@@ -97,7 +97,7 @@ pub fn read(text: &str) -> Option<Figure<'_>> {
     }
 }
 
-fn is_unit(unit: &str) -> bool {
+pub fn is_unit(unit: &str) -> bool {
     unit.is_empty() || SIGNS.iter().any(|(sign, _)| *sign == unit) || unit.parse::<Currency>().is_ok()
 }
 

@@ -16,18 +16,18 @@ use crate::BadRow;
 use crate::log::{Kind, Log};
 use crate::text::{is_same_word, quoted, trimmed};
 
-const NOT_A_DATE: &str = "is not a date between 1900 and 2199; write it like 2026-03-31";
-const NOT_A_NUMBER: &str = "is not a number; write it in full, like 1234.56 or -1234.56";
-const OTHER_ORDER: &str = "is not in the order that date_order or the file's other dates give; \
+pub const NOT_A_DATE: &str = "is not a date between 1900 and 2199; write it like 2026-03-31";
+pub const NOT_A_NUMBER: &str = "is not a number; write it in full, like 1234.56 or -1234.56";
+pub const OTHER_ORDER: &str = "is not in the order that date_order or the file's other dates give; \
     write it like 2026-03-31";
-const UNSETTLED_ORDER: &str = "has its day, month and year in an order that the file does not settle; \
+pub const UNSETTLED_ORDER: &str = "has its day, month and year in an order that the file does not settle; \
     set date_order to \"dmy\", \"mdy\" or \"ymd\" in company.toml, or write dates like 2026-03-31";
-const UNSETTLED_MARK: &str = "has a decimal mark that the file does not settle; \
+pub const UNSETTLED_MARK: &str = "has a decimal mark that the file does not settle; \
     set decimal_mark to \".\" or \",\" in company.toml";
-const OTHER_MARK: &str = "lacks the decimal mark that decimal_mark or the file's other numbers give; \
+pub const OTHER_MARK: &str = "lacks the decimal mark that decimal_mark or the file's other numbers give; \
     write them all alike";
 /// What programs write for no value.
-const BLANKS: [&str; 5] = ["null", "n/a", "na", "none", "nan"];
+pub const BLANKS: [&str; 5] = ["null", "n/a", "na", "none", "nan"];
 const TOTALS: [&str; 4] = ["total", "totals", "subtotal", "grand total"];
 const FLAGS: &[(&str, bool)] = &[("yes y true t 1 x", true), ("no n false f 0", false)];
 

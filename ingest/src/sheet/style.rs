@@ -71,7 +71,7 @@ impl Sheet<'_> {
     }
 }
 
-fn winner<T>(lead: i64, ahead: T, behind: T) -> Option<T> {
+pub fn winner<T>(lead: i64, ahead: T, behind: T) -> Option<T> {
     match lead.cmp(&0) {
         Ordering::Greater => Some(ahead),
         Ordering::Less => Some(behind),

@@ -38,7 +38,7 @@ fn a_misshapen_file_is_refused_with_its_cause() {
             &["`customer` (is it `customer name`?) and `amount`"][..],
         ),
         ("1,A,2026-03-01,5", &["has no header"]),
-        ("invoice,customer,issued,amount,Amount\n1,A,2026-03-01,5,6", &["two columns are named `amount`"]),
+        ("invoice,customer,issued,amount,Amount\n1,A,2026-03-01,5,6", &["are both named `amount`"]),
         ("invoice,customer,issued,amount\n1,A,2026-03-01,1,000.00", &["line 2, column 5", "quotation marks"]),
         ("invoice,issued,amount,customer\n1,2026-03-01,5,\"A\n2,2026-03-01,5,B", &["line 2", "runs on"]),
     ] {
@@ -99,7 +99,7 @@ fn load_takes_only_the_books_and_names_lookalikes() {
     }
     let files = load(dir.path()).unwrap();
     let found: Vec<_> = files.iter().map(|file| (file.name.as_str(), file.bytes.len())).collect();
-    assert_eq!(found, [("company.toml", COMPANY.len()), ("recievables.csv", 0)]);
+    assert_eq!(found, [("company.toml", COMPANY.len()), ("recievables.csv", 57)]);
     assert_holds(
         &findings(&parse(&files, &options()).unwrap()),
         &["`recievables.csv` (is it receivables.csv?)"],

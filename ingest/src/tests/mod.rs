@@ -1,10 +1,13 @@
+mod banks;
 mod documents;
+mod exports;
 mod files;
 mod json;
 mod properties;
 mod settings;
 mod spellings;
 mod tables;
+mod workbooks;
 
 use wco_ledger::{Books, Ledger, SourceFile};
 

@@ -86,10 +86,7 @@ impl Shelf {
             Source::Given(file) => (vec![file.clone()], Vec::new()),
             Source::Upload(listing) => {
                 let mut files = store.uploaded_files(&self.company, None).await?;
-                if !files
-                    .iter()
-                    .any(|file| matches!(upload::use_of(&file.name), Some(Use::Settings | Use::WholeBooks)))
-                {
+                if !upload::has_settings(&files) {
                     files.push(first_settings(&self.company, &self.preferences)?);
                 }
                 (files, listing.iter().map(|file| (file.name.clone(), file.at)).collect())
@@ -216,10 +213,17 @@ impl Workspace {
             return Ok(None);
         }
         let uploaded = self.store().uploaded_files(self.company(), Some(SETTINGS_FILE)).await?.pop();
+        let has_workbook = listing.iter().any(|file| file.name.contains(".xls"));
+        if uploaded.is_none()
+            && has_workbook
+            && upload::has_settings(&self.store().uploaded_files(self.company(), None).await?)
+        {
+            return Ok(None);
+        }
         uploaded.map_or_else(|| first_settings(self.company(), &preferences), Ok).map(Some)
     }
 
-    async fn change_uploads(&self, added: &[SourceFile], removed: &[String]) -> Result<(), Error> {
+    pub(super) async fn change_uploads(&self, added: &[SourceFile], removed: &[String]) -> Result<(), Error> {
         Ok(self
             .store()
             .change_uploads(self.company(), added, removed, &self.member.user, clock::now())

@@ -26,7 +26,7 @@ fn uploaded_books_give_the_figures_that_the_folder_does() {
     let reading = server.get(&analyst, "/api/books").json();
     assert_eq!(
         reading["files"][5],
-        json!({"name": "receivables.csv", "bytes": BOOKS[1].1.len(), "read_as": "receivables", "rows": 2, "total": "200000.00"})
+        json!({"name": "receivables.csv", "bytes": BOOKS[1].1.len(), "read_as": "receivables", "layout": null, "headers": [], "rows": 2, "total": "200000.00"})
     );
 
     server.run(&analyst, json!({}));

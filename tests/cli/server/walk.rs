@@ -23,7 +23,7 @@ const RULES: [(&str, &str); 6] = [
         "analyst",
         "POST /api/analyze, POST /api/evaluate, POST /api/jobs, POST /api/runs/{run}/comparison, \
          POST /api/runs/{run}/comparison.html, PUT /api/books/files/{name}, DELETE /api/books/files/{name}, \
-         GET /api/books/settings, PATCH /api/books/settings",
+         POST /api/books/layouts, GET /api/books/settings, PATCH /api/books/settings",
     ),
     (
         "approver",

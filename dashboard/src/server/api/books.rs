@@ -1,5 +1,6 @@
 //! A company's uploaded files and their settings.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use axum::Json;
@@ -27,6 +28,22 @@ pub struct NewSettings {
     currency: Option<Currency>,
     as_of: Option<Date>,
     minimum_cash: Option<Money>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewLayout {
+    /// An uploaded file's name.
+    file: String,
+    table: String,
+    /// A heading for each field.
+    #[serde(default)]
+    columns: BTreeMap<String, String>,
+}
+
+pub async fn add_layout(visitor: Visitor, Json(body): Json<NewLayout>) -> Done {
+    visitor.workspace.add_layout(&body.file, &body.table, &body.columns).await?;
+    Ok(NoContent)
 }
 
 pub async fn reading(visitor: Visitor) -> Reply<Reading> {

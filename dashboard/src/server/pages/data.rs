@@ -55,7 +55,7 @@ impl Data<'_> {
     fn total(&self, file: &FileReading) -> String {
         file.total
             .zip(self.reading.currency)
-            .map(|(total, currency)| words::exact_money(total, currency))
+            .map(|(total, currency)| words::cents(total, currency))
             .unwrap_or_default()
     }
 }

@@ -1,0 +1,175 @@
+//! A ledger export's rows into documents: their sign, what is open, and their true age.
+
+use foldhash::{HashMap, HashSet};
+use rust_decimal::Decimal;
+use wco_ledger::{Level, Side};
+
+use super::header::Header;
+use super::layout::{Heading, Sign};
+use super::record::{Record, Value};
+use super::words::{is_any, starts_with_any};
+use crate::log::{Kind, Log};
+use crate::text::shown;
+
+const NOBODY: &str = "No name";
+
+/// Marks each further line of a document that has a row for every line.
+pub fn mark_repeats(details: &mut [Record<'_>]) {
+    let mut seen = HashSet::default();
+    for it in details.iter_mut().filter(|it| !it.is_left_out) {
+        it.is_left_out = !seen.insert((
+            ["party", "type", "invoice", "reference"].map(|field| it.text(field)),
+            it.date("issued"),
+            it.number("amount"),
+        ));
+    }
+}
+
+/// Whether invoices are written as negative. It is one choice for the whole file.
+pub fn is_reversed(header: &Header<'_>, details: &[Record<'_>], log: &mut Log) -> bool {
+    let (layout, is_payable) = (header.layout, header.side == Some(Side::Payable));
+    let amount = |it: &Record<'_>| it.number("amount").or(it.number("open_amount")).unwrap_or_default();
+    let lead = |rows: &mut dyn Iterator<Item = &Record<'_>>| {
+        rows.map(|it| amount(it).cmp(&Decimal::ZERO) as i64).sum::<i64>()
+    };
+    let by_invoices =
+        lead(&mut details.iter().filter(|it| starts_with_any(it.text("type"), &layout.types.invoice)));
+    match layout.sign {
+        Sign::Positive => false,
+        Sign::Negative => true,
+        _ if by_invoices != 0 => by_invoices < 0,
+        Sign::PayablesNegative => is_payable,
+        Sign::ByFile => {
+            let is_reversed = is_payable
+                && lead(&mut details.iter()) < 0
+                && details.iter().map(amount).sum::<Decimal>() < Decimal::ZERO;
+            if is_reversed {
+                let message = format!(
+                    "Most amounts in {} are negative, so those are read as bills and the rest as credits. If that is wrong, give it a layout with `sign = \"positive\"`.",
+                    header.grid.name()
+                );
+                log.findings.push(wco_ledger::Finding::warning("sign_reversed", message));
+            }
+            is_reversed
+        }
+    }
+}
+
+const PART_PAID: Kind = Kind {
+    level: Level::Warning,
+    code: "no_open_amount",
+    what: "These documents are part paid, but the file has no open amount, so they count in full",
+    advice: "Export it again with the amount still due.",
+};
+
+pub fn shape(header: &Header<'_>, details: &mut Vec<Record<'_>>, log: &mut Log) {
+    let (layout, file, mut has_part_paid) = (header.layout, header.grid.name(), false);
+    let has_open = header.places.contains_key("open_amount") || !header.buckets.is_empty();
+    for it in details.iter_mut() {
+        let statuses = [it.text("payment_status"), it.text("status")];
+        let is = |list: &[String]| statuses.iter().any(|status| is_any(status, list));
+        let by_payments = it.number("amount").zip(it.number("paid")).map(|(amount, paid)| amount - paid);
+        let by_status =
+            ((has_open && layout.rows.sparse) || is(&layout.statuses.paid)).then_some(Decimal::ZERO);
+        let open = it.number("open_amount").or(by_payments).or(by_status);
+        let amount = match (it.number("amount"), open) {
+            (Some(amount), Some(open)) if amount.is_zero() => open,
+            (amount, open) => amount.or(open).unwrap_or_default(),
+        };
+        it.set_number("amount", amount);
+        open.into_iter().for_each(|open| it.set_number("open_amount", open));
+        let is_part_paid = is(&layout.statuses.part_paid);
+        if is_part_paid && open.is_none() {
+            has_part_paid = true;
+            log.note(&PART_PAID, &file, it.line, || shown(it.text("invoice")));
+        }
+        // The date of a part payment closes nothing.
+        if is_part_paid || open.is_some_and(|open| !open.is_zero() && open != amount) {
+            it.clear("paid_on");
+        }
+        let unknown =
+            statuses.into_iter().find(|status| !status.is_empty() && !is_any(status, &layout.statuses.open));
+        it.set(
+            "status",
+            Value::Text(unknown.filter(|_| open.is_none() && !is_part_paid).unwrap_or_default()),
+        );
+        if let Some(issued) =
+            it.date("issued").filter(|_| amount <= Decimal::ZERO && it.date("due").is_none())
+        {
+            it.set("due", Value::Date(issued));
+        }
+        if layout.rows.sparse && it.text("party").is_empty() {
+            it.set("party", Value::Text(NOBODY));
+        }
+        if layout.rows.sparse && !it.text("hold").is_empty() {
+            it.set("hold", Value::Text("yes"));
+        }
+        discount(it).into_iter().for_each(|terms| it.set("terms", Value::Made(terms)));
+    }
+    if let (true, Some([Heading::Name(name), ..])) =
+        (has_part_paid, layout.columns.get("open_amount").map(Vec::as_slice))
+    {
+        log.findings.push(wco_ledger::Finding::warning(
+            "column_to_add",
+            format!("Add the column `{name}` to {file}, for what is open of each part-paid item."),
+        ));
+    }
+    if !layout.rows.repeats
+        && ["reference", "cleared_by"].iter().any(|field| header.places.contains_key(field))
+    {
+        link(details);
+    }
+}
+
+/// Discount days run from the baseline date, which is not always the document's.
+fn discount(it: &Record<'_>) -> Option<String> {
+    let (percent, issued) =
+        (it.number("discount_percent").filter(|it| *it > Decimal::ZERO)?, it.date("issued")?);
+    let days = it.number("discount_days")? + Decimal::from(it.date("baseline").unwrap_or(issued) - issued);
+    Some(format!("{}/{} net {}", percent.normalize(), days.normalize(), it.date("due")? - issued))
+}
+
+pub fn open(it: &Record<'_>) -> Decimal {
+    if it.date("paid_on").is_some() {
+        Decimal::ZERO
+    } else {
+        it.number("open_amount").or(it.number("amount")).unwrap_or_default()
+    }
+}
+
+/// A part payment is taken off the invoice that it names. A residual item takes the dates of the invoice that it
+/// is the rest of.
+fn link(details: &mut Vec<Record<'_>>) {
+    let mut invoices = HashMap::default();
+    for (at, it) in details.iter().enumerate().filter(|(_, it)| it.number("amount") > Some(Decimal::ZERO)) {
+        for field in ["invoice", "cleared_by"].into_iter().filter(|field| !it.text(field).is_empty()) {
+            invoices.entry((it.text("party"), field, it.text(field))).or_insert(at);
+        }
+    }
+    let mut order: Vec<_> = (0..details.len()).collect();
+    // So that the rest of a rest gets the first invoice's dates.
+    order.sort_by_key(|at| details[*at].date("issued"));
+    for at in order {
+        let (it, party) = (&details[at], details[at].text("party"));
+        let named = invoices.get(&(party, "invoice", it.text("reference"))).or(invoices.get(&(
+            party,
+            "cleared_by",
+            it.text("invoice"),
+        )));
+        let Some(&original) = named.filter(|other| **other != at) else { continue };
+        let (own, theirs) = (open(it), open(&details[original]));
+        if own < Decimal::ZERO && own + theirs >= Decimal::ZERO {
+            details[original].set_number("open_amount", own + theirs);
+            details[at].is_left_out = true;
+        } else if it.number("amount") > Some(Decimal::ZERO) && details[original].date("paid_on").is_some() {
+            for field in ["issued", "due"] {
+                details[original]
+                    .date(field)
+                    .into_iter()
+                    .for_each(|date| details[at].set(field, Value::Date(date)));
+            }
+            details[at].clear("terms");
+        }
+    }
+    details.retain(|it| !it.is_left_out);
+}

@@ -1,0 +1,269 @@
+//! Finds a grid's header, the layout that fits it best, and which side it is on.
+
+use std::collections::BTreeMap;
+
+use wco_ledger::{Date, Month, Side, Table};
+
+use super::grid::{Grid, Line};
+use super::layout::{Heading, Layout, Rank, Target};
+use super::words::{folded, holds, starts_with_any};
+use crate::sheet::{dates, numbers};
+
+pub const HEADER_ROWS: usize = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Place {
+    At(usize),
+    /// The last cell with any text among this many at the left, as labels are indented.
+    Left(usize),
+}
+
+pub struct Header<'a> {
+    pub layout: &'a Layout,
+    pub grid: &'a Grid,
+    /// Its index among the grid's lines.
+    pub at: usize,
+    pub places: BTreeMap<&'static str, Place>,
+    pub buckets: Vec<usize>,
+    pub side: Option<Side>,
+}
+
+/// The best fit. If there is none, why the nearest layout does not fit.
+pub fn find<'a>(
+    grid: &'a Grid,
+    layouts: impl Iterator<Item = &'a Layout> + Clone,
+) -> Result<Header<'a>, Option<String>> {
+    let (mut best, mut nearest) = (None, None);
+    for (at, line) in grid
+        .lines
+        .iter()
+        .enumerate()
+        .take(HEADER_ROWS)
+        .filter(|(_, line)| line.filled().nth(1).is_some() || !months(line).is_empty())
+    {
+        let names: Vec<_> =
+            line.cells.iter().map(|cell| [folded(cell), folded(without_unit(cell).0)]).collect();
+        for header in layouts.clone().filter_map(|layout| Header::of(layout, grid, at, &names)) {
+            let Layout { rank, requires, title, .. } = header.layout;
+            let score = (
+                *rank,
+                requires.len() + title.len().min(1) * usize::from(*rank != Rank::General),
+                header.strength(),
+            );
+            match header.lack() {
+                None if best.as_ref().is_none_or(|(most, _)| score > *most) => best = Some((score, header)),
+                Some(lack) if score.2 > 1 && nearest.as_ref().is_none_or(|(most, _)| score > *most) => {
+                    nearest = Some((score, lack))
+                }
+                _ => {}
+            }
+        }
+    }
+    // An export that lacks a column is not to be read as something else.
+    match (best, nearest) {
+        (Some((score, header)), nearest)
+            if nearest.as_ref().is_none_or(|(other, _)| {
+                other.0 != Rank::System || score.0 != Rank::General || header.layout.table.has_sides()
+            }) =>
+        {
+            Ok(header)
+        }
+        (_, nearest) => Err(nearest.map(|(_, lack)| lack)),
+    }
+}
+
+/// `Amount (EUR)` as `Amount` and `EUR`.
+pub fn without_unit(heading: &str) -> (&str, &str) {
+    let parts = heading.trim().strip_suffix(')').and_then(|it| it.rsplit_once('('));
+    let parts = parts
+        .or_else(|| heading.trim().rsplit_once(' ').filter(|(_, code)| !code.contains(char::is_lowercase)));
+    parts
+        .filter(|(_, unit)| numbers::is_unit(unit.trim()))
+        .map_or((heading, ""), |(name, unit)| (name.trim().trim_end_matches(" in"), unit.trim()))
+}
+
+/// The columns of a header that are each one month.
+pub fn months(line: &Line) -> Vec<(usize, Month)> {
+    let is_an_end = |day: &Date| [day.month().first_day(), day.month().last_day()].contains(day);
+    let month = |cell: &str| {
+        dates::month(cell).filter(|_| {
+            !cell.starts_with(|it: char| it.is_ascii_digit())
+                || cell.contains(['-', '/', ' ']) && cell.len() > 5
+        })
+    };
+    let of_day = |cell: &str| {
+        dates::plain_date(cell).filter(|day| is_an_end(day) && cell.contains(['-', ' '])).map(Date::month)
+    };
+    line.filled()
+        .filter(|(place, _)| *place > 0)
+        .filter_map(|(place, cell)| Some((place, month(cell).or(of_day(cell))?)))
+        .collect()
+}
+
+impl<'a> Header<'a> {
+    fn of(layout: &'a Layout, grid: &'a Grid, at: usize, names: &[[String; 2]]) -> Option<Header<'a>> {
+        let find = |name: &str| {
+            let name = folded(name);
+            let with = |form: usize| {
+                (0..names.len())
+                    .filter(|place| !name.is_empty() && names[*place][form] == name)
+                    .collect::<Vec<_>>()
+            };
+            Some(with(0)).filter(|places| !places.is_empty()).unwrap_or_else(|| with(1))
+        };
+        let has = |either: &String| either.split('|').any(|name| !find(name).is_empty());
+        if !layout.requires.iter().all(has) || layout.unless.iter().any(has) {
+            return None;
+        }
+        let buckets = layout.buckets.iter().filter_map(|name| find(name).first().copied()).collect();
+        let mut header = Header { layout, grid, at, places: BTreeMap::new(), buckets, side: None };
+        let is_titled = header
+            .titles()
+            .chain(header.names())
+            .any(|text| layout.title.iter().any(|words| holds(text, words)));
+        if !(layout.title.is_empty() || is_titled || header.is_named_for_its_table()) {
+            return None;
+        }
+        let blank = names.iter().take_while(|[name, _]| name.is_empty()).count();
+        let mut fields = layout.table.fields();
+        // It may follow the amount.
+        fields.sort_by_key(|field| *field == "currency");
+        for field in fields {
+            let own = (layout.rank == Rank::General).then(|| Heading::Name(field.to_owned()));
+            let listed = layout.columns.get(field).into_iter().flatten();
+            let place = listed.chain(&own).find_map(|heading| match heading {
+                Heading::Name(name) => header.choose(field, &find(name)),
+                Heading::Place(0) => (blank > 0).then_some(Place::Left(blank)),
+                Heading::Place(number) => (*number <= names.len()).then(|| Place::At(number - 1)),
+            });
+            header.places.extend(place.map(|place| (field, place)));
+        }
+        if layout.table.has_sides() {
+            header.settle_side();
+        }
+        Some(header)
+    }
+
+    /// Among columns of one heading, the first that is not empty. A currency belongs to the amount on its left.
+    fn choose(&self, field: &str, alike: &[usize]) -> Option<Place> {
+        let amount = ["amount", "open_amount"].iter().find_map(|field| self.column(field));
+        let found = match field {
+            "currency" if self.layout.currency_beside_amount => {
+                alike.iter().find(|place| amount.map(|it| it + 1) == Some(**place))
+            }
+            "currency" => alike.iter().find(|place| Some(**place) > amount).or(alike.first()),
+            _ if alike.len() > 1 => alike
+                .iter()
+                .find(|place| self.body().iter().any(|line| !line.cell(**place).is_empty()))
+                .or(alike.first()),
+            _ => alike.first(),
+        };
+        found.map(|place| Place::At(*place))
+    }
+
+    fn settle_side(&mut self) {
+        let (sides, types) = (&self.layout.sides, &self.layout.types);
+        let only = |[receivable, payable]: [bool; 2]| {
+            (receivable != payable).then_some(if receivable { Side::Receivable } else { Side::Payable })
+        };
+        let among = |texts: Vec<&str>| {
+            only(
+                [&sides.receivable, &sides.payable]
+                    .map(|clues| texts.iter().any(|text| clues.iter().any(|words| holds(text, words)))),
+            )
+        };
+        let by_types =
+            || {
+                only([&types.receivable, &types.payable].map(|kinds| {
+                    self.body().iter().any(|line| starts_with_any(self.cell(line, "type"), kinds))
+                }))
+            };
+        self.side = (self.layout.table.side())
+            .or_else(|| only(["customer", "supplier"].map(|field| self.places.contains_key(field))))
+            .or_else(|| among(self.line().cells.iter().collect()))
+            .or_else(|| among(self.titles().collect()))
+            .or_else(by_types)
+            .or_else(|| among(self.grid.sheet.as_deref().into_iter().collect()))
+            .or_else(|| among(vec![&self.grid.file]));
+        let [customer, supplier] = ["customer", "supplier"].map(|field| self.places.remove(field));
+        let own = if self.side == Some(Side::Payable) { supplier } else { customer };
+        self.places.extend(own.map(|place| ("party", place)));
+    }
+
+    fn is_named_for_its_table(&self) -> bool {
+        self.names()
+            .any(|name| folded(name.split('.').next().unwrap_or(name)) == folded(self.layout.table.name()))
+    }
+
+    fn strength(&self) -> usize {
+        let columns = if self.layout.table == Target::ProfitAndLoss {
+            2 + months(self.line()).len()
+        } else {
+            self.places.len()
+        };
+        columns + usize::from(self.is_named_for_its_table()) * 10
+    }
+
+    fn lack(&self) -> Option<String> {
+        let (layout, has) = (self.layout, |field: &&str| self.places.contains_key(field));
+        if layout.table == Target::ProfitAndLoss {
+            let has_revenue = self
+                .body()
+                .iter()
+                .filter_map(|line| line.filled().next())
+                .any(|(_, label)| layout.rows.revenue.iter().any(|it| folded(it) == folded(label)));
+            return (months(self.line()).is_empty() || !has_revenue).then(String::new);
+        }
+        let missing = layout.table.needs().into_iter().find(|either| {
+            !either.iter().any(has) && !(either[0] == "open_amount" && !self.buckets.is_empty())
+        });
+        let Some(field) = missing.map(|either| either[0]) else {
+            let is_told = self.side.is_some()
+                || !layout.table.has_sides()
+                || has(&"side")
+                || (layout.table == Target::Table(Table::Payments) && !has(&"invoice"));
+            return (!is_told).then(|| "nothing shows whether it is of customers or of suppliers, or it has both; export one side, and put `receivables` or `payables` in its name".to_owned());
+        };
+        let heading = layout.columns.get(field).and_then(|names| names.first());
+        let heading = if let Some(Heading::Name(name)) = heading { name.as_str() } else { field };
+        Some(format!("it is most like {}, but has no `{heading}` column", layout.name))
+    }
+
+    pub fn line(&self) -> &'a Line {
+        &self.grid.lines[self.at]
+    }
+
+    pub fn body(&self) -> &'a [Line] {
+        &self.grid.lines[self.at + 1..]
+    }
+
+    pub fn titles(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.grid.lines[..self.at].iter().flat_map(|line| line.filled().map(|(_, cell)| cell))
+    }
+
+    fn names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.grid.sheet.as_deref().into_iter().chain([self.grid.file.as_str()])
+    }
+
+    pub fn column(&self, field: &str) -> Option<usize> {
+        self.places.get(field).and_then(|place| if let Place::At(at) = place { Some(*at) } else { None })
+    }
+
+    /// Empty if the file has no such column.
+    pub fn cell<'l>(&self, line: &'l Line, field: &str) -> &'l str {
+        match self.places.get(field) {
+            Some(Place::At(place)) => line.cell(*place),
+            Some(Place::Left(count)) => (0..*count)
+                .rev()
+                .map(|place| line.cell(place))
+                .find(|cell| !cell.is_empty())
+                .unwrap_or_default(),
+            None => "",
+        }
+    }
+
+    /// As the file spells it.
+    pub fn heading(&self, field: &'a str) -> &'a str {
+        Some(self.cell(self.line(), field)).filter(|it| !it.is_empty()).unwrap_or(field)
+    }
+}

@@ -1,0 +1,270 @@
+//! How one kind of export is laid out. Built-in layouts and a user's own are the same TOML.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+use wco_ledger::{Side, Table};
+
+use crate::schema::{self, TABLES};
+use crate::sheet::{DateOrder, DecimalMark};
+use crate::text::{nearest, newlines, quoted};
+
+pub const SUFFIX: &str = ".layout.toml";
+
+macro_rules! files {
+    ($($name:literal)*) => {
+        &[$(($name, include_str!(concat!("../../layouts/", $name, ".toml")))),*]
+    };
+}
+
+/// Of two that fit alike, the earlier wins.
+pub const FILES: &[(&str, &str)] = files!(
+    "quickbooks-aging" "quickbooks-open-invoices" "quickbooks-payments" "quickbooks-desktop-aging" "quickbooks-orders"
+    "quickbooks-inventory" "xero-aged" "xero-invoices" "erpnext-aging" "erpnext-stock" "odoo-invoices" "odoo-payments"
+    "odoo-aged-partner" "odoo-aged" "netsuite-aging" "sap" "sap-document-currency" "business-central-local"
+    "business-central" "sage-50-uk" "sage-50-us" "ledger" "orders" "payments" "inventory" "usage" "financials"
+    "profit-and-loss" "bank" "accounts" "schedule" "rates"
+);
+
+/// A test reads every one, so none is ever dropped here.
+pub static BUILT_IN: LazyLock<Vec<Layout>> =
+    LazyLock::new(|| FILES.iter().filter_map(|(name, text)| read(name, text).ok()).collect());
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Layout {
+    pub name: String,
+    /// A built-in layout, whose keys this one's replace.
+    extends: Option<String>,
+    pub table: Target,
+    /// Headings that must be there. `A|B` is either.
+    pub requires: Vec<String>,
+    /// Headings that must not be.
+    pub unless: Vec<String>,
+    /// If there are any, one must be in the title, the sheet's name or the file's.
+    pub title: Vec<String>,
+    /// For each field, the headings that may hold it, the best first.
+    pub columns: BTreeMap<String, Vec<Heading>>,
+    /// Columns that add up to the open amount, where that is blank.
+    pub buckets: Vec<String>,
+    pub currency_beside_amount: bool,
+    pub sign: Sign,
+    pub date_order: Option<DateOrder>,
+    pub decimal_mark: Option<DecimalMark>,
+    pub rows: Rows,
+    pub types: Types,
+    pub statuses: Statuses,
+    /// Words that show which side a file is on.
+    pub sides: Sides,
+    #[serde(skip)]
+    pub rank: Rank,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    /// Any sheet with recognisable headings.
+    #[default]
+    General,
+    System,
+    Own,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub enum Target {
+    /// Receivables or payables, as the file shows.
+    #[default]
+    Ledger,
+    Table(Table),
+    /// With a column for each month.
+    ProfitAndLoss,
+    Statement,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged)]
+pub enum Heading {
+    Name(String),
+    /// From 1. Zero is the columns with no heading at the left.
+    Place(usize),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sign {
+    #[default]
+    ByFile,
+    Positive,
+    Negative,
+    /// Unless the file's own invoices show otherwise.
+    PayablesNegative,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rows {
+    /// Labels before a party's name in a heading or a subtotal, the best first.
+    pub party_labels: Vec<String>,
+    /// Further labels of totals.
+    pub totals: Vec<String>,
+    /// A document has a row for each of its lines, and each repeats its amounts.
+    pub repeats: bool,
+    /// A blank amount is zero, and a blank party is nobody.
+    pub sparse: bool,
+    /// The labels of these lines in a profit and loss account, the best first.
+    pub revenue: Vec<String>,
+    pub cogs: Vec<String>,
+}
+
+/// Each is a type's name, or its first words.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Types {
+    pub invoice: Vec<String>,
+    /// Negative, in a file that has no signs.
+    pub credit: Vec<String>,
+    /// If there are any, other types are left out.
+    pub only: Vec<String>,
+    pub receivable: Vec<String>,
+    pub payable: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Statuses {
+    pub void: Vec<String>,
+    pub paid: Vec<String>,
+    pub part_paid: Vec<String>,
+    pub open: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Sides {
+    pub receivable: Vec<String>,
+    pub payable: Vec<String>,
+}
+
+impl TryFrom<String> for Target {
+    type Error = String;
+    fn try_from(name: String) -> Result<Target, String> {
+        let all = TABLES.map(Target::Table).into_iter().chain([
+            Target::Ledger,
+            Target::ProfitAndLoss,
+            Target::Statement,
+        ]);
+        let names = || all.clone().map(Target::name).collect::<Vec<_>>().join(", ");
+        all.clone().find(|it| it.name() == name).ok_or_else(|| format!("`table` is one of {}", names()))
+    }
+}
+
+impl Target {
+    pub fn name(self) -> &'static str {
+        match self {
+            Target::Ledger => "ledger",
+            Target::Table(table) => table.name(),
+            Target::ProfitAndLoss => "profit_and_loss",
+            Target::Statement => "statement",
+        }
+    }
+
+    pub fn is_ledger(self) -> bool {
+        matches!(self, Target::Ledger | Target::Table(Table::Receivables | Table::Payables))
+    }
+
+    pub fn has_sides(self) -> bool {
+        self.is_ledger() || matches!(self, Target::Table(Table::Orders | Table::Payments))
+    }
+
+    pub fn side(self) -> Option<Side> {
+        Side::BOTH.into_iter().find(|side| self == Target::Table(side.table()))
+    }
+
+    /// The table's own columns, and those that they can be worked out from.
+    pub fn fields(self) -> Vec<&'static str> {
+        let (tables, more): (&[Table], _) = match self {
+            _ if self.is_ledger() => (
+                &[Table::Receivables, Table::Payables],
+                "party type paid payment_status age reference cleared_by baseline discount_days discount_percent",
+            ),
+            Target::Table(table @ (Table::Orders | Table::Payments)) => {
+                (&[table], "customer supplier type status")
+            }
+            Target::Table(Table::Inventory) => (&[Table::Inventory], "value"),
+            Target::Table(table) => (&[table], ""),
+            Target::Statement => {
+                (&[], "date amount money_in money_out direction balance text reference account currency")
+            }
+            _ => (&[], ""),
+        };
+        let mut fields = Vec::new();
+        for field in tables.iter().flat_map(|table| schema::columns(*table)).chain(more.split_whitespace()) {
+            fields.extend((!fields.contains(&field)).then_some(field));
+        }
+        fields
+    }
+
+    /// Each needs one of its fields.
+    pub fn needs(self) -> Vec<Vec<&'static str>> {
+        let needs = match self {
+            _ if self.is_ledger() => "issued open_amount|amount invoice|customer|supplier|party",
+            Target::Table(Table::Orders) => "order date open_amount",
+            Target::Table(Table::Payments) => "date amount",
+            Target::Table(Table::Inventory) => "sku|description on_hand unit_cost|value",
+            Target::Table(table) => {
+                return schema::required(table).iter().map(|field| vec![*field]).collect();
+            }
+            Target::Statement => "date amount|money_in|money_out",
+            _ => "",
+        };
+        needs.split_whitespace().map(|either| either.split('|').collect()).collect()
+    }
+}
+
+pub fn read_own(file: &str, text: &str) -> Result<Layout, String> {
+    let layout = read(file, text)?;
+    Ok(Layout {
+        rank: Rank::Own,
+        name: if layout.name.is_empty() { file.to_owned() } else { layout.name.clone() },
+        ..layout
+    })
+}
+
+fn read(file: &str, text: &str) -> Result<Layout, String> {
+    let explain = |error: toml::de::Error| {
+        let line =
+            newlines(text.as_bytes().get(..error.span().map_or(0, |span| span.start)).unwrap_or_default())
+                + 1;
+        format!("{file} line {line}: {}", error.message())
+    };
+    // Alone first, so that a fault has its line.
+    toml::from_str::<Layout>(text).map_err(explain)?;
+    let layout: Layout =
+        with_base(text).map_err(|why| format!("{file}: {why}"))?.try_into().map_err(explain)?;
+    let fields = layout.table.fields();
+    if let Some(unknown) = layout.columns.keys().find(|key| !fields.contains(&key.as_str())) {
+        let hint = nearest(unknown, fields.iter().copied())
+            .map_or(format!("use {}", fields.join(", ")), |it| format!("is it `{it}`?"));
+        return Err(format!("{file}: {} is no field of {}; {hint}", quoted(unknown), layout.table.name()));
+    }
+    Ok(Layout { rank: if layout.extends.is_some() { Rank::System } else { Rank::General }, ..layout })
+}
+
+fn with_base(text: &str) -> Result<toml::Table, String> {
+    let own: toml::Table = text.parse().map_err(|error: toml::de::Error| error.to_string())?;
+    let Some(name) = own.get("extends").and_then(toml::Value::as_str) else { return Ok(own) };
+    let base = FILES
+        .iter()
+        .find(|(known, _)| *known == name)
+        .ok_or_else(|| format!("{} is no built-in layout", quoted(name)))?;
+    let mut merged = with_base(base.1)?;
+    merged.retain(|key, _| !["name", "requires", "unless", "title"].contains(&key));
+    for (key, value) in own {
+        match (merged.get_mut(&key), value) {
+            (Some(toml::Value::Table(known)), toml::Value::Table(more)) => known.extend(more),
+            (_, value) => drop(merged.insert(key, value)),
+        }
+    }
+    Ok(merged)
+}

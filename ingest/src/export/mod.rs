@@ -1,0 +1,204 @@
+//! Other systems' exports, and home-made sheets, translated into the books' own tables.
+//!
+//! A file becomes grids. In each, a [`layout`] finds the header, [`rows`] accounts for every row, and [`tie`]
+//! checks the sum. What comes out is read as any clean table is.
+
+mod documents;
+pub mod grid;
+pub mod header;
+pub mod layout;
+mod movements;
+mod profit;
+mod record;
+mod rows;
+pub mod starter;
+mod stock;
+mod tie;
+mod values;
+mod words;
+pub mod workbook;
+
+use csv::StringRecord;
+use rust_decimal::Decimal;
+use wco_ledger::{FileId, Finding, Id, Money, Side, Statement, Table};
+use wco_report::{Inspection, RowTally};
+
+use crate::log::Log;
+use crate::schema;
+use crate::sheet::Style;
+use header::Header;
+use layout::{Rank, Target};
+use record::{Record, Value};
+use values::Values;
+
+/// Rows of one of the books' own tables, each with its line in the file.
+pub struct Listed {
+    pub table: Table,
+    pub file: FileId,
+    pub headers: Vec<String>,
+    pub records: Vec<(u32, StringRecord)>,
+}
+
+impl Listed {
+    pub fn of_row(table: Table, file: FileId, line: u32, cells: &[(&str, String)]) -> Listed {
+        let cell =
+            |column| cells.iter().find(|(name, _)| *name == column).map_or("", |(_, cell)| cell.as_str());
+        Listed {
+            table,
+            file,
+            headers: schema::columns(table).map(str::to_owned).collect(),
+            records: vec![(line, schema::columns(table).map(cell).collect())],
+        }
+    }
+}
+
+/// What came of one grid or bank file.
+#[derive(Default)]
+pub struct Export {
+    pub inspection: Inspection,
+    pub listed: Option<Listed>,
+    pub statements: Vec<Statement>,
+    pub log: Log,
+}
+
+pub fn translate(header: &Header<'_>, settings: Style) -> Export {
+    let (layout, name, mut log) = (header.layout, header.grid.name(), Log::default());
+    let figures = header
+        .places
+        .keys()
+        .filter(|field| values::is_number(field))
+        .filter_map(|field| header.column(field));
+    let months = header::months(header.line())
+        .into_iter()
+        .map(|(place, _)| place)
+        .filter(|_| layout.table == Target::ProfitAndLoss);
+    let values = Values::settle(
+        header,
+        &figures.chain(header.buckets.clone()).chain(months).collect::<Vec<_>>(),
+        settings,
+    );
+    log.findings.extend(values.assumption.clone());
+    log.problems.extend(repeated_heading(header));
+    let (records, tally, difference) = match layout.table {
+        Target::ProfitAndLoss => profit::months_of(header, &values, &mut log),
+        _ => records(header, &values, &mut log),
+    };
+    let table = match layout.table {
+        Target::Ledger => header.side.map(Side::table),
+        Target::Table(table) => Some(table),
+        Target::ProfitAndLoss => Some(Table::Financials),
+        Target::Statement => None,
+    };
+    let statements = if table.is_none() { movements::statements(header, &records) } else { Vec::new() };
+    if let Some(difference) = difference.filter(|it| !it.is_zero() && tally.rejected == 0) {
+        let amount = wco_ledger::words::cents(money(difference), wco_ledger::Currency::USD);
+        let message = format!(
+            "Unreconciled by {amount}: the total in {name} differs by that much from the sum of its rows. Export it again, with no row hidden or edited."
+        );
+        log.findings.push(Finding::error("unreconciled", message));
+    }
+    let inspection = Inspection {
+        kind: table.map_or("statement", Table::name).to_owned(),
+        layout: Some(layout.name.clone()),
+        rows: records.len(),
+        balance: table.and_then(|table| balance(table, &records)).map(money),
+        as_of: values.as_of,
+        columns: header
+            .places
+            .keys()
+            .map(|field| ((*field).to_owned(), header.heading(field).to_owned()))
+            .collect(),
+        tally,
+        difference: difference.map(money),
+        ..Inspection::default()
+    };
+    let is_unlinked = table == Some(Table::Payments) && !header.places.contains_key("invoice");
+    if is_unlinked {
+        let message = format!(
+            "The payments in {name} name no invoice, so they are not used. To learn when invoices are paid, export them with a paid date."
+        );
+        log.findings.push(Finding::warning("unlinked_payments", message));
+    }
+    let listed = table.filter(|_| !is_unlinked).map(|table| Listed {
+        table,
+        file: FileId::at(0),
+        headers: schema::columns(table)
+            .map(|column| inspection.columns.get(column).map_or(column, String::as_str))
+            .map(crate::text::shown)
+            .collect(),
+        records: records.iter().map(|it| (it.line, it.cells(schema::columns(table)))).collect(),
+    });
+    Export { inspection, listed, statements, log }
+}
+
+fn records<'a>(
+    header: &Header<'a>,
+    values: &Values,
+    log: &mut Log,
+) -> (Vec<Record<'a>>, RowTally, Option<Decimal>) {
+    let (layout, rows::Rows { mut details, totals, mut tally, .. }) =
+        (header.layout, rows::sort(header, values, log));
+    if layout.rows.repeats {
+        documents::mark_repeats(&mut details);
+    }
+    // A bank's totals are often its balances.
+    let difference = tie::difference(&totals, &details, header.grid.sheet.is_some())
+        .filter(|_| layout.table != Target::Statement);
+    let before = details.len();
+    details.retain(|it| !it.is_left_out);
+    (tally.details, tally.left_out) = (details.len(), tally.left_out + before - details.len());
+    let is_reversed = layout.table.has_sides() && documents::is_reversed(header, &details, log);
+    for it in &mut details {
+        if is_reversed {
+            it.negate();
+        }
+        // Rows that are alike in every cell are real if a system wrote them, or the file's total counts them.
+        if layout.rank == Rank::System || difference.is_some_and(|it| it.is_zero()) {
+            it.fingerprint = it.line.into();
+        }
+        if let Some(side) = header.side.filter(|_| it.text("side").is_empty()) {
+            let names = if layout.table == Target::Table(Table::Orders) {
+                ["sales", "purchase"]
+            } else {
+                ["receivable", "payable"]
+            };
+            it.set("side", Value::Text(names[side as usize]));
+        }
+    }
+    match layout.table {
+        target if target.is_ledger() => documents::shape(header, &mut details, log),
+        Target::Table(Table::Inventory) => details = stock::items(details, &header.grid.name(), log),
+        _ => {}
+    }
+    (details, tally, difference)
+}
+
+/// Two columns of one heading that disagree on a figure or a date leave it unknown which is meant.
+fn repeated_heading(header: &Header<'_>) -> Option<String> {
+    let mut fields = header.places.keys().filter(|field| values::is_number(field) || values::is_date(field));
+    fields.find_map(|field| {
+        let (own, heading) = (header.column(field)?, header.heading(field));
+        let differs = |other: usize| header.body().iter().any(|line| !line.cell(other).is_empty() && line.cell(other) != line.cell(own));
+        let (other, _) = header.line().filled().find(|(place, cell)| header.layout.rank == Rank::General && *place != own && cell.eq_ignore_ascii_case(heading) && differs(*place))?;
+        let (file, line, heading) = (header.grid.name(), header.line().number, crate::text::quoted(heading));
+        Some(format!("{file} line {line}: columns {} and {} are both named {heading}, and differ; rename one, or give its number in a layout", own + 1, other + 1))
+    })
+}
+
+fn balance(table: Table, records: &[Record<'_>]) -> Option<Decimal> {
+    let field = match table {
+        Table::Receivables | Table::Payables => return Some(records.iter().map(documents::open).sum()),
+        Table::Inventory => "value",
+        Table::Orders => "open_amount",
+        Table::Payments | Table::Schedule => "amount",
+        Table::Financials => "revenue",
+        Table::Accounts => "balance",
+        Table::Usage | Table::Rates => return None,
+    };
+    Some(records.iter().filter_map(|it| it.number(field)).sum())
+}
+
+/// To the cent, whatever its currency.
+fn money(amount: Decimal) -> Money {
+    wco_ledger::Currency::USD.round(amount)
+}

@@ -1,0 +1,145 @@
+//! What a file is, by what it holds.
+
+use wco_ledger::{Finding, SourceFile};
+use wco_report::{Inspection, StatementSummary};
+
+use crate::export::grid::Grid;
+use crate::export::layout::{self, BUILT_IN, Layout};
+use crate::export::workbook::{self, Fault};
+use crate::export::{self, Export, header, starter};
+use crate::sheet::Style;
+use crate::text::{decode, nearest, quoted};
+use crate::{Error, bank, company, schema};
+
+/// The layouts and settings that a set of files brings with it.
+#[derive(Default)]
+pub struct Reader {
+    layouts: Vec<Layout>,
+    pub style: Style,
+}
+
+impl Reader {
+    pub fn of(files: &[SourceFile], style: Style) -> Result<Reader, Error> {
+        let own = files.iter().filter(|file| schema::role(&file.name) == Some(schema::Role::Layout));
+        let layouts = own.map(|file| layout::read_own(&file.name, &decode(file)?)).collect::<Result<_, _>>();
+        Ok(Reader { layouts: layouts.map_err(Error::unusable)?, style })
+    }
+
+    /// One for each sheet that has any rows, and never none.
+    pub fn read(&self, file: &SourceFile) -> Vec<Export> {
+        let refused = |problem: String| {
+            let mut export = unknown(&file.name, None);
+            export.log.problem(problem);
+            vec![export]
+        };
+        let mut exports = match (workbook::sheets(file), || decode(file)) {
+            (Some(Ok(grids)), _) => grids
+                .iter()
+                .filter(|grid| !grid.lines.is_empty() && !is_aside(grid))
+                .map(|grid| self.grid(grid))
+                .collect(),
+            (Some(Err(Fault::TooLarge(problem))), _) => refused(problem),
+            (Some(Err(Fault::Unopened(why))), _) => vec![unknown(
+                &file.name,
+                Some(format!(
+                    "it cannot be opened as a workbook ({why}); save it again as .xlsx or CSV, with no password"
+                )),
+            )],
+            (None, decoded) => match decoded() {
+                Ok(text) => self.text(&file.name, &text).map_or_else(refused, |export| vec![export]),
+                Err(_) => vec![unknown(&file.name, Some("it is neither text nor a workbook".to_owned()))],
+            },
+        };
+        // The file itself is used.
+        if exports.iter().any(|it| it.inspection.kind != Inspection::UNKNOWN) {
+            let findings = exports.iter_mut().flat_map(|it| &mut it.log.findings);
+            findings
+                .filter(|it| it.code == "unknown_file")
+                .for_each(|it| it.code = "unknown_sheet".to_owned());
+        }
+        exports.extend(exports.is_empty().then(|| unknown(&file.name, None)));
+        for export in &mut exports {
+            export.inspection.file = file.name.clone();
+            export.inspection.statements = export.statements.iter().map(StatementSummary::from).collect();
+            export
+                .log
+                .findings
+                .extend(export.statements.iter().filter_map(|it| bank::accounts::check(&file.name, it)));
+        }
+        exports
+    }
+
+    fn text(&self, file: &str, text: &str) -> Result<Export, String> {
+        if let Some((format, statements)) = bank::read(file, text) {
+            let statements = statements?;
+            let rows = statements.iter().map(|it| it.movements.len()).sum();
+            let inspection = Inspection {
+                kind: "statement".to_owned(),
+                layout: Some(format.to_owned()),
+                rows,
+                ..Inspection::default()
+            };
+            return Ok(Export { inspection, statements, ..Export::default() });
+        }
+        if text.trim_start().starts_with('<') && text.contains("</") {
+            let why = "it is a web page or XML, and no camt.053 or OFX statement; export it as CSV, or open it in a spreadsheet and save it as .xlsx";
+            return Ok(unknown(file, Some(why.to_owned())));
+        }
+        Ok(self.grid(&Grid::of_text(file, text)?))
+    }
+
+    fn grid(&self, grid: &Grid) -> Export {
+        let mut export = match header::find(grid, self.layouts.iter().chain(BUILT_IN.iter())) {
+            Ok(header) => export::translate(&header, self.style),
+            Err(why) => {
+                let mut export = unknown(&grid.name(), why);
+                export.inspection.headers = starter::likely_header(grid);
+                export
+            }
+        };
+        export.inspection.sheet = grid.sheet.clone();
+        export
+    }
+}
+
+fn is_aside(grid: &Grid) -> bool {
+    grid.sheet.as_ref().is_some_and(|name| name.ends_with("Export Tips") || company::is_sheet(name))
+}
+
+fn unknown(name: &str, why: Option<String>) -> Export {
+    let tables = schema::TABLES.map(|table| table.name());
+    let hint = nearest(name.split('.').next().unwrap_or_default(), tables)
+        .map(|it| format!(" (is it {it}.csv?)"))
+        .unwrap_or_default();
+    let why = why
+        .filter(|it| !it.is_empty())
+        .unwrap_or_else(|| "no layout fits it; `wco inspect` or the Data page can make one".to_owned());
+    let mut export = Export {
+        inspection: Inspection { kind: Inspection::UNKNOWN.to_owned(), ..Inspection::default() },
+        ..Export::default()
+    };
+    export
+        .log
+        .findings
+        .push(Finding::warning("unknown_file", format!("Not read: {}{hint}, since {why}.", quoted(name))));
+    export
+}
+
+/// What each part of `file` is, and any fault that would stop a run. `beside` may hold settings and layouts.
+pub fn inspect(file: &SourceFile, beside: &[SourceFile]) -> Result<(Vec<Inspection>, Option<Error>), Error> {
+    let settings = beside.iter().find(|it| schema::role(&it.name) == Some(schema::Role::Company));
+    let style =
+        settings.and_then(|it| company::read(&decode(it).ok()?).ok()).map(|it| it.style).unwrap_or_default();
+    let (mut problems, mut bad_rows) = (Vec::new(), Vec::new());
+    let inspection = |Export { inspection, mut log, .. }| {
+        problems.append(&mut log.problems);
+        bad_rows.append(&mut log.bad_rows);
+        Inspection { findings: log.close(false).unwrap_or_default(), ..inspection }
+    };
+    let mut inspections: Vec<_> = Reader::of(beside, style)?.read(file).into_iter().map(inspection).collect();
+    inspections.sort_by_key(|it| it.kind == Inspection::UNKNOWN);
+    Ok((
+        inspections,
+        (!problems.is_empty() || !bad_rows.is_empty()).then_some(Error::Unusable { problems, bad_rows }),
+    ))
+}

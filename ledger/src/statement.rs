@@ -1,0 +1,59 @@
+//! A bank's statement of one account, whatever format it came in.
+
+use rust_decimal::Decimal;
+
+use crate::Date;
+
+/// Amounts are as the bank wrote them, in `currency`. Money in is positive, and an overdraft negative.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Statement {
+    /// Empty if the file does not say.
+    pub account: String,
+    /// As written, since an old statement's may no longer exist. Empty if the file does not say.
+    pub currency: String,
+    pub opening: Option<Decimal>,
+    pub closing: Option<Decimal>,
+    pub closed_on: Option<Date>,
+    /// Booked ones only.
+    pub movements: Vec<Movement>,
+    /// A card's balance is a debt, and not cash.
+    pub is_card: bool,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Movement {
+    pub date: Date,
+    pub amount: Decimal,
+    /// The other party and what it was for, as far as the bank says.
+    pub text: String,
+    pub reference: String,
+}
+
+impl Statement {
+    pub fn net(&self) -> Decimal {
+        self.movements.iter().map(|movement| movement.amount).sum()
+    }
+
+    /// Closing − opening − movements, which is zero if it adds up. None without both balances.
+    pub fn difference(&self) -> Option<Decimal> {
+        Some(self.closing? - self.opening? - self.net())
+    }
+
+    pub fn last_day(&self) -> Option<Date> {
+        self.closed_on.or(self.movements.iter().map(|movement| movement.date).max())
+    }
+
+    pub fn first_day(&self) -> Option<Date> {
+        self.movements.iter().map(|movement| movement.date).chain(self.closed_on).min()
+    }
+
+    /// At that day's close: the closing balance, less what moved later.
+    pub fn balance_on(&self, day: Date) -> Option<Decimal> {
+        let later = self.movements.iter().filter(|it| it.date > day && self.last_day() > Some(day));
+        Some(
+            self.closing.or(self.opening.map(|opening| opening + self.net()))?
+                - later.map(|it| it.amount).sum::<Decimal>(),
+        )
+    }
+}
