@@ -101,7 +101,7 @@ pub fn books(mut input: Input<'_>, options: &Options) -> Result<Books, Error> {
     let (receivables, (payables, stock)) = log
         .join(|log| read(Side::Receivable, log), |log| log.join(|log| read(Side::Payable, log), read_stock));
 
-    let statements = bank::accounts::sorted(statements, rates.home);
+    let statements = bank::accounts::sorted(statements, rates.home, &mut log.findings);
     let accounts = accounts(sheet(Table::Accounts), &statements, context, &mut log);
     let ledgers = [receivables.as_ref(), payables.as_ref()];
     let orders = tables::orders(sheet(Table::Orders), ledgers, context, &mut log);

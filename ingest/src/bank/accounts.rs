@@ -27,7 +27,8 @@ pub fn check(file: &str, statement: &Statement) -> Option<Finding> {
 }
 
 /// By account, the oldest first, with each movement once however many files hold it.
-pub fn sorted(mut all: Vec<Filed>, home: Currency) -> Vec<Vec<Filed>> {
+pub fn sorted(mut all: Vec<Filed>, home: Currency, findings: &mut Vec<Finding>) -> Vec<Vec<Filed>> {
+    let mut unnamed = Vec::new();
     all.sort_by_key(|it| it.statement.last_day());
     let mut accounts = BTreeMap::<_, Vec<Filed>>::new();
     for mut filed in all {
@@ -37,10 +38,14 @@ pub fn sorted(mut all: Vec<Filed>, home: Currency) -> Vec<Vec<Filed>> {
         }
         if it.account.is_empty() {
             // A table that names no account continues or overlaps another of the same.
-            let own: HashSet<_> = it.movements.iter().collect();
+            let running = it.movements.iter().scan(it.opening, |balance, movement| {
+                *balance = balance.map(|before| before + movement.amount);
+                Some((Some(movement), *balance))
+            });
+            let own: HashSet<_> = running.collect();
             let is_same = |other: &&Statement| {
                 (other.closing.is_some() && other.closing == it.opening)
-                    || other.movements.last().is_some_and(|last| own.contains(last))
+                    || own.contains(&(other.movements.last(), other.closing))
             };
             let known = accounts
                 .values()
@@ -48,11 +53,19 @@ pub fn sorted(mut all: Vec<Filed>, home: Currency) -> Vec<Vec<Filed>> {
                 .map(|other| &other.statement)
                 .find(is_same)
                 .map(|other| other.account.clone());
+            unnamed.extend((known.is_none() && it.closing.is_some()).then(|| quoted(&filed.name)));
             it.account = known.unwrap_or_else(|| {
                 filed.name.rsplit_once('.').map_or(filed.name.as_str(), |(stem, _)| stem).to_owned()
             });
         }
         accounts.entry((it.account.replace(' ', ""), it.currency.clone())).or_default().push(filed);
+    }
+    if !unnamed.is_empty() && accounts.len() > 1 {
+        let message = format!(
+            "No account is named in {}, so each counts as an account of its own. If two statements are of one account, remove the older.",
+            words::list(&unnamed)
+        );
+        findings.push(Finding::warning("unnamed_account", message));
     }
     accounts.into_values().collect()
 }

@@ -55,6 +55,12 @@ pub fn is_reversed(header: &Header<'_>, details: &[Record<'_>], log: &mut Log) -
     }
 }
 
+const BLANK_OPEN: Kind = Kind {
+    level: Level::Warning,
+    code: "blank_open_amount",
+    what: "These documents have a blank open amount, so they count in full",
+    advice: "Write 0 for one that is paid. If the cell is a formula, open the workbook and save it again.",
+};
 const PART_PAID: Kind = Kind {
     level: Level::Warning,
     code: "no_open_amount",
@@ -78,13 +84,19 @@ pub fn shape(header: &Header<'_>, details: &mut Vec<Record<'_>>, log: &mut Log) 
         };
         it.set_number("amount", amount);
         open.into_iter().for_each(|open| it.set_number("open_amount", open));
+        if has_open && open.is_none() && it.date("paid_on").is_none() && !is(&layout.statuses.open) {
+            log.note(&BLANK_OPEN, &file, it.line, || shown(it.text("invoice")));
+        }
         let is_part_paid = is(&layout.statuses.part_paid);
         if is_part_paid && open.is_none() {
             has_part_paid = true;
             log.note(&PART_PAID, &file, it.line, || shown(it.text("invoice")));
         }
-        // The date of a part payment closes nothing.
-        if is_part_paid || open.is_some_and(|open| !open.is_zero() && open != amount) {
+        // The date of a part payment, or of a planned one, closes nothing.
+        if is_part_paid
+            || is(&layout.statuses.open)
+            || open.is_some_and(|open| !open.is_zero() && open != amount)
+        {
             it.clear("paid_on");
         }
         let unknown =

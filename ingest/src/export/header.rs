@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use wco_ledger::{Date, Month, Side, Table};
+use wco_ledger::{Currency, Date, Month, Side, Table};
 
 use super::grid::{Grid, Line};
 use super::layout::{Heading, Layout, Rank, Target};
-use super::words::{folded, holds, starts_with_any};
-use crate::sheet::{dates, numbers};
+use super::words::{after, folded, holds, is_any, starts_with_any};
+use crate::sheet::{DecimalMark, dates, numbers};
 
 pub const HEADER_ROWS: usize = 40;
 
@@ -26,6 +26,8 @@ pub struct Header<'a> {
     pub places: BTreeMap<&'static str, Place>,
     pub buckets: Vec<usize>,
     pub side: Option<Side>,
+    /// The code that its title gives for every amount, if any.
+    pub currency: &'a str,
 }
 
 /// The best fit. If there is none, why the nearest layout does not fit.
@@ -116,12 +118,15 @@ impl<'a> Header<'a> {
             return None;
         }
         let buckets = layout.buckets.iter().filter_map(|name| find(name).first().copied()).collect();
-        let mut header = Header { layout, grid, at, places: BTreeMap::new(), buckets, side: None };
+        let mut header =
+            Header { layout, grid, at, places: BTreeMap::new(), buckets, side: None, currency: "" };
         let is_titled = header
             .titles()
             .chain(header.names())
             .any(|text| layout.title.iter().any(|words| holds(text, words)));
-        if !(layout.title.is_empty() || is_titled || header.is_named_for_its_table()) {
+        let is_barred =
+            header.titles().any(|text| layout.unless_title.iter().any(|words| holds(text, words)));
+        if is_barred || !(layout.title.is_empty() || is_titled || header.is_named_for_its_table()) {
             return None;
         }
         let blank = names.iter().take_while(|[name, _]| name.is_empty()).count();
@@ -132,12 +137,21 @@ impl<'a> Header<'a> {
             let own = (layout.rank == Rank::General).then(|| Heading::Name(field.to_owned()));
             let listed = layout.columns.get(field).into_iter().flatten();
             let place = listed.chain(&own).find_map(|heading| match heading {
-                Heading::Name(name) => header.choose(field, &find(name)),
+                Heading::Name(name) => header
+                    .choose(field, &find(name))
+                    .filter(|it| folded(name) != "paid" || header.paid_field(*it) == field),
                 Heading::Place(0) => (blank > 0).then_some(Place::Left(blank)),
                 Heading::Place(number) => (*number <= names.len()).then(|| Place::At(number - 1)),
             });
             header.places.extend(place.map(|place| (field, place)));
         }
+        let codes = header
+            .titled(&["currency", "amounts in", "figures in", "währung"])
+            .filter_map(|text| text.split([' ', ')', ',', '.']).next());
+        let code = codes
+            .into_iter()
+            .find(|code| !code.contains(char::is_lowercase) && code.parse::<Currency>().is_ok());
+        header.currency = code.unwrap_or_default();
         if layout.table.has_sides() {
             header.settle_side();
         }
@@ -161,6 +175,34 @@ impl<'a> Header<'a> {
         found.map(|place| Place::At(*place))
     }
 
+    /// A column headed `Paid` may hold amounts, dates, or yes and no.
+    fn paid_field(&self, place: Place) -> &'static str {
+        let Place::At(place) = place else { return "" };
+        match self.body().iter().map(|line| line.cell(place)).find(|cell| !["", "0", "1"].contains(cell)) {
+            Some(cell)
+                if numbers::read(cell).is_some_and(|it| {
+                    it.value(DecimalMark::Point).or(it.value(DecimalMark::Comma)).is_some()
+                }) =>
+            {
+                "paid"
+            }
+            Some(cell) if dates::read(cell).is_some() => "paid_on",
+            _ => "payment_status",
+        }
+    }
+
+    /// What follows one of these words above the header, in its own cell or the next.
+    pub fn titled(&self, leads: &[&str]) -> impl Iterator<Item = &'a str> {
+        let titles: Vec<_> = self.titles().collect();
+        (0..titles.len()).filter_map(move |at| {
+            let starts = titles[at].match_indices(' ').map(|(at, _)| at).take(20).chain([0]);
+            let rest = starts
+                .into_iter()
+                .find_map(|start| leads.iter().find_map(|lead| after(&titles[at][start..], lead)))?;
+            if rest.is_empty() { titles.get(at + 1).copied() } else { Some(rest) }
+        })
+    }
+
     fn settle_side(&mut self) {
         let (sides, types) = (&self.layout.sides, &self.layout.types);
         let only = |[receivable, payable]: [bool; 2]| {
@@ -172,19 +214,33 @@ impl<'a> Header<'a> {
                     .map(|clues| texts.iter().any(|text| clues.iter().any(|words| holds(text, words)))),
             )
         };
-        let by_types =
-            || {
-                only([&types.receivable, &types.payable].map(|kinds| {
-                    self.body().iter().any(|line| starts_with_any(self.cell(line, "type"), kinds))
-                }))
-            };
-        self.side = (self.layout.table.side())
-            .or_else(|| only(["customer", "supplier"].map(|field| self.places.contains_key(field))))
-            .or_else(|| among(self.line().cells.iter().collect()))
-            .or_else(|| among(self.titles().collect()))
-            .or_else(by_types)
-            .or_else(|| among(self.grid.sheet.as_deref().into_iter().collect()))
-            .or_else(|| among(vec![&self.grid.file]));
+        let typed = [&types.receivable, &types.payable]
+            .map(|kinds| self.body().iter().any(|line| starts_with_any(self.cell(line, "type"), kinds)));
+        let by_column = only(["customer", "supplier"].map(|field| self.places.contains_key(field)));
+        // A name that says so outranks a column such as our own customer number, if another has the party.
+        let by_name =
+            self.names().find_map(|name| only(Side::BOTH.map(|side| holds(name, side.table().name()))));
+        let found = (by_name.filter(|_| {
+            self.layout.rank == Rank::General && (by_column.is_none() || self.places.contains_key("party"))
+        }))
+        .or(by_column)
+        .or_else(|| among(self.line().cells.iter().collect()))
+        .or_else(|| among(self.titles().collect()))
+        .or(only(typed))
+        .or_else(|| self.names().filter(|_| typed != [true; 2]).find_map(|name| among(vec![name])));
+        let has_other_side = |side: &Side| {
+            let (clues, others) = (
+                &[&sides.payable, &sides.receivable][*side as usize],
+                self.body().iter().filter(|line| line.filled().nth(1).is_none()),
+            );
+            (by_column.is_none() && typed == [true; 2])
+                || others.flat_map(Line::filled).any(|(_, cell)| is_any(cell, clues))
+        };
+        self.side = self
+            .layout
+            .table
+            .side()
+            .or(found.filter(|side| self.layout.rank != Rank::General || !has_other_side(side)));
         let [customer, supplier] = ["customer", "supplier"].map(|field| self.places.remove(field));
         let own = if self.side == Some(Side::Payable) { supplier } else { customer };
         self.places.extend(own.map(|place| ("party", place)));
@@ -215,7 +271,7 @@ impl<'a> Header<'a> {
             return (months(self.line()).is_empty() || !has_revenue).then(String::new);
         }
         let missing = layout.table.needs().into_iter().find(|either| {
-            !either.iter().any(has) && !(either[0] == "open_amount" && !self.buckets.is_empty())
+            !either.iter().any(has) && (either[0] != "open_amount" || self.buckets.is_empty())
         });
         let Some(field) = missing.map(|either| either[0]) else {
             let is_told = self.side.is_some()

@@ -44,6 +44,8 @@ pub struct Layout {
     pub unless: Vec<String>,
     /// If there are any, one must be in the title, the sheet's name or the file's.
     pub title: Vec<String>,
+    /// Words that must not be in the title.
+    pub unless_title: Vec<String>,
     /// For each field, the headings that may hold it, the best first.
     pub columns: BTreeMap<String, Vec<Heading>>,
     /// Columns that add up to the open amount, where that is blank.
@@ -122,7 +124,7 @@ pub struct Rows {
 #[serde(default, deny_unknown_fields)]
 pub struct Types {
     pub invoice: Vec<String>,
-    /// Negative, in a file that has no signs.
+    /// Whole names. Negative, in a file that has no signs.
     pub credit: Vec<String>,
     /// If there are any, other types are left out.
     pub only: Vec<String>,
@@ -186,16 +188,17 @@ impl Target {
         let (tables, more): (&[Table], _) = match self {
             _ if self.is_ledger() => (
                 &[Table::Receivables, Table::Payables],
-                "party type paid payment_status age reference cleared_by baseline discount_days discount_percent",
+                "party type direction paid payment_status age reference cleared_by baseline discount_days discount_percent",
             ),
             Target::Table(table @ (Table::Orders | Table::Payments)) => {
                 (&[table], "customer supplier type status")
             }
             Target::Table(Table::Inventory) => (&[Table::Inventory], "value"),
             Target::Table(table) => (&[table], ""),
-            Target::Statement => {
-                (&[], "date amount money_in money_out direction balance text reference account currency")
-            }
+            Target::Statement => (
+                &[],
+                "date amount money_in money_out direction balance text reference account currency status card",
+            ),
             _ => (&[], ""),
         };
         let mut fields = Vec::new();

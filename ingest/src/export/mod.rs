@@ -79,6 +79,17 @@ pub fn translate(header: &Header<'_>, settings: Style) -> Export {
     );
     log.findings.extend(values.assumption.clone());
     log.problems.extend(repeated_heading(header));
+    let is_scaled = |title: &str| {
+        ["thousands", "millions", "000s", "TEUR"].iter().any(|it| words::holds(title, it))
+            || ["000)", "'000"].iter().any(|it| title.contains(it) && title.contains('('))
+    };
+    if let Some(title) = header.titles().find(|title| is_scaled(title)) {
+        let message = format!(
+            "{name} is titled {}, but its amounts are read as whole units. If they are not, export them unscaled.",
+            crate::text::quoted(title)
+        );
+        log.findings.push(Finding::warning("scaled_amounts", message));
+    }
     let (records, tally, difference) = match layout.table {
         Target::ProfitAndLoss => profit::months_of(header, &values, &mut log),
         _ => records(header, &values, &mut log),

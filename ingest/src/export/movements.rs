@@ -7,10 +7,22 @@ use wco_ledger::{Movement, Statement};
 
 use super::header::{Header, without_unit};
 use super::record::Record;
-use super::words::starts_with_any;
+use super::words::{holds, is_any};
+
+/// With the balance after it, if the file gives one.
+type Entry = (Movement, Option<Decimal>);
 
 /// One for each account and currency. Balances come from a running balance, if there is one.
 pub fn statements(header: &Header<'_>, details: &[Record<'_>]) -> Vec<Statement> {
+    let mut numbers =
+        header.titled(&["account number", "account no", "iban", "account", "kontonummer", "konto"]);
+    let titled = numbers
+        .find(|text| {
+            text.starts_with(char::is_alphanumeric) && text.chars().take(6).any(|it| it.is_ascii_digit())
+        })
+        .unwrap_or_default();
+    let is_card = header.titles().any(|title| holds(title, "credit card"))
+        || (!details.is_empty() && details.iter().all(|it| !it.text("card").is_empty()));
     let mut accounts = BTreeMap::<_, Vec<_>>::new();
     for it in details {
         let units = ["amount", "money_in", "money_out", "balance"].iter().flat_map(|field| {
@@ -23,8 +35,9 @@ pub fn statements(header: &Header<'_>, details: &[Record<'_>]) -> Vec<Statement>
                 other => other,
             })
             .find(|unit| unit.len() == 3 && unit.is_ascii());
-        let currency = Some(it.text("currency")).filter(|it| !it.is_empty()).or(unit).unwrap_or_default();
-        let is_out = starts_with_any(it.text("direction"), &header.layout.types.credit);
+        let currency =
+            Some(it.text("currency")).filter(|it| !it.is_empty()).or(unit).unwrap_or(header.currency);
+        let is_out = is_any(it.text("direction"), &header.layout.types.credit);
         let [amount, money_in, money_out] = ["amount", "money_in", "money_out"].map(|field| it.number(field));
         let amount =
             amount.map_or(money_in.unwrap_or_default() - money_out.unwrap_or_default().abs(), |it| {
@@ -37,13 +50,13 @@ pub fn statements(header: &Header<'_>, details: &[Record<'_>]) -> Vec<Statement>
             reference: it.text("reference").to_owned(),
         });
         accounts
-            .entry((it.text("account"), currency))
+            .entry((Some(it.text("account")).filter(|it| !it.is_empty()).unwrap_or(titled), currency))
             .or_default()
             .extend(movement.map(|movement| (movement, it.number("balance"))));
     }
-    let statement = |((account, currency), mut rows): ((&str, &str), Vec<(Movement, Option<Decimal>)>)| {
+    let statement = |((account, currency), mut rows): ((&str, &str), Vec<Entry>)| {
         let steps = |is_forward: bool| {
-            let follows = |pair: &&[(Movement, Option<Decimal>)]| {
+            let follows = |pair: &&[Entry]| {
                 let (before, after) = if is_forward { (&pair[0], &pair[1]) } else { (&pair[1], &pair[0]) };
                 before.1.is_some() && before.1.map(|balance| balance + after.0.amount) == after.1
             };
@@ -64,6 +77,7 @@ pub fn statements(header: &Header<'_>, details: &[Record<'_>]) -> Vec<Statement>
             account: account.to_owned(),
             currency: currency.to_owned(),
             movements,
+            is_card,
             line: header.line().number,
             ..Statement::default()
         };

@@ -5,7 +5,6 @@ use wco_ledger::{Date, Finding};
 
 use super::grid::Line;
 use super::header::Header;
-use super::words::after;
 use crate::sheet::dates::{self, Spelled};
 use crate::sheet::{
     BLANKS, DateOrder, DecimalMark, NOT_A_DATE, NOT_A_NUMBER, OTHER_MARK, OTHER_ORDER, Style, TOO_LARGE,
@@ -61,7 +60,7 @@ impl Values {
             .filter_map(|field| header.column(field))
             .collect();
         let cells = header.body().iter().flat_map(|line| date_places.iter().map(|place| line.cell(*place)));
-        let titled = titled_date(header);
+        let titled = header.titled(&DATE_LEADS).find_map(dates::read);
         let lead = cells.filter_map(dates::read).chain(titled).map(|spelled| match spelled {
             Spelled::Unordered(parts) => {
                 i64::from(parts.date(DateOrder::Dmy).is_some())
@@ -178,24 +177,15 @@ fn is_blank(text: &str) -> bool {
     text.is_empty() || BLANKS.iter().any(|blank| blank.eq_ignore_ascii_case(text))
 }
 
-/// Without a last CR or DR, and whether that was CR.
+/// Without a last CR, DR or OD, and whether that was CR.
 fn without_side(text: &str) -> (&str, Option<bool>) {
     let is_side = |(rest, side): &(&str, &str)| {
-        !rest.ends_with(char::is_alphabetic) && !rest.is_empty() && ["CR", "DR", "Cr", "Dr"].contains(side)
+        !rest.ends_with(char::is_alphabetic)
+            && !rest.is_empty()
+            && ["CR", "DR", "Cr", "Dr", "OD"].contains(side)
     };
     let parts = text.split_at_checked(text.len().saturating_sub(2)).filter(is_side);
     parts.map_or((text, None), |(rest, side)| (rest.trim_end(), Some(side.starts_with('C'))))
-}
-
-fn titled_date(header: &Header<'_>) -> Option<Spelled> {
-    let titles: Vec<_> = header.titles().collect();
-    titles.iter().enumerate().find_map(|(at, title)| {
-        let starts = title.match_indices(' ').map(|(at, _)| at).take(20).chain([0]);
-        let rest = starts
-            .into_iter()
-            .find_map(|start| DATE_LEADS.iter().find_map(|lead| after(&title[start..], lead)))?;
-        dates::read(if rest.is_empty() { titles.get(at + 1)? } else { rest })
-    })
 }
 
 /// The one day on which every age in the file was true, if dates are read in this order.

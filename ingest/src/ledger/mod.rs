@@ -75,7 +75,7 @@ pub fn read(
 const COPY: Kind = Kind {
     level: Level::Warning,
     code: "same_documents",
-    what: "Two files hold the same documents, which count once",
+    what: "Two files hold the same documents, so these copies are left out, whatever amounts they give",
     advice: "Keep the newer file, and remove the other.",
 };
 

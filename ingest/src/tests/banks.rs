@@ -22,6 +22,8 @@ const OFX: &str = "OFXHEADER:100\n\n<OFX><STMTRS><CURDEF>USD<BANKACCTFROM><ACCTI
     <STMTTRN><DTPOSTED>20260401<TRNAMT>-50</STMTTRN></BANKTRANLIST><LEDGERBAL><BALAMT>1150<DTASOF>20260401</LEDGERBAL></STMTRS></OFX>";
 const TABLE: &str = "Account number;Date;Description;Amount;D/C;Balance\n77;30.03.2026;Alder & Co;200,00;C;1.200,00\n77;01.04.2026;;50,00;D;1.150,00";
 
+const LIST: &str = "Date,Description,Amount,Balance\n2026-03-31,";
+
 pub const FILES: [&str; 5] = [CAMT, MT940, BAI2, OFX, TABLE];
 
 #[test]
@@ -60,6 +62,10 @@ fn a_statement_is_checked_apart_from_being_read() {
             Some("1150.00"),
             &["is of 1 Feb 2026"],
         ),
+        (format!("== a\n{LIST}Fee,-10,900\n== b\n{LIST}Fee,-10,5000"), Some("5900.00"), &["unnamed_account"]),
+        (format!("== a\nAccount number:,111\n{LIST}Fee,-10,900\n== b\nAccount number:,222\n{LIST}Fee,-10,900"), Some("1800.00"), &[]),
+        (format!("== a\nCredit card statement\n{LIST}Fuel,50,550"), None, &["is a card's"]),
+        ("== a\nDate,Type,Amount,Status,Balance\n2026-03-30,Debit,9,,900\n2026-03-31,Debit,50,,850\n2026-03-31,Debit,5,Pending,845".into(), Some("850.00"), &[]),
         (format!("== a\n{}", OFX.replace("STMTRS", "CCSTMTRS")), None, &["is a card's"]),
         (
             format!("== a\n{OFX}== accounts.csv\naccount,balance,iban\nMain,1210,77"),
@@ -86,6 +92,7 @@ fn a_damaged_statement_is_refused_with_its_line() {
         (MT940.replace(":62F:", ":99:"), &["a line 2", "cut short"]),
         (MT940.replace("RC50", "X50"), &["a line 9", "is not an entry"]),
         (BAI2.replace("99,0,2,13/", ""), &["cut short"]),
+        (TABLE.replace("200,00;C", ";C"), &["a line 2, column Amount", "is empty"]),
         (OFX.replace("-50", "$50"), &["a line 5", "`$50`"]),
     ] {
         assert_refused(&format!("== a\n{text}"), words);

@@ -170,3 +170,56 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn home_made_sheets_come_to_what_their_makers_meant() {
+    for (name, text, wanted) in [
+        ("a", "Supplier,Date,Amount,Type/A,@,100,Bill/A,@,40,Vendor Credit", "payables 2 60.00 untotalled"),
+        ("a", "Customer,Date,Amount,D-C/A,@,100,Dr/A,@,40,Cr", "receivables 2 60.00 untotalled"),
+        (
+            "a",
+            "Supplier,Date,Amount,Status,Payment date/A,@,100,Unpaid,2026-03-27",
+            "payables 1 100.00 untotalled",
+        ),
+        ("a", "Customer,Date,Amount,Paid?/A,@,100,Y/B,@,7,N", "receivables 2 7.00 untotalled"),
+        ("a", "Customer,Date,Amount,Paid/A,@,100,@/B,@,7,", "receivables 2 7.00 untotalled"),
+        ("a", "Customer,Date,Amount,Paid/A,@,100,40", "receivables 1 60.00 untotalled"),
+        ("a", "Customer,Date,Amount,VAT,Total incl VAT/A,@,100,20,120", "receivables 1 120.00 untotalled"),
+        (
+            "a",
+            "Customer,Invoice,Date,Amount/A,1,@,100/B,2,@,200/Total,2,,300/Of which overdue,,,100",
+            "receivables 2 300.00 ties",
+        ),
+        ("a", "Customer,Date,Amount/Alder,,30/,@,10/,@,20/Birch,,5/,@,5", "receivables 3 35.00 ties"),
+        (
+            "payables",
+            "Customer Solutions Ltd/Name,Customer no,Date,Amount/A,K-77,@,100",
+            "payables 1 100.00 untotalled",
+        ),
+        ("ar", "Name,Date,Amount,Type/A,@,100,Receivable/B,@,200,Payable", "unknown 0 - untotalled"),
+        (
+            "a",
+            "Receivables/Name,Date,Amount/A,@,100/Payables/Name,Date,Amount/B,@,200",
+            "unknown 0 - untotalled",
+        ),
+        (
+            "a",
+            "Accounts Receivable ledger/Date,Description,Debit,Credit,Balance/@,Sales,500,,9500",
+            "unknown 0 - untotalled",
+        ),
+        ("a", "SKU,Qty,Unit cost,Value/A,10,5,50/B,20,5,100/Total stock,30,,160", "inventory 2 150.00 10.00"),
+        ("a", "SKU,Qty,Unit cost,Value/A,10,5,50/B,20,5,100/Fasteners,30,,150", "inventory 2 150.00 ties"),
+    ] {
+        let bytes = text.replace('/', "\n").replace('@', "2026-03-02");
+        assert_eq!(summary(&inspected(&format!("{name}.txt"), bytes.as_bytes())), wanted, "{text}");
+    }
+    let noted =
+        read("== ar.csv\nDate,Invoice,Amount\nAlder\nTel 555 1234\n2026-03-02,1,300\nTotal Alder,,300")
+            .unwrap();
+    assert_eq!(subjects(&noted), "Alder");
+    let blank = read("== a.csv\nCustomer,Invoice,Date,Amount,Outstanding\nAlder,1,2026-03-02,300,").unwrap();
+    assert_holds(&findings(&blank), &["blank_open_amount"]);
+    assert_refused(&format!("== a.csv\n{HEAD}{ONE}Cedar,,,,100"), &["a.csv line 3", "is empty"]);
+    assert_refused(&format!("== a.csv\n{HEAD}Opening balance,,,,500\n{ONE}"), &["a.csv line 2", "is empty"]);
+    assert_refused(&format!("== a.csv\nAll amounts in EUR\n{HEAD}{ONE}"), &["is not in USD"]);
+}

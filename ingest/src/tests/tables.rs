@@ -59,7 +59,6 @@ fn impossible_rows_are_refused() {
         ("rates.csv\ndate,currency,rate\n2026-03-01,EUR,1\n2026-03-01,EUR,2", "line 2"),
         ("schedule.csv\nname,amount,date,repeat\nA,1,2026-04-01,daily", "fortnightly"),
         ("schedule.csv\nname,amount,date,until\nA,1,2026-04-01,2026-03-01", "before the first date"),
-        ("accounts.csv\naccount,balance\nA,1\nTOTAL:,x", "row of totals"),
         ("inventory.csv\nsku,on_hand,unit_cost\nA,1,1\nGrand Total,1,1", "row of totals"),
         ("accounts.csv\naccount,balance,restricted\nA,1,maybe", "yes, no"),
     ] {

@@ -53,7 +53,12 @@ fn decision(advice: &Recommendation) -> Option<String> {
     let (verb, day) =
         (if last.to == State::Rejected { "Rejected" } else { "Accepted" }, last.at.strftime("%-d %b %Y"));
     let said = [format!("{verb} by {} on {day}", last.by), last.why.clone()];
-    Some(said.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(": "))
+    Some(
+        said.into_iter()
+            .filter(|it| !it.is_empty() && it.trim_end_matches('.') != verb)
+            .collect::<Vec<_>>()
+            .join(": "),
+    )
 }
 
 impl Roadmap {
