@@ -10,6 +10,8 @@ use super::words::{after, folded, holds, is_any, starts_with_any};
 use crate::sheet::{DecimalMark, dates, numbers};
 
 pub const HEADER_ROWS: usize = 40;
+/// Revenue comes first in a profit and loss account, so it is within this many rows.
+const STATEMENT_ROWS: usize = 1_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Place {
@@ -152,7 +154,8 @@ impl<'a> Header<'a> {
             .into_iter()
             .find(|code| !code.contains(char::is_lowercase) && code.parse::<Currency>().is_ok());
         header.currency = code.unwrap_or_default();
-        if layout.table.has_sides() {
+        // It reads every row, so it is not done for a line that is plainly no header.
+        if layout.table.has_sides() && header.places.len() > 1 {
             header.settle_side();
         }
         Some(header)
@@ -263,12 +266,15 @@ impl<'a> Header<'a> {
     fn lack(&self) -> Option<String> {
         let (layout, has) = (self.layout, |field: &&str| self.places.contains_key(field));
         if layout.table == Target::ProfitAndLoss {
-            let has_revenue = self
-                .body()
-                .iter()
-                .filter_map(|line| line.filled().next())
-                .any(|(_, label)| layout.rows.revenue.iter().any(|it| folded(it) == folded(label)));
-            return (months(self.line()).is_empty() || !has_revenue).then(String::new);
+            let labels: Vec<_> = layout.rows.revenue.iter().map(|it| folded(it)).collect();
+            let has_revenue = || {
+                self.body()
+                    .iter()
+                    .take(STATEMENT_ROWS)
+                    .filter_map(|line| line.filled().next())
+                    .any(|(_, label)| labels.contains(&folded(label)))
+            };
+            return (months(self.line()).is_empty() || !has_revenue()).then(String::new);
         }
         let missing = layout.table.needs().into_iter().find(|either| {
             !either.iter().any(has) && (either[0] != "open_amount" || self.buckets.is_empty())

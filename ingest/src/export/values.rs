@@ -11,19 +11,42 @@ use crate::sheet::{
     UNSETTLED_MARK, UNSETTLED_ORDER, bounded, numbers, winner,
 };
 
-const DATES: &str = "issued due paid_on promised_on date until baseline";
-const NUMBERS: &str = "amount open_amount paid on_hand unit_cost value lead_time_days min_order monthly_demand monthly_demand_sd \
-    annual_revenue reorder_point quantity revenue cogs purchases balance minimum rate money_in money_out discount_days discount_percent";
+const DATES: &[&str] = &["issued", "due", "paid_on", "promised_on", "date", "until", "baseline"];
+const NUMBERS: &[&str] = &[
+    "amount",
+    "open_amount",
+    "paid",
+    "on_hand",
+    "unit_cost",
+    "value",
+    "lead_time_days",
+    "min_order",
+    "monthly_demand",
+    "monthly_demand_sd",
+    "annual_revenue",
+    "reorder_point",
+    "quantity",
+    "revenue",
+    "cogs",
+    "purchases",
+    "balance",
+    "minimum",
+    "rate",
+    "money_in",
+    "money_out",
+    "discount_days",
+    "discount_percent",
+];
 const DATE_LEADS: [&str; 7] =
     ["as of", "as at", "as on", "date at filter", "report date", "key date", "stichtag"];
 const AGES_SAMPLED: usize = 200;
 
 pub fn is_date(field: &str) -> bool {
-    DATES.split(' ').any(|it| it == field)
+    DATES.contains(&field)
 }
 
 pub fn is_number(field: &str) -> bool {
-    NUMBERS.split(' ').any(|it| it == field)
+    NUMBERS.contains(&field)
 }
 
 /// Why a cell cannot be read.

@@ -89,7 +89,14 @@ impl<'a> Rows<'a, '_> {
             .or(label)
             .filter(|it| !it.is_empty() && !is_bucket(it) && (named.is_some() || !is_marked))
         {
-            let group = self.details[self.group_start..].iter_mut().filter(|it| it.text("party").is_empty());
+            // A title such as `Customer Line Items` looks like a label, but names nobody.
+            let doubtful = self
+                .labelled
+                .filter(|(_, rank, _)| named.is_some() && *rank > 0)
+                .map_or("", |(party, ..)| party);
+            let group = self.details[self.group_start..]
+                .iter_mut()
+                .filter(|it| ["", doubtful].contains(&it.text("party")));
             group.for_each(|detail| detail.set("party", Value::Text(party)));
             self.headings.pop();
         }
