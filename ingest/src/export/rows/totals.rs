@@ -89,18 +89,20 @@ impl<'a> Rows<'a, '_> {
             .or(label)
             .filter(|it| !it.is_empty() && !is_bucket(it) && (named.is_some() || !is_marked))
         {
-            // A title such as `Customer Line Items` looks like a label, but names nobody.
-            let doubtful = self
-                .labelled
-                .filter(|(_, rank, _)| named.is_some() && *rank > 0)
-                .map_or("", |(party, ..)| party);
-            let group = self.details[self.group_start..]
-                .iter_mut()
-                .filter(|it| ["", doubtful].contains(&it.text("party")));
-            group.for_each(|detail| detail.set("party", Value::Text(party)));
+            self.name_group(party, named.is_some());
             self.headings.pop();
         }
         true
+    }
+
+    fn name_group(&mut self, party: &'a str, is_labelled: bool) {
+        // A title such as `Customer Line Items` looks like a label, but names nobody.
+        let doubtful =
+            self.labelled.filter(|(_, rank, _)| is_labelled && *rank > 0).map_or("", |(party, ..)| party);
+        let group = self.details[self.group_start..]
+            .iter_mut()
+            .filter(|it| ["", doubtful].contains(&it.text("party")));
+        group.for_each(|detail| detail.set("party", Value::Text(party)));
     }
 
     /// Whether the first so many dated rows add up to it.
