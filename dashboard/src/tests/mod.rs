@@ -18,7 +18,7 @@ fn page(edit: impl FnOnce(&mut Report)) -> String {
 #[track_caller]
 fn check(edit: impl FnOnce(&mut Report), shown: &[&str], hidden: &[&str]) {
     let html = page(edit);
-    let (_, body) = html.split_once("<body>").unwrap();
+    let (_, body) = html.split_once("<main>").unwrap();
     let pieces = body.split('<').map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text));
     let text = pieces.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
     shown.iter().for_each(|words| assert!(text.contains(words), "`{words}` is not in: {text}"));

@@ -59,7 +59,6 @@ fn impossible_rows_are_refused() {
         ("rates.csv\ndate,currency,rate\n2026-03-01,EUR,1\n2026-03-01,EUR,2", "line 2"),
         ("schedule.csv\nname,amount,date,repeat\nA,1,2026-04-01,daily", "fortnightly"),
         ("schedule.csv\nname,amount,date,until\nA,1,2026-04-01,2026-03-01", "before the first date"),
-        ("inventory.csv\nsku,on_hand,unit_cost\nA,1,1\nGrand Total,1,1", "row of totals"),
         ("accounts.csv\naccount,balance,restricted\nA,1,maybe", "yes, no"),
     ] {
         assert_refused(&format!("== {fixture}"), &[word]);
@@ -106,4 +105,11 @@ fn names_that_differ_in_case_or_spacing_are_one_party_but_not_one_item() {
         ["Müller Tools", "Birch", "Birch"]
     );
     assert_eq!(books.stock.unwrap().items.len(), 2);
+}
+
+#[test]
+fn a_row_of_totals_is_no_item_or_account() {
+    let stock = "== inventory.csv\nsku,on_hand,unit_cost\nA,1,1\nGrand Total,1,1\n";
+    let books = read(&format!("{stock}== accounts.csv\naccount,balance\nA,1\nTOTAL:,1")).unwrap();
+    assert_eq!((books.stock.unwrap().items.len(), books.accounts.len()), (1, 1));
 }
