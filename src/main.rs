@@ -9,8 +9,9 @@ use clap::{Parser, Subcommand};
 use wco_orchestrator::Environment;
 
 use commands::{
-    analyze, backtest, compare, db, demo, doctor, evaluate, expected, explain, init, inspect, invite, judge,
-    prompts, roadmap, runs, schedule, serve, token, trace,
+    analyze, backtest, comment, compare, db, demo, doctor, evaluate, expected, explain, init, inspect,
+    invite, judge, liquidity, overrides, prompts, roadmap, rules, runs, schedule, serve, token, trace,
+    variance,
 };
 
 /// It asks the system for memory in large pages, and faults on small ones are much of a large run's time.
@@ -44,7 +45,17 @@ enum Command {
     Compare(compare::Args),
     /// List open invoices and bills, each with its expected date and why
     Expected(expected::Args),
-    /// List and show stored runs
+    /// Set what happened against the last forecast, and show why the cycle moved and what the roadmap released
+    Variance(variance::Args),
+    /// Keep the rules that sort bank lines for the variance
+    Rules(rules::Args),
+    /// Comment on a line of the variance
+    Comment(comment::Args),
+    /// Enter what people know: promises, disputes, expected dates, holds and manual lines
+    Overrides(overrides::Args),
+    /// Show the facility, its borrowing base and the covenants week by week, and cash by entity and currency
+    Liquidity(liquidity::Args),
+    /// List, show and submit stored runs
     Runs(runs::Args),
     /// Show a figure's formula and the rows behind it
     Explain(explain::Args),
@@ -84,6 +95,11 @@ async fn main() -> ExitCode {
         Command::Backtest(args) => backtest::run(args, &context).await,
         Command::Compare(args) => compare::run(args, &context).await,
         Command::Expected(args) => expected::run(args, &context).await,
+        Command::Variance(args) => variance::run(args, &context).await,
+        Command::Rules(args) => rules::run(args, &context).await,
+        Command::Comment(args) => comment::run(args, &context).await,
+        Command::Overrides(args) => overrides::run(args, &context).await,
+        Command::Liquidity(args) => liquidity::run(args, &context).await,
         Command::Runs(args) => runs::run(args, &context).await,
         Command::Explain(args) => explain::run(args, &context).await,
         Command::Roadmap(args) => roadmap::run(args, &context).await,

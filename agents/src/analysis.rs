@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use wco_forecast::{Engine, facility_position};
+use wco_forecast::{Engine, group, group_findings, liquidity_findings};
 use wco_ledger::{Books, CashPath, Currency, Fact, Facts, Finding, Money, Side, Value};
-use wco_report::{Agent, Cycle, FacilityPosition, Forecast, Goal};
+use wco_report::{Agent, Cycle, FacilityPosition, Forecast, Goal, Group, Liquidity};
 
 use crate::cycle::{self, Balances};
 use crate::memory::Memory;
@@ -24,6 +24,8 @@ pub struct Analysis {
     pub inventory: inventory::Study,
     pub forecast: Forecast,
     pub facility: Option<FacilityPosition>,
+    pub liquidity: Option<Liquidity>,
+    pub group: Option<Group>,
     /// Their labels may hold aliases.
     pub facts: Facts,
     pub findings: Vec<Finding>,
@@ -50,7 +52,8 @@ impl Analysis {
         let balances =
             Balances { receivables: receivables.section.balance, stock, payables: payables.section.balance };
         let cycle = cycle::cycle(&books, engine.run_rate, balances.settled(&engine));
-        let facility = facility_position(&books, &payables.outlook, stock);
+        let (facility, liquidity, group) =
+            (engine.facility_position(stock), engine.liquidity(&forecast, stock), group(&books));
 
         let mut facts = Facts::from(cycle::facts(&books, engine.run_rate, cycle));
         facts.extend([&receivables.facts, &payables.facts, &inventory.facts].into_iter().flatten().cloned());
@@ -61,6 +64,8 @@ impl Analysis {
             Vec::from_iter(payables.doubt.clone()),
             cycle::findings(&books, engine.run_rate, cycle),
             engine.findings(),
+            liquidity_findings(&books, liquidity.as_ref()),
+            group_findings(&books, group.as_ref()),
         ]
         .concat();
 
@@ -79,6 +84,8 @@ impl Analysis {
             inventory,
             forecast,
             facility,
+            liquidity,
+            group,
             facts,
             findings,
             objective,

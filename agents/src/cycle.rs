@@ -30,16 +30,8 @@ impl Balances {
     }
 }
 
-/// CCC = DSO + DIO − DPO, in days, from the unrounded parts.
 pub(crate) fn cycle(books: &Books, rate: RunRate, balances: Balances) -> Cycle {
-    let settings = &books.settings;
-    let dso =
-        balances.receivables.and_then(|owed| RunRate::days(owed, settings.sales_tax_rate, rate.revenue));
-    let dio = balances.stock.and_then(|value| RunRate::days(value, Share::NONE, rate.cogs));
-    let dpo = balances.payables.and_then(|owed| RunRate::days(owed, settings.purchase_tax_rate, rate.cogs));
-    let ccc = dso.zip(dio).zip(dpo).map(|((dso, dio), dpo)| dso + dio - dpo);
-    let [dso, dio, dpo, ccc] = [dso, dio, dpo, ccc].map(|days| days.map(|days| words::round(days, 1)));
-    Cycle { dso, dio, dpo, ccc }
+    rate.cycle(books, [balances.receivables, balances.stock, balances.payables])
 }
 
 pub(crate) fn facts(books: &Books, rate: RunRate, cycle: Cycle) -> Vec<Fact> {

@@ -12,13 +12,16 @@ mod spreadsheet;
 #[cfg(test)]
 mod tests;
 mod verdict;
+mod workbook;
 
 use askama::Template;
 use wco_ledger::words;
-use wco_report::{Backtest, Comparison, Report};
+use wco_report::{Backtest, Comparison, Report, Review};
 
+pub use parts::Plain;
 pub use server::{serve, welcome_link};
 pub use spreadsheet::worklist_csv;
+pub use workbook::Reader;
 
 #[derive(Debug, thiserror::Error)]
 pub enum RenderError {
@@ -26,6 +29,8 @@ pub enum RenderError {
     Page(#[from] askama::Error),
     #[error("the list could not be written: {0}")]
     List(#[from] csv::Error),
+    #[error("the workbook could not be written: {0}")]
+    Workbook(#[from] rust_xlsxwriter::XlsxError),
 }
 
 pub fn html_report(report: &Report) -> Result<String, RenderError> {
@@ -42,4 +47,28 @@ pub fn html_comparison(comparison: &Comparison) -> Result<String, RenderError> {
     let Comparison { ref company, as_of, currency, .. } = *comparison;
     let sections = sections::comparison(comparison);
     Ok(page::Study { kind: "Scenarios", company, date: words::date(as_of), currency, sections }.render()?)
+}
+
+/// As an xlsx file.
+pub fn workbook(
+    report: &Report,
+    sendable: &wco_orchestrator::Sendable,
+    reader: Reader,
+) -> Result<Vec<u8>, RenderError> {
+    Ok(workbook::workbook(report, sendable, reader)?)
+}
+
+/// `most` is how many items are listed under each line.
+pub fn plain_review(review: &Review, most: usize) -> Vec<Plain> {
+    let all =
+        sections::variance::sections(review, most).into_iter().chain(sections::results::sections(review));
+    all.flat_map(|it| it.plain()).collect()
+}
+
+pub fn plain_liquidity(report: &Report) -> Vec<Plain> {
+    [sections::facility::section(report), sections::group::section(report)]
+        .iter()
+        .flatten()
+        .flat_map(|it| it.plain())
+        .collect()
 }

@@ -49,6 +49,17 @@ inventory_advance = 0.50
 ineligible_after_days = 90
 cross_age = 0.25
 concentration = 0.20
+interest_rate = 0.0775
+interest_scheduled = true
+
+[covenants]
+minimum_liquidity = 750000
+maximum_leverage = 3.0
+minimum_fixed_charge_cover = 1.25
+ebitda = 5400000
+other_debt = 3100000
+fixed_charges = 1870000
+deductions = 2650000
 "
     );
     SourceFile { name: "company.toml".into(), bytes: text.into_bytes() }

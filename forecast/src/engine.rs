@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use wco_ledger::{Books, Finding, Line, Money, Side};
 
-use crate::{Daily, Flow, Horizon, Outlook, Plan, RunRate, YEAR_DAYS, bands, schedule};
+use crate::{Daily, Flow, Horizon, Outlook, Plan, RunRate, YEAR_DAYS, bands, schedule, tax};
 
 #[derive(Debug)]
 pub struct Engine {
@@ -18,6 +18,7 @@ pub struct Engine {
     pub(crate) by_streams: [Daily; 2],
     /// In the order of the books' schedule.
     pub(crate) scheduled: Vec<Vec<Flow>>,
+    pub(crate) tax: Vec<tax::Remittance>,
     lines: [Daily; Line::ALL.len()],
 }
 
@@ -32,6 +33,8 @@ impl Engine {
 
         let mut lines = Line::ALL.map(|_| Daily::ZERO);
         lines[Line::Scheduled as usize].add_flows(&horizon, scheduled.iter().flatten());
+        let tax = tax::remittances(&books, &horizon, outlooks.each_ref().map(Arc::as_ref));
+        lines[Line::Scheduled as usize].add_flows(&horizon, tax.iter().map(|it| &it.flow));
         for outlook in &outlooks {
             let open = outlook.open.iter().flat_map(|expected| &expected.flows);
             lines[Line::open(outlook.side) as usize].add_flows(&horizon, open);
@@ -41,7 +44,7 @@ impl Engine {
         }
         let by_streams =
             outlooks.each_ref().map(|it| it.estimated_cash(&books, &it.volume.estimate, &it.streams));
-        Engine { run_rate: RunRate::of(&books), books, horizon, outlooks, by_streams, scheduled, lines }
+        Engine { run_rate: RunRate::of(&books), books, horizon, outlooks, by_streams, scheduled, tax, lines }
     }
 
     pub fn outlook(&self, side: Side) -> &Outlook {
@@ -83,22 +86,12 @@ impl Engine {
     pub fn findings(&self) -> Vec<Finding> {
         let books = &self.books;
         let mut findings: Vec<_> = self.outlooks.iter().flat_map(|outlook| outlook.findings(books)).collect();
-        let has_category = |wanted: &str| {
-            books
-                .schedule
-                .iter()
-                .any(|item| item.category.as_deref().is_some_and(|name| name.contains(wanted)))
-        };
         if books.schedule.is_empty() && books.opening_cash().is_some() {
             let message = "The forecast holds no payroll, rent, tax or debt service, so it probably overstates cash. \
                            List them in schedule.csv.";
             findings.push(Finding::warning("no_schedule", message));
         }
-        if books.settings.sales_tax_rate > books.settings.purchase_tax_rate && !has_category("tax") {
-            let message = "Receipts include sales tax, but nothing pays it over. Add the remittances to \
-                           schedule.csv, with the category `tax`.";
-            findings.push(Finding::warning("tax_not_remitted", message));
-        }
+        findings.extend(tax::finding(books));
         findings
     }
 }

@@ -46,7 +46,18 @@ impl Engine {
         for (item, flows) in self.books.schedule.iter().zip(&self.scheduled) {
             let origin =
                 FlowOrigin { account: item.account.clone(), ..self.origin(item.origin, item.currency) };
-            all.push(self.record(Line::Scheduled, &item.name, Some(origin), "schedule".into(), flows));
+            let record = self.record(Line::Scheduled, &item.name, Some(origin), "schedule".into(), flows);
+            all.push(ExpectedFlows { category: item.category.clone(), ..record });
+        }
+        for remittance in &self.tax {
+            let record = self.record(
+                Line::Scheduled,
+                &remittance.name,
+                None,
+                "the tax calendar".into(),
+                &[remittance.flow],
+            );
+            all.push(ExpectedFlows { category: Some("tax".to_owned()), ..record });
         }
         all
     }
@@ -98,6 +109,6 @@ impl Engine {
     ) -> ExpectedFlows {
         let within = flows.iter().filter(|flow| self.horizon.day(flow.date).is_some());
         let flows = within.map(|flow| (flow.date, flow.amount)).collect();
-        ExpectedFlows { line, name: name.to_owned(), origin, basis, expected_on: None, flows }
+        ExpectedFlows { line, name: name.to_owned(), origin, basis, expected_on: None, category: None, flows }
     }
 }

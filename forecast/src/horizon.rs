@@ -27,6 +27,28 @@ impl Horizon {
         Horizon::new(books.as_of, &books.settings.calendar)
     }
 
+    /// For suppliers, who may be paid only in runs. A run that falls on a holiday is made on the next business day.
+    pub(crate) fn of_side(books: &Books, side: Side) -> Horizon {
+        let (runs, calendar) = (&books.settings.payment_runs, &books.settings.calendar);
+        if side == Side::Receivable || runs.is_empty() {
+            return Horizon::of(books);
+        }
+        let is_run = |day: &Date| runs.iter().any(|&run| run as i8 == day.weekday().to_monday_zero_offset());
+        let runs = (books.as_of - 7).through(books.as_of + DAYS as i32 + 7).filter(is_run);
+        let runs: Vec<_> = runs.map(|day| calendar.on_or_after(day)).collect();
+        let next = |date: Date| runs.iter().copied().find(|&run| run >= date).unwrap_or(date);
+        Horizon { as_of: books.as_of, settles: std::array::from_fn(|day| next(books.as_of + 1 + day as i32)) }
+    }
+
+    /// Moves each day's amount to the day on which it is paid.
+    pub(crate) fn settle_all(&self, amounts: [f64; DAYS]) -> [f64; DAYS] {
+        let mut settled = [0.0; DAYS];
+        for (date, amount) in self.settles.into_iter().zip(amounts) {
+            self.day(date).into_iter().for_each(|day| settled[day] += amount);
+        }
+        settled
+    }
+
     fn new(as_of: Date, calendar: &Calendar) -> Horizon {
         Horizon { as_of, settles: std::array::from_fn(|day| calendar.on_or_after(as_of + 1 + day as i32)) }
     }

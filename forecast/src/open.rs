@@ -1,6 +1,6 @@
 //! When each open invoice and bill is expected to be paid.
 
-use wco_ledger::{Books, Bucket, Currency, Date, Document, DocumentId, Id, Ledger, Money, Side};
+use wco_ledger::{Books, Bucket, Currency, Date, Dated, Document, DocumentId, Id, Ledger, Money, Side};
 
 use crate::learned::{Chances, Claim, Learned};
 use crate::placing::Placer;
@@ -24,6 +24,10 @@ pub struct Expected {
 /// Why a document's cash falls when it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Basis {
+    /// A person has given the day.
+    Stated,
+    /// It is within the group, whose cash it does not change.
+    Intercompany,
     Promised,
     Disputed,
     /// By the method that did best on the ledger's own past.
@@ -34,6 +38,13 @@ pub enum Basis {
     DueDate,
     Overdue,
     OnHold,
+}
+
+impl Basis {
+    /// Its day is not for a lever to move.
+    pub fn is_fixed(self) -> bool {
+        matches!(self, Basis::Stated | Basis::Promised | Basis::Intercompany)
+    }
 }
 
 impl Expected {
@@ -75,31 +86,57 @@ impl<'a> Forecaster<'a> {
     pub fn expect(&mut self, ledger: &Ledger) -> (Vec<Expected>, Variances) {
         let mut owed = net_of_credits(ledger, self.horizon.as_of);
         owed.sort_by_cached_key(|&(id, _)| ledger.document(id).party);
-        let mut variance = OpenVariance::default();
+        let (mut variance, affiliates) = (OpenVariance::default(), self.books.affiliates(self.side));
         let expect = |(id, owed): (DocumentId, Money)| {
             let document = ledger.document(id);
-            let (claim, is_spoken_for) =
-                (Claim::of(ledger, self.side, document, owed.to_f64()), self.is_spoken_for(document));
-            let (basis, flows, chances) = match self.placer.as_mut().filter(|_| !is_spoken_for) {
-                Some(placer) => {
-                    let chances = placer.learned.modelled(&claim);
-                    (Basis::History, placer.flows(&claim, owed, chances), chances)
-                }
-                None => {
-                    let (basis, flows) = match self.side {
-                        Side::Receivable => self.receipts(document, owed),
-                        Side::Payable => self.payment(ledger, document, owed),
+            let (basis, flows) = match ledger.dated.get(&id) {
+                _ if affiliates.contains_key(&document.party) => (Basis::Intercompany, Vec::new()),
+                None => self.unstated(ledger, document, owed, &mut variance),
+                Some(&Dated { date, part, is_promise }) => {
+                    let (rest, plain) = (owed - part, Document { promised_on: None, ..document.clone() });
+                    let mut flows = if rest.is_positive() {
+                        self.unstated(ledger, &plain, rest, &mut variance).1
+                    } else {
+                        Vec::new()
                     };
-                    let chances = self.chances(&flows, claim.amount);
-                    (basis, flows, chances)
+                    flows.push(Flow { date, amount: self.side.cash(part.min(owed)) });
+                    flows.sort_by_key(|flow| flow.date);
+                    (if is_promise { Basis::Promised } else { Basis::Stated }, flows)
                 }
             };
-            variance.add(claim.party, claim.amount, &chances);
             Expected { document: id, owed, basis, is_supposed: false, flows }
         };
         let mut open: Vec<_> = owed.into_iter().map(expect).collect();
         open.sort_unstable_by_key(|expected| expected.document);
         (open, variance.total())
+    }
+
+    /// For a document, or the part of one, that no override dates.
+    fn unstated(
+        &mut self,
+        ledger: &Ledger,
+        document: &Document,
+        owed: Money,
+        variance: &mut OpenVariance,
+    ) -> (Basis, Vec<Flow>) {
+        let (claim, is_spoken_for) =
+            (Claim::of(ledger, self.side, document, owed.to_f64()), self.is_spoken_for(document));
+        let (basis, flows, chances) = match self.placer.as_mut().filter(|_| !is_spoken_for) {
+            Some(placer) => {
+                let chances = placer.learned.modelled(&claim);
+                (Basis::History, placer.flows(&claim, owed, chances), chances)
+            }
+            None => {
+                let (basis, flows) = match self.side {
+                    Side::Receivable => self.receipts(document, owed),
+                    Side::Payable => self.payment(ledger, document, owed),
+                };
+                let chances = self.chances(&flows, claim.amount);
+                (basis, flows, chances)
+            }
+        };
+        variance.add(claim.party, claim.amount, &chances);
+        (basis, flows)
     }
 
     /// What a person knows outranks what was learned.
@@ -219,7 +256,12 @@ fn net_of_credits(ledger: &Ledger, as_of: Date) -> Vec<(DocumentId, Money)> {
     let mut reducible: Vec<_> = owed.iter_mut().filter(|(id, _)| has_credit(*id)).collect();
     reducible.sort_by_key(|(id, _)| {
         let document = ledger.document(*id);
-        (document.promised_on.is_some_and(|date| date > as_of) || document.hold, document.due)
+        (
+            document.promised_on.is_some_and(|date| date > as_of)
+                || document.hold
+                || ledger.dated.contains_key(id),
+            document.due,
+        )
     });
     for (id, open) in reducible {
         let credit = &mut credits[ledger.document(*id).party.index()];

@@ -36,7 +36,7 @@ pub struct Outlook {
 impl Outlook {
     #[tracing::instrument(skip(books))]
     pub fn of(books: &Books, side: Side) -> Outlook {
-        let (horizon, timing) = (Horizon::of(books), Timing::new(&books.settings.collection));
+        let (horizon, timing) = (Horizon::of_side(books, side), Timing::new(&books.settings.collection));
         let (ledger, as_of) = (books.ledger(side), books.as_of);
         let survey = || {
             let profiles = ledger.map(|ledger| profile::profiles(ledger, as_of)).unwrap_or_default();
@@ -52,6 +52,8 @@ impl Outlook {
         let (open, open_variances) = ledger.map(|ledger| forecaster.expect(ledger)).unwrap_or_default();
         let orders = forecaster.orders(&streams);
         let paid = learned.as_ref().and_then(|learned| learned.unbilled(&volume.estimate));
+        let has_runs = side == Side::Payable && !books.settings.payment_runs.is_empty();
+        let paid = paid.map(|paid| if has_runs { horizon.settle_all(paid) } else { paid });
         let paid = paid.unwrap_or_else(|| future::paid_by_day(&volume.estimate, &streams, &horizon, &timing));
         let (estimate, spread) = (Daily::cash(side, &paid, books.currency()), Spread::default());
         let mut outlook = Outlook {

@@ -2,7 +2,8 @@
 
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
-use wco_ledger::{Books, Money, MonthFigures, Share};
+use wco_ledger::{Books, Money, MonthFigures, Share, words};
+use wco_report::Cycle;
 
 /// Means of the latest actual months, unrounded. None without such a month.
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +37,17 @@ impl RunRate {
         margin.clamp(Decimal::ZERO, Decimal::ONE).round_dp(4).try_into().ok()
     }
 
+    /// CCC = DSO + DIO − DPO, in days, from the unrounded parts. The balances are receivables, stock and payables.
+    pub fn cycle(self, books: &Books, [receivables, stock, payables]: [Option<Money>; 3]) -> Cycle {
+        let settings = &books.settings;
+        let dso = receivables.and_then(|owed| RunRate::days(owed, settings.sales_tax_rate, self.revenue));
+        let dio = stock.and_then(|value| RunRate::days(value, Share::NONE, self.cogs));
+        let dpo = payables.and_then(|owed| RunRate::days(owed, settings.purchase_tax_rate, self.cogs));
+        let ccc = dso.zip(dio).zip(dpo).map(|((dso, dio), dpo)| dso + dio - dpo);
+        let [dso, dio, dpo, ccc] = [dso, dio, dpo, ccc].map(|days| days.map(|days| words::round(days, 1)));
+        Cycle { dso, dio, dpo, ccc }
+    }
+
     /// Days = balance ÷ (1 + tax) ÷ monthly amount × 30. None unless the monthly amount is above zero.
     pub fn days(balance: Money, tax: Share, monthly: Option<Decimal>) -> Option<f64> {
         let monthly = monthly.filter(|monthly| *monthly > Decimal::ZERO)?;
@@ -57,4 +69,11 @@ mod tests {
         assert_eq!(RunRate::days(balance, Share::NONE, Some(dec!(200000))), Some(36.0));
         assert_eq!(RunRate::days(balance, Share::NONE, Some(dec!(0))), None);
     }
+}
+
+/// CEI = (opening + sales − closing) ÷ (opening + sales − closing not yet due), which is what was settled over that
+/// and what is still overdue.
+pub fn collection_effectiveness(settled: Money, overdue: Money) -> Option<f64> {
+    let (settled, overdue) = (settled.max(Money::ZERO), overdue.max(Money::ZERO));
+    Some(words::round(settled.share_of(settled + overdue)?.to_f64()?, 3))
 }

@@ -87,6 +87,9 @@ impl Engine {
         for (item, flows) in self.books.schedule.iter().zip(&self.scheduled) {
             add(Line::Scheduled, item.name.as_str(), flows);
         }
+        for remittance in &self.tax {
+            add(Line::Scheduled, &remittance.name, &[remittance.flow]);
+        }
         if let Some(ledger) = &self.books.payables {
             for expected in &outlook.open {
                 add(

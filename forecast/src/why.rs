@@ -44,6 +44,8 @@ impl Outlook {
                 let late = self.profile(document.party).usual_lateness().unwrap_or(0);
                 format!("usually paid {}", lateness(late.into()))
             }
+            (Basis::Stated, _) => "the date that a person gave".into(),
+            (Basis::Intercompany, _) => "within the group, so left out".into(),
             (Basis::Promised, _) => "promised".into(),
             (Basis::Disputed, _) => "disputed".into(),
             (Basis::Aging(bucket), _) => format!("odds when {}", bucket.label()),

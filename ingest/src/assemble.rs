@@ -122,6 +122,7 @@ pub fn books(mut input: Input<'_>, options: &Options) -> Result<Books, Error> {
         settings: company.settings,
         earlier: Vec::new(),
         scenario: None,
+        overrides: Vec::new(),
     };
     log.findings
         .extend(company.as_of.filter(|&own| own != as_of).and_then(|own| undated::finding(&books, own)));

@@ -69,8 +69,13 @@ impl Rates {
 
     /// A cell written in `currency`, in the company's.
     pub fn money(&self, row: &mut Row<'_>, column: Column, currency: Currency) -> Option<Money> {
+        self.both(row, column, currency).map(|(_, converted)| converted)
+    }
+
+    /// A cell as it is written in `currency`, and in the company's.
+    pub fn both(&self, row: &mut Row<'_>, column: Column, currency: Currency) -> Option<(Money, Money)> {
         let amount = row.amount(column, Some(currency))?;
         self.require(row, currency)?;
-        self.convert(amount, currency).or_else(|| row.bad(column, TOO_LARGE))
+        Some((currency.round(amount), self.convert(amount, currency).or_else(|| row.bad(column, TOO_LARGE))?))
     }
 }

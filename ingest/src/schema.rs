@@ -72,9 +72,9 @@ pub fn columns(table: Table) -> impl Iterator<Item = &'static str> {
         Payments => "party kind entity",
         Inventory => {
             "description category supplier lead_time_days min_order monthly_demand monthly_demand_sd \
-             annual_revenue reorder_point"
+             annual_revenue reorder_point entity"
         }
-        Financials => "purchases kind",
+        Financials => "purchases kind entity",
         Accounts => "bank entity currency minimum restricted iban bic",
         Schedule => "category repeat until account currency",
         Orders => "terms currency entity sku",

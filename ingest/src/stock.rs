@@ -60,7 +60,7 @@ pub fn read(
 
 fn items(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> (Stock, Skus) {
     let (mut skus, mut suppliers) = (Skus::default(), Names::default());
-    let mut lines = Vec::new();
+    let (mut lines, mut entities) = (Vec::new(), Names::default());
     let home = context.rates.home;
     let columns = [
         "sku",
@@ -71,6 +71,7 @@ fn items(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> (St
         "description",
         "category",
         "supplier",
+        "entity",
         "reorder_point",
         "min_order",
         "monthly_demand",
@@ -86,6 +87,7 @@ fn items(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> (St
             description,
             category,
             supplier,
+            entity,
             reorder_point,
             quantities @ ..,
         ] = columns;
@@ -118,6 +120,7 @@ fn items(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> (St
             description: row.raw(description).into(),
             category: row.raw(category).into(),
             supplier: row.text(supplier).map(|name| suppliers.intern(name)),
+            entity: row.text(entity).map(|name| entities.intern(name)),
             on_hand,
             unit_cost,
             lead_time_days,
@@ -129,7 +132,7 @@ fn items(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> (St
             origin: row.origin,
         })
     });
-    (Stock { items, suppliers, usage: Vec::new() }, skus)
+    (Stock { items, suppliers, entities, usage: Vec::new() }, skus)
 }
 
 fn not_negative(row: &mut Row<'_>, column: Column, figure: Decimal) -> Option<Decimal> {

@@ -1,7 +1,7 @@
 //! The small tables: monthly figures, bank accounts and orders.
 
 use foldhash::{HashMap, HashSet};
-use wco_ledger::{Account, Ledger, Level, MonthFigures, MonthKind, Names, Order, PartyId, Side};
+use wco_ledger::{Account, EntityMonth, Ledger, Level, MonthFigures, MonthKind, Names, Order, PartyId, Side};
 
 use crate::assemble::Context;
 use crate::log::{Kind, Log};
@@ -35,30 +35,58 @@ const REPEATED_ACCOUNT: Kind = Kind {
 pub fn financials(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> Vec<MonthFigures> {
     let rates = context.rates;
     let mut lines = HashMap::default();
-    let columns = ["month", "kind", "revenue", "cogs", "purchases"];
-    let mut months = Sheet::collect(sheet, columns, log, |row, [month_column, kind, amounts @ ..]| {
-        let (month, kind) = (row.month(month_column), row.choice(kind, MONTH_KINDS));
-        let [revenue, cogs, purchases] = amounts.map(|column| rates.money(row, column, rates.home));
-        row.sound()?;
-        let (month, revenue, cogs) = (month?, revenue?, cogs?);
-        let has_ended = month.last_day() <= context.as_of;
-        let kind = kind.unwrap_or(if has_ended { MonthKind::Actual } else { MonthKind::Plan });
-        if kind == MonthKind::Actual && !has_ended {
-            row.note(&UNFINISHED_MONTH, || month.to_string());
-            return None;
-        }
-        let line = *lines.entry((month, kind == MonthKind::Plan)).or_insert(row.origin.line);
-        if line != row.origin.line {
-            let advice = "keep one actual and one plan row for a month";
-            return row.bad(month_column, format!("is also on line {line}; {advice}"));
-        }
-        if revenue.is_negative() || cogs.is_negative() || purchases.is_some_and(|it| it.is_negative()) {
-            row.note(&NEGATIVE_MONTH, || month.to_string());
-        }
-        Some(MonthFigures { month, kind, revenue, cogs, purchases, origin: row.origin })
-    });
-    months.sort_by_key(|figures| (figures.month, figures.kind == MonthKind::Plan));
+    let columns = ["month", "kind", "entity", "revenue", "cogs", "purchases"];
+    let mut months =
+        Sheet::collect(sheet, columns, log, |row, [month_column, kind, entity, amounts @ ..]| {
+            let (month, kind) = (row.month(month_column), row.choice(kind, MONTH_KINDS));
+            let [revenue, cogs, purchases] = amounts.map(|column| rates.money(row, column, rates.home));
+            row.sound()?;
+            let (month, revenue, cogs) = (month?, revenue?, cogs?);
+            let has_ended = month.last_day() <= context.as_of;
+            let kind = kind.unwrap_or(if has_ended { MonthKind::Actual } else { MonthKind::Plan });
+            if kind == MonthKind::Actual && !has_ended {
+                row.note(&UNFINISHED_MONTH, || month.to_string());
+                return None;
+            }
+            let entity = row.string(entity);
+            let line = *lines
+                .entry((month, kind == MonthKind::Plan, entity.as_deref().map(str::to_lowercase)))
+                .or_insert(row.origin.line);
+            if line != row.origin.line {
+                let advice = "keep one actual and one plan row for a month";
+                return row.bad(month_column, format!("is also on line {line}; {advice}"));
+            }
+            if revenue.is_negative() || cogs.is_negative() || purchases.is_some_and(|it| it.is_negative()) {
+                row.note(&NEGATIVE_MONTH, || month.to_string());
+            }
+            let entities = Vec::from_iter(entity.map(|entity| EntityMonth { entity, revenue, cogs }));
+            Some(MonthFigures {
+                month,
+                kind,
+                revenue,
+                cogs,
+                purchases,
+                is_summed: !entities.is_empty(),
+                entities,
+                origin: row.origin,
+            })
+        });
+    months.sort_by_key(|figures| (figures.month, figures.kind == MonthKind::Plan, figures.is_summed));
+    months.dedup_by(join_entities);
     months
+}
+
+/// A month is its row with no entity, which comes first, or else the sum of its entities' rows.
+fn join_entities(next: &mut MonthFigures, whole: &mut MonthFigures) -> bool {
+    let is_same = (next.month, next.kind) == (whole.month, whole.kind);
+    if is_same {
+        whole.entities.append(&mut next.entities);
+    }
+    if is_same && whole.is_summed {
+        (whole.revenue, whole.cogs) = (whole.revenue + next.revenue, whole.cogs + next.cogs);
+        whole.purchases = whole.purchases.zip(next.purchases).map(|(sum, own)| sum + own);
+    }
+    is_same
 }
 
 pub fn accounts(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> Vec<Account> {
@@ -67,9 +95,9 @@ pub fn accounts(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log)
         ["account", "currency", "balance", "minimum", "restricted", "bank", "entity", "iban", "bic"];
     Sheet::collect(sheet, columns, log, |row, [name, currency, balance, minimum, restricted, texts @ ..]| {
         let (name, currency) = (row.name(name).map(str::to_owned), context.rates.currency(row, currency));
-        let [balance, minimum] = [balance, minimum].map(|column| context.rates.money(row, column, currency));
+        let [balance, minimum] = [balance, minimum].map(|column| context.rates.both(row, column, currency));
         let (restricted, texts) = (row.flag(restricted), texts.map(|column| row.string(column)));
-        let (name, balance) = (name?, balance?);
+        let (name, (held, balance), (held_minimum, minimum)) = (name?, balance?, minimum.unzip());
         if !seen.insert((name.clone(), currency, texts.clone())) {
             row.note(&REPEATED_ACCOUNT, || shown(&name));
         }
@@ -78,6 +106,8 @@ pub fn accounts(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log)
             name,
             balance,
             minimum,
+            held,
+            held_minimum,
             restricted,
             currency,
             bank,

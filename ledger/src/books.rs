@@ -37,6 +37,8 @@ pub struct Books {
     pub earlier: Vec<Arc<Snapshot>>,
     /// If they are a what-if, and not the company as it is.
     pub scenario: Option<Scenario>,
+    /// What people know, once it has been set against these books.
+    pub overrides: Vec<crate::Overridden>,
 }
 
 /// What was open at the close of an earlier day.
@@ -94,6 +96,26 @@ impl Books {
     pub fn opening_cash(&self) -> Option<Money> {
         let free = self.accounts.iter().filter(|account| !account.restricted);
         (!self.accounts.is_empty()).then(|| free.map(|account| account.balance).sum())
+    }
+
+    /// Company currency for one unit of `currency`, at the latest rate on or before `day`, or else the earliest.
+    pub fn rate(&self, currency: Currency, day: Date) -> Option<rust_decimal::Decimal> {
+        let mut rates = self.rates.iter().filter(|it| it.currency == currency);
+        let found = rates.clone().rfind(|it| it.date <= day).or(rates.next()).map(|it| it.rate);
+        if currency == self.currency() { Some(1.into()) } else { found }
+    }
+
+    /// The account that a statement is of.
+    pub fn account_of(&self, statement: &crate::Statement) -> Option<&Account> {
+        let plain = |text: &str| {
+            text.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>()
+        };
+        let is_named = |it: &Account| {
+            it.iban.iter().chain([&it.name]).any(|name| plain(name) == plain(&statement.account))
+        };
+        self.accounts
+            .iter()
+            .find(|it| it.currency.code().eq_ignore_ascii_case(&statement.currency) && is_named(it))
     }
 
     pub fn file(&self, origin: Origin) -> &str {

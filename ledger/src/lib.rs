@@ -7,8 +7,10 @@ mod date;
 mod document;
 mod fact;
 mod finding;
+mod group;
 mod money;
 mod names;
+mod overrides;
 mod scenario;
 mod schema;
 mod settings;
@@ -27,12 +29,16 @@ pub use fact::{Fact, FactId, Facts, Line, RowFilter, Source, Value};
 pub use finding::{Finding, Level};
 pub use money::{Currency, Money, Share, UnknownCurrency};
 pub use names::{EntityId, Id, Names, PartyId, SupplierId};
+pub use overrides::{Dated, DocumentName, EntryId, Knowledge, Overridden, Override, Standing};
 pub use scenario::{Items, Scenario, Shock};
 pub use settings::{
-    Assumptions, Benchmark, CashPath, CollectionCurve, CollectionOdds, CompanyId, Facility, Learning,
-    ModelSettings, Provider, RoadmapSettings, Sector, Settings, Tracing,
+    Assumptions, Benchmark, CashPath, CollectionCurve, CollectionOdds, CompanyId, Covenants, Facility,
+    Learning, ModelSettings, Provider, RoadmapSettings, RunDay, Sector, Settings, TaxCalendar, TaxPeriod,
+    Tolerance, Tracing,
 };
 pub use statement::{Movement, Statement};
 pub use stock::{Item, ItemId, Stock, Usage};
-pub use tables::{Account, MonthFigures, MonthKind, Order, OrderId, Rate, Repeat, ScheduledItem};
+pub use tables::{
+    Account, EntityMonth, MonthFigures, MonthKind, Order, OrderId, Rate, Repeat, ScheduledItem,
+};
 pub use terms::{Discount, Terms, TermsId, TermsProblem};

@@ -16,6 +16,7 @@ pub struct Stock {
     /// Each SKU once, in file order.
     pub items: Vec<Item>,
     pub suppliers: Names<SupplierId>,
+    pub entities: Names<crate::EntityId>,
     /// Up to the books' date, in file order. Empty if there is no history.
     pub usage: Vec<Usage>,
 }
@@ -34,6 +35,7 @@ pub struct Item {
     pub description: CompactString,
     pub category: CompactString,
     pub supplier: Option<SupplierId>,
+    pub entity: Option<crate::EntityId>,
     pub on_hand: Decimal,
     /// Not money: the cost of one unit may be a fraction of a cent.
     pub unit_cost: Decimal,

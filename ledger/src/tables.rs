@@ -13,7 +13,17 @@ pub struct MonthFigures {
     pub revenue: Money,
     pub cogs: Money,
     pub purchases: Option<Money>,
+    pub entities: Vec<EntityMonth>,
+    /// Its figures are the sum of its entities', and so include their sales to each other.
+    pub is_summed: bool,
     pub origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+pub struct EntityMonth {
+    pub entity: String,
+    pub revenue: Money,
+    pub cogs: Money,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +37,9 @@ pub struct Account {
     pub name: String,
     pub balance: Money,
     pub minimum: Option<Money>,
+    /// The balance and the minimum in the account's own currency.
+    pub held: Money,
+    pub held_minimum: Option<Money>,
     /// Not free to spend, so not part of opening cash.
     pub restricted: bool,
     /// The currency it is held in. `balance` and `minimum` are already in the company's.

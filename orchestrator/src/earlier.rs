@@ -1,4 +1,4 @@
-//! The company's earlier stored books, from which a ledger with no payment history can infer one.
+//! What the store adds to books: people's overrides, and the earlier books from which a payment history is inferred.
 
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ const SHORTEST_GAP_DAYS: i32 = 5;
 /// Of their files together, which are all read again on each run.
 const MOST_BYTES: usize = 200_000_000;
 
-/// Only runs from before `run` count, so a stored run is always worked out again to the same figures.
+/// Only runs and overrides from before `run` count, so a stored run is always worked out again to the same figures.
 /// Books that no longer open cost only the inference, and a finding says so.
 #[tracing::instrument(name = "read earlier books", skip_all, fields(kind = "CHAIN"))]
 pub(crate) async fn recall(mut books: Books, store: Option<&Store>, run: RunId) -> Arc<Books> {
@@ -29,6 +29,15 @@ pub(crate) async fn recall(mut books: Books, store: Option<&Store>, run: RunId) 
                     format!("Earlier books could not be read, so no payment is inferred from them. {error}");
                 books.findings.push(Finding::warning("earlier_books_unread", message));
             }
+        }
+    }
+    if let Some(store) = store {
+        match store.entries(&books.settings.id, Some(run)).await {
+            Ok(overrides) => wco_forecast::apply_overrides(&mut books, overrides),
+            Err(error) => books.findings.push(Finding::error(
+                "overrides_unread",
+                format!("The forecast leaves out any promises, holds and other overrides. {error}"),
+            )),
         }
     }
     Arc::new(books)

@@ -26,6 +26,7 @@ mod run;
 mod service;
 mod spool;
 mod traces;
+mod weekly;
 
 pub use backtest::backtest;
 pub use compare::compare;
@@ -40,7 +41,7 @@ pub use inspect::{inspect, write_starter_layout};
 pub use models::ModelChoice;
 pub use pipeline::Task;
 pub use progress::{Event, Progress};
-pub use run::{BooksSource, HeldBooks, RunRequest, analyze, rehearse};
+pub use run::{BooksSource, HeldBooks, RunRequest, analyze, analyze_with_flows, rehearse};
 pub use service::{
     Change, Changes, Limits, Log, NewJob, NewPreferences, OpenRun, Secret, Service, ServiceHealth, Session,
     Upcoming, Welcome, Workspace,
@@ -49,3 +50,4 @@ pub use traces::Pushed;
 pub use wco_ingest::starter::pickable;
 pub use wco_ingest::upload::{BasicSettings, table_outlines};
 pub use wco_llm::Outgoing;
+pub use weekly::{NewComment, NewOverride, NewRule, OverrideKind, Sendable, variance};

@@ -95,8 +95,19 @@ pub async fn analyze(
     analyze_and(environment, request, progress, |_| ()).await
 }
 
-/// What a run has in memory at the moment that it is saved.
-pub(crate) struct Saved<'a> {
+/// With the forecast's flows, which a run that is not saved has nowhere else.
+pub async fn analyze_with_flows(
+    environment: &Environment,
+    request: &RunRequest,
+    progress: Progress,
+) -> Result<(Report, Vec<ExpectedFlows>), Error> {
+    let mut flows = Vec::new();
+    let report = analyze_and(environment, request, progress, |done| flows = done.flows).await?;
+    Ok((report, flows))
+}
+
+/// What a run has in memory when it ends.
+pub(crate) struct Finished<'a> {
     pub report: &'a Report,
     pub analysis: Analysis,
     pub flows: Vec<ExpectedFlows>,
@@ -106,10 +117,10 @@ pub(crate) async fn analyze_and(
     environment: &Environment,
     request: &RunRequest,
     progress: Progress,
-    on_saved: impl FnOnce(Saved<'_>),
+    on_done: impl FnOnce(Finished<'_>),
 ) -> Result<Report, Error> {
     let (done, trace) =
-        wco_telemetry::record("analyze", clock::now, run(environment, request, &progress, on_saved)).await;
+        wco_telemetry::record("analyze", clock::now, run(environment, request, &progress, on_done)).await;
     let (report, store, tracing) = done?;
     traces::keep(environment, store.as_ref(), &report, trace, tracing, &progress).await;
     Ok(report)
@@ -120,7 +131,7 @@ async fn run(
     environment: &Environment,
     request: &RunRequest,
     progress: &Progress,
-    on_saved: impl FnOnce(Saved<'_>),
+    on_done: impl FnOnce(Finished<'_>),
 ) -> Result<(Report, Option<Store>, Tracing), Error> {
     progress(Event::Reading);
     let (files, books) = block_in_place(|| read(request))?;
@@ -154,11 +165,13 @@ async fn run(
     report.forecast_only = held.is_some_and(|held| held.forecast_only);
     report.backtest = request.backtest.then(|| backtest::replay(&books, progress));
 
+    let (flows, skip_bad_rows) = (outcome.analysis.engine.expected_flows(), request.skip_bad_rows);
     if books.scenario.is_some() {
-        return Ok((Report { saved: false, ..report }, None, settings.tracing));
+        report.saved = false;
+        on_done(Finished { report: &report, analysis: outcome.analysis, flows });
+        return Ok((report, None, settings.tracing));
     }
     progress(Event::Saving);
-    let (flows, skip_bad_rows) = (outcome.analysis.engine.expected_flows(), request.skip_bad_rows);
     let whole = NewRun {
         report: &report,
         files: &files,
@@ -183,9 +196,8 @@ async fn run(
         report.findings.retain(|finding| !finding.code.starts_with("prompt_"));
         report.findings.push(Finding::warning("not_saved", format!("{outcome} {error}")));
         report.findings.sort_by_key(|finding| finding.level);
-    } else {
-        on_saved(Saved { report: &report, analysis: outcome.analysis, flows });
     }
+    on_done(Finished { report: &report, analysis: outcome.analysis, flows });
     Ok((report, saved.ok(), settings.tracing))
 }
 

@@ -118,6 +118,10 @@ impl RecommendationId {
     pub fn new(run: RunId, number: usize) -> RecommendationId {
         RecommendationId(format!("{run}.{number}"))
     }
+
+    pub fn run(&self) -> Option<RunId> {
+        self.0.split_once('.')?.0.parse().ok()
+    }
 }
 
 impl fmt::Display for RecommendationId {

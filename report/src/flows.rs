@@ -17,6 +17,9 @@ pub struct ExpectedFlows {
     /// For an open document, the day by which it is as likely as not to be paid, if that is within the 13 weeks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expected_on: Option<Date>,
+    /// Of a scheduled item, in lower case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub category: Option<String>,
     /// Within the 13 weeks. In is positive.
     pub flows: Vec<(Date, Money)>,
 }

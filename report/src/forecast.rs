@@ -46,6 +46,13 @@ pub struct Week {
     pub payments: Footings,
 }
 
+impl Week {
+    /// The facility's interest is paid then.
+    pub fn has_first_of_month(&self) -> bool {
+        (self.start - 1).month() != self.end.month()
+    }
+}
+
 /// How much of a week's cash rests on what. Signed, as the lines are.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Footings {

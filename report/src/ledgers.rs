@@ -32,6 +32,8 @@ pub struct Receivables {
     pub overdue: Option<Money>,
     pub countback_dso: Option<f64>,
     pub best_possible_dso: Option<f64>,
+    /// Over the last 30 days, from 0 to 1. None unless the ledger dates its settlements.
+    pub collection_effectiveness: Option<f64>,
     /// The largest customer's share of what customers owe, and the five largest's.
     pub largest_share: Option<f64>,
     pub top_five_share: Option<f64>,

@@ -14,13 +14,17 @@ mod explanation;
 mod flows;
 mod forecast;
 mod governance;
+mod group;
 mod inspection;
 mod inventory;
 mod ledgers;
+mod liquidity;
 mod model;
+mod notebook;
 mod prompt;
 mod reading;
 mod report;
+mod review;
 mod roadmap;
 mod ruling;
 mod scenario;
@@ -29,6 +33,7 @@ mod score;
 mod stock_backtest;
 mod timing;
 mod trace;
+mod variance;
 
 pub use access::{Invitation, Member, Role, Token, UserName};
 pub use advice::{
@@ -47,6 +52,7 @@ pub use forecast::{
     Band, Bands, Cause, CollectionOdds, DayBalance, Footings, Forecast, Lines, RiskWeek, Week,
 };
 pub use governance::{Actor, Agreement, Move, State, Stress, StressResult, Transition};
+pub use group::{EntityCurrency, EntityTotal, Group, Mismatch};
 pub use inspection::{Inspection, RowTally, StatementSummary};
 pub use inventory::{
     AbcClass, ClassTotal, DemandClassTotal, Inventory, ServicePoint, StockItem, StockStatus, XyzClass,
@@ -55,13 +61,16 @@ pub use ledgers::{
     Aging, Customer, Decision, DiscountChoice, DiscountOffer, DuplicateBill, Payables, Receivables, Segment,
     Supplier, Trend,
 };
+pub use liquidity::{Breach, Certificate, Covenant, CovenantTest, FacilityTerms, Liquidity, LiquidityWeek};
 pub use model::{Attempt, ModelCall, ModelUse, Tokens};
+pub use notebook::{BankRule, Comment, Pack, RuleUse, Sort, Submission};
 pub use prompt::{
     Amendment, Conduct, Evidence, Example, PromptEvent, PromptStatus, PromptVersion, Sample, Version,
     Yardstick,
 };
 pub use reading::{BooksOrigin, FileReading, Reading};
 pub use report::{Cycle, FacilityPosition, Report, RunId, RunSummary};
+pub use review::{Bridge, BridgeStep, CycleCause, CycleChange, Realised, Review, StepResult};
 pub use roadmap::{Goal, GoalResult, Milestone, Roadmap, Solo, Solver, Step};
 pub use ruling::{Outcome, Ruling};
 pub use scenario::{Comparison, ScenarioOutcome};
@@ -73,3 +82,6 @@ pub use score::{Dimension, Gain, Means, Reasons, Score};
 pub use stock_backtest::{Service, StockBacktest};
 pub use timing::{ExpectedDocument, HistoryLevel, MethodError, PaymentTiming};
 pub use trace::{Attribute, Span, SpanId, SpanKind, Trace, TraceId};
+pub use variance::{
+    Accuracy, LineVariance, Split, ToleranceTest, Variance, VarianceItem, VarianceLine, WeekVariance,
+};

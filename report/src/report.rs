@@ -44,6 +44,13 @@ pub struct Report {
     pub inventory: Inventory,
     pub facility: Option<FacilityPosition>,
     pub forecast: Forecast,
+    /// None with neither a facility nor a covenant, or without the balances that they need.
+    pub liquidity: Option<crate::Liquidity>,
+    /// None for one entity that deals in one currency.
+    pub group: Option<crate::Group>,
+    /// What people knew when the run was made. Those that need attention come first.
+    #[serde(default)]
+    pub overrides: Vec<wco_ledger::Overridden>,
     /// If this is a what-if. Every other figure is then under it, and the run is not saved.
     pub scenario: Option<ScenarioOutcome>,
     /// The built-in cases that these books can show.

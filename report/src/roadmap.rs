@@ -40,6 +40,8 @@ pub struct Roadmap {
 pub struct Step {
     pub recommendation: RecommendationId,
     pub cash_released: Money,
+    /// Its cash, less what it takes out of the borrowing base. None without a facility whose base is known.
+    pub liquidity: Option<Money>,
     /// Negative shortens the cycle. None if the books give no day's sales or cost to divide by.
     pub ccc_days: Option<f64>,
     /// Its 13 changes to the forecast's weekly flow.

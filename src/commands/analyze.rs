@@ -119,10 +119,12 @@ impl Job {
             return Ok(None);
         }
         self.output.prepare()?;
-        let analyze =
-            async |progress| wco_orchestrator::analyze(&context.environment, &request, progress).await;
-        let report = terminal::watch(analyze).await?;
+        let analyze = async |progress| {
+            wco_orchestrator::analyze_with_flows(&context.environment, &request, progress).await
+        };
+        let (report, flows) = terminal::watch(analyze).await?;
         self.output.give(&report, context)?;
+        self.output.give_workbooks(&report, Some(flows), context).await?;
         Ok(Some(report))
     }
 }

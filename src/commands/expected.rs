@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Ledger {
+pub(super) enum Ledger {
     Receivables,
     Payables,
 }

@@ -2,6 +2,7 @@
 
 pub mod analyze;
 pub mod backtest;
+pub mod comment;
 pub mod compare;
 pub mod db;
 pub mod demo;
@@ -14,15 +15,19 @@ pub mod init;
 pub mod inspect;
 pub mod invite;
 pub mod judge;
+pub mod liquidity;
 mod output;
+pub mod overrides;
 pub mod prompts;
 pub mod roadmap;
+pub mod rules;
 pub mod runs;
 pub mod schedule;
 pub mod serve;
 mod target;
 pub mod token;
 pub mod trace;
+pub mod variance;
 
 use serde::Serialize;
 use wco_ledger::Provider;
@@ -93,7 +98,7 @@ impl ModelArgs {
 
 #[derive(clap::Args)]
 struct Signature {
-    /// Who decides; by default your login name
+    /// Who you are; by default your login name
     #[arg(long, value_name = "NAME")]
     by: Option<String>,
 }

@@ -4,8 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
+use wco_dashboard::Reader;
 use wco_ledger::words;
-use wco_report::{Recommendation, Report, State};
+use wco_orchestrator::{History, Sendable};
+use wco_report::{ExpectedFlows, Pack, Recommendation, Report, State};
 
 use super::Context;
 use crate::terminal::{self, summary};
@@ -14,7 +16,7 @@ const REPORT_FILE: &str = "report.html";
 
 #[derive(clap::Args)]
 pub struct Output {
-    /// Write the board report, report.html, and each action's worklist into this folder
+    /// Write the board report, the two workbooks and each action's worklist into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Also print each action's advice, assumptions, risks, questions and scores
@@ -28,6 +30,31 @@ impl Output {
         self.out.as_deref().map_or(Ok(()), make_folder)
     }
 
+    /// With the run's own flows, one that was not saved gets its workbooks too.
+    pub async fn give_workbooks(
+        &self,
+        report: &Report,
+        flows: Option<Vec<ExpectedFlows>>,
+        context: &Context,
+    ) -> anyhow::Result<()> {
+        let Some(folder) = &self.out else { return Ok(()) };
+        let sendable = match flows.filter(|_| !report.saved) {
+            Some(flows) => Sendable { flows, pack: Pack::default() },
+            None => {
+                History::open(&context.environment, Some(report.company_id.as_str()))
+                    .await?
+                    .sendable(report)
+                    .await?
+            }
+        };
+        [Reader::Internal, Reader::Lender].into_iter().try_for_each(|reader| {
+            write(
+                &folder.join(format!("{}.xlsx", reader.file_stem())),
+                wco_dashboard::workbook(report, &sendable, reader)?,
+            )
+        })
+    }
+
     pub fn give(&self, report: &Report, context: &Context) -> anyhow::Result<()> {
         self.give_apart(report, report, context)
     }
@@ -39,7 +66,7 @@ impl Output {
             terminal::note(summary::warnings(report));
         }
         if let Some(folder) = &self.out {
-            write(&folder.join(REPORT_FILE), &wco_dashboard::html_report(report)?)?;
+            write(&folder.join(REPORT_FILE), wco_dashboard::html_report(report)?)?;
             write_worklists(report, &folder.join(format!("worklists-{}", report.run.short())))?;
         }
         Ok(())
@@ -80,8 +107,8 @@ pub fn make_folder(folder: &Path) -> anyhow::Result<()> {
     fs::create_dir_all(folder).map_err(|error| unwritable(folder, &error))
 }
 
-pub fn write(path: &Path, page: &str) -> anyhow::Result<()> {
-    fs::write(path, page).map_err(|error| unwritable(path, &error))?;
+pub fn write(path: &Path, content: impl AsRef<[u8]>) -> anyhow::Result<()> {
+    fs::write(path, content).map_err(|error| unwritable(path, &error))?;
     terminal::say(&format!("Wrote {}", path.display()));
     Ok(())
 }

@@ -32,12 +32,30 @@ enum Command {
         #[command(flatten)]
         output: Output,
     },
+    /// Freeze a run as the forecast that was sent. Later books are compared with it, and its workbooks no longer change
+    Submit {
+        /// A run's id, or its start or end
+        #[arg(default_value = History::LATEST)]
+        run: String,
+        #[command(flatten)]
+        signature: super::Signature,
+    },
 }
 
 pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let history = args.company.history(context).await?;
     match args.command {
-        Command::List { limit } => context.show(&history.runs(limit).await?, |runs| list(runs)),
+        Command::List { limit } => {
+            let submitted = history.submissions().await?;
+            context.show(&history.runs(limit).await?, |runs| list(runs, &submitted))
+        }
+        Command::Submit { run, signature } => {
+            let report = history.to_submit(&run).await?;
+            context.show(&history.submit(&report, &signature.name(context)).await?, |it| {
+let (run, day) = (it.run.short(), words::date(it.as_of));
+Page::of(&format!("Run {run} is the submitted forecast of {} at {day}, by {}. For its workbooks: wco runs show {run} --out DIR", report.company, it.by))
+})
+        }
         Command::Show { run, output } => {
             let decided = history.as_decided(&run).await?;
             output.prepare()?;
@@ -46,12 +64,13 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
                     output.give_apart(&history.report(&decided.run.to_string()).await?, &decided, context)
                 }
                 false => output.give(&decided, context),
-            }
+            }?;
+            output.give_workbooks(&decided, None, context).await
         }
     }
 }
 
-fn list(runs: &[RunSummary]) -> Page {
+fn list(runs: &[RunSummary], submitted: &[wco_report::Submission]) -> Page {
     let mut page = Page::default();
     if runs.is_empty() {
         page.paragraph("No runs are stored yet. Try `wco demo`.");
@@ -59,7 +78,7 @@ fn list(runs: &[RunSummary]) -> Page {
     }
     let row = |run: &RunSummary| {
         vec![
-            run.run.short(),
+            run.run.short() + if submitted.iter().any(|it| it.run == run.run) { "*" } else { "" },
             run.created_at.strftime("%Y-%m-%d %H:%M").to_string(),
             run.company.clone(),
             run.as_of.to_string(),
@@ -82,5 +101,8 @@ fn list(runs: &[RunSummary]) -> Page {
         "Adviser",
     ];
     page.table(&columns, runs.iter().map(row));
+    if !submitted.is_empty() {
+        page.aside("* Submitted.");
+    }
     page
 }

@@ -51,6 +51,14 @@ fn action(
     };
     let parts = [
         amount(advice.cash_released, "cash"),
+        report
+            .roadmap
+            .steps
+            .iter()
+            .find(|it| it.recommendation == advice.id)
+            .and_then(|it| it.liquidity)
+            .filter(|&it| it != advice.cash_released)
+            .map(|it| format!("{} liquidity", words::money(it, report.currency))),
         amount(advice.annual_profit, "a year"),
         amount(
             advice.one_off_profit.abs(),

@@ -3,6 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, presets};
 use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
+use wco_dashboard::Plain;
 
 const WIDTH: u16 = 100;
 const PLAIN: Style = Style::new();
@@ -59,6 +60,24 @@ impl Page {
 
     pub fn aside(&mut self, text: &str) {
         self.wrap(DIM, "  ", text);
+    }
+
+    pub fn plain(&mut self, parts: Vec<Plain>) {
+        let mut follows_heading = false;
+        for part in parts {
+            match &part {
+                Plain::Heading(text) => self.heading(text),
+                Plain::Text(text) => {
+                    if !follows_heading {
+                        self.gap();
+                    }
+                    self.item(Tone::Plain, "  ", text);
+                }
+                Plain::Note(text) => self.aside(text),
+                Plain::Table { columns, rows } => self.table(columns, rows.iter().cloned()),
+            }
+            follows_heading = matches!(part, Plain::Heading(_));
+        }
     }
 
     /// Later lines are indented as far as `lead` reaches.

@@ -131,7 +131,14 @@ fn cash(page: &mut Page, report: &Report) {
         page.item(tone, "  And at P10    ", &text);
     }
     if let Some(available) = report.facility.as_ref().and_then(|facility| facility.availability) {
-        page.item(Tone::Plain, "  Facility      ", &format!("{} available today.", money(available)));
+        page.item(
+            Tone::Plain,
+            "  Facility      ",
+            &format!("{} available today. `wco liquidity` shows each week.", money(available)),
+        );
+    }
+    for test in report.liquidity.iter().flat_map(|it| &it.covenants).filter(|it| it.breach.is_some()) {
+        page.item(Tone::Bad, "  Covenant      ", &test.words(report.currency));
     }
 }
 

@@ -9,6 +9,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("V1__runs", include_str!("../migrations/V1__runs.sql")),
     ("V2__learning", include_str!("../migrations/V2__learning.sql")),
     ("V3__server", include_str!("../migrations/V3__server.sql")),
+    ("V4__notebook", include_str!("../migrations/V4__notebook.sql")),
 ];
 
 pub const LATEST: i64 = MIGRATIONS.len() as i64;

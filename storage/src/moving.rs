@@ -8,7 +8,7 @@ use crate::sqlite::{self, Sqlite};
 use crate::{Problem, Store, StoreError};
 
 /// Each after those that it refers to.
-pub(crate) const TABLES: [&str; 26] = [
+pub(crate) const TABLES: [&str; 28] = [
     "companies",
     "parts",
     "blobs",
@@ -35,6 +35,8 @@ pub(crate) const TABLES: [&str; 26] = [
     "jobs",
     "alerts",
     "assignments",
+    "entries",
+    "withdrawals",
 ];
 const ROWS_AT_ONCE: usize = 100;
 

@@ -17,3 +17,4 @@ mod server;
 mod timing;
 mod tracing;
 mod user;
+mod weekly;

@@ -82,6 +82,7 @@ fn delays<'a, 'l>(
         let (bill, usual) =
             (books.payables.as_ref()?.document(expected.document), expected.flows.first()?.date);
         let is_spoken_for = outlook.profile(bill.party).critical
+            || expected.basis.is_fixed()
             || guarded.contains(&Subject::Party(Side::Payable, bill.party))
             || (paid_when_due.contains(&bill.party) && usual < bill.due)
             || analysis.payables.may_be_a_copy(expected.document);

@@ -104,9 +104,11 @@ impl Roadmap {
                 ccc: ccc_on(Some(date)),
             }
         });
+        let mut collateral = wco_forecast::Collateral::of(&analysis.engine, analysis.balances.stock);
         let step = |(lever, number): (&Lever, usize)| Step {
             recommendation: RecommendationId::new(run, number),
             cash_released: lever.price.cash_released,
+            liquidity: collateral.as_mut().map(|it| it.release(&lever.changes, &lever.price)),
             ccc_days: lever.days_by(None),
             weekly_cash: lever.price.daily.weekly(),
             milestone_cash: milestones.iter().map(|it| lever.cash_by(horizon, it.date)).collect(),

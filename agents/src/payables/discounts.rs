@@ -96,6 +96,9 @@ fn weigh<'a>(
     let earns = annual_return(discount.rate, bill.due - discount.deadline);
     let (decision, reason) = match next {
         None => (Decision::Expired, Some("The deadline has passed")),
+        Some(_) if expected.basis.is_fixed() => {
+            (Decision::Skip, Some("Its date has been set, or it is within the group"))
+        }
         Some(_) if bill.hold => (Decision::Skip, Some("The bill is on hold")),
         Some(_) if earns.is_some_and(|earns| earns <= books.settings.cost_of_capital.decimal()) => {
             (Decision::Skip, Some("It earns no more than the cost of capital"))

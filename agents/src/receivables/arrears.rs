@@ -87,7 +87,7 @@ fn hold_credit(scope: Scope) -> Option<Proposal> {
         let (old, is_buying) = &mut arrears[invoice.party.index()];
         *is_buying |= books.as_of - invoice.issued <= STILL_BUYING_DAYS;
         if books.as_of - invoice.due > assumed.credit_hold_days.into()
-            && !matches!(expected.basis, Basis::Promised | Basis::Disputed)
+            && !(expected.basis.is_fixed() || expected.basis == Basis::Disputed)
         {
             *old += expected.owed;
         }

@@ -3,6 +3,7 @@
 mod arrears;
 mod countback;
 mod customers;
+mod effectiveness;
 mod levers;
 mod offer;
 mod overdue;
@@ -41,14 +42,20 @@ pub fn analyse(books: &Books) -> Study {
         overdue: Some(aged.overdue()),
         countback_dso: countback::dso(books, aged.balance),
         best_possible_dso: countback::dso(books, aged.current),
+        collection_effectiveness: effectiveness::index(books, ledger, aged.overdue()),
         largest_share: customers::concentration(&customers, 1),
         top_five_share: customers::concentration(&customers, 5),
         aging: aged.aging,
         customers,
         ..Receivables::default()
     };
-    let facts =
-        [aged.facts, countback::facts(books, &section), customers::facts(&section, &outlook)].concat();
+    let facts = [
+        aged.facts,
+        countback::facts(books, &section),
+        customers::facts(&section, &outlook),
+        effectiveness::facts(&section),
+    ]
+    .concat();
     Study { outlook, section, ranked, facts }
 }
 

@@ -29,7 +29,7 @@ fn ranked(analysis: &Analysis, chaseable: bool) -> Vec<Target> {
     let (books, outlook) = (analysis.books(), &analysis.receivables.outlook);
     let Some(ledger) = &books.receivables else { return Vec::new() };
     let mut overdue: Vec<(&Expected, &Document)> = (outlook.open.iter())
-        .filter(|expected| matches!(expected.basis, Basis::Promised | Basis::Disputed) != chaseable)
+        .filter(|expected| (expected.basis.is_fixed() || expected.basis == Basis::Disputed) != chaseable)
         .map(|expected| (expected, ledger.document(expected.document)))
         .filter(|(_, invoice)| invoice.due < books.as_of)
         .collect();
@@ -41,6 +41,8 @@ fn ranked(analysis: &Analysis, chaseable: bool) -> Vec<Target> {
         let customer = outlook.profile(invoice.party);
         let remark = match (expected.basis, invoice.promised_on) {
             (Basis::Promised, Some(date)) => format!("; promised for {}", words::day_and_month(date)),
+            (Basis::Stated, _) => "; its date has been set".to_owned(),
+            (Basis::Intercompany, _) => "; within the group".to_owned(),
             (Basis::Disputed, _) => "; settle the dispute first".to_owned(),
             (_, Some(date)) => format!("; broke a promise for {}", words::day_and_month(date)),
             _ if customers::trend(customer) == Some(Trend::Worsening) => {

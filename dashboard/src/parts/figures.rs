@@ -11,6 +11,16 @@ pub struct Figures(pub Vec<Figure>);
 
 impl HtmlSafe for Figures {}
 
+impl Figures {
+    pub(super) fn plain(&self) -> super::Plain {
+        let value = |it: &Figure| it.value.as_ref().map_or("–".to_owned(), |it| it.text.clone());
+        super::Plain::Table {
+            columns: self.0.iter().map(|it| format!(">{}", it.label)).collect(),
+            rows: vec![self.0.iter().map(value).collect()],
+        }
+    }
+}
+
 pub struct Figure {
     label: &'static str,
     value: Option<Traced>,

@@ -1,6 +1,7 @@
 //! What sections are made of.
 
 mod figures;
+mod plain;
 mod table;
 mod traced;
 
@@ -8,7 +9,8 @@ use askama::Template;
 use askama::filters::HtmlSafe;
 
 pub use figures::{Figure, Figures};
-pub use table::{Cell, Emphasis, Table};
+pub use plain::Plain;
+pub use table::{Cell, Columns, Emphasis, Table};
 pub use traced::Traced;
 
 use crate::charts::{CashChart, ReplayChart, ScenarioChart, ServiceChart};
@@ -38,6 +40,10 @@ impl Section {
             Section { id: "summary", title: "", blocks: self.blocks },
             Section { blocks: rest, title: "", ..self },
         ]
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.blocks.is_empty()
     }
 
     pub fn untitled(self) -> Section {

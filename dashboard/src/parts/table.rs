@@ -69,6 +69,39 @@ impl Table {
         self.rows.is_empty()
     }
 
+    pub(super) fn plain(&self) -> Vec<super::Plain> {
+        let mark = |class| match class {
+            "figure" => ">",
+            "text" => "~",
+            _ => "",
+        };
+        let text = |(cell, _): &(Cell, _)| match cell {
+            Cell::Text(text)
+            | Cell::Action(_, text)
+            | Cell::Link(text, _)
+            | Cell::Traced(Traced { text, .. }) => text.clone(),
+            Cell::Noted(text, note) => {
+                if note.is_empty() {
+                    text.clone()
+                } else {
+                    format!("{text} ({note})")
+                }
+            }
+            Cell::Bar(_) | Cell::Missing => "–".to_owned(),
+        };
+        let title =
+            super::Plain::Text(self.cut().map_or(self.title.clone(), |cut| format!("{}, {cut}", self.title)));
+        let columns = self.heads.iter().map(|(head, class)| format!("{}{head}", mark(*class))).collect();
+        let table = super::Plain::Table {
+            columns,
+            rows: self.rows.iter().map(|row| row.cells.iter().map(text).collect()).collect(),
+        };
+        [title, table]
+            .into_iter()
+            .chain((!self.notes.is_empty()).then(|| super::Plain::Note(self.notes.join(" "))))
+            .collect()
+    }
+
     fn is_long(&self) -> bool {
         self.rows.len() > ROWS_KEPT_TOGETHER
     }

@@ -6,15 +6,18 @@ pub mod cycle;
 pub mod facility;
 pub mod forecast;
 mod governance;
+pub mod group;
 pub mod inventory;
 pub mod lists;
 pub mod method;
 pub mod payables;
 mod plan;
 pub mod receivables;
+pub mod results;
 pub mod roadmap;
 pub mod scenarios;
 pub mod timing;
+pub mod variance;
 
 use wco_report::Report;
 
@@ -39,6 +42,7 @@ pub fn all(report: &Report) -> Vec<Section> {
         Some(payables::section(report)),
         Some(inventory::section(report)),
         facility::section(report),
+        group::section(report),
         timing::section(report),
     ];
     let replayed = report.backtest.iter().flat_map(backtest);

@@ -27,6 +27,13 @@ fn blocks(ledger: &Receivables, currency: Currency) -> Option<Vec<Block>> {
         Figure::new("Best possible DSO", ledger.best_possible_dso.map(words::days), "Needs monthly revenue")
             .fact("receivables.best_possible_dso")
             .note("If nothing were overdue".to_owned()),
+        Figure::new(
+            "Collection effectiveness",
+            ledger.collection_effectiveness.map(words::percent),
+            "Needs dates of payment",
+        )
+        .fact("receivables.collection_effectiveness")
+        .note("Over the last 30 days".to_owned()),
     ]);
     let mut blocks =
         vec![Block::Figures(figures), aging("receivables", &ledger.aging, balance), customers(ledger)];

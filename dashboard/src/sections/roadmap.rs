@@ -58,6 +58,22 @@ fn steps(report: &Report) -> Block {
         })
         .figure("One-off cash", |row| amount(row, |it| it.cash_released, roadmap.cash_released))
         .facts(|row| fact(row, "cash", "cash_released"))
+        .figure("Liquidity", |row| match row {
+            Row::Today => String::new(),
+            Row::Step(_, step, _) => step.liquidity.map(words::whole).unwrap_or_default(),
+            Row::Target => roadmap
+                .steps
+                .iter()
+                .map(|it| it.liquidity)
+                .sum::<Option<_>>()
+                .map(words::whole)
+                .unwrap_or_default(),
+        })
+        .note(
+            roadmap.steps.iter().find_map(|it| it.liquidity).map(|_| {
+                "Liquidity is the cash, less what the step takes out of what may be drawn.".to_owned()
+            }),
+        )
         .figure("Yearly profit", |row| amount(row, |it| it.annual_profit, roadmap.annual_profit))
         .facts(|row| fact(row, "profit", "annual_profit"))
         .figure("One-off profit", |row| {

@@ -1,14 +1,17 @@
 //! Every route, and the least role that may use it.
 
 use serde_json::Value;
-use wco_orchestrator::{Changes, NewJob, NewPreferences, ServiceHealth, Upcoming, Welcome};
+use wco_ledger::{Overridden, Override};
+use wco_orchestrator::{
+    Changes, NewComment, NewJob, NewOverride, NewPreferences, NewRule, ServiceHealth, Upcoming, Welcome,
+};
 use wco_report::{
-    Alert, Assignment, Comparison, CyclePoint, Evaluation, Explanation, Job, Member, Preferences,
-    PromptEvent, PromptVersion, Reading, Recommendation, Report, Role, Ruling, RunSummary, StoredScore,
-    Token, Trace, UploadedFile,
+    Alert, Assignment, Comment, Comparison, CyclePoint, Evaluation, Explanation, Job, Member, Preferences,
+    PromptEvent, PromptVersion, Reading, Recommendation, Report, Review, Role, RuleUse, Ruling, RunSummary,
+    StoredScore, Submission, Token, Trace, UploadedFile,
 };
 
-use super::api::{advice, books, jobs, people, prompts, runs, session};
+use super::api::{advice, books, jobs, people, prompts, runs, session, weekly};
 use super::listing::Selection;
 use super::paging::{Page, Paging};
 use super::route::{Access, Route, delete, get, patch, post, put};
@@ -33,7 +36,7 @@ pub fn all() -> Vec<Route> {
         get("/api/openapi.json", VIEWER, openapi::document, "This description").gives::<Value>(),
         get("/assets/{name}", OPEN, assets::file, "A style sheet, script or icon").gives_media("*/*"),
     ];
-    let api = [of_runs(), of_advice(), of_books(), of_jobs(), of_sessions(), of_people()];
+    let api = [of_runs(), of_advice(), of_the_week(), of_books(), of_jobs(), of_sessions(), of_people()];
     general.into_iter().chain(api.into_iter().flatten()).chain(pages).collect()
 }
 
@@ -92,6 +95,33 @@ fn of_advice() -> Vec<Route> {
             .gives::<Vec<PromptEvent>>(),
         post("/api/prompts/{agent}/rollback", APPROVER, prompts::roll_back, "Roll an amendment back")
             .takes::<prompts::Rollback>().gives::<Vec<PromptEvent>>(),
+    ]
+}
+
+#[rustfmt::skip]
+fn of_the_week() -> Vec<Route> {
+    vec![
+        get("/api/runs/{run}/variance", VIEWER, weekly::variance, "The run against the forecast before it; null if there is none")
+            .gives::<Option<Review>>(),
+        get("/api/runs/{run}/workbook.xlsx", VIEWER, weekly::workbook, "The workbook, or the lender's version of it")
+            .query::<weekly::For>().gives_media(weekly::XLSX),
+        post("/api/runs/{run}/submit", APPROVER, weekly::submit, "Freeze the run as the forecast that was sent")
+            .gives::<Submission>(),
+        get("/api/submissions", VIEWER, weekly::submissions, "Submitted forecasts, the latest books first")
+            .query::<Paging>().gives::<Page<Submission>>(),
+        get("/api/overrides", VIEWER, weekly::overrides, "Overrides, as they stand against the latest books")
+            .query::<Paging>().gives::<Page<Overridden>>(),
+        post("/api/overrides", ANALYST, weekly::add_override, "Add a promise, dispute, expected date, hold or line")
+            .takes::<NewOverride>().gives::<Override>(),
+        delete("/api/overrides/{entry}", ANALYST, weekly::remove_override, "Remove an override"),
+        get("/api/rules", VIEWER, weekly::rules, "The rules that sort bank lines")
+            .query::<Paging>().gives::<Page<RuleUse>>(),
+        post("/api/rules", ANALYST, weekly::add_rule, "Add one")
+            .takes::<NewRule>().gives::<RuleUse>(),
+        delete("/api/rules/{entry}", ANALYST, weekly::remove_rule, "Remove one"),
+        post("/api/comments", ANALYST, weekly::add_comment, "Comment on a line of a variance")
+            .takes::<NewComment>().gives::<Comment>(),
+        delete("/api/comments/{entry}", ANALYST, weekly::remove_comment, "Remove a comment"),
     ]
 }
 
@@ -180,6 +210,10 @@ fn for_browsers() -> Vec<Route> {
         get("/", VIEWER, pages::overview::page, "Overview"),
         get("/roadmap", VIEWER, pages::roadmap::page, "Roadmap"),
         get("/forecast", VIEWER, pages::ledgers::forecast, "Forecast"),
+        get("/variance", VIEWER, pages::weekly::variance, "Variance"),
+        get("/liquidity", VIEWER, pages::weekly::liquidity, "Liquidity"),
+        get("/overrides", VIEWER, pages::weekly::overrides, "Overrides"),
+        get("/results", VIEWER, pages::weekly::results, "Results"),
         get("/receivables", VIEWER, pages::ledgers::receivables, "Receivables"),
         get("/payables", VIEWER, pages::ledgers::payables, "Payables"),
         get("/inventory", VIEWER, pages::ledgers::inventory, "Inventory"),

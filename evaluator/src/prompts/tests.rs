@@ -69,7 +69,7 @@ fn lineage(amendments: &[(Dimension, PromptStatus)]) -> Lineage {
     lineage
 }
 
-fn reviewed(amendments: &[(Dimension, PromptStatus)], runs: &[&[Run]]) -> Review {
+fn reviewed(amendments: &[(Dimension, PromptStatus)], runs: &[&[Run]]) -> super::Review {
     review(&lineage(amendments), &cases(&runs.concat(), Author::Model), Learning::default(), NOW)
 }
 

@@ -28,6 +28,7 @@ pub(super) fn books(books: &Books, side: Side, ledger: Ledger, as_of: Date) -> B
         findings: Vec::new(),
         skipped_rows: 0,
         scenario: None,
+        overrides: Vec::new(),
         earlier: books.earlier.iter().filter(|snapshot| snapshot.as_of < as_of).cloned().collect(),
     }
 }
@@ -80,5 +81,6 @@ pub(super) fn ledger(ledger: &Ledger, settlements: &Settlements<'_>, as_of: Date
         parties,
         entities: ledger.entities.clone(),
         terms: ledger.terms.clone(),
+        dated: Default::default(),
     }
 }

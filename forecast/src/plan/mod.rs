@@ -30,6 +30,9 @@ pub struct Price {
     pub interest: Money,
     /// None without the day's sales or cost that it needs.
     pub ccc_days: Option<f64>,
+    /// How it changes each balance for good. One that shrinks is negative.
+    pub receivables: Money,
+    pub stock: Money,
     pub daily: Daily,
 }
 
@@ -136,6 +139,8 @@ impl<'a> Plan<'a> {
             stock_loss: effects.stock_loss,
             interest: self.engine.interest(effects.cash_days),
             ccc_days: parts.into_iter().sum(),
+            receivables,
+            stock: effects.stock,
             daily,
         }
     }

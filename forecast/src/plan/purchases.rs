@@ -36,14 +36,12 @@ impl Plan<'_> {
             let due = bill.due.min(bill.issued + limit);
             if let &[usual] = expected.flows.as_slice()
                 && suppliers(bill.party)
+                && !expected.basis.is_fixed()
                 && (from..due).contains(&usual.date)
                 && ledger.discounts(bill).next().is_none()
             {
                 let amount = books.currency().round(usual.amount * share);
-                self.swap(
-                    &[Flow { amount, ..usual }],
-                    &[Flow { date: self.engine.horizon.settle(due), amount }],
-                );
+                self.swap(&[Flow { amount, ..usual }], &[Flow { date: outlook.horizon.settle(due), amount }]);
             }
         }
         self.redirect(SIDE, from, effects, |party, stream| {
@@ -62,7 +60,7 @@ impl Plan<'_> {
         effects: &mut Effects,
     ) {
         for flow in self.payments_on(orders, share, from) {
-            let later = Flow { date: self.engine.horizon.settle(flow.date + days), ..flow };
+            let later = Flow { date: self.engine.outlook(SIDE).horizon.settle(flow.date + days), ..flow };
             effects.cash_days += self.swap(&[flow], &[later]);
         }
     }

@@ -1,7 +1,6 @@
-use wco_ledger::{Currency, Money, Side};
+use wco_ledger::{Change, Currency, Id, Money, Share};
 
 use super::engine;
-use crate::facility_position;
 
 /// Alder owes 100, of which 30 is too old. Birch owes 200 and is owed 20, as BIRCH. Cedar owes 100.
 const INVOICES: &str = "invoice,customer,issued,due,amount\n1,Alder,2025-12-30,2026-03-30,30\n\
@@ -31,8 +30,78 @@ fn the_borrowing_base_and_what_is_left_of_it() {
         );
         let engine = engine(&settings, &[("receivables", INVOICES), ("payables", BILLS)]);
         let stock = stock.map(|value: i32| Currency::USD.round(value.into()));
-        let position = facility_position(&engine.books, engine.outlook(Side::Payable), stock).unwrap();
+        let position = engine.facility_position(stock).unwrap();
         let found = [position.eligible_receivables, position.borrowing_base, position.availability];
         assert_eq!(found.map(|amount| amount.map(Money::to_f64)), expected, "{terms}");
+    }
+}
+
+const CASH: (&str, &str) = ("accounts", "account,balance\nMain,100");
+const BILL_AND_RECEIPT: (&str, &str) =
+    ("schedule", "name,amount,date\nMachine,-36050,2026-04-08\nGrant,40000,2026-04-24");
+const ON_STOCK: &str = "minimum_cash = 50\n[facility]\nlimit = 50000\nreceivables_advance = 0\ninventory_advance = 0.5\ninterest_rate = 0.1\n";
+
+fn liquidity(settings: &str, stock: i32) -> wco_report::Liquidity {
+    let engine = engine(&format!("{ON_STOCK}{settings}"), &[CASH, BILL_AND_RECEIPT]);
+    engine.liquidity(&engine.forecast(), Some(Currency::USD.round(stock.into()))).unwrap()
+}
+
+#[test]
+fn it_draws_to_keep_the_minimum_repays_when_it_can_and_pays_interest_monthly() {
+    // The draws of weeks 1 to 5, the interest paid in week 5, and liquidity then.
+    let cases = [
+        // 36,000 for three weeks at 10% costs 210. Week 4 is at its lowest before the grant comes.
+        ("", 100_000, [0.0, 36_000.0, 0.0, 0.0, -36_000.0], -210.0, 53_840.0),
+        ("", 36_000, [0.0, 18_000.0, 0.0, 0.0, -18_000.0], -105.0, 21_945.0),
+    ];
+    for (settings, stock, draws, interest, total) in cases {
+        let weeks = liquidity(settings, stock).weeks;
+        assert_eq!(weeks[1..6].iter().map(|it| it.draw.to_f64()).collect::<Vec<_>>(), draws);
+        assert_eq!((weeks[5].interest.to_f64(), weeks[5].liquidity.to_f64()), (interest, total));
+    }
+    let swept = |settings| liquidity(settings, 100_000).weeks[13].drawn.to_f64();
+    assert_eq!([swept("drawn = 1000"), swept("drawn = 1000\nsweep = true")], [1000.0, 0.0]);
+}
+
+#[test]
+fn each_covenant_gives_its_first_breach_and_its_size() {
+    let terms = "[covenants]\nminimum_liquidity = 15000\nmaximum_leverage = 3\nminimum_fixed_charge_cover = 1.25\n\
+                 ebitda = 12000\nother_debt = 4000\nfixed_charges = 5000\ndeductions = 2000";
+    let breaches = liquidity(terms, 100_000)
+        .covenants
+        .into_iter()
+        .map(|it| it.breach.map(|it| (it.week, it.size.to_f64())));
+    // 50 + 14,000 is 950 short. 40,000 is 4,000 over 3 × 12,000. 1.25 × (5,000 + 3,600) is 750 over 10,000.
+    assert_eq!(breaches.collect::<Vec<_>>(), [Some((2, 950.0)), Some((2, 4000.0)), Some((2, 750.0))]);
+}
+
+#[test]
+fn the_base_falls_as_invoices_are_paid_and_grow_old() {
+    let invoices = "invoice,customer,issued,due,amount,promised_on\n1,Alder,2026-03-20,2026-04-20,200,2026-04-10\n\
+                    2,Birch,2026-01-15,2026-02-14,100,2026-06-01";
+    let engine =
+        engine("[facility]\nlimit = 1000\ninventory_advance = 0", &[CASH, ("receivables", invoices)]);
+    let weeks = engine.liquidity(&engine.forecast(), None).unwrap().weeks;
+    let bases: Vec<_> = weeks[..4].iter().map(|it| it.certificate.unwrap().borrowing_base.to_f64()).collect();
+    assert_eq!(bases, [255.0, 255.0, 85.0, 0.0]);
+}
+
+#[test]
+fn collecting_adds_only_what_the_bank_was_not_lending() {
+    let invoices = "invoice,customer,issued,due,amount,promised_on\n1,Alder,2026-03-20,2026-04-20,100,2026-06-01\n\
+                    2,Birch,2025-10-01,2025-11-01,100,2026-06-01\n3,Cedar,2026-03-20,2026-04-20,400,";
+    for (limit, invoice, added) in [(1000, 0, 15.0), (1000, 1, 100.0), (300, 0, 100.0), (400, 0, 40.0)] {
+        let engine = engine(
+            &format!("[facility]\nlimit = {limit}\ninventory_advance = 0"),
+            &[("receivables", invoices)],
+        );
+        let changes = [Change::Collect {
+            invoices: vec![Id::at(invoice)],
+            share: Share::ALL,
+            by: engine.books.as_of + 7,
+        }];
+        let release =
+            crate::Collateral::of(&engine, None).unwrap().release(&changes, &engine.plan().price(&changes));
+        assert_eq!(release.to_f64(), added, "{limit} {invoice}");
     }
 }

@@ -6,9 +6,12 @@
 mod backtest;
 mod facility;
 mod future;
+mod group;
 mod learned;
 mod open;
+mod overrides;
 mod properties;
+mod routine;
 mod schedule;
 mod trade;
 mod unusual;

@@ -88,6 +88,11 @@ pub fn checked(written: Written) -> Result<Company, Vec<Fault>> {
         collection: written.collection,
         assumptions: written.assumptions,
         facility: written.facility.map(|written| facility(&written, currency)),
+        covenants: written.covenants,
+        tolerance: written.tolerance,
+        payment_runs: written.payment_runs,
+        tax: written.tax,
+        intercompany: written.intercompany,
         roadmap: written.roadmap,
         model: written.model,
         learning: written.learning,
@@ -142,6 +147,9 @@ fn facility(written: &WrittenFacility, currency: Currency) -> Facility {
         ineligible_after_days: written.ineligible_after_days.unwrap_or(90),
         cross_age: written.cross_age.or(Some(Share::percent(25))),
         concentration: written.concentration,
+        interest_rate: written.interest_rate,
+        interest_scheduled: written.interest_scheduled,
+        sweep: written.sweep,
     }
 }
 
@@ -165,6 +173,7 @@ pub fn explain(message: &str) -> String {
         ("missing field", "add the setting"),
         ("a Decimal type representing a fixed-point number", "a plain number, such as 500000 or 0.08"),
         ("expected u16", "expected a whole number of days"),
+        ("expected u8", "expected a whole number"),
         ("expected u32", "expected a whole number"),
         ("expected u64", "expected a whole number"),
         ("expected f64", "expected a number"),

@@ -25,6 +25,45 @@ impl Checks {
         }
     }
 
+    fn lender(&mut self, written: &Written) {
+        let limit = Decimal::from(Money::LIMIT);
+        self.section = "facility";
+        if let Some(facility) = &written.facility {
+            self.within("limit", Some(facility.limit), Decimal::ZERO..=limit);
+            self.within("drawn", Some(facility.drawn), Decimal::ZERO..=limit);
+            self.within("ineligible_after_days", facility.ineligible_after_days, 1..=730);
+        }
+
+        self.section = "covenants";
+        let terms = &written.covenants;
+        for (key, amount) in [
+            ("minimum_liquidity", terms.minimum_liquidity),
+            ("other_debt", Some(terms.other_debt)),
+            ("fixed_charges", terms.fixed_charges),
+            ("deductions", Some(terms.deductions)),
+        ] {
+            self.within(key, amount, Decimal::ZERO..=limit);
+        }
+        self.within("ebitda", terms.ebitda, -limit..=limit);
+        for (key, ratio) in [
+            ("maximum_leverage", terms.maximum_leverage),
+            ("minimum_fixed_charge_cover", terms.minimum_fixed_charge_cover),
+        ] {
+            self.within(key, ratio, Decimal::ZERO..=dec!(100));
+            self.hold(
+                key,
+                ratio.is_none() || terms.ebitda.is_some(),
+                "needs `ebitda`; add the last twelve months' beside it",
+            );
+        }
+        let has_charges = terms.minimum_fixed_charge_cover.is_none() || terms.fixed_charges.is_some();
+        self.hold(
+            "minimum_fixed_charge_cover",
+            has_charges,
+            "needs `fixed_charges`; add the last twelve months' beside it",
+        );
+    }
+
     fn within<T: PartialOrd + Display>(&mut self, key: &str, value: Option<T>, range: RangeInclusive<T>) {
         if let Some(value) = value.filter(|value| !range.contains(value)) {
             self.hold(key, false, &format!("is {value}; use {} to {}", range.start(), range.end()));
@@ -44,11 +83,13 @@ pub fn faults(written: &Written) -> Vec<Fault> {
     checks.within("order_cost", written.assumptions.order_cost, Decimal::ZERO..=limit);
     checks.within("service_level", written.service_level.map(|it| it.decimal()), dec!(0.5)..=dec!(0.999999));
 
-    checks.section = "facility";
-    if let Some(facility) = &written.facility {
-        checks.within("limit", Some(facility.limit), Decimal::ZERO..=limit);
-        checks.within("drawn", Some(facility.drawn), Decimal::ZERO..=limit);
-        checks.within("ineligible_after_days", facility.ineligible_after_days, 1..=730);
+    checks.lender(written);
+
+    checks.section = "tax";
+    if let Some(tax) = written.tax {
+        checks.within("days_to_pay", Some(tax.days_to_pay), 0..=365);
+        checks.within("ends_in_month", Some(tax.ends_in_month), 1..=12);
+        checks.within("owed", tax.owed, -limit..=limit);
     }
 
     checks.section = "benchmark";

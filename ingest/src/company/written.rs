@@ -6,8 +6,8 @@ use rust_decimal::Decimal;
 use serde::Deserialize;
 use toml::Value;
 use wco_ledger::{
-    Assumptions, CollectionOdds, Currency, Date, Holidays, Learning, ModelSettings, RoadmapSettings, Sector,
-    Share, Tracing,
+    Assumptions, CollectionOdds, Covenants, Currency, Date, Holidays, Learning, ModelSettings,
+    RoadmapSettings, RunDay, Sector, Share, TaxCalendar, Tolerance, Tracing,
 };
 
 use crate::sheet::{DateOrder, DecimalMark, plain_date};
@@ -39,6 +39,11 @@ pub struct Written {
     pub learning: Learning,
     pub tracing: Tracing,
     pub facility: Option<WrittenFacility>,
+    pub covenants: Covenants,
+    pub tolerance: Tolerance,
+    pub payment_runs: Vec<RunDay>,
+    pub tax: Option<TaxCalendar>,
+    pub intercompany: BTreeMap<String, String>,
     pub terms: BTreeMap<String, String>,
 }
 
@@ -63,6 +68,12 @@ pub struct WrittenFacility {
     pub ineligible_after_days: Option<u16>,
     pub cross_age: Option<Share>,
     pub concentration: Option<Share>,
+    #[serde(default)]
+    pub interest_rate: Share,
+    #[serde(default)]
+    pub interest_scheduled: bool,
+    #[serde(default)]
+    pub sweep: bool,
 }
 
 /// A date, with or without quotation marks.

@@ -2,10 +2,13 @@
 
 mod assumptions;
 mod learning;
+mod lender;
 mod model;
 mod roadmap;
+mod routine;
 mod sector;
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use schemars::JsonSchema;
@@ -13,8 +16,10 @@ use serde::{Deserialize, Serialize};
 
 pub use assumptions::{Assumptions, CollectionCurve, CollectionOdds};
 pub use learning::{Learning, Tracing};
+pub use lender::{Covenants, Facility, Tolerance};
 pub use model::{ModelSettings, Provider};
 pub use roadmap::{CashPath, RoadmapSettings};
+pub use routine::{RunDay, TaxCalendar, TaxPeriod};
 pub use sector::{Benchmark, Sector};
 
 use crate::{Calendar, Currency, Money, Share, Side};
@@ -40,6 +45,13 @@ pub struct Settings {
     pub assumptions: Assumptions,
     pub roadmap: RoadmapSettings,
     pub facility: Option<Facility>,
+    pub covenants: Covenants,
+    pub tolerance: Tolerance,
+    /// Suppliers are paid on these days alone. Empty for any business day.
+    pub payment_runs: Vec<RunDay>,
+    pub tax: Option<TaxCalendar>,
+    /// Customers and suppliers that are the group's own entities, each with the entity's name.
+    pub intercompany: BTreeMap<String, String>,
     pub model: ModelSettings,
     pub learning: Learning,
     pub tracing: Tracing,
@@ -65,6 +77,11 @@ impl Settings {
             assumptions: Assumptions::default(),
             roadmap: RoadmapSettings::default(),
             facility: None,
+            covenants: Covenants::default(),
+            tolerance: Tolerance::default(),
+            payment_runs: Vec::new(),
+            tax: None,
+            intercompany: BTreeMap::new(),
             model: ModelSettings::default(),
             learning: Learning::default(),
             tracing: Tracing::default(),
@@ -98,19 +115,4 @@ impl fmt::Display for CompanyId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
     }
-}
-
-/// An asset-based revolver.
-#[derive(Clone, Debug)]
-pub struct Facility {
-    pub limit: Money,
-    pub drawn: Money,
-    pub receivables_advance: Share,
-    pub inventory_advance: Share,
-    /// Counted from the invoice date.
-    pub ineligible_after_days: u16,
-    /// This share of a customer's invoices being too old makes its whole balance ineligible.
-    pub cross_age: Option<Share>,
-    /// The most that one customer may be of eligible receivables.
-    pub concentration: Option<Share>,
 }

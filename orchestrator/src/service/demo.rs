@@ -34,7 +34,11 @@ impl Service {
                     ModelChoice { provider: Some(Provider::None), ..ModelChoice::default() }
                 };
                 let request = RunRequest { model, ..RunRequest::of(BooksSource::Held(Arc::new(held))) };
-                crate::analyze(&environment, &request, progress.clone()).await?;
+                let report = crate::analyze(&environment, &request, progress.clone()).await?;
+                let history = crate::History::of(environment.clone(), report.company_id.clone()).await?;
+                if weeks > 0 {
+                    history.submit(&report, "demo").await?;
+                }
             }
             Ok(today.settings.id)
         };

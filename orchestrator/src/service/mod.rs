@@ -16,6 +16,7 @@ mod schedule;
 mod secret;
 mod sessions;
 mod upkeep;
+mod weekly;
 mod worker;
 
 use std::ops::Deref;
@@ -80,6 +81,8 @@ pub struct Shared {
     /// A stored run never changes, so none of these goes stale.
     reports: Cache<(CompanyId, RunId), Arc<runs::Loaded>>,
     ledgers: Cache<(CompanyId, RunId), Arc<runs::Ledgers>>,
+    /// By the stamp of all that they rest on.
+    packs: Cache<(CompanyId, RunId, u64), Arc<wco_report::Pack>>,
     /// By the stamp of the files that were read.
     readings: Cache<(CompanyId, String), Arc<Reading>>,
     collector: Mutex<Option<health::Seen>>,
@@ -120,6 +123,7 @@ impl Service {
             reports: Cache::new(CACHED_REPORTS),
             ledgers: Cache::new(CACHED_BOOKS),
             readings: Cache::new(CACHED_REPORTS),
+            packs: Cache::new(CACHED_BOOKS),
             collector: Mutex::default(),
         })))
     }

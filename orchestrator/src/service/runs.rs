@@ -16,7 +16,7 @@ use super::schedule::day_of;
 use super::{Service, Workspace};
 use crate::compare::{MOST_SCENARIOS, side_by_side};
 use crate::explain::{self, Rows};
-use crate::run::Saved;
+use crate::run::Finished;
 use crate::{Environment, Error, Fault, History, Progress, RunRequest, clock, earlier};
 
 const WORK_ITEMS: usize = 20;
@@ -37,6 +37,7 @@ pub(super) struct Ledgers {
 }
 
 /// One run of the workspace's company.
+#[derive(Clone)]
 pub struct OpenRun {
     pub(super) workspace: Workspace,
     loaded: Arc<Loaded>,
@@ -58,7 +59,10 @@ impl Service {
         request: RunRequest,
         progress: Progress,
     ) -> Result<Report, Error> {
-        let keep = |Saved { report, analysis, flows }: Saved<'_>| {
+        let keep = |Finished { report, analysis, flows }: Finished<'_>| {
+            if !report.saved {
+                return;
+            }
             let (key, books) = ((report.company_id.clone(), report.run), analysis.engine.books.clone());
             let ledgers = Ledgers {
                 flows: flows.into(),

@@ -114,6 +114,15 @@ impl Service {
             state.send_modify(|job| job.stage = "Waiting for the store".to_owned());
             sleep(super::upkeep::TICK).await;
         }
+        if report.saved && !forecast_only {
+            let review = move |environment| async move {
+                crate::History::of(environment, report.company_id.clone()).await?.pack(&report).await
+            };
+            if let Err(error) = self.apart(review).await {
+                self.log(&format!("{}: the record of accuracy lacks run {run}. {error}", job.company));
+            }
+            return Ok(());
+        }
         if report.saved || self.is_stored(job, run).await? {
             return Ok(());
         }

@@ -23,12 +23,15 @@ const RULES: [(&str, &str); 6] = [
         "analyst",
         "POST /api/analyze, POST /api/evaluate, POST /api/jobs, POST /api/runs/{run}/comparison, \
          POST /api/runs/{run}/comparison.html, PUT /api/books/files/{name}, DELETE /api/books/files/{name}, \
-         POST /api/books/layouts, GET /api/books/settings, PATCH /api/books/settings",
+         POST /api/books/layouts, GET /api/books/settings, PATCH /api/books/settings, \
+         POST /api/overrides, DELETE /api/overrides/{entry}, POST /api/rules, DELETE /api/rules/{entry}, \
+         POST /api/comments, DELETE /api/comments/{entry}",
     ),
     (
         "approver",
         "POST /api/recommendations/{id}/accept, POST /api/recommendations/{id}/reject, \
-         PUT /api/recommendations/{id}/assignment, POST /api/prompts/{agent}/approve, POST /api/prompts/{agent}/rollback",
+         PUT /api/recommendations/{id}/assignment, POST /api/prompts/{agent}/approve, POST /api/prompts/{agent}/rollback, \
+         POST /api/runs/{run}/submit",
     ),
     (
         "admin",
@@ -82,12 +85,16 @@ fn walk(user: &User) {
     let job = server.run(&owner, json!({}));
     let (run, tokens) = (job["run"].as_str().unwrap(), server.get(&owner, "/api/tokens").json());
     let (advice, token) = (format!("{run}.1"), tokens["items"][4]["id"].as_str().unwrap());
+    let entry = server
+        .call(&owner, "POST /api/overrides", json!({"kind": "dispute", "subject": "R2", "reason": "Damaged"}))
+        .json();
     let records = [
         ("{run}", run),
         ("{id}", &advice),
         ("{job}", job["id"].as_str().unwrap()),
         ("{token}", token),
         ("{user}", "leaver"),
+        ("{entry}", entry["id"].as_str().unwrap()),
     ];
     let others = [
         ("{fact}", "ccc.dso"),
@@ -128,8 +135,10 @@ fn walk(user: &User) {
             }
         }
         let theirs = ask(&stranger);
-        let shows_run =
-            !is_api && !["/data", "/runs", "/account", "/settings"].iter().any(|it| route.ends_with(it));
+        let shows_run = !is_api
+            && !["/data", "/overrides", "/runs", "/account", "/settings"]
+                .iter()
+                .any(|it| route.ends_with(it));
         assert!(
             theirs.status == 404 || !(shows_run || records.iter().any(|(name, _)| route.contains(name))),
             "{route}: {}",

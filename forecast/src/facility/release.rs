@@ -1,0 +1,74 @@
+//! What a lever adds to liquidity: its cash, less what it takes out of the borrowing base.
+
+use rust_decimal::Decimal;
+use wco_ledger::{Change, DocumentId, Id, Money, PartyId, Side};
+
+use super::base::{Base, Customer};
+use crate::{Engine, Price};
+
+/// Today's borrowing base, as levers shrink it one after another.
+pub struct Collateral<'a> {
+    base: Base<'a>,
+    customers: Vec<Customer>,
+    borrowing_base: Money,
+}
+
+impl<'a> Collateral<'a> {
+    /// None without a facility whose base is known.
+    pub fn of(engine: &'a Engine, stock: Option<Money>) -> Option<Collateral<'a>> {
+        let base = Base { engine, facility: engine.books.settings.facility.as_ref()?, stock };
+        let (certificate, customers) = base.on(engine.books.as_of)?;
+        Some(Collateral { base, customers, borrowing_base: certificate.borrowing_base })
+    }
+
+    /// Collecting 100 that is eligible, at an advance rate of 85%, adds 15 while the base is under the limit.
+    pub fn release(&mut self, changes: &[Change], price: &Price) -> Money {
+        let (facility, before) = (self.base.facility, self.borrowing_base);
+        let from_receivables =
+            price.receivables * facility.receivables_advance * self.eligible_share(changes);
+        let change = self
+            .base
+            .engine
+            .books
+            .currency()
+            .round(from_receivables + price.stock * facility.inventory_advance);
+        self.borrowing_base = (before + change).max(Money::ZERO);
+        price.cash_released + self.borrowing_base.min(facility.limit) - before.min(facility.limit)
+    }
+
+    /// Of the receivables that the changes touch.
+    fn eligible_share(&self, changes: &[Change]) -> Decimal {
+        let mut parts = Vec::new();
+        for change in changes {
+            match change {
+                Change::Collect { invoices, .. } | Change::Settle { invoices, .. } => {
+                    parts.extend(invoices.iter().filter_map(|&invoice| self.of_invoice(invoice)));
+                }
+                Change::Terms { side: Side::Receivable, parties, .. }
+                | Change::OfferDiscount { customers: parties, .. }
+                | Change::HoldCredit { customers: parties, .. } => {
+                    let billed = |party| self.base.engine.outlook(Side::Receivable).profile(party).billed;
+                    parts.extend(parties.iter().map(|&party| (billed(party), self.of_customer(party))));
+                }
+                _ => {}
+            }
+        }
+        let eligible: Decimal = parts.iter().map(|&(amount, share)| amount * share).sum();
+        eligible
+            .checked_div(parts.iter().map(|&(amount, _)| amount).sum::<Money>().decimal())
+            .unwrap_or(Decimal::ONE)
+    }
+
+    fn of_invoice(&self, id: DocumentId) -> Option<(Money, Decimal)> {
+        let books = &self.base.engine.books;
+        let invoice = books.receivables.as_ref()?.document(id);
+        let is_too_old = books.as_of - invoice.issued > i32::from(self.base.facility.ineligible_after_days);
+        Some((invoice.open, if is_too_old { Decimal::ZERO } else { self.of_customer(invoice.party) }))
+    }
+
+    fn of_customer(&self, party: PartyId) -> Decimal {
+        let customer = self.customers[party.index()];
+        let otherwise = if customer.too_old.is_positive() { Decimal::ZERO } else { Decimal::ONE };
+        customer.eligible.share_of(customer.invoiced - customer.too_old).unwrap_or(otherwise)
+    }
+}

@@ -1,0 +1,167 @@
+//! Sets what people know against one day's books.
+
+use std::collections::HashMap;
+use std::mem::discriminant;
+
+use wco_ledger::{
+    Books, Dated, Document, DocumentId, DocumentName, FileId, Finding, Id, Knowledge, Ledger, Money, Origin,
+    Overridden, Override, PartyId, ScheduledItem, Side, Standing, words,
+};
+
+/// One that has expired is still listed for this long.
+const LISTED_DAYS: i32 = 28;
+const NAMED: usize = 3;
+
+/// `entries` are the oldest first. Of two of one kind on one document, only the later counts.
+pub fn apply_overrides(books: &mut Books, mut entries: Vec<Override>) {
+    entries.retain(|entry| books.as_of - entry.until <= LISTED_DAYS);
+    let found = documents_of(books, &entries);
+    let mut listed = Vec::new();
+    for (at, (entry, documents)) in entries.iter().zip(&found).enumerate() {
+        let is_same = |(later, theirs): (&Override, &Vec<DocumentId>)| {
+            let sides = [later, entry].map(|it| it.knowledge.document().map(|name| name.side));
+            discriminant(&later.knowledge) == discriminant(&entry.knowledge)
+                && sides[0] == sides[1]
+                && theirs == documents
+        };
+        if !documents.is_empty() && entries.iter().zip(&found).skip(at + 1).any(is_same) {
+            continue;
+        }
+        let ledger = entry.knowledge.document().and_then(|name| books.ledger(name.side));
+        let open = ledger
+            .filter(|_| !documents.is_empty())
+            .map(|it| documents.iter().map(|&id| it.document(id).open).sum());
+        let standing = standing(entry, open, books);
+        if standing == Standing::InForce {
+            apply(books, entry, documents, open.unwrap_or_default());
+        }
+        listed.push(Overridden { entry: entry.clone(), standing, open });
+    }
+    listed.sort_by_key(|it| it.standing);
+    books.findings.extend(findings(&listed, books));
+    books.overrides = listed;
+}
+
+/// Each entry's instalments, the earliest first, from one pass over each ledger.
+fn documents_of(books: &Books, entries: &[Override]) -> Vec<Vec<DocumentId>> {
+    let mut found = vec![Vec::new(); entries.len()];
+    for (side, ledger) in Side::BOTH.into_iter().filter_map(|side| Some((side, books.ledger(side)?))) {
+        let mut wanted: HashMap<(PartyId, &str), Vec<(usize, &DocumentName)>> = HashMap::new();
+        for (at, name) in
+            entries.iter().enumerate().filter_map(|(at, it)| Some((at, it.knowledge.document()?)))
+        {
+            if let Some(party) = ledger.parties.find(&name.party).filter(|_| name.side == side) {
+                wanted.entry((party, &name.number)).or_default().push((at, name));
+            }
+        }
+        let invoices = ledger
+            .documents
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| !wanted.is_empty() && it.amount.is_positive());
+        for (id, document) in invoices {
+            for (at, name) in wanted.get(&(document.party, &document.number)).into_iter().flatten() {
+                if is_in_entity(ledger, document, name) {
+                    found[*at].push(DocumentId::at(id));
+                    found[*at].sort_by_key(|&id| ledger.document(id).due);
+                }
+            }
+        }
+    }
+    found
+}
+
+/// An export that has gained or lost its entity column still holds the same documents.
+fn is_in_entity(ledger: &Ledger, document: &Document, name: &DocumentName) -> bool {
+    document
+        .entity
+        .zip(name.entity.as_ref())
+        .is_none_or(|(own, wanted)| ledger.entities.find(wanted) == Some(own))
+}
+
+/// What is left of a promised part, given what has been paid since the promise.
+fn still_promised(knowledge: &Knowledge, open: Money) -> Option<Money> {
+    let Knowledge::Promise { document, amount: Some(part), .. } = knowledge else { return None };
+    Some(*part - (document.open - open).max(Money::ZERO))
+}
+
+fn standing(entry: &Override, open: Option<Money>, books: &Books) -> Standing {
+    let has_passed = entry.knowledge.date().is_some_and(|date| date <= books.as_of);
+    let owed = open.map(|open| still_promised(&entry.knowledge, open).unwrap_or(open).min(open));
+    let has_expired = entry.until < books.as_of;
+    match owed {
+        None if entry.knowledge.document().is_none() && has_passed => Standing::Done,
+        Some(owed) if !owed.is_positive() => Standing::Done,
+        Some(_) if has_passed && entry.knowledge.date() <= Some(entry.until) => Standing::Broken,
+        _ if has_expired => Standing::Expired,
+        None if entry.knowledge.document().is_some() => Standing::Gone,
+        _ => Standing::InForce,
+    }
+}
+
+fn apply(books: &mut Books, entry: &Override, documents: &[DocumentId], open: Money) {
+    let Some(side) = entry.knowledge.document().map(|name| name.side) else { return add_line(books, entry) };
+    let ledger = if side == Side::Receivable { &mut books.receivables } else { &mut books.payables };
+    let Some(ledger) = ledger else { return };
+    let mut left = still_promised(&entry.knowledge, open).unwrap_or(open);
+    for &id in documents {
+        let document = &mut ledger.documents[id.index()];
+        let is_promise = matches!(entry.knowledge, Knowledge::Promise { .. });
+        match entry.knowledge.date() {
+            None if side == Side::Receivable => document.disputed = true,
+            None => document.hold = true,
+            Some(date) => {
+                let part = left.min(document.open).max(Money::ZERO);
+                left -= part;
+                let is_outranked = is_promise && ledger.dated.get(&id).is_some_and(|other| !other.is_promise);
+                if part.is_positive() && !is_outranked {
+                    ledger.dated.insert(id, Dated { date, part, is_promise });
+                    document.promised_on = is_promise.then_some(date);
+                }
+            }
+        }
+    }
+}
+
+fn add_line(books: &mut Books, entry: &Override) {
+    let Knowledge::Line { name, amount, date, category } = entry.knowledge.clone() else { return };
+    books.files.push(format!("override {}", entry.id.short()));
+    books.schedule.push(ScheduledItem {
+        name,
+        amount,
+        first: date,
+        repeat: None,
+        until: None,
+        category,
+        account: None,
+        restricted: false,
+        currency: books.currency(),
+        origin: Origin { file: FileId::at(books.files.len() - 1), line: 1 },
+    });
+}
+
+fn findings(listed: &[Overridden], books: &Books) -> Vec<Finding> {
+    let kinds = [
+        (
+            Standing::Broken,
+            "override_broken",
+            "These dates have passed unpaid, and the forecast ignores them",
+            "Ask for new ones",
+        ),
+        (
+            Standing::Gone,
+            "override_gone",
+            "These overrides match no document in the books",
+            "If they were paid, remove them",
+        ),
+    ];
+    let finding = |(standing, code, what, advice)| {
+        let all: Vec<_> = listed.iter().filter(|it| it.standing == standing).collect();
+        let mut names: Vec<_> =
+            all.iter().take(NAMED).map(|it| it.entry.knowledge.words(books.currency())).collect();
+        names.extend((all.len() > NAMED).then(|| format!("{} more", all.len() - NAMED)));
+        (!all.is_empty())
+            .then(|| Finding::warning(code, format!("{what}. {}. {advice}.", words::list(&names))))
+    };
+    kinds.into_iter().filter_map(finding).collect()
+}

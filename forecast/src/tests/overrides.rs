@@ -1,0 +1,81 @@
+use serde_json::{Value, json};
+use wco_ledger::{Line, Override, Standing};
+
+use super::{PUNCTUAL, books, dated, engine_of};
+use crate::apply_overrides;
+
+/// Each is of Alder's invoice 1, of which 100 was open, and lasts through April, unless it says otherwise.
+fn entry(mut own: Value) -> Override {
+    let number = own["number"].take().as_str().unwrap_or("1").to_owned();
+    let side = if number.starts_with('B') { "payable" } else { "receivable" };
+    let usual = json!({
+        "id": "00000000-0000-0000-0000-000000000000", "by": "x", "reason": "y", "at": "2026-03-20T00:00:00Z", "until": "2026-04-30",
+        "document": {"side": side, "party": "ALDER", "number": number, "open": "100"},
+    });
+    usual
+        .as_object()
+        .unwrap()
+        .iter()
+        .for_each(|(key, value)| _ = own.as_object_mut().unwrap().entry(key).or_insert(value.clone()));
+    serde_json::from_value(own).unwrap()
+}
+
+#[test]
+fn what_people_know_outranks_the_ledger() {
+    use Standing::*;
+    let promise = |date: &str| json!({"kind": "promise", "date": date});
+    let cases = [
+        (vec![], "04-15 80", vec![]),
+        (vec![promise("2026-04-07")], "04-07 80", vec![InForce]),
+        (vec![promise("2026-04-07"), promise("2026-04-09")], "04-09 80", vec![InForce]),
+        (
+            vec![json!({"kind": "expected", "date": "2026-05-04"}), promise("2026-04-07")],
+            "05-04 80",
+            vec![InForce, InForce],
+        ),
+        // 20 of it has been paid since.
+        (
+            vec![json!({"kind": "promise", "date": "2026-04-07", "amount": "50"})],
+            "04-07 30, 04-15 50",
+            vec![InForce],
+        ),
+        (vec![json!({"kind": "promise", "date": "2026-03-27", "amount": "20"})], "04-15 80", vec![Done]),
+        (vec![promise("2026-03-31")], "04-15 80", vec![Broken]),
+        (
+            vec![json!({"kind": "promise", "date": "2026-04-07", "until": "2026-03-30"})],
+            "04-15 80",
+            vec![Expired],
+        ),
+        (vec![json!({"kind": "dispute", "number": "7"})], "04-15 80", vec![Gone]),
+        (vec![json!({"kind": "dispute", "number": "2"})], "04-15 80", vec![Done]),
+        (vec![json!({"kind": "dispute", "until": "2026-02-01"})], "04-15 80", vec![]),
+    ];
+    let invoices = "invoice,customer,issued,due,amount,open_amount\n1,Alder,2026-03-16,2026-04-15,100,80\n2,Alder,2026-03-16,2026-04-15,9,0";
+    for (entries, expected, standings) in cases {
+        let mut books = books(PUNCTUAL, &[("receivables", invoices)]);
+        apply_overrides(&mut books, entries.iter().cloned().map(entry).collect());
+        assert_eq!(
+            books.overrides.iter().map(|it| it.standing).collect::<Vec<_>>(),
+            standings,
+            "{entries:?}"
+        );
+        assert_eq!(dated(&engine_of(books), Line::OpenReceivables), expected, "{entries:?}");
+    }
+}
+
+#[test]
+fn holds_dates_and_lines_move_payments() {
+    let bills = "invoice,supplier,issued,due,amount\nB1,Alder,2026-03-16,2026-04-15,100\nB2,Alder,2026-03-16,2026-04-15,30";
+    let mut books = books("payment_runs = ['thursday']", &[("payables", bills)]);
+    let entries = [
+        json!({"kind": "hold", "number": "B1"}),
+        json!({"kind": "expected", "number": "B2", "date": "2026-04-06"}),
+        json!({"kind": "line", "name": "Legal fees", "amount": "-12", "date": "2026-04-11"}),
+    ];
+    apply_overrides(&mut books, entries.map(entry).into());
+    let engine = engine_of(books);
+    assert_eq!(
+        [Line::OpenPayables, Line::Scheduled].map(|line| dated(&engine, line)),
+        ["04-06 -30", "04-13 -12"]
+    );
+}

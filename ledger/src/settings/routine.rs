@@ -1,0 +1,57 @@
+//! The company's own calendar of payment runs and tax returns.
+
+use rust_decimal::Decimal;
+use serde::Deserialize;
+
+use crate::Month;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RunDay {
+    #[serde(alias = "Monday")]
+    Monday,
+    #[serde(alias = "Tuesday")]
+    Tuesday,
+    #[serde(alias = "Wednesday")]
+    Wednesday,
+    #[serde(alias = "Thursday")]
+    Thursday,
+    #[serde(alias = "Friday")]
+    Friday,
+}
+
+/// When the tax in sales, less that in purchases, is paid over.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TaxCalendar {
+    pub period: TaxPeriod,
+    /// From a period's last day to its payment.
+    pub days_to_pay: u16,
+    /// The number of any month in which a period ends.
+    #[serde(default = "december")]
+    pub ends_in_month: u8,
+    /// By the return for the last period that has ended. Negative for a refund.
+    pub owed: Option<Decimal>,
+}
+
+fn december() -> u8 {
+    12
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TaxPeriod {
+    Monthly,
+    Quarterly,
+    Yearly,
+}
+
+impl TaxCalendar {
+    pub fn months(&self) -> i32 {
+        [1, 3, 12][self.period as usize]
+    }
+
+    pub fn ends_in(&self, month: Month) -> bool {
+        (month.number() - i32::from(self.ends_in_month)) % self.months() == 0
+    }
+}

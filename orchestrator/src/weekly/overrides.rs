@@ -1,0 +1,198 @@
+//! Entering, listing and removing what people know.
+
+use rust_decimal::Decimal;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use wco_forecast::{DAYS, YEAR_DAYS, apply_overrides};
+use wco_ledger::{Books, Currency, Date, DocumentName, Knowledge, Money, Overridden, Override, Side, words};
+
+use super::{checked, new_id};
+use crate::{Error, Fault, History, clock};
+
+/// A dated override outlives its day by this long, so that it is seen if it is broken.
+const GRACE_DAYS: i32 = 14;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum OverrideKind {
+    Promise,
+    Dispute,
+    Expected,
+    Hold,
+    Line,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewOverride {
+    pub kind: OverrideKind,
+    /// An invoice's or bill's number, or a line's name.
+    pub subject: String,
+    /// These three are needed only where two open documents have that number. A part of a name will do.
+    pub party: Option<String>,
+    pub entity: Option<String>,
+    pub side: Option<Side>,
+    pub date: Option<Date>,
+    /// The part that is promised, or a line's cash, with in positive. In the company's currency.
+    #[schemars(with = "Option<String>")]
+    pub amount: Option<Decimal>,
+    /// Of a line, as in the schedule.
+    pub category: Option<String>,
+    pub reason: String,
+    /// By default two weeks after its date, or else 13 weeks after the latest books'.
+    pub until: Option<Date>,
+}
+
+impl History {
+    /// As they stand against the latest books, whose currency is given too.
+    pub async fn overrides(&self) -> Result<(Vec<Overridden>, Currency), Error> {
+        let mut books = self.latest_books().await?;
+        apply_overrides(&mut books, self.store.entries(self.only_company()?, None).await?);
+        Ok((books.overrides, books.settings.currency))
+    }
+
+    /// It must fit the latest books, and counts from the next run.
+    pub async fn add_override(&self, new: &NewOverride, by: &str) -> Result<(Override, Currency), Error> {
+        let books = self.latest_books().await?;
+        let knowledge = knowledge(new, &books)?;
+        let until =
+            new.until.unwrap_or(knowledge.date().map_or(books.as_of + DAYS as i32, |date| date + GRACE_DAYS));
+        if until < books.as_of {
+            return Err(invalid(format!(
+                "It would expire before the books' date, {}. Give a later day.",
+                books.as_of
+            )));
+        }
+        let reason = checked("The reason", &new.reason, 300)?;
+        let entry = Override { id: new_id(), knowledge, by: by.to_owned(), reason, at: clock::now(), until };
+        self.store.add_entry(&books.settings.id, entry.id, &entry).await?;
+        Ok((entry, books.currency()))
+    }
+
+    pub async fn remove_override(&self, name: &str, by: &str) -> Result<Override, Error> {
+        self.withdraw("override", name, by, |it: &Override| it.id).await
+    }
+}
+
+fn invalid(message: impl Into<String>) -> Error {
+    Fault::Invalid.saying(message)
+}
+
+fn knowledge(new: &NewOverride, books: &Books) -> Result<Knowledge, Error> {
+    let (first, last, currency) = (books.as_of + 1, books.as_of + 2 * YEAR_DAYS, books.currency());
+    let date = || {
+        let date = new.date.filter(|date| (first..=last).contains(date));
+        date.ok_or_else(|| {
+            invalid(format!("It needs a date after the latest books'. Give one from {first} to {last}."))
+        })
+    };
+    let is_usable =
+        |it: Decimal| !it.is_zero() && it.abs() <= Money::LIMIT.into() && currency.round(it).decimal() == it;
+    let amount = new.amount.map(|it| {
+        if is_usable(it) {
+            Ok(currency.round(it))
+        } else {
+            Err(invalid(format!(
+                "{it} is not an amount of {currency}. Give one that is not zero, with at most {} decimals.",
+                currency.decimals()
+            )))
+        }
+    });
+    let amount = amount.transpose()?;
+    if amount.is_some() && !matches!(new.kind, OverrideKind::Promise | OverrideKind::Line) {
+        return Err(invalid("Only a promise or a line has an amount. Leave it out."));
+    }
+    Ok(match new.kind {
+        OverrideKind::Promise => {
+            let document = document(new, books, Some(Side::Receivable))?;
+            if amount.is_some_and(|part| part.is_negative() || part > document.open) {
+                let open = words::exact_money(document.open, currency);
+                return Err(invalid(format!(
+                    "{open} is open on {}. Promise a part of that, or give no amount.",
+                    document.number
+                )));
+            }
+            Knowledge::Promise { document, date: date()?, amount }
+        }
+        OverrideKind::Dispute => Knowledge::Dispute { document: document(new, books, new.side)? },
+        OverrideKind::Expected => {
+            Knowledge::Expected { document: document(new, books, new.side)?, date: date()? }
+        }
+        OverrideKind::Hold => Knowledge::Hold { document: document(new, books, Some(Side::Payable))? },
+        OverrideKind::Line => Knowledge::Line {
+            name: checked("A line's name", &new.subject, 100)?,
+            amount: amount
+                .ok_or_else(|| invalid("A line needs an amount, with a minus sign for cash going out."))?,
+            date: date()?,
+            category: new
+                .category
+                .as_deref()
+                .map(|it| checked("A category", &it.to_lowercase(), 40))
+                .transpose()?,
+        },
+    })
+}
+
+fn document(new: &NewOverride, books: &Books, only: Option<Side>) -> Result<DocumentName, Error> {
+    let (number, mut found) =
+        (checked("A document's number", &new.subject, 100)?, Vec::<DocumentName>::new());
+    for (side, ledger) in Side::BOTH
+        .into_iter()
+        .filter(|&it| only.is_none_or(|only| only == it))
+        .filter_map(|it| Some((it, books.ledger(it)?)))
+    {
+        for (_, it) in
+            ledger.open().filter(|(_, it)| it.open.is_positive() && it.number.eq_ignore_ascii_case(&number))
+        {
+            let (party, entity) = (
+                ledger.parties.name(it.party).to_owned(),
+                it.entity.map(|it| ledger.entities.name(it).to_owned()),
+            );
+            match found
+                .iter_mut()
+                .find(|other| (other.side, &other.party, &other.entity) == (side, &party, &entity))
+            {
+                Some(instalment) => instalment.open += it.open,
+                None => found.push(DocumentName {
+                    side,
+                    party,
+                    number: it.number.to_string(),
+                    entity,
+                    open: it.open,
+                }),
+            }
+        }
+    }
+    narrow(&mut found, new.party.as_deref(), |it| &it.party);
+    narrow(&mut found, new.entity.as_deref(), |it| it.entity.as_deref().unwrap_or_default());
+    let noun = only.map_or("invoice or bill", |side| ["invoice", "bill"][side as usize]);
+    let whose = new.party.as_ref().map(|party| format!(" of {party}")).unwrap_or_default();
+    let describe = |it: &DocumentName| {
+        format!(
+            "{}{} in {}",
+            it.party,
+            it.entity.as_ref().map(|it| format!(" ({it})")).unwrap_or_default(),
+            it.side.table().name()
+        )
+    };
+    match found.as_slice() {
+        [one] => Ok(one.clone()),
+        [] => Err(invalid(format!(
+            "No open {noun}{whose} is numbered {number} in the books of {}, so nothing was saved. Check the number.",
+            words::date(books.as_of)
+        ))),
+        several => Err(invalid(format!(
+            "{number} is open for {}. Name the party, the entity or the ledger.",
+            words::list(&several.iter().take(5).map(describe).collect::<Vec<_>>())
+        ))),
+    }
+}
+
+/// To those of that very name if there are any, and else to those whose name holds it.
+fn narrow(found: &mut Vec<DocumentName>, wanted: Option<&str>, name: fn(&DocumentName) -> &str) {
+    let Some(wanted) = wanted.map(|it| it.trim().to_lowercase()) else { return };
+    let has_exact = found.iter().any(|it| name(it).to_lowercase() == wanted);
+    found.retain(|it| {
+        if has_exact { name(it).to_lowercase() == wanted } else { name(it).to_lowercase().contains(&wanted) }
+    });
+}

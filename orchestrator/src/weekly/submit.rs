@@ -1,0 +1,66 @@
+//! The pack that goes to the lender, and freezing it.
+
+use wco_report::{ExpectedFlows, Pack, Report, State, Submission};
+
+use crate::{Error, Fault, History, clock};
+
+/// What a workbook is made from, besides its report.
+pub struct Sendable {
+    pub flows: Vec<ExpectedFlows>,
+    pub pack: Pack,
+}
+
+impl History {
+    /// As it was frozen, if the run was submitted, and else as things stand.
+    pub async fn pack(&self, report: &Report) -> Result<Pack, Error> {
+        if let Some(frozen) = self.store.pack(&report.company_id, report.run).await? {
+            return Ok(frozen);
+        }
+        let mut advice = report.recommendations.clone();
+        self.apply_decisions(&report.summary(), &mut advice).await?;
+        let in_state = |state| advice.iter().filter(|it| it.state == state).map(|it| it.id.clone()).collect();
+        Ok(Pack {
+            submission: None,
+            review: self.review_afresh(report).await?,
+            accepted: in_state(State::Locked),
+            rejected: in_state(State::Rejected),
+        })
+    }
+
+    pub async fn sendable(&self, report: &Report) -> Result<Sendable, Error> {
+        Ok(Sendable {
+            flows: self.store.flows(&report.company_id, report.run).await?,
+            pack: self.pack(report).await?,
+        })
+    }
+
+    /// Like [`History::report`], but it never guesses the company.
+    pub async fn to_submit(&self, run: &str) -> Result<Report, Error> {
+        if run == History::LATEST {
+            self.only_company()?;
+        }
+        self.report(run).await
+    }
+
+    /// Submitting a run again changes nothing, and gives its first submission.
+    pub async fn submit(&self, report: &Report, by: &str) -> Result<Submission, Error> {
+        if report.incomplete {
+            return Err(Fault::Conflict.saying("This run left out rows that could not be read, so it cannot be submitted. Mend them, and run again."));
+        }
+        let submission =
+            Submission { run: report.run, as_of: report.as_of, by: by.to_owned(), at: clock::now() };
+        let pack = Pack { submission: Some(submission.clone()), ..self.pack(report).await? };
+        self.store.submit(&report.company_id, &submission, &pack).await?;
+        Ok(self.pack(report).await?.submission.unwrap_or(submission))
+    }
+
+    /// The latest books first.
+    pub async fn submissions(&self) -> Result<Vec<Submission>, Error> {
+        let mut all: Vec<Submission> = Vec::new();
+        for company in &self.companies {
+            all.extend(self.store.entries(company, None).await?);
+        }
+        all.sort_by_key(|it| std::cmp::Reverse((it.as_of, it.at)));
+        Ok(all)
+    }
+}

@@ -1,0 +1,300 @@
+//! Puts the ledgers', the schedule's and the bank's entries together as one variance.
+
+use std::cmp::Reverse;
+
+use rust_decimal::prelude::ToPrimitive;
+use wco_ledger::{Books, Date, Line, Money, Side, words};
+use wco_report::{
+    BankRule, ExpectedFlows, LineVariance, RunId, Sort, Split, ToleranceTest, Variance, VarianceItem,
+    VarianceLine, WeekVariance,
+};
+
+use crate::bank::{self, BankLine, Clues, side_sort};
+use crate::settlements::Settlements;
+use crate::{ledgers, revalued, scheduled};
+
+/// A forecast, and the books from its date to now.
+pub struct Period<'a> {
+    pub baseline: RunId,
+    pub submitted: bool,
+    pub flows: &'a [ExpectedFlows],
+    /// The forecast's own books first and the latest last, so at least two.
+    pub(crate) series: Vec<&'a Books>,
+}
+
+impl<'a> Period<'a> {
+    /// `between` is the oldest first.
+    pub fn new(
+        (baseline, submitted): (RunId, bool),
+        flows: &'a [ExpectedFlows],
+        then: &'a Books,
+        between: &[&'a Books],
+        now: &'a Books,
+    ) -> Period<'a> {
+        let between = between.iter().copied().filter(|it| then.as_of < it.as_of && it.as_of < now.as_of);
+        Period {
+            baseline,
+            submitted,
+            flows,
+            series: [then].into_iter().chain(between).chain([now]).collect(),
+        }
+    }
+
+    pub(crate) fn then(&self) -> &'a Books {
+        self.series[0]
+    }
+
+    pub(crate) fn now(&self) -> &'a Books {
+        self.series[self.series.len() - 1]
+    }
+
+    pub(crate) fn holds(&self, day: Date) -> bool {
+        self.then().as_of < day && day <= self.now().as_of
+    }
+
+    pub(crate) fn within(&self, expected: &ExpectedFlows) -> Flows {
+        expected.flows.iter().copied().filter(|it| self.holds(it.0)).collect()
+    }
+}
+
+pub(crate) type Flows = Vec<(Date, Money)>;
+
+#[derive(Clone)]
+pub(crate) struct Entry {
+    pub line: VarianceLine,
+    /// Whether it counts as receipts or as payments. None for financing and the like.
+    pub side: Option<Side>,
+    pub name: String,
+    pub document: String,
+    pub forecast: Flows,
+    pub actual: Flows,
+    pub permanent: Money,
+    pub note: String,
+}
+
+impl Entry {
+    pub fn new(line: VarianceLine, side: Option<Side>, name: &str) -> Entry {
+        let (document, note, forecast, actual) = Default::default();
+        Entry { line, side, name: name.to_owned(), document, forecast, actual, permanent: Money::ZERO, note }
+    }
+
+    pub fn side_of(amount: Money) -> Side {
+        if amount.is_positive() { Side::Receivable } else { Side::Payable }
+    }
+
+    fn split(&self) -> Split {
+        let [forecast, actual] =
+            [&self.forecast, &self.actual].map(|flows| flows.iter().map(|it| it.1).sum());
+        Split::new(forecast, actual, self.permanent)
+    }
+
+    /// Cash that nobody forecast.
+    fn unforeseen(self, date: Date, amount: Money) -> Entry {
+        Entry { actual: vec![(date, amount)], permanent: amount, ..self }
+    }
+}
+
+pub fn variance(period: &Period<'_>, rules: &[BankRule]) -> Variance {
+    let (then, now) = (period.then(), period.now());
+    let mut settled = Side::BOTH.map(|side| Settlements::of(&period.series, side));
+    let mut lines = bank::lines(period);
+    bank::sort(&mut lines, rules, clues(period, &settled));
+    let covered = bank::covered(period, &lines);
+    let is_whole =
+        !covered.is_empty() && covered.len() == now.accounts.iter().filter(|it| !it.restricted).count();
+    let sorted = |sort| -> Flows {
+        lines
+            .iter()
+            .filter(|it| it.sort.as_ref().is_some_and(|it| it.0 == sort))
+            .map(|it| (it.movement.date, it.amount))
+            .collect()
+    };
+    let mut entries = scheduled::entries(period, &lines, |name| {
+        is_whole || covered.iter().any(|it| Some(it.name.as_str()) == name)
+    });
+    for (side, settled) in Side::BOTH.into_iter().zip(&mut settled) {
+        let mut own = settled
+            .as_mut()
+            .map_or_else(|| unknown(period, side), |it| ledgers::open_documents(period, side, it));
+        let from_bank = if settled.is_none() { sorted(side_sort(side)) } else { Vec::new() };
+        own.extend(ledgers::new_business(period, side, settled.as_ref(), from_bank));
+        if is_whole && settled.is_some() {
+            let posted = own.iter().flat_map(|it| &it.actual).map(|&(date, amount)| (date, -amount));
+            let actual = sorted(side_sort(side)).into_iter().chain(posted).collect();
+            let note = "not yet posted or cleared, or among the unclassified lines".to_owned();
+            let name = ["From customers", "To suppliers"][side as usize];
+            own.push(Entry { actual, note, ..Entry::new(VarianceLine::BankLessLedgers, Some(side), name) });
+        }
+        entries.extend(own);
+    }
+    entries.push(facility(period, sorted(Sort::Facility)));
+    entries.extend(lines.iter().filter(|it| it.sort.is_none()).map(unclassified));
+    entries.extend(remainder(period, &entries, is_whole));
+    entries.retain(|it| it.split() != Split::default());
+    let inferred =
+        settled.iter().flatten().flat_map(|it| it.documents.values()).filter(|it| it.is_inferred).count();
+    Variance {
+        baseline: period.baseline,
+        submitted: period.submitted,
+        from: then.as_of,
+        to: now.as_of,
+        weeks: weeks(period, &entries),
+        opening_cash: then.opening_cash(),
+        closing_cash: now.opening_cash(),
+        tolerance: Side::BOTH.map(|side| tolerance(now, side, &entries)).into(),
+        transfers: sorted(Sort::Transfer).into_iter().map(|it| it.1.max(Money::ZERO)).sum(),
+        notes: notes(period, is_whole, inferred),
+        lines: VarianceLine::ALL.map(|line| by_line(line, &entries)).into(),
+    }
+}
+
+fn clues(period: &Period<'_>, settled: &[Option<Settlements<'_>>; 2]) -> Clues {
+    let mut clues = Clues::default();
+    for (side, all) in Side::BOTH.into_iter().zip(settled).filter_map(|(side, it)| Some((side, it.as_ref()?)))
+    {
+        all.parties.iter().for_each(|(_, name)| clues.name(name, side_sort(side)));
+        for &(date, amount) in all.documents.values().flat_map(|it| &it.cash) {
+            clues.amount((date, side.cash(amount)), side_sort(side), "");
+        }
+    }
+    for item in period.flows.iter().filter(|it| it.line == Line::Scheduled) {
+        clues.name(&item.name, Sort::Scheduled);
+        let near = item.flows.iter().filter(|it| it.0 - period.now().as_of <= 7);
+        near.for_each(|&flow| clues.amount(flow, Sort::Scheduled, &item.name));
+    }
+    clues.amount((period.now().as_of, drawn_since(period)), Sort::Facility, "");
+    clues
+}
+
+/// The forecast for a ledger that the later books lack.
+fn unknown(period: &Period<'_>, side: Side) -> Vec<Entry> {
+    let forecast = period
+        .flows
+        .iter()
+        .filter(|it| it.line == Line::open(side))
+        .flat_map(|it| period.within(it))
+        .collect();
+    let note = format!("these books have no {}", side.table().name());
+    vec![Entry { forecast, note, ..Entry::new(VarianceLine::of(Line::open(side)), Some(side), "Not known") }]
+}
+
+fn drawn_since(period: &Period<'_>) -> Money {
+    let [then, now] =
+        [period.then(), period.now()].map(|it| it.settings.facility.as_ref().map(|it| it.drawn));
+    now.zip(then).map_or(Money::ZERO, |(now, then)| now - then)
+}
+
+fn facility(period: &Period<'_>, from_bank: Flows) -> Entry {
+    let (actual, note) = match from_bank.is_empty() {
+        true => (vec![(period.now().as_of, drawn_since(period))], "by `drawn` in the settings"),
+        false => (from_bank, "by the bank's lines"),
+    };
+    Entry {
+        actual,
+        note: note.to_owned(),
+        ..Entry::new(VarianceLine::Facility, None, "Draws less repayments")
+    }
+}
+
+fn unclassified(line: &BankLine<'_>) -> Entry {
+    let text = [line.movement.text.as_str(), &line.movement.reference].join(" ");
+    let entry = Entry::new(VarianceLine::Unclassified, Some(Entry::side_of(line.amount)), text.trim());
+    let document = format!("{}, {}", line.account.name, words::day_and_month(line.movement.date));
+    Entry { document, note: "no rule sorts it".to_owned(), ..entry }
+        .unforeseen(line.movement.date, line.amount)
+}
+
+/// What it takes for the actuals to add up to the change in cash.
+fn remainder(period: &Period<'_>, entries: &[Entry], is_whole: bool) -> Vec<Entry> {
+    let (then, now) = (period.then(), period.now());
+    let Some(change) = now.opening_cash().zip(then.opening_cash()).map(|(now, then)| now - then) else {
+        return Vec::new();
+    };
+    let free = then.accounts.iter().filter(|it| !it.restricted);
+    let exchange: Money = free.map(|it| revalued(it.balance, it.currency, then, now) - it.balance).sum();
+    let rest = change - exchange - entries.iter().map(|it| it.split().actual).sum();
+    let (side, note) = match is_whole {
+        true => (None, "exchange differences, or transfers with only one side here"),
+        false => (Some(Entry::side_of(rest)), "supply a statement of each account for these days"),
+    };
+    let other = Entry {
+        note: note.to_owned(),
+        ..Entry::new(VarianceLine::Unclassified, side, "Other change in cash")
+    };
+    let on_balances = Entry::new(VarianceLine::Unclassified, None, "Exchange rates on balances");
+    vec![other.unforeseen(now.as_of, rest), on_balances.unforeseen(now.as_of, exchange)]
+}
+
+fn by_line(line: VarianceLine, entries: &[Entry]) -> LineVariance {
+    let item = |it: &Entry| VarianceItem {
+        name: it.name.clone(),
+        document: it.document.clone(),
+        split: it.split(),
+        note: it.note.clone(),
+    };
+    let mut items: Vec<_> = entries.iter().filter(|it| it.line == line).map(item).collect();
+    items.sort_by_key(|it| Reverse(it.split.variance().abs()));
+    if items.len() > LineVariance::LISTED {
+        let rest = items.split_off(LineVariance::LISTED);
+        let (name, split) = (words::count(rest.len(), "smaller item"), rest.iter().map(|it| it.split).sum());
+        items.push(VarianceItem { name, document: String::new(), split, note: String::new() });
+    }
+    LineVariance { line, split: items.iter().map(|it| it.split).sum(), items }
+}
+
+fn weeks(period: &Period<'_>, entries: &[Entry]) -> Vec<WeekVariance> {
+    let (from, to) = (period.then().as_of, period.now().as_of);
+    let zeros = vec![Money::ZERO; VarianceLine::ALL.len()];
+    let week = |start: Date| WeekVariance {
+        end: (start + 6).min(to),
+        forecast: zeros.clone(),
+        actual: zeros.clone(),
+    };
+    let mut weeks: Vec<_> = (from + 1).through(to).step_by(7).map(week).collect();
+    for entry in entries {
+        let place = |date: Date| (date.clamp(from + 1, to) - from - 1) as usize / 7;
+        entry
+            .forecast
+            .iter()
+            .for_each(|&(date, amount)| weeks[place(date)].forecast[entry.line as usize] += amount);
+        entry
+            .actual
+            .iter()
+            .for_each(|&(date, amount)| weeks[place(date)].actual[entry.line as usize] += amount);
+    }
+    weeks
+}
+
+/// Only a miss that leaves less cash can fail.
+fn tolerance(books: &Books, side: Side, entries: &[Entry]) -> ToleranceTest {
+    let total: Split = entries.iter().filter(|it| it.side == Some(side)).map(Entry::split).sum();
+    let allowed = [books.settings.tolerance.receipts, books.settings.tolerance.payments][side as usize];
+    ToleranceTest {
+        side,
+        forecast: total.forecast,
+        actual: total.actual,
+        miss: total.variance().share_of(total.forecast.abs()).and_then(|it| it.round_dp(4).to_f64()),
+        allowed: allowed.to_f64(),
+        passes: -total.variance().decimal() <= total.forecast.abs() * allowed,
+    }
+}
+
+fn notes(period: &Period<'_>, is_whole: bool, inferred: usize) -> Vec<String> {
+    let has_cash = period.then().opening_cash().and(period.now().opening_cash()).is_some();
+    let source = match is_whole {
+        true => "Actuals come from the ledgers and the bank's statements, which cover every account.",
+        false if has_cash => {
+            "Statements do not show all that moved on every account. Actuals come from the ledgers, a scheduled item with no bank line is taken as paid, and the rest of the change in cash is unclassified."
+        }
+        false => {
+            "Without balances at both dates, actuals come from the ledgers, scheduled items are taken as paid, and nothing ties them to cash."
+        }
+    };
+    let inferred = (inferred > 0).then(|| {
+        format!(
+            "On {}, cash is inferred from a fall in the open amount, which a credit would also cause.",
+            words::count(inferred, "document")
+        )
+    });
+    [source.to_owned()].into_iter().chain(inferred).collect()
+}
