@@ -149,8 +149,8 @@ impl<'a> Settlements<'a> {
     fn settle(&mut self, steps: &BTreeMap<Key<'a>, Step>, [from, to]: [Date; 2], is_first: bool) {
         let closed = || steps.values().filter(|it| !it.before.is_zero() && it.after.is_zero());
         // A ledger that keeps what is settled drops only what is void. An aging report drops both.
-        let keeps_settled =
-            closed().filter(|it| it.is_listed).count() > closed().filter(|it| !it.is_listed).count();
+        let listed = closed().filter(|it| it.is_listed).count();
+        let keeps_settled = listed > 0 && listed >= closed().filter(|it| !it.is_listed).count();
         let mut applied: HashMap<PartyId, Money> = HashMap::default();
         for (key, step) in steps
             .iter()

@@ -6,6 +6,7 @@ mod books;
 mod jobs;
 mod postgres;
 mod walk;
+mod weekly;
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
