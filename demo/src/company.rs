@@ -7,7 +7,7 @@ use crate::table::csv;
 /// Across the unrestricted accounts.
 pub const OPENING_CASH: i64 = 1_539_250;
 /// The same a week earlier, two weeks earlier, and so on.
-pub const EARLIER_CASH: [i64; 5] = [1_712_480, 1_468_900, 1_805_360, 1_591_020, 1_874_610];
+pub const EARLIER_CASH: [i64; 5] = [1_857_230, 1_491_210, 1_629_070, 1_091_970, 1_587_050];
 pub const MINIMUM_CASH: i64 = 1_000_000;
 
 // The two lumps that cause the squeeze. Both fall in week 7.

@@ -69,7 +69,39 @@ pub fn group_findings(books: &Books, group: Option<&Group>) -> Vec<Finding> {
         );
         Finding::warning("intercompany_mismatch", message)
     });
-    unknown.chain(mismatches).collect()
+    unknown.chain(mismatches).chain(short_month(books)).chain(lone_entities(books, group)).collect()
+}
+
+/// A month that is summed from fewer entities than the one before understates the run rate.
+fn short_month(books: &Books) -> Option<Finding> {
+    let summed = || books.financials.iter().filter(|it| it.is_summed);
+    let (month, lacking) = summed()
+        .zip(summed().skip(1))
+        .filter_map(|(before, row)| {
+            let is_kept = |name: &str| row.entities.iter().any(|it| it.entity.eq_ignore_ascii_case(name));
+            Some((row.month, before.entities.iter().find(|it| !is_kept(&it.entity))?))
+        })
+        .last()?;
+    let message = format!(
+        "The financials have no row for {} in {month}, so that month is the sum of the other entities. Add the row, with zeros if it had no business.",
+        lacking.entity
+    );
+    Some(Finding::warning("entity_month_missing", message))
+}
+
+/// One with stock or monthly figures, and with no cash and no open document, is probably another spelling.
+fn lone_entities(books: &Books, group: Option<&Group>) -> Option<Finding> {
+    let group = group?;
+    let has_position = |name: &str| group.positions.iter().any(|it| it.entity == name);
+    let entities = books.entities();
+    let (placed, lone): (Vec<_>, Vec<_>) =
+        entities.iter().map(|(_, name)| name.to_owned()).partition(|it| has_position(it));
+    let message = format!(
+        "No account or open document belongs to {}, while some belong to {}. If these are the same entities, spell them alike.",
+        words::list(&lone),
+        words::list(&placed)
+    );
+    (!lone.is_empty() && !placed.is_empty()).then(|| Finding::warning("unknown_entity", message))
 }
 
 fn positions(books: &Books, entities: &Names<EntityId>) -> Vec<EntityCurrency> {

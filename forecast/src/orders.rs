@@ -12,8 +12,7 @@ impl Forecaster<'_> {
     pub fn orders(&mut self, streams: &[Stream]) -> Vec<(usize, Vec<Flow>)> {
         let usual_terms = streams.iter().map(|stream| stream.share * f64::from(stream.terms)).sum();
         let (books, side) = (self.books, self.side);
-        let orders = books.orders.iter().enumerate().filter(|(_, order)| order.side == side);
-        orders.map(|(at, order)| (at, self.order(order, usual_terms))).collect()
+        books.outside_orders(side).map(|(at, order)| (at, self.order(order, usual_terms))).collect()
     }
 
     /// An order without terms takes its party's, else the ledger's mean.

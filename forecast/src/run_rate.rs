@@ -55,6 +55,13 @@ impl RunRate {
     }
 }
 
+/// CEI = (opening + sales − closing) ÷ (opening + sales − closing not yet due), which is what was settled over that
+/// and what is still overdue.
+pub fn collection_effectiveness(settled: Money, overdue: Money) -> Option<f64> {
+    let (settled, overdue) = (settled.max(Money::ZERO), overdue.max(Money::ZERO));
+    Some(words::round(settled.share_of(settled + overdue)?.to_f64()?, 3))
+}
+
 #[cfg(test)]
 mod tests {
     use rust_decimal::dec;
@@ -69,11 +76,4 @@ mod tests {
         assert_eq!(RunRate::days(balance, Share::NONE, Some(dec!(200000))), Some(36.0));
         assert_eq!(RunRate::days(balance, Share::NONE, Some(dec!(0))), None);
     }
-}
-
-/// CEI = (opening + sales − closing) ÷ (opening + sales − closing not yet due), which is what was settled over that
-/// and what is still overdue.
-pub fn collection_effectiveness(settled: Money, overdue: Money) -> Option<f64> {
-    let (settled, overdue) = (settled.max(Money::ZERO), overdue.max(Money::ZERO));
-    Some(words::round(settled.share_of(settled + overdue)?.to_f64()?, 3))
 }

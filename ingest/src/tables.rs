@@ -48,7 +48,7 @@ pub fn financials(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Lo
                 row.note(&UNFINISHED_MONTH, || month.to_string());
                 return None;
             }
-            let entity = row.string(entity);
+            let entity = row.string(entity).filter(|it| !WHOLE_GROUP.contains(&it.to_lowercase().as_str()));
             let line = *lines
                 .entry((month, kind == MonthKind::Plan, entity.as_deref().map(str::to_lowercase)))
                 .or_insert(row.origin.line);
@@ -75,6 +75,9 @@ pub fn financials(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Lo
     months.dedup_by(join_entities);
     months
 }
+
+/// As an entity, these name the whole company.
+const WHOLE_GROUP: [&str; 6] = ["total", "totals", "grand total", "group", "consolidated", "all"];
 
 /// A month is its row with no entity, which comes first, or else the sum of its entities' rows.
 fn join_entities(next: &mut MonthFigures, whole: &mut MonthFigures) -> bool {

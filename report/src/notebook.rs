@@ -34,7 +34,7 @@ pub struct Pack {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct BankRule {
     pub id: EntryId,
-    pub contains: String,
+    pub text: String,
     pub to: Sort,
     /// For `scheduled`, the item's name. One that is not in the schedule becomes an item that was not forecast.
     pub item: Option<String>,

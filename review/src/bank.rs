@@ -72,7 +72,7 @@ fn plain(text: &str) -> String {
 }
 
 fn fits(rule: &BankRule, text: &str) -> bool {
-    text.contains(plain(&rule.contains).trim())
+    text.contains(plain(&rule.text).trim())
 }
 
 /// Of the statements in these books, whatever their dates.

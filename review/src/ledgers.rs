@@ -20,10 +20,11 @@ pub(crate) fn open_documents<'a>(
         let forecast = forecasts.remove(key).unwrap_or_default();
         let (expected, paid) = (side.cash(forecast.iter().map(|it| it.1).sum()), it.paid());
         let credit = credits.entry(key.party).or_default();
-        let credited = (*credit).min(it.closing).min(expected - paid - it.lost).max(Money::ZERO);
+        let credited =
+            (*credit).min(it.closing).min(expected - paid - it.lost - it.posted_late).max(Money::ZERO);
         *credit -= credited;
         let exchange = it.revalued * paid.share_of(paid + it.closing).unwrap_or_default();
-        let lost = it.lost + credited + period.now().currency().round(exchange);
+        let lost = it.lost + it.posted_late + credited + period.now().currency().round(exchange);
         Entry {
             line: VarianceLine::of(Line::open(side)),
             side: Some(side),
@@ -61,6 +62,9 @@ fn note(period: &Period<'_>, it: &Settlement, credited: Money, expected: Money) 
     let (money, lost) = (|amount| words::money(amount, period.now().currency()), it.lost + credited);
     let parts = [
         it.is_inferred.then(|| "taken as paid, since less is open".to_owned()),
+        it.posted_late
+            .is_positive()
+            .then(|| format!("{} was paid before the forecast, and posted since", money(it.posted_late))),
         lost.is_positive().then(|| format!("{} credited, written off or cancelled", money(lost))),
         lost.is_negative().then(|| format!("{} added to it", money(-lost))),
         (!it.revalued.is_zero()).then(|| "its exchange rate moved".to_owned()),

@@ -134,9 +134,12 @@ fn balances_of(then: &Books, now: &Books, side: Option<usize>) -> Option<BTreeMa
         }
         return Some(all);
     };
-    let (settled, old, new) = (Settlements::of(&[then, now], side)?, then.ledger(side)?, now.ledger(side)?);
-    new.open()
-        .for_each(|(_, it)| all.entry(new.parties.name(it.party).to_lowercase()).or_default().now += it.open);
+    let (mut settled, old, new) =
+        (Settlements::of(&[then, now], side)?, then.ledger(side)?, now.ledger(side)?);
+    for (_, it) in new.open() {
+        let party = settled.party(new, it.party);
+        all.entry(settled.parties.name(party).to_lowercase()).or_default().now += it.open;
+    }
     for (_, it) in old.open() {
         let balance = all.entry(old.parties.name(it.party).to_lowercase()).or_default();
         (balance.then, balance.revalued) =

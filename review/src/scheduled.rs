@@ -10,7 +10,8 @@ use crate::Period;
 use crate::bank::BankLine;
 use crate::variance::{Entry, Flows};
 
-pub(crate) const ASSUMED: &str = "taken as scheduled, with no full statement to show it";
+pub(crate) const UNSEEN: &str = "no bank line is sorted to it";
+const ASSUMED: &str = "taken as scheduled, with no full statement to show it";
 
 #[derive(Default)]
 struct Item<'a> {
@@ -68,7 +69,7 @@ pub(crate) fn entries(
         let permanent = paid - period.now().currency().round(each * times);
         let note = match () {
             () if is_assumed => ASSUMED,
-            () if actual.is_empty() => "no bank line is sorted to it",
+            () if actual.is_empty() => UNSEEN,
             () if most.is_zero() => "not forecast for these days",
             () if times > forecast.len().into() => "sooner than forecast",
             () if times < forecast.len().into() => "fewer payments than forecast",

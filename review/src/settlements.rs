@@ -30,6 +30,8 @@ pub struct Settlement {
     pub cash: Vec<(Date, Money)>,
     /// Credited, written off or cancelled.
     pub lost: Money,
+    /// Paid by the first date, and posted only since.
+    pub posted_late: Money,
     /// What exchange rates took off it.
     pub revalued: Money,
     /// Some of its cash is known only from its open amount having fallen.
@@ -46,6 +48,8 @@ pub struct Settlements<'a> {
     pub parties: Names<PartyId>,
     /// None unless the ledger names entities at every date.
     entities: Option<Names<PartyId>>,
+    /// Each later name of a party, and its first.
+    renamed: HashMap<PartyId, PartyId>,
     pub documents: BTreeMap<Key<'a>, Settlement>,
     /// Each party's credits that are new and not yet applied.
     pub new_credits: HashMap<PartyId, Money>,
@@ -61,6 +65,8 @@ struct Step {
     after: Money,
     is_listed: bool,
     paid_on: Option<Date>,
+    /// Cash dated by the earlier day that only the later books have.
+    backdated: Money,
     payments: Vec<(Date, Money, PaymentKind)>,
 }
 
@@ -73,10 +79,12 @@ impl<'a> Settlements<'a> {
         let mut all = Settlements {
             parties: Names::default(),
             entities,
+            renamed: HashMap::default(),
             documents: BTreeMap::new(),
             new_credits: HashMap::default(),
         };
         for (at, pair) in ledgers.windows(2).enumerate() {
+            all.find_renamed(pair[0].1, pair[1].1);
             let steps = all.steps(side, pair[0], pair[1]);
             all.settle(&steps, [pair[0].0.as_of, pair[1].0.as_of], at == 0);
         }
@@ -86,6 +94,31 @@ impl<'a> Settlements<'a> {
         Some(all)
     }
 
+    /// By its first name.
+    pub fn party(&mut self, ledger: &Ledger, party: PartyId) -> PartyId {
+        let named = self.parties.intern(ledger.parties.name(party));
+        self.renamed.get(&named).copied().unwrap_or(named)
+    }
+
+    /// A name that has gone and one that has come are one party if they share a document's number, date and amount.
+    fn find_renamed(&mut self, old: &Ledger, new: &Ledger) {
+        let only_in = |own: &Ledger, other: &Ledger| -> Vec<bool> {
+            own.parties.iter().map(|(_, name)| other.parties.find(name).is_none()).collect()
+        };
+        let (has_gone, has_come) = (only_in(old, new), only_in(new, old));
+        let gone =
+            old.open().map(|(_, it)| it).filter(|it| has_gone[it.party.index()] && !it.number.is_empty());
+        let gone: HashMap<_, _> =
+            gone.map(|it| ((it.number.as_str(), it.issued, it.amount), it.party)).collect();
+        for it in new.documents.iter().filter(|it| has_come[it.party.index()]) {
+            if let Some(&before) = gone.get(&(it.number.as_str(), it.issued, it.amount)) {
+                let (first, later) =
+                    (self.party(old, before), self.parties.intern(new.parties.name(it.party)));
+                self.renamed.insert(later, first);
+            }
+        }
+    }
+
     pub fn key(&mut self, ledger: &Ledger, document: &'a Document) -> Key<'a> {
         let entity = self
             .entities
@@ -93,7 +126,7 @@ impl<'a> Settlements<'a> {
             .zip(document.entity)
             .map(|(all, own)| all.intern(ledger.entities.name(own)));
         Key {
-            party: self.parties.intern(ledger.parties.name(document.party)),
+            party: self.party(ledger, document.party),
             entity,
             number: &document.number,
             issued: document.number.is_empty().then_some(document.issued),
@@ -122,6 +155,17 @@ impl<'a> Settlements<'a> {
                     payment.amount,
                     payment.kind,
                 ));
+            }
+        }
+        for (ledger, is_later) in [(old, false), (new, true)] {
+            for payment in
+                ledger.payments.iter().filter(|it| it.date <= then.as_of && it.kind == PaymentKind::Cash)
+            {
+                if let Some(step) =
+                    steps.get_mut(&self.key(ledger, &ledger.documents[payment.document.index()]))
+                {
+                    step.backdated += if is_later { payment.amount } else { -payment.amount };
+                }
             }
         }
         for document in new.documents.iter().filter(|it| is_outside(it)) {
@@ -169,7 +213,15 @@ impl<'a> Settlements<'a> {
             let credit = applied.entry(key.party).or_default();
             let used = if key.is_credit { Money::ZERO } else { (*credit).min(fall.max(Money::ZERO)) };
             *credit -= used;
-            match fall - used {
+            let was_paid = step.payments.is_empty()
+                && step.backdated.is_zero()
+                && step.paid_on.is_some_and(|day| day <= from);
+            let late = if was_paid { fall } else { step.backdated }
+                .min(fall - used)
+                .min(step.carried)
+                .max(Money::ZERO);
+            it.posted_late += late;
+            match fall - used - late {
                 _ if key.is_credit => {}
                 fall if is_cash && fall.is_positive() => {
                     cash.push((step.paid_on.unwrap_or(to), fall));

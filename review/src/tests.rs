@@ -86,6 +86,13 @@ fn what_became_of_two_promised_invoices() {
             "",
             [48.0, -100.0, -2.0],
         ),
+        ("a customer with a new name", "1,Alder Inc.,~,100,,,\n2,Birch,~,50,,,", "", [0.0, -150.0, 0.0]),
+        (
+            "a part paid before the forecast, and posted since",
+            "1,Alder,~,100,,,\n2,Birch,~,50,,,",
+            "1,2026-04-03,30,cash",
+            [0.0, -120.0, -30.0],
+        ),
         ("paid after the second date", "1,Alder,~,100,,2026-04-13,\n2,Birch,~,50,,,", "", [0.0, -150.0, 0.0]),
     ];
     for (name, rows, payments, [actual, timing, permanent]) in cases {
@@ -101,6 +108,17 @@ fn what_became_of_two_promised_invoices() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn cash_that_is_posted_late_is_no_write_off() {
+    let payments = ("payments.csv", "side,invoice,date,amount\nreceivable,1,2026-04-03,100");
+    let (then, now) =
+        (books(3, &[("receivables.csv", PROMISED)]), books(10, &[("receivables.csv", PROMISED), payments]));
+    let all = settlements::Settlements::of(&[&then, &now], Side::Receivable).unwrap();
+    let found: Vec<_> =
+        all.documents.values().map(|it| (it.lost.to_f64(), it.posted_late.to_f64())).collect();
+    assert_eq!(found, [(0.0, 100.0), (0.0, 0.0)]);
 }
 
 #[test]
@@ -160,6 +178,7 @@ fn bank_lines_are_sorted_and_transfers_left_out() {
     ];
     let found = compared(&then, &now, &[]);
     assert_eq!(found.transfers.to_f64(), 420.0);
+    assert!(found.notes.concat().contains("No bank line shows Rent"), "{:?}", found.notes);
     assert_eq!(figures(&found, VarianceLine::Scheduled), [-470.0, -415.0, 70.0, -15.0]);
     assert_eq!(figures(&found, VarianceLine::BankLessLedgers), [0.0; 4]);
     assert_eq!(found.lines[VarianceLine::Unclassified as usize].items[0].name, "MONTHLY CHARGE");
@@ -167,7 +186,7 @@ fn bank_lines_are_sorted_and_transfers_left_out() {
     let (id, at) = (EntryId(uuid::Uuid::nil()), jiff::Timestamp::UNIX_EPOCH);
     let rule = BankRule {
         id,
-        contains: "monthly  charge".into(),
+        text: "monthly  charge".into(),
         to: Sort::Scheduled,
         item: Some("Bank fees".into()),
         by: "x".into(),

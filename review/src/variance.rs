@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use rust_decimal::prelude::ToPrimitive;
-use wco_ledger::{Books, Date, Line, Money, Side, words};
+use wco_ledger::{Account, Books, Date, Line, Money, Side, words};
 use wco_report::{
     BankRule, ExpectedFlows, LineVariance, RunId, Sort, Split, ToleranceTest, Variance, VarianceItem,
     VarianceLine, WeekVariance,
@@ -143,7 +143,7 @@ pub fn variance(period: &Period<'_>, rules: &[BankRule]) -> Variance {
         closing_cash: now.opening_cash(),
         tolerance: Side::BOTH.map(|side| tolerance(now, side, &entries)).into(),
         transfers: sorted(Sort::Transfer).into_iter().map(|it| it.1.max(Money::ZERO)).sum(),
-        notes: notes(period, is_whole, inferred),
+        notes: notes(period, &covered, inferred).into_iter().chain(unseen(&entries)).collect(),
         lines: VarianceLine::ALL.map(|line| by_line(line, &entries)).into(),
     }
 }
@@ -279,13 +279,32 @@ fn tolerance(books: &Books, side: Side, entries: &[Entry]) -> ToleranceTest {
     }
 }
 
-fn notes(period: &Period<'_>, is_whole: bool, inferred: usize) -> Vec<String> {
+/// They are not moved forward by themselves, since one that was paid under another text would then count twice.
+fn unseen(entries: &[Entry]) -> Option<String> {
+    let names: Vec<_> =
+        entries.iter().filter(|it| it.note == scheduled::UNSEEN).map(|it| it.name.clone()).collect();
+    let advice = "and the new forecast leaves that out. If it is still to come, add it as a manual line of the same name.";
+    (!names.is_empty()).then(|| format!("No bank line shows {}, {advice}", words::list(&names)))
+}
+
+fn notes(period: &Period<'_>, covered: &[&Account], inferred: usize) -> Vec<String> {
+    let open = period
+        .now()
+        .accounts
+        .iter()
+        .filter(|it| !it.restricted && !covered.iter().any(|one| std::ptr::eq(*one, *it)));
+    let open: Vec<_> = open.map(|it| it.name.clone()).collect();
+    let (is_whole, uncovered) = (
+        open.is_empty() && !covered.is_empty(),
+        format!(
+            "No statement shows all that moved on {}. Actuals come from the ledgers, a scheduled item with no bank line is taken as paid, and the rest of the change in cash is unclassified.",
+            words::list(&open)
+        ),
+    );
     let has_cash = period.then().opening_cash().and(period.now().opening_cash()).is_some();
     let source = match is_whole {
         true => "Actuals come from the ledgers and the bank's statements, which cover every account.",
-        false if has_cash => {
-            "Statements do not show all that moved on every account. Actuals come from the ledgers, a scheduled item with no bank line is taken as paid, and the rest of the change in cash is unclassified."
-        }
+        false if has_cash => &uncovered,
         false => {
             "Without balances at both dates, actuals come from the ledgers, scheduled items are taken as paid, and nothing ties them to cash."
         }

@@ -44,11 +44,10 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     match args.command {
         Command::List => context.show(&history.rules().await?, |all| list(all)),
         Command::Add { text, to, item, signature } => {
-            let added =
-                history.add_rule(&NewRule { contains: text, to, item }, &signature.name(context)).await?;
+            let added = history.add_rule(&NewRule { text, to, item }, &signature.name(context)).await?;
             context.show(&added, |it| match it.matches {
                 0 => Page::of(
-                    "Saved, but it matches no bank line in the latest run's statements. Check its spelling.",
+                    "Saved. It matches no bank line in the latest stored run. `wco variance BOOKS` tries it on newer books.",
                 ),
                 count => Page::of(&format!(
                     "Saved. It matches {} in the latest run's statements.",
@@ -68,7 +67,7 @@ fn list(all: &[RuleUse]) -> Page {
     }
     let row = |RuleUse { rule, matches }: &RuleUse| {
         let matches = if *matches == 0 { "nothing".to_owned() } else { words::count(*matches, "line") };
-        vec![rule.id.short(), rule.contains.clone(), rule.target().to_owned(), matches, rule.by.clone()]
+        vec![rule.id.short(), rule.text.clone(), rule.target().to_owned(), matches, rule.by.clone()]
     };
     let mut page = Page::default();
     page.table(&["Id", "~Text", "~Sorts to", "Matches", "By"], all.iter().map(row));

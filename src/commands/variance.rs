@@ -48,7 +48,7 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         page.plain(wco_dashboard::plain_review(review, if args.details { LineVariance::LISTED } else { ITEMS_LISTED }));
         page.gap();
         for unused in review.rules.iter().filter(|it| it.matches == 0) {
-            page.aside(&format!("The rule for “{}” matches no line in these statements.", unused.rule.contains));
+            page.aside(&format!("The rule for “{}” matches no line in these statements.", unused.rule.text));
         }
         page.aside("`--details` lists every item, `wco rules add` sorts a bank line, and `wco comment add` explains a miss.");
         page

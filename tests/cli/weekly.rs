@@ -162,6 +162,11 @@ fn two_mondays() {
         [closing(&first, 12), closing(&second, 11), closing(&second, 12)]
     );
 
+    assert_workbooks(&user, &first, &closing(&second, 12));
+}
+
+/// The first Monday's are as they were sent, and the second's keep what is internal from the lender.
+fn assert_workbooks(user: &User, first: &Value, closing_cash: &Value) {
     user.reads(&["runs", "show", first["run"].as_str().unwrap(), "--out", "again"]);
     for name in ["forecast.xlsx", "forecast-lender.xlsx"] {
         assert!(
@@ -172,7 +177,7 @@ fn two_mondays() {
     }
     user.reads(&["runs", "show", "--out", "second"]);
     let [(own, formulas), (lenders, _)] =
-        ["second/forecast.xlsx", "second/forecast-lender.xlsx"].map(|it| contents(&user, it));
+        ["second/forecast.xlsx", "second/forecast-lender.xlsx"].map(|it| contents(user, it));
     let private = ["Overtime again", "They rang", "Proposed", "AR Aging.csv"];
     assert_holds(&own, &private);
     assert!(
@@ -182,11 +187,7 @@ fn two_mondays() {
     );
     assert_holds(
         &lenders,
-        &[
-            "Alder pays the rest in May",
-            "|=Birch Marine|",
-            &format!("|{}|", money(&closing(&second, 12)).normalize()),
-        ],
+        &["Alder pays the rest in May", "|=Birch Marine|", &format!("|{}|", money(closing_cash).normalize())],
     );
 }
 

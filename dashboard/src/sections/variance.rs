@@ -42,24 +42,22 @@ pub fn period(variance: &Variance) -> String {
 }
 
 pub fn verdict(variance: &Variance) -> String {
-    let part = |it: &ToleranceTest| {
-        let way = if (it.actual.abs() > it.forecast.abs()) == it.miss.is_some() { "over" } else { "under" };
-        let miss = it.miss.map_or("had no forecast".to_owned(), |miss| {
-            format!("were {} {way} forecast", words::percent(miss.abs()))
-        });
+    let sentence = |it: &ToleranceTest| {
+        let way = if it.actual.abs() > it.forecast.abs() { "over" } else { "under" };
+        let miss =
+            it.miss.map_or(format!("of {} were not forecast", words::whole(it.actual.abs())), |miss| {
+                format!("were {} {way} forecast", words::percent(miss.abs()))
+            });
         let limit = if it.passes {
             String::new()
         } else {
-            format!(", where {} is allowed", words::percent(it.allowed))
+            format!(", which fails the limit of {}", words::percent(it.allowed))
         };
-        format!("{} {miss}{limit}", it.label().to_lowercase())
+        format!(" {} {miss}{limit}.", it.label())
     };
-    let parts: Vec<_> = variance.tolerance.iter().map(part).collect();
-    format!(
-        "{} tolerance: {}.",
-        if variance.is_within_tolerance() { "Within" } else { "Outside" },
-        words::list(&parts)
-    )
+    let tested = variance.tolerance.iter().filter(|it| !(it.forecast.is_zero() && it.actual.is_zero()));
+    let verdict = if variance.is_within_tolerance() { "Within" } else { "Outside" };
+    format!("{verdict} tolerance.{}", tested.map(sentence).collect::<String>())
 }
 
 fn summary(variance: &Variance, currency: Currency) -> Vec<Block> {
@@ -99,7 +97,8 @@ fn summary(variance: &Variance, currency: Currency) -> Vec<Block> {
 }
 
 fn split<T>(table: Columns<'_, T>, currency: Currency, split: fn(&T) -> Split) -> Columns<'_, T> {
-    let columns: [(_, fn(Split) -> Money); 5] = [
+    type Part = fn(Split) -> Money;
+    let columns: [(_, Part); 5] = [
         ("Forecast", |it| it.forecast),
         ("Actual", |it| it.actual),
         ("Variance", Split::variance),

@@ -160,7 +160,9 @@ fn revolver(grid: &mut Grid, liquidity: &Liquidity, net: u32, closing: u32) {
         });
     };
     row(Look::Plain, "Interest paid", None, |it| it.interest, &|_, own, before| {
-        format!("IF(MONTH({own}$4)<>MONTH({before}$4),-{before}{accrued},0)")
+        format!(
+            "IF(DAY({own}$4)<=7,-{before}{accrued}-ROUND(({before}{drawn}-ScheduledBalance)*InterestRate*(7-DAY({own}$4))/360,Decimals),0)"
+        )
     });
     row(Look::Plain, "Draw or (repayment)", None, |it| it.draw, &|_, own, before| {
         let (need, ceiling) =
@@ -190,7 +192,7 @@ fn revolver(grid: &mut Grid, liquidity: &Liquidity, net: u32, closing: u32) {
         |it| it.accrued,
         &|_, own, before| {
             format!(
-                "{before}{accrued}+{own}{interest}+ROUND(({own}{drawn}-ScheduledBalance)*InterestRate*7/360,Decimals)"
+                "IF(DAY({own}$4)<=7,0,{before}{accrued})+ROUND(({own}{drawn}-ScheduledBalance)*InterestRate*MIN(DAY({own}$4),7)/360,Decimals)"
             )
         },
     );

@@ -36,7 +36,14 @@ pub(super) fn weeks(
     let mut weeks = vec![last];
     for week in &forecast.weeks {
         let (certificate, dip) = (certify(week.end)?, week.closing_cash? - week.lowest_cash?);
-        let interest = if week.has_first_of_month() { last.accrued } else { Money::ZERO };
+        let charge = |drawn: Money, days| {
+            interest_on(books, drawn - rules.scheduled_balance, rules.interest_rate, days)
+        };
+        // The old month is paid for to its last day, on the balance before this week's draw.
+        let (interest, carried, days) = match week.has_first_of_month() {
+            true => (last.accrued + charge(last.drawn, 7 - week.end.day()), Money::ZERO, week.end.day()),
+            false => (Money::ZERO, last.accrued, 7),
+        };
         let (cash, ceiling) = (last.cash + week.net - interest, ceiling(certificate));
         let kept = if rules.sweep { Money::ZERO } else { rules.drawn.min(ceiling) };
         let need = forecast.minimum_cash - (cash - dip);
@@ -47,8 +54,7 @@ pub(super) fn weeks(
             end: week.end,
             certificate,
             interest: -interest,
-            accrued: last.accrued - interest
-                + interest_on(books, drawn - rules.scheduled_balance, rules.interest_rate, 7),
+            accrued: carried + charge(drawn, days),
             draw,
             drawn,
             cash,

@@ -50,9 +50,9 @@ fn liquidity(settings: &str, stock: i32) -> wco_report::Liquidity {
 fn it_draws_to_keep_the_minimum_repays_when_it_can_and_pays_interest_monthly() {
     // The draws of weeks 1 to 5, the interest paid in week 5, and liquidity then.
     let cases = [
-        // 36,000 for three weeks at 10% costs 210. Week 4 is at its lowest before the grant comes.
-        ("", 100_000, [0.0, 36_000.0, 0.0, 0.0, -36_000.0], -210.0, 53_840.0),
-        ("", 36_000, [0.0, 18_000.0, 0.0, 0.0, -18_000.0], -105.0, 21_945.0),
+        // 36,000 from 8 to 30 April at 10% costs 230. Week 4 is at its lowest before the grant comes.
+        ("", 100_000, [0.0, 36_000.0, 0.0, 0.0, -36_000.0], -230.0, 53_820.0),
+        ("", 36_000, [0.0, 18_000.0, 0.0, 0.0, -18_000.0], -115.0, 21_935.0),
     ];
     for (settings, stock, draws, interest, total) in cases {
         let weeks = liquidity(settings, stock).weeks;

@@ -41,3 +41,35 @@ fn the_group_owes_itself_nothing_and_lists_what_disagrees() {
     );
     assert_eq!(total(&engine, Line::OpenPayables), -150.0);
 }
+
+const TWO_ENTITIES: (&str, &str) = ("accounts", "account,balance,entity\nMain,100,US\nKonto,80,DE");
+
+#[test]
+fn business_to_come_within_the_group_brings_no_cash() {
+    let sold =
+        ("receivables", "invoice,customer,issued,due,amount,entity\n1,DE,2026-03-10,2026-04-10,10000,US");
+    let cases = [
+        ("orders", "side,order,party,date,open_amount\nsales,1,de,2026-04-02,50000"),
+        ("financials", "month,revenue,cogs,entity\n2026-03,10000,0,US\n2026-03,0,0,DE"),
+        ("financials", "month,revenue,cogs,entity\n2026-03,10000,0,US\n2026-04,10000,0,US"),
+    ];
+    for table in cases {
+        assert_eq!(total(&engine("", &[TWO_ENTITIES, sold, table]), Line::FutureSales), 0.0, "{table:?}");
+    }
+}
+
+#[test]
+fn entities_that_do_not_line_up_are_findings() {
+    let cases: [(_, &[&str], _); 3] = [
+        ("2026-02,9,1,US\n2026-02,9,1,DE\n2026-03,9,1,US", &["entity_month_missing"], 9.0),
+        ("2026-03,9,1,USA\n2026-03,9,1,DE", &["unknown_entity"], 18.0),
+        ("2026-03,9,1,US\n2026-03,9,1,DE\n2026-03,17,2,Total", &[], 17.0),
+    ];
+    for (rows, codes, revenue) in cases {
+        let books =
+            engine("", &[TWO_ENTITIES, ("financials", &format!("month,revenue,cogs,entity\n{rows}"))]).books;
+        let findings = crate::group_findings(&books, group(&books).as_ref());
+        assert_eq!(findings.iter().map(|it| it.code.as_str()).collect::<Vec<_>>(), codes);
+        assert_eq!(books.actual_months().next().unwrap().revenue.to_f64(), revenue);
+    }
+}

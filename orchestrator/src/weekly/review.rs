@@ -1,6 +1,7 @@
 //! Finds the forecasts and books to look back on, and keeps the record of accuracy.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use tokio::task::block_in_place;
@@ -82,8 +83,8 @@ impl History {
         }
         let between: Vec<_> = books.keys().copied().collect();
         for (run, ..) in [last, first] {
-            if !books.contains_key(&run) {
-                books.insert(run, self.books(company, run).await?);
+            if let Entry::Vacant(place) = books.entry(run) {
+                place.insert(self.books(company, run).await?);
             }
         }
         let (old, oldest) =
@@ -148,7 +149,11 @@ impl History {
             self.store.add_entry(&now.settings.id, new_id(), &period).await?;
         }
         by_day.insert(period.to, period);
-        Ok(by_day.into_values().rev().take(RECORD_PERIODS).collect())
+        let mut record: Vec<_> = by_day.into_values().rev().collect();
+        // A look in midweek is overtaken by the whole week's.
+        record.dedup_by(|earlier, later| earlier.to > later.from);
+        record.truncate(RECORD_PERIODS);
+        Ok(record)
     }
 
     /// Of the steps that stand accepted, from runs on earlier books.

@@ -12,7 +12,7 @@ use crate::{Error, Fault, History, clock};
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewRule {
-    pub contains: String,
+    pub text: String,
     pub to: Sort,
     /// For `scheduled`, the item's name.
     pub item: Option<String>,
@@ -40,8 +40,8 @@ impl History {
 
     /// One that fits nothing yet is kept too, since it may be meant for next week's statement.
     pub async fn add_rule(&self, new: &NewRule, by: &str) -> Result<RuleUse, Error> {
-        let (books, contains) = (self.latest_books().await?, checked("A rule's text", &new.contains, 100)?);
-        if !contains.contains(char::is_alphanumeric) {
+        let (books, text) = (self.latest_books().await?, checked("A rule's text", &new.text, 100)?);
+        if !text.contains(char::is_alphanumeric) {
             return Err(Fault::Invalid.saying("A rule matches letters and digits, and this text has none."));
         }
         let item = match (new.to, &new.item) {
@@ -55,7 +55,7 @@ impl History {
             }
             (_, None) => None,
         };
-        let rule = BankRule { id: new_id(), contains, to: new.to, item, by: by.to_owned(), at: clock::now() };
+        let rule = BankRule { id: new_id(), text, to: new.to, item, by: by.to_owned(), at: clock::now() };
         self.store.add_entry(&books.settings.id, rule.id, &rule).await?;
         Ok(RuleUse { matches: fitting_lines(&rule, &books), rule })
     }

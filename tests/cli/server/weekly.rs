@@ -49,8 +49,7 @@ fn two_mondays(user: &User) {
     let unclassified =
         || server.get(&owner, "/api/runs/latest/variance").json()["lines"].to_string().contains("ADP WAGE");
     assert!(unclassified());
-    let rule =
-        call("POST /api/rules", json!({"contains": "adp", "to": "scheduled", "item": "Payroll"})).json();
+    let rule = call("POST /api/rules", json!({"text": "adp", "to": "scheduled", "item": "Payroll"})).json();
     assert!(!unclassified());
     call(&format!("DELETE /api/rules/{}", rule["id"].as_str().unwrap()), json!({})).json();
     assert!(unclassified());
