@@ -9,9 +9,9 @@ use clap::{Parser, Subcommand};
 use wco_orchestrator::Environment;
 
 use commands::{
-    analyze, backtest, comment, compare, db, demo, doctor, evaluate, expected, explain, init, inspect,
-    invite, judge, liquidity, overrides, prompts, roadmap, rules, runs, schedule, serve, token, trace,
-    variance,
+    analyze, ask, audit, backtest, comment, compare, db, demo, doctor, evaluate, expected, explain, init,
+    inspect, invite, judge, liquidity, overrides, prompts, roadmap, rules, runs, schedule, serve, token,
+    trace, treasury, variance,
 };
 
 /// It asks the system for memory in large pages, and faults on small ones are much of a large run's time.
@@ -55,6 +55,12 @@ enum Command {
     Overrides(overrides::Args),
     /// Show the facility, its borrowing base and the covenants week by week, and cash by entity and currency
     Liquidity(liquidity::Args),
+    /// Cover shortfalls: the plan, the policy, approvals, payment files and the bank's receipts
+    Treasury(treasury::Args),
+    /// Ask the treasury desk, such as "can we make payroll on the 15th?"
+    Ask(ask::Args),
+    /// Read or verify the treasury desk's log
+    Audit(audit::Args),
     /// List, show and submit stored runs
     Runs(runs::Args),
     /// Show a figure's formula and the rows behind it
@@ -100,6 +106,9 @@ async fn main() -> ExitCode {
         Command::Comment(args) => comment::run(args, &context).await,
         Command::Overrides(args) => overrides::run(args, &context).await,
         Command::Liquidity(args) => liquidity::run(args, &context).await,
+        Command::Treasury(args) => treasury::run(args, &context).await,
+        Command::Ask(args) => ask::run(args, &context).await,
+        Command::Audit(args) => audit::run(args, &context).await,
         Command::Runs(args) => runs::run(args, &context).await,
         Command::Explain(args) => explain::run(args, &context).await,
         Command::Roadmap(args) => roadmap::run(args, &context).await,

@@ -16,9 +16,11 @@ mod workbook;
 
 use askama::Template;
 use wco_ledger::words;
+use wco_report::treasury::{AuditEntry, Plan};
 use wco_report::{Backtest, Comparison, Report, Review};
 
 pub use parts::Plain;
+pub use sections::treasury::citation as citation_words;
 pub use server::{serve, welcome_link};
 pub use spreadsheet::worklist_csv;
 pub use workbook::Reader;
@@ -71,4 +73,18 @@ pub fn plain_liquidity(report: &Report) -> Vec<Plain> {
         .flatten()
         .flat_map(|it| it.plain())
         .collect()
+}
+
+/// With `has_days`, each account's days too.
+pub fn plain_plan(plan: &Plan, has_days: bool) -> Vec<Plain> {
+    use sections::treasury::{claims, days, positions, proposals, verdict};
+    let all = [verdict(plan), proposals(plan), positions(plan)]
+        .into_iter()
+        .chain(has_days.then(|| days(plan)))
+        .chain([claims(plan)]);
+    all.filter(|it| !it.is_empty()).flat_map(|it| it.plain()).collect()
+}
+
+pub fn plain_log(entries: &[AuditEntry], most: usize) -> Vec<Plain> {
+    sections::treasury::log(entries, most).plain()
 }

@@ -1,6 +1,7 @@
 //! Lists as CSV, for a spreadsheet.
 
 use wco_ledger::Currency;
+use wco_ledger::words::cell;
 use wco_report::{WorkItem, Worklist};
 
 use crate::RenderError;
@@ -14,15 +15,15 @@ type Cell = fn(&WorkItem) -> Option<String>;
 pub fn worklist_csv(list: &Worklist, currency: Currency) -> Result<String, RenderError> {
     let amount = format!("{} ({currency})", list.measure);
     let columns: [(&str, Cell); 9] = [
-        ("Name", |it| Some(text(&it.name))),
-        ("Document", |it| it.document.as_deref().map(text)),
-        ("SKU", |it| it.sku.as_deref().map(text)),
+        ("Name", |it| Some(cell(&it.name))),
+        ("Document", |it| it.document.as_deref().map(cell)),
+        ("SKU", |it| it.sku.as_deref().map(cell)),
         (&amount, |it| Some(it.amount.to_string())),
         ("Date", |it| it.date.map(|date| date.to_string())),
         ("Now", |it| it.now.map(|now| now.to_string())),
         ("Change to", |it| it.new.map(|new| new.to_string())),
-        ("Note", |it| Some(text(&it.note))),
-        ("Source", |it| it.place.as_deref().map(text)),
+        ("Note", |it| Some(cell(&it.note))),
+        ("Source", |it| it.place.as_deref().map(cell)),
     ];
     let columns: Vec<_> =
         columns.iter().filter(|(_, cell)| list.items.iter().any(|it| cell(it).is_some())).collect();
@@ -40,10 +41,4 @@ pub(crate) fn csv(rows: impl Iterator<Item = Vec<String>>) -> Result<String, Ren
     }
     let bytes = writer.into_inner().map_err(|error| csv::Error::from(error.into_error()))?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
-}
-
-/// A spreadsheet would run a cell that starts like a formula, so that gets a leading apostrophe.
-pub(crate) fn text(text: &str) -> String {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
-    format!("{}{text}", if is_formula { "'" } else { "" })
 }

@@ -73,9 +73,10 @@ pub fn accounts(weeks_ago: usize) -> SourceFile {
         ("Money market", "Ostrevale Bank", RESERVE_ACCOUNT, false),
         ("Letter of credit collateral", "Yarrowfen Trust", 150_000, true),
     ];
-    let rows =
-        accounts.map(|(name, bank, balance, restricted)| format!("{name},{bank},{balance},{restricted}"));
-    csv("accounts.csv", "account,bank,balance,restricted", rows)
+    let rows = accounts.into_iter().zip(1..).map(|((name, bank, balance, restricted), number)| {
+        format!("{name},{bank},{balance},{restricted},00010000{number}")
+    });
+    csv("accounts.csv", "account,bank,balance,restricted,iban", rows)
 }
 
 /// For earlier books, what repeats starts a quarter sooner, on the same days.
@@ -100,7 +101,8 @@ pub fn schedule(is_earlier: bool) -> SourceFile {
             _ if is_earlier => date.replace("-10-", "-07-"),
             _ => date.to_owned(),
         };
-        format!("{name},-{amount},{date},{category},{repeat}")
+        let account = if category == "payroll" { "Payroll" } else { "" };
+        format!("{name},-{amount},{date},{category},{repeat},{account}")
     });
-    csv("schedule.csv", "name,amount,date,category,repeat", rows)
+    csv("schedule.csv", "name,amount,date,category,repeat,account", rows)
 }

@@ -25,6 +25,9 @@ use timeline::Timeline;
 /// How many earlier weeks [`books_before`] can give.
 pub const WEEKS_OF_HISTORY: usize = company::EARLIER_CASH.len();
 
+/// Its treasury policy.
+pub const POLICY: &str = include_str!("policy.toml");
+
 /// `company.toml` and the tables, as a user would supply them.
 pub fn books() -> Vec<SourceFile> {
     books_before(0)

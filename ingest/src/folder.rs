@@ -38,6 +38,15 @@ pub fn load_one(path: &Path) -> Result<(SourceFile, Vec<SourceFile>), Error> {
     Ok((file.ok_or_else(|| Error::unusable("there is no such file"))?, beside))
 }
 
+/// Whatever its name.
+pub fn load_file(path: &Path) -> Result<SourceFile, Error> {
+    let mut bytes = Vec::new();
+    let file = File::open(path).map_err(Error::io("read", path))?;
+    bytes.reserve(file.metadata().map_or(0, |metadata| metadata.len().min(BYTES) as usize));
+    file.take(BYTES + 1).read_to_end(&mut bytes).map_err(Error::io("read", path))?;
+    Ok(SourceFile { name: name(path), bytes })
+}
+
 fn read_all(found: &[PathBuf]) -> Result<Vec<SourceFile>, Error> {
     let is_read = |path: &Path| {
         schema::role(&name(path)) != Some(Role::Unread) || (found.len() == 1 && schema::is_json(&name(path)))
@@ -45,13 +54,7 @@ fn read_all(found: &[PathBuf]) -> Result<Vec<SourceFile>, Error> {
     let sizes = found.iter().filter(|path| is_read(path)).filter_map(|path| fs::metadata(path).ok());
     check_size(sizes.map(|metadata| metadata.len()))?;
     let read = |path: &PathBuf| {
-        let mut bytes = Vec::new();
-        if is_read(path) {
-            let file = File::open(path).map_err(Error::io("read", path))?;
-            bytes.reserve(file.metadata().map_or(0, |metadata| metadata.len().min(BYTES) as usize));
-            file.take(BYTES + 1).read_to_end(&mut bytes).map_err(Error::io("read", path))?;
-        }
-        Ok(SourceFile { name: name(path), bytes })
+        if is_read(path) { load_file(path) } else { Ok(SourceFile { name: name(path), bytes: Vec::new() }) }
     };
     found.par_iter().map(read).collect::<Vec<_>>().into_iter().collect()
 }

@@ -30,9 +30,10 @@ use wco_ledger::{Books, Date, SourceFile};
 
 pub use error::{BadRow, Error};
 pub use export::starter;
-pub use folder::{init, load, load_one, modified};
-pub use recognise::inspect;
+pub use folder::{init, load, load_file, load_one, modified};
+pub use recognise::{bank_file, inspect};
 pub use scenario::{load_scenario, parse_scenario};
+pub use text::decode;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {

@@ -1,6 +1,6 @@
 //! What a file is, by what it holds.
 
-use wco_ledger::{Finding, SourceFile};
+use wco_ledger::{BankFile, Finding, SourceFile};
 use wco_report::{Inspection, StatementSummary};
 
 use crate::export::grid::Grid;
@@ -142,4 +142,25 @@ pub fn inspect(file: &SourceFile, beside: &[SourceFile]) -> Result<(Vec<Inspecti
         inspections,
         (!problems.is_empty() || !bad_rows.is_empty()).then_some(Error::Unusable { problems, bad_rows }),
     ))
+}
+
+/// A statement in any format that is read, or a pain.002.
+pub fn bank_file(file: &SourceFile) -> Result<BankFile, Error> {
+    crate::limits::check_size([file.bytes.len() as u64].into_iter())?;
+    let name = quoted(&file.name);
+    if let Some(text) = decode(file).ok().filter(|text| bank::pain002::is_one(text)) {
+        let unusable = |(line, why)| Error::unusable(format!("{name} line {line}: {why}; download it again"));
+        return bank::pain002::read(&text).map(BankFile::Statuses).map_err(unusable);
+    }
+    let mut statements = Vec::new();
+    for export in Reader::default().read(file) {
+        export.log.close(false)?;
+        statements.extend(export.statements);
+    }
+    match statements.is_empty() {
+        true => Err(Error::unusable(format!(
+            "{name} is neither a bank statement nor a pain.002; give the file that the bank sent"
+        ))),
+        false => Ok(BankFile::Statements(statements)),
+    }
 }

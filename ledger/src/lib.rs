@@ -36,7 +36,7 @@ pub use settings::{
     Learning, ModelSettings, Provider, RoadmapSettings, RunDay, Sector, Settings, TaxCalendar, TaxPeriod,
     Tolerance, Tracing,
 };
-pub use statement::{Movement, Statement};
+pub use statement::{BankFile, Movement, PaymentDetail, PaymentStatus, Statement};
 pub use stock::{Item, ItemId, Stock, Usage};
 pub use tables::{
     Account, EntityMonth, MonthFigures, MonthKind, Order, OrderId, Rate, Repeat, ScheduledItem,

@@ -28,6 +28,44 @@ pub struct Movement {
     /// The other party and what it was for, as far as the bank says.
     pub text: String,
     pub reference: String,
+    /// The bank marks it as undoing an earlier one.
+    pub is_return: bool,
+    /// The payments in it, where the format lists them.
+    pub details: Vec<PaymentDetail>,
+}
+
+/// One payment of a movement, which may be a batch. Amounts are not signed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct PaymentDetail {
+    /// Its ids and its remittance text.
+    pub references: String,
+    pub amount: Option<Decimal>,
+    /// As it was ordered, before any fee or exchange, and that currency.
+    pub instructed: Option<(Decimal, String)>,
+}
+
+/// What a bank sends back.
+#[derive(Clone, Debug, PartialEq)]
+pub enum BankFile {
+    Statements(Vec<Statement>),
+    /// Of a pain.002: those of payments, then of batches, then of whole files.
+    Statuses(Vec<PaymentStatus>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PaymentStatus {
+    /// Our own id of the payment, batch or file.
+    pub id: String,
+    /// ISO 20022's, such as `RJCT`.
+    pub code: String,
+    /// Codes such as `AC01`, and the bank's own words.
+    pub reasons: Vec<String>,
+}
+
+impl Movement {
+    pub fn new(date: Date, amount: Decimal, text: String, reference: String) -> Movement {
+        Movement { date, amount, text, reference, is_return: false, details: Vec::new() }
+    }
 }
 
 impl Statement {

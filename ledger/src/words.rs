@@ -101,6 +101,12 @@ pub fn round(value: f64, decimals: i32) -> f64 {
     (value * scale).round() / scale + 0.0
 }
 
+/// A spreadsheet would run a cell that starts like a formula, so that gets a leading apostrophe.
+pub fn cell(text: &str) -> String {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    format!("{}{text}", if is_formula { "'" } else { "" })
+}
+
 fn with_symbol(figure: &str, currency: Currency) -> String {
     let (sign, digits) = figure.strip_prefix('−').map_or(("", figure), |digits| ("−", digits));
     match currency.code() {

@@ -18,6 +18,10 @@ pub struct Environment {
     pub(crate) store: Option<String>,
     /// Where finished runs wait for a store that has gone away.
     pub(crate) spool: Option<PathBuf>,
+    /// While this file is there, the treasury desk is stopped.
+    pub(crate) stop_file: Option<PathBuf>,
+    /// Who is at the terminal, for the treasury desk.
+    pub(crate) token: Option<Secret>,
     pub(crate) mail: Option<Mail>,
     pub(crate) gemini: Service,
     pub(crate) openai: Service,
@@ -50,6 +54,10 @@ impl Environment {
             spool: get("WCO_SPOOL")
                 .map(PathBuf::from)
                 .or_else(|| Some(dirs::data_dir()?.join("wco").join("spool"))),
+            stop_file: get("WCO_STOP_FILE")
+                .map(PathBuf::from)
+                .or_else(|| Some(dirs::data_dir()?.join("wco").join("stop"))),
+            token: get("WCO_TOKEN").map(|token| token.trim().to_owned().into()),
             mail: get("WCO_SMTP_URL").map(|url| Mail { url: url.into(), from: get("WCO_SMTP_FROM") }),
             gemini: service("GOOGLE_GEMINI_BASE_URL", "GEMINI_API_KEY"),
             openai: service("OPENAI_BASE_URL", "OPENAI_API_KEY"),

@@ -129,3 +129,18 @@ impl Error {
         }
     }
 }
+
+impl From<wco_treasury::Error> for Error {
+    fn from(error: wco_treasury::Error) -> Error {
+        use wco_treasury::Error::*;
+        let fault = match error {
+            Invalid(_) => Fault::Invalid,
+            Forbidden(_) => Fault::Forbidden,
+            Missing(_) => Fault::Missing,
+            Conflict(_) | Caged(_) | Damaged { .. } => Fault::Conflict,
+            Model(_) => Fault::Upstream,
+            Internal(_) => Fault::Internal,
+        };
+        fault.saying(error.to_string())
+    }
+}

@@ -26,6 +26,7 @@ mod run;
 mod service;
 mod spool;
 mod traces;
+mod treasury;
 mod weekly;
 
 pub use backtest::backtest;
@@ -47,7 +48,9 @@ pub use service::{
     Upcoming, Welcome, Workspace,
 };
 pub use traces::Pushed;
+pub use treasury::{PlanRequest, Treasury, plan_books, read_file, read_text};
 pub use wco_ingest::starter::pickable;
 pub use wco_ingest::upload::{BasicSettings, table_outlines};
 pub use wco_llm::Outgoing;
+pub use wco_treasury::{DEFAULT_DAYS, EXAMPLE_POLICY};
 pub use weekly::{NewComment, NewOverride, NewRule, OverrideKind, Sendable, variance};

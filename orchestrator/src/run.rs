@@ -186,6 +186,11 @@ async fn run(
         Ok::<_, Error>(store)
     };
     let saved = save.instrument(tracing::info_span!("save", kind = "CHAIN")).await;
+    if let Ok(store) = &saved
+        && let Err(error) = crate::treasury::observe(store, &books, run).await
+    {
+        progress(Event::Notice(format!("The treasury desk has not seen these statements. {error}")));
+    }
     if let Err(error) = &saved {
         let outcome = match block_in_place(|| spool::keep(environment, error, whole)) {
             true => "This run is not saved yet: it is kept on disk, and written when the store is back.",

@@ -33,6 +33,7 @@ mod score;
 mod stock_backtest;
 mod timing;
 mod trace;
+pub mod treasury;
 mod variance;
 
 pub use access::{Invitation, Member, Role, Token, UserName};

@@ -1,6 +1,8 @@
 //! A file for each command, and what they share.
 
 pub mod analyze;
+pub mod ask;
+pub mod audit;
 pub mod backtest;
 pub mod comment;
 pub mod compare;
@@ -27,11 +29,12 @@ pub mod serve;
 mod target;
 pub mod token;
 pub mod trace;
+pub mod treasury;
 pub mod variance;
 
 use serde::Serialize;
 use wco_ledger::Provider;
-use wco_orchestrator::{Environment, History, Limits, ModelChoice, Service, Workspace};
+use wco_orchestrator::{Environment, History, Limits, ModelChoice, Service, Treasury, Workspace};
 
 use crate::terminal::{self, Page};
 
@@ -70,6 +73,11 @@ struct CompanyArg {
 impl CompanyArg {
     async fn history(&self, context: &Context) -> anyhow::Result<History> {
         Ok(History::open(&context.environment, self.company.as_deref()).await?)
+    }
+
+    async fn treasury(&self, context: &Context, model: ModelChoice) -> anyhow::Result<Treasury> {
+        let name = Signature { by: None }.name(context);
+        Ok(Treasury::at_terminal(&context.environment, self.company.as_deref(), name, model).await?)
     }
 
     async fn workspace(&self, context: &Context, may_create: bool) -> anyhow::Result<Workspace> {

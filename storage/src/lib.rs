@@ -6,6 +6,7 @@
 mod blob;
 mod company;
 mod database;
+mod desk;
 mod error;
 mod judging;
 mod learning;

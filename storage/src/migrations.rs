@@ -10,6 +10,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("V2__learning", include_str!("../migrations/V2__learning.sql")),
     ("V3__server", include_str!("../migrations/V3__server.sql")),
     ("V4__notebook", include_str!("../migrations/V4__notebook.sql")),
+    ("V5__treasury", include_str!("../migrations/V5__treasury.sql")),
 ];
 
 pub const LATEST: i64 = MIGRATIONS.len() as i64;

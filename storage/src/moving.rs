@@ -8,7 +8,7 @@ use crate::sqlite::{self, Sqlite};
 use crate::{Problem, Store, StoreError};
 
 /// Each after those that it refers to.
-pub(crate) const TABLES: [&str; 28] = [
+pub(crate) const TABLES: [&str; 30] = [
     "companies",
     "parts",
     "blobs",
@@ -37,6 +37,8 @@ pub(crate) const TABLES: [&str; 28] = [
     "assignments",
     "entries",
     "withdrawals",
+    "audit_entries",
+    "audit_heads",
 ];
 const ROWS_AT_ONCE: usize = 100;
 

@@ -94,6 +94,11 @@ pub(super) fn check(
 }
 
 impl Draft {
+    /// For text that may quote these placeholders, and no alias.
+    pub fn check_quoting(&self, is_given: impl Fn(&str) -> bool) -> Result<(), Ungrounded> {
+        check(self, is_given, |_| false)
+    }
+
     /// For text that may hold no figure and no name at all, not even by placeholder or alias.
     pub fn check_plain(&self) -> Result<(), Ungrounded> {
         check(self, |_| false, |_| false)

@@ -19,7 +19,10 @@ impl Section {
         let of_block = |block: &Block| match block {
             Block::Lead(text) => vec![Plain::Text(text.clone())],
             Block::Missing(text) => vec![Plain::Text((*text).to_owned())],
-            Block::Points(_, points) => points.iter().cloned().map(Plain::Note).collect(),
+            Block::Points(heading, points) => [Plain::Text((*heading).to_owned())]
+                .into_iter()
+                .chain(points.iter().cloned().map(Plain::Note))
+                .collect(),
             Block::Figures(figures) => vec![figures.plain()],
             Block::Table(table) => table.plain(),
             _ => Vec::new(),

@@ -17,6 +17,7 @@ pub mod results;
 pub mod roadmap;
 pub mod scenarios;
 pub mod timing;
+pub mod treasury;
 pub mod variance;
 
 use wco_report::Report;

@@ -13,13 +13,14 @@ const STYLES: &str = concat!(
     include_str!("../../assets/pages.css"),
 );
 
-const FILES: [(&str, &str, &str); 8] = [
+const FILES: [(&str, &str, &str); 9] = [
     ("app.css", "text/css; charset=utf-8", STYLES),
     ("icon.svg", "image/svg+xml", include_str!("../../assets/icon.svg")),
     ("forms.js", SCRIPT, include_str!("../../assets/forms.js")),
     ("upload.js", SCRIPT, include_str!("../../assets/upload.js")),
     ("live.js", SCRIPT, include_str!("../../assets/live.js")),
     ("scenarios.js", SCRIPT, include_str!("../../assets/scenarios.js")),
+    ("treasury.js", SCRIPT, include_str!("../../assets/treasury.js")),
     ("series.js", SCRIPT, include_str!("../../assets/series.js")),
     ("uplot.js", SCRIPT, include_str!("../../assets/vendor/uPlot.iife.min.js")),
 ];

@@ -115,7 +115,7 @@ impl Selected<'_> {
 
     pub fn csv(&self) -> Result<String, RenderError> {
         let cell = |(datum, _): &(Datum, _)| match *datum {
-            Datum::Text(text) => spreadsheet::text(text),
+            Datum::Text(text) => wco_ledger::words::cell(text),
             Datum::Money(amount) => amount.to_string(),
             Datum::Count(count) => count.to_string(),
             Datum::Number(number) | Datum::Share(number) => number.to_string(),

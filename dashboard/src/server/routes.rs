@@ -5,13 +5,16 @@ use wco_ledger::{Overridden, Override};
 use wco_orchestrator::{
     Changes, NewComment, NewJob, NewOverride, NewPreferences, NewRule, ServiceHealth, Upcoming, Welcome,
 };
+use wco_report::treasury::{
+    Answer, AuditEntry, DeskState, Imported, Instruction, NewTransfer, Plan, Transfer, Verified,
+};
 use wco_report::{
     Alert, Assignment, Comment, Comparison, CyclePoint, Evaluation, Explanation, Job, Member, Preferences,
     PromptEvent, PromptVersion, Reading, Recommendation, Report, Review, Role, RuleUse, Ruling, RunSummary,
     StoredScore, Submission, Token, Trace, UploadedFile,
 };
 
-use super::api::{advice, books, jobs, people, prompts, runs, session, weekly};
+use super::api::{advice, books, jobs, people, prompts, runs, session, treasury, weekly};
 use super::listing::Selection;
 use super::paging::{Page, Paging};
 use super::route::{Access, Route, delete, get, patch, post, put};
@@ -36,7 +39,17 @@ pub fn all() -> Vec<Route> {
         get("/api/openapi.json", VIEWER, openapi::document, "This description").gives::<Value>(),
         get("/assets/{name}", OPEN, assets::file, "A style sheet, script or icon").gives_media("*/*"),
     ];
-    let api = [of_runs(), of_advice(), of_the_week(), of_books(), of_jobs(), of_sessions(), of_people()];
+    let api = [
+        of_runs(),
+        of_advice(),
+        of_the_week(),
+        of_the_desk(),
+        of_transfers(),
+        of_books(),
+        of_jobs(),
+        of_sessions(),
+        of_people(),
+    ];
     general.into_iter().chain(api.into_iter().flatten()).chain(pages).collect()
 }
 
@@ -122,6 +135,67 @@ fn of_the_week() -> Vec<Route> {
         post("/api/comments", ANALYST, weekly::add_comment, "Comment on a line of a variance")
             .takes::<NewComment>().gives::<Comment>(),
         delete("/api/comments/{entry}", ANALYST, weekly::remove_comment, "Remove a comment"),
+    ]
+}
+
+#[rustfmt::skip]
+fn of_the_desk() -> Vec<Route> {
+    vec![
+        get("/api/treasury", VIEWER, treasury::state, "The kill switch, the policy, the transfers and the loans")
+            .gives::<DeskState>(),
+        get("/api/treasury/plan", VIEWER, treasury::plan, "Positions, breaches and the transfers that cover them")
+            .query::<treasury::Horizon>().gives::<Plan>(),
+        post("/api/treasury/plan", ANALYST, treasury::try_policy, "The plan under a policy that is not in force")
+            .query::<treasury::Horizon>().takes::<treasury::PolicyText>().gives::<Plan>(),
+        post("/api/treasury/plan.html", ANALYST, pages::treasury::trial, "The same, as part of a page")
+            .query::<treasury::Horizon>().takes::<treasury::PolicyText>().gives_media("text/html"),
+        post("/api/treasury/plan/{step}/propose", ANALYST, treasury::propose_step, "Propose a step, and those that fund it")
+            .query::<treasury::Horizon>().gives::<Vec<Transfer>>(),
+        put("/api/treasury/policy", ADMIN, treasury::adopt, "Put a policy in force")
+            .takes::<treasury::PolicyText>(),
+        put("/api/treasury/documents/{name}", ADMIN, treasury::add_document, "Add or replace a policy document")
+            .takes_media("text/plain"),
+        delete("/api/treasury/documents/{name}", ADMIN, treasury::remove_document, "Remove one"),
+        post("/api/treasury/stop", ANALYST, treasury::stop, "Set the kill switch")
+            .takes::<treasury::Reason>(),
+        post("/api/treasury/resume", APPROVER, treasury::resume, "Clear it")
+            .takes::<treasury::Reason>(),
+        put("/api/treasury/bank-files/{name}", ANALYST, treasury::import, "Import a statement or a pain.002")
+            .takes_media("application/octet-stream").gives::<Imported>(),
+        get("/api/audit", VIEWER, treasury::log, "The audit log, the newest first")
+            .query::<Paging>().gives::<Page<AuditEntry>>(),
+        get("/api/audit/verify", VIEWER, treasury::verify, "Check its chain of hashes")
+            .gives::<Verified>(),
+        post("/api/ask", VIEWER, treasury::ask, "Ask the desk. From an analyst, a request to transfer gives a proposal")
+            .takes::<treasury::Question>().gives::<Answer>(),
+    ]
+}
+
+#[rustfmt::skip]
+fn of_transfers() -> Vec<Route> {
+    vec![
+        get("/api/transfers", VIEWER, treasury::transfers, "Transfers, the newest first")
+            .query::<Paging>().gives::<Page<Transfer>>(),
+        post("/api/transfers", ANALYST, treasury::propose, "Propose one")
+            .takes::<NewTransfer>().gives::<Transfer>(),
+        get("/api/transfers/{transfer}", VIEWER, treasury::transfer, "One transfer")
+            .gives::<Transfer>(),
+        post("/api/transfers/{transfer}/approve", APPROVER, treasury::approve, "Approve someone else's")
+            .gives::<Transfer>(),
+        post("/api/transfers/{transfer}/decline", APPROVER, treasury::decline, "Decline it")
+            .takes::<treasury::Reason>().gives::<Transfer>(),
+        post("/api/transfers/{transfer}/cancel", ANALYST, treasury::cancel, "Withdraw your own; an approver may cancel any")
+            .takes::<treasury::Reason>().gives::<Transfer>(),
+        post("/api/transfers/{transfer}/issue", ANALYST, treasury::issue, "Make its instruction. A retry gives the same")
+            .gives::<Instruction>(),
+        get("/api/transfers/{transfer}/instruction", ANALYST, treasury::instruction, "Its pain.001 or drawdown notice")
+            .gives_media("*/*"),
+        get("/api/transfers/{transfer}/journal.csv", ANALYST, treasury::journal, "Its journal")
+            .gives_media("text/csv"),
+        post("/api/transfers/{transfer}/confirm", APPROVER, treasury::confirm, "Take a suggested entry as its receipt")
+            .takes::<treasury::SuggestedEntry>().gives::<Transfer>(),
+        post("/api/transfers/{transfer}/posted", ANALYST, treasury::post, "Record its journal as posted")
+            .takes::<treasury::LedgerReference>().gives::<Transfer>(),
     ]
 }
 
@@ -212,6 +286,7 @@ fn for_browsers() -> Vec<Route> {
         get("/forecast", VIEWER, pages::ledgers::forecast, "Forecast"),
         get("/variance", VIEWER, pages::weekly::variance, "Variance"),
         get("/liquidity", VIEWER, pages::weekly::liquidity, "Liquidity"),
+        get("/treasury", VIEWER, pages::treasury::page, "Treasury"),
         get("/overrides", VIEWER, pages::weekly::overrides, "Overrides"),
         get("/results", VIEWER, pages::weekly::results, "Results"),
         get("/receivables", VIEWER, pages::ledgers::receivables, "Receivables"),

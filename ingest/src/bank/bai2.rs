@@ -64,12 +64,7 @@ pub fn read(text: &str) -> Result<Vec<Statement>, Fault> {
                 let (at, amount) =
                     (after_funds(&fields, 3), sign * in_units(field(2), &statement.currency, line)?);
                 let text = joined(fields.iter().skip(at + 2).copied());
-                statement.movements.push(Movement {
-                    date: day,
-                    amount,
-                    text,
-                    reference: field(at + 1).to_owned(),
-                });
+                statement.movements.push(Movement::new(day, amount, text, field(at + 1).to_owned()));
             }
             _ => {}
         }

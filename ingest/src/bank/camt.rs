@@ -1,7 +1,7 @@
 //! ISO 20022's camt.053, in versions .02 and .08.
 
 use rust_decimal::Decimal;
-use wco_ledger::{Date, Movement, Statement};
+use wco_ledger::{Date, Movement, PaymentDetail, Statement};
 
 use super::xml::{self, Node};
 use super::{Fault, amount, date, joined};
@@ -55,5 +55,26 @@ fn movement(entry: &Node, closed_on: Option<Date>) -> Result<Movement, Fault> {
         amount,
         text: joined(parties.chain(texts(&["Ustrd", "AddtlNtryInf"]))),
         reference: joined(texts(&["EndToEndId"]).filter(|it| *it != "NOTPROVIDED")),
+        is_return: ["true", "1"].contains(&entry.text_at(&["RvslInd"]))
+            || !entry.all(&["RtrInf"]).is_empty()
+            || texts(&["SubFmlyCd"]).any(|it| ["RRTN", "ARET"].contains(&it)),
+        details: details(entry),
     })
+}
+
+/// An entry of one payment, or of a batch that is not listed, is one detail for its whole amount.
+fn details(entry: &Node) -> Vec<PaymentDetail> {
+    let size = |node: &Node, paths: &[&str]| amount(node.text_at(paths), node.line).ok();
+    let detail = |node: &Node, amount| {
+        let ids = node.all(&["EndToEndId", "InstrId", "PmtInfId", "MsgId", "Ustrd", "AddtlNtryInf"]);
+        let instructed = node
+            .all(&["InstdAmt"])
+            .pop()
+            .and_then(|it| Some((size(it, &["Amt"])?, it.at("Amt")?.currency.clone())));
+        PaymentDetail { references: joined(ids.iter().map(|it| it.text.as_str())), amount, instructed }
+    };
+    match &entry.all(&["TxDtls"])[..] {
+        [] | [_] => vec![detail(entry, size(entry, &["Amt"]))],
+        several => several.iter().map(|it| detail(it, size(it, &["Amt", "AmtDtls/TxAmt/Amt"]))).collect(),
+    }
 }

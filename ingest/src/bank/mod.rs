@@ -5,6 +5,7 @@ mod bai2;
 mod camt;
 mod mt940;
 mod ofx;
+pub mod pain002;
 mod xml;
 
 use rust_decimal::Decimal;

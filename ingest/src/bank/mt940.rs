@@ -70,6 +70,7 @@ fn movement(text: &str, line: u32) -> Result<Movement, Fault> {
     let (booked, rest) = rest.split_at(rest.find(char::is_alphabetic).ok_or_else(unreadable)?);
     // RC undoes a credit. CR is a credit, with a letter for its funds.
     let marks = [("RC", false), ("RD", true), ("C", true), ("D", false)];
+    let is_return = rest.starts_with('R');
     let (rest, is_in) = marks
         .into_iter()
         .find_map(|(mark, is_in)| Some((rest.strip_prefix(mark)?, is_in)))
@@ -87,6 +88,8 @@ fn movement(text: &str, line: u32) -> Result<Movement, Fault> {
         date: booked.unwrap_or(valued),
         amount: if is_in { size } else { Decimal::ZERO - size },
         text: String::new(),
+        is_return,
+        details: Vec::new(),
         reference: joined(
             rest.get(4..).and_then(|it| it.split("//").next()).filter(|it| it.trim() != "NONREF"),
         ),

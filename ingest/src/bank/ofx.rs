@@ -17,12 +17,12 @@ fn field<'a>(node: &'a Node, name: &str) -> &'a str {
 fn statement(node: &Node) -> Result<Statement, Fault> {
     let balance = node.all(&["LEDGERBAL"]).pop().filter(|it| !field(it, "BALAMT").is_empty());
     let movement = |it: &Node| {
-        Ok(Movement {
-            date: date(field(it, "DTPOSTED"), it.line)?,
-            amount: amount(field(it, "TRNAMT"), it.line)?,
-            text: joined([field(it, "NAME"), field(it, "MEMO")]),
-            reference: field(it, "FITID").to_owned(),
-        })
+        Ok(Movement::new(
+            date(field(it, "DTPOSTED"), it.line)?,
+            amount(field(it, "TRNAMT"), it.line)?,
+            joined([field(it, "NAME"), field(it, "MEMO")]),
+            field(it, "FITID").to_owned(),
+        ))
     };
     Ok(Statement {
         account: field(node, "ACCTID").to_owned(),

@@ -43,11 +43,8 @@ pub fn statements(header: &Header<'_>, details: &[Record<'_>]) -> Vec<Statement>
             amount.map_or(money_in.unwrap_or_default() - money_out.unwrap_or_default().abs(), |it| {
                 if is_out { -it.abs() } else { it }
             });
-        let movement = it.date("date").map(|date| Movement {
-            date,
-            amount,
-            text: it.text("text").to_owned(),
-            reference: it.text("reference").to_owned(),
+        let movement = it.date("date").map(|date| {
+            Movement::new(date, amount, it.text("text").to_owned(), it.text("reference").to_owned())
         });
         accounts
             .entry((Some(it.text("account")).filter(|it| !it.is_empty()).unwrap_or(titled), currency))

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 use wco_ledger::Provider;
-use wco_report::{Invitation, RunId};
+use wco_report::{Invitation, Role, RunId};
+use wco_treasury::Actor;
 
 use super::{Secret, Service};
-use crate::{BooksSource, Error, HeldBooks, ModelChoice, RunRequest, run};
+use crate::{BooksSource, Error, HeldBooks, History, ModelChoice, RunRequest, Treasury, run};
 
 impl Service {
     /// For a throwaway store. Gives the code of a link that signs in. Only the latest week asks a model.
@@ -35,11 +36,18 @@ impl Service {
                 };
                 let request = RunRequest { model, ..RunRequest::of(BooksSource::Held(Arc::new(held))) };
                 let report = crate::analyze(&environment, &request, progress.clone()).await?;
-                let history = crate::History::of(environment.clone(), report.company_id.clone()).await?;
+                let history = History::of(environment.clone(), report.company_id.clone()).await?;
                 if weeks > 0 {
                     history.submit(&report, "demo").await?;
                 }
             }
+            let (company, history) =
+                (today.settings.id.clone(), History::of(environment, today.settings.id.clone()).await?);
+            let actor = Actor { name: "treasurer".to_owned(), role: Role::Admin, is_signed_in: true };
+            let treasury = Treasury { history, company, actor, today: today.as_of, model, workspace: None };
+            treasury.adopt(wco_demo::POLICY).await?;
+            // A stop file on this machine leaves the demo's queue empty, and its page says why.
+            treasury.propose_steps(wco_treasury::DEFAULT_DAYS, &[]).await.ok();
             Ok(today.settings.id)
         };
         self.invite(&Invitation::Demo { company: self.apart(stage).await? }).await

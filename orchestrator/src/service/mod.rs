@@ -29,8 +29,9 @@ use tokio::sync::{Mutex, Notify, Semaphore, oneshot};
 use wco_ledger::CompanyId;
 use wco_report::{Member, Reading, Role, RunId, UserName};
 use wco_storage::Store;
+use wco_treasury::Actor;
 
-use crate::{Environment, Error, Fault, History, ModelChoice};
+use crate::{Environment, Error, Fault, History, ModelChoice, Treasury};
 pub use changes::{Change, Changes};
 pub use health::ServiceHealth;
 pub use invitations::Welcome;
@@ -189,6 +190,19 @@ impl Service {
 impl Workspace {
     pub fn history(&self) -> History {
         self.service.history(self.company())
+    }
+
+    pub async fn treasury(&self) -> Result<Treasury, Error> {
+        let actor = Actor {
+            name: self.member.user.to_string(),
+            role: self.member.role,
+            is_signed_in: !self.is_operator,
+        };
+        let (company, model) = (self.company().clone(), self.service.model.clone());
+        let today = schedule::day_of(&self.preferences().await?, crate::clock::now());
+        Treasury { history: self.history(), company, actor, today, model, workspace: Some(self.clone()) }
+            .dated()
+            .await
     }
 
     fn company(&self) -> &CompanyId {

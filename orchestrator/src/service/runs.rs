@@ -11,6 +11,7 @@ use wco_report::{
     Comparison, CyclePoint, ExpectedDocument, ExpectedFlows, Explanation, Recommendation, Report, RunId,
     RunSummary,
 };
+use wco_treasury::Cash;
 
 use super::schedule::day_of;
 use super::{Service, Workspace};
@@ -34,6 +35,7 @@ pub(super) struct Ledgers {
     documents: [OnceCell<Arc<[ExpectedDocument]>>; 2],
     books: OnceCell<Arc<Books>>,
     analysis: OnceCell<Arc<Analysis>>,
+    cash: OnceCell<Arc<Cash>>,
 }
 
 /// One run of the workspace's company.
@@ -188,6 +190,13 @@ impl OpenRun {
         };
         let scenarios = scenarios.iter().zip(1..).map(read).collect::<Result<Vec<_>, Error>>()?;
         self.workspace.service.apart(move |_| async move { Ok(side_by_side(&base, scenarios)) }).await
+    }
+
+    pub(crate) async fn cash(&self) -> Result<Arc<Cash>, Error> {
+        let ledgers = self.ledgers();
+        let analysis = self.analysis(&ledgers).await?;
+        let sum = move |_| async move { Ok(Arc::new(Cash::of(&analysis.engine))) };
+        ledgers.cash.get_or_try_init(|| self.workspace.service.apart(sum)).await.cloned()
     }
 
     fn ledgers(&self) -> Arc<Ledgers> {

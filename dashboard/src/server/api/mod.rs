@@ -7,6 +7,7 @@ pub mod people;
 pub mod prompts;
 pub mod runs;
 pub mod session;
+pub mod treasury;
 pub mod weekly;
 
 use axum::body::Body;

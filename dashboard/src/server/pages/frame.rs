@@ -16,12 +16,13 @@ use crate::server::guard::Visitor;
 const RECENT: usize = 10;
 
 /// Each page's path, title, least role and whether it shows a run.
-const MENU: [(&str, &str, Role, bool); 15] = [
+const MENU: [(&str, &str, Role, bool); 16] = [
     ("/", "Overview", Role::Viewer, true),
     ("/roadmap", "Roadmap", Role::Viewer, true),
     ("/forecast", "Forecast", Role::Viewer, true),
     ("/variance", "Variance", Role::Viewer, true),
     ("/liquidity", "Liquidity", Role::Viewer, true),
+    ("/treasury", "Treasury", Role::Viewer, false),
     ("/overrides", "Overrides", Role::Viewer, false),
     ("/results", "Results", Role::Viewer, true),
     ("/receivables", "Receivables", Role::Viewer, true),

@@ -15,6 +15,7 @@ pub mod scenarios;
 mod series;
 pub mod settings;
 mod trace;
+pub mod treasury;
 pub mod weekly;
 
 use axum::response::Html;

@@ -1,0 +1,233 @@
+//! The treasury desk's use cases. Each change is one sitting, which the store keeps whole or not at all.
+
+mod asking;
+mod planning;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use tokio::task::block_in_place;
+use wco_ledger::{Books, CompanyId, Date, SourceFile};
+use wco_report::treasury::{
+    AuditEntry, DeskState, Imported, Instruction, NewTransfer, Stop, Transfer, TransferId, Verified,
+};
+use wco_report::{Role, RunId};
+use wco_storage::Store;
+use wco_treasury::{Actor, Cash, Desk, Policy, Sitting};
+
+pub use planning::{PlanRequest, plan_books};
+
+use crate::{Environment, Error, Fault, History, ModelChoice, Workspace, clock, earlier};
+
+/// One company's desk, as one person uses it.
+pub struct Treasury {
+    pub(crate) history: History,
+    pub(crate) company: CompanyId,
+    pub(crate) actor: Actor,
+    pub(crate) today: Date,
+    pub(crate) model: ModelChoice,
+    /// A server's, which keeps the latest run at hand.
+    pub(crate) workspace: Option<Workspace>,
+}
+
+type Decided<T> = Result<T, wco_treasury::Error>;
+
+impl Treasury {
+    /// As the holder of `WCO_TOKEN`, and else as `name` with an operator's rights, who cannot approve.
+    pub async fn at_terminal(
+        environment: &Environment,
+        company: Option<&str>,
+        name: String,
+        model: ModelChoice,
+    ) -> Result<Treasury, Error> {
+        let history = History::open(environment, company).await?;
+        let (company, actor) = match &environment.token {
+            None => (history.only_company()?.clone(), Actor { name, role: Role::Admin, is_signed_in: false }),
+            Some(token) => {
+                let member = history.store.holder(&token.hash(), false, clock::now()).await?;
+                let member = member.filter(|it| history.companies.contains(&it.company)).ok_or_else(|| {
+                    Fault::Unproven.saying("WCO_TOKEN is not a token that is in force for this company. Make one with `wco token create`.")
+                })?;
+                (
+                    member.company,
+                    Actor { name: member.user.to_string(), role: member.role, is_signed_in: true },
+                )
+            }
+        };
+        Treasury { history, company, actor, today: clock::today(), model, workspace: None }.dated().await
+    }
+
+    /// The demo's day is always that of its books.
+    pub(crate) async fn dated(self) -> Result<Treasury, Error> {
+        let demo = self.store().runs(&self.company, 1).await?.pop().filter(|run| run.demo);
+        Ok(Treasury { today: demo.map_or(self.today, |run| run.as_of), ..self })
+    }
+
+    pub fn company(&self) -> &CompanyId {
+        &self.company
+    }
+
+    pub async fn state(&self) -> Result<DeskState, Error> {
+        Ok(self.sit(&mut self.desk().await?)?.state())
+    }
+
+    pub async fn transfer(&self, id: &TransferId) -> Result<Transfer, Error> {
+        Ok(self.sit(&mut self.desk().await?)?.desk().transfer(id)?.clone())
+    }
+
+    /// The newest first.
+    pub async fn log(&self) -> Result<Vec<AuditEntry>, Error> {
+        Ok(self.desk().await?.log().iter().rev().cloned().map(AuditEntry::without_files).collect())
+    }
+
+    pub async fn verify(&self) -> Result<Verified, Error> {
+        Ok(self.store().verify_log(&self.company, None).await??)
+    }
+
+    pub async fn adopt(&self, text: &str) -> Result<u32, Error> {
+        let policy = Policy::parse(text)?;
+        self.decide(|it| it.adopt(&policy).map(|()| policy.version)).await
+    }
+
+    pub async fn add_document(&self, file: &SourceFile) -> Result<(), Error> {
+        let text = wco_ingest::decode(file)
+            .map_err(|_| Fault::Invalid.saying("A document must be text. Save it as .txt first."))?;
+        self.decide(|it| it.add_document(&file.name, &text)).await
+    }
+
+    pub async fn remove_document(&self, name: &str) -> Result<(), Error> {
+        self.decide(|it| it.remove_document(name)).await
+    }
+
+    pub async fn set_switch(&self, reason: &str) -> Result<(), Error> {
+        self.decide(|it| it.set_switch(reason)).await
+    }
+
+    pub async fn clear_switch(&self, reason: &str) -> Result<(), Error> {
+        self.decide(|it| it.clear_switch(reason)).await
+    }
+
+    pub async fn propose(&self, new: &NewTransfer) -> Result<Transfer, Error> {
+        let cash = self.cash().await?;
+        self.decide(|it| it.propose(&cash, new)).await
+    }
+
+    /// With no step named, those that are to be sent first.
+    pub async fn propose_steps(&self, days: usize, steps: &[TransferId]) -> Result<Vec<Transfer>, Error> {
+        let cash = self.cash().await?;
+        self.decide(|it| it.propose_steps(&cash, days, steps)).await
+    }
+
+    pub async fn approve(&self, id: &TransferId) -> Result<Transfer, Error> {
+        self.decide(|it| it.approve(id)).await
+    }
+
+    pub async fn decline(&self, id: &TransferId, reason: &str) -> Result<Transfer, Error> {
+        self.decide(|it| it.decline(id, reason)).await
+    }
+
+    pub async fn cancel(&self, id: &TransferId, reason: &str) -> Result<Transfer, Error> {
+        self.decide(|it| it.cancel(id, reason)).await
+    }
+
+    pub async fn issue(&self, id: &TransferId) -> Result<Instruction, Error> {
+        self.transfer(id).await?;
+        let cash = self.cash().await?;
+        self.decide(|it| it.issue(&cash, id)).await
+    }
+
+    pub async fn instruction(&self, id: &TransferId) -> Result<Instruction, Error> {
+        Ok(self.sit(&mut self.desk().await?)?.instruction(id)?)
+    }
+
+    pub async fn import(&self, file: &SourceFile) -> Result<Imported, Error> {
+        let unusable = |error: wco_ingest::Error| {
+            Fault::Invalid.saying(error.to_string().replace("The books", "The file"))
+        };
+        let read = block_in_place(|| wco_ingest::bank_file(file)).map_err(unusable)?;
+        self.decide(|it| it.import(&file.name, &file.bytes, &read)).await
+    }
+
+    pub async fn confirm(&self, id: &TransferId, entry: &str) -> Result<Transfer, Error> {
+        self.decide(|it| it.confirm(id, entry)).await
+    }
+
+    pub async fn post(&self, id: &TransferId, reference: &str) -> Result<Transfer, Error> {
+        self.decide(|it| it.post(id, reference)).await
+    }
+
+    fn store(&self) -> &Store {
+        &self.history.store
+    }
+
+    async fn desk(&self) -> Result<Desk, Error> {
+        Ok(self.store().desk(&self.company).await??)
+    }
+
+    fn sit<'a>(&'a self, desk: &'a mut Desk) -> Decided<Sitting<'a>> {
+        desk.sit(&self.actor, clock::now(), self.today, outside_stop(&self.history.environment))
+    }
+
+    async fn decide<T>(&self, work: impl Fn(&mut Sitting<'_>) -> Decided<T>) -> Result<T, Error> {
+        Ok(self.store().at_desk(&self.company, |desk| work(&mut self.sit(desk)?)).await??)
+    }
+
+    /// Of the latest run.
+    async fn cash(&self) -> Result<Arc<Cash>, Error> {
+        let run = self.store().runs(&self.company, 1).await?.pop().ok_or(Error::NoRuns)?.run;
+        match &self.workspace {
+            Some(workspace) => workspace.run(&run.to_string()).await?.cash().await,
+            None => {
+                let books =
+                    earlier::recall(self.history.books(&self.company, run).await?, Some(self.store()), run)
+                        .await;
+                Ok(Arc::new(block_in_place(|| Cash::of_books(books))))
+            }
+        }
+    }
+}
+
+impl History {
+    /// Of each company that has one. `kept` is an earlier head, and so needs one company.
+    pub async fn verify_logs(&self, kept: Option<&str>) -> Result<Vec<Verified>, Error> {
+        kept.map(|_| self.only_company()).transpose()?;
+        let mut logs = Vec::new();
+        for company in &self.companies {
+            let named = |error| Fault::Conflict.saying(format!("{company}: {error}"));
+            logs.push(self.store.verify_log(company, kept).await?.map_err(named)?);
+        }
+        Ok(logs.into_iter().filter(|it| it.entries > 0).collect())
+    }
+}
+
+/// A file that cannot be looked for counts as there.
+fn outside_stop(environment: &Environment) -> Option<Stop> {
+    let file = environment.stop_file.as_ref().filter(|it| it.try_exists().unwrap_or(true))?;
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    Some(Stop {
+        by: "a stop file".to_owned(),
+        at: clock::now(),
+        reason: format!("Remove `{name}`, at WCO_STOP_FILE, to clear it."),
+    })
+}
+
+/// The statements among a run's books are receipts too.
+pub(crate) async fn observe(store: &Store, books: &Books, run: RunId) -> Result<(), Error> {
+    if books.statements.is_empty() {
+        return Ok(());
+    }
+    let actor = Actor { name: format!("run {}", run.short()), role: Role::Viewer, is_signed_in: false };
+    let observe = |desk: &mut Desk| {
+        desk.sit(&actor, clock::now(), books.as_of.min(clock::today()), None)?
+            .observe("the books", &books.statements)
+    };
+    Ok(store.at_desk(&books.settings.id, observe).await??)
+}
+
+pub fn read_file(path: &Path) -> Result<SourceFile, Error> {
+    Ok(wco_ingest::load_file(path)?)
+}
+
+pub fn read_text(path: &Path) -> Result<String, Error> {
+    wco_ingest::decode(&read_file(path)?).map(Into::into).map_err(|why| Fault::Invalid.saying(why))
+}

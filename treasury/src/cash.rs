@@ -1,0 +1,112 @@
+//! The cash engine's flows, summed by where they settle. It holds nothing of the policy, so it can be kept.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use rust_decimal::Decimal;
+use wco_forecast::{DAYS, Engine, Outlook};
+use wco_ledger::{Books, Currency, Date, Document, Line, Money, Side, words};
+use wco_report::ExpectedFlows;
+use wco_report::treasury::FlowKind;
+
+pub struct Cash {
+    pub books: Arc<Books>,
+    /// In the company's currency.
+    pub(crate) streams: Vec<(Stream, Days)>,
+    /// The most that may be drawn on each day, if that is known.
+    pub(crate) ceiling: Option<Vec<Money>>,
+    expected: HashMap<(Line, String, u32), Date>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Stream {
+    pub account: Option<String>,
+    pub entity: Option<String>,
+    pub currency: Currency,
+    pub kind: FlowKind,
+    pub is_inflow: bool,
+}
+
+/// By days after the books' date, from 0.
+pub(crate) type Days = BTreeMap<usize, Money>;
+
+impl Cash {
+    pub fn of_books(books: Arc<Books>) -> Cash {
+        let [receivables, payables] = Side::BOTH.map(|side| Arc::new(Outlook::of(&books, side)));
+        Cash::of(&Engine::new(books, receivables, payables))
+    }
+
+    pub fn of(engine: &Engine) -> Cash {
+        let (books, mut streams, mut expected) =
+            (engine.books.clone(), HashMap::<_, Days>::new(), HashMap::new());
+        for record in engine.expected_flows().into_iter().chain(interest(&books)) {
+            let (kind, origin) = (kind(&record), record.origin);
+            let currency = origin.as_ref().map_or(books.currency(), |it| it.currency);
+            expected.extend(
+                origin
+                    .as_ref()
+                    .zip(record.expected_on)
+                    .map(|(it, day)| ((record.line, it.file.clone(), it.line), day)),
+            );
+            let (account, entity) = origin.map_or((None, None), |it| (it.account, it.entity));
+            for is_inflow in [true, false] {
+                let stream =
+                    Stream { account: account.clone(), entity: entity.clone(), currency, kind, is_inflow };
+                let days = streams.entry(stream).or_default();
+                for &(date, amount) in record.flows.iter().filter(|it| it.1.is_positive() == is_inflow) {
+                    *days.entry((date - books.as_of - 1) as usize).or_default() += amount;
+                }
+            }
+        }
+        Cash { ceiling: ceiling(engine), streams: streams.into_iter().collect(), expected, books }
+    }
+
+    pub(crate) fn expected_on(&self, side: Side, document: &Document) -> Option<Date> {
+        let place = (Line::open(side), self.books.file(document.origin).to_owned(), document.origin.line);
+        self.expected.get(&place).copied()
+    }
+}
+
+fn kind(record: &ExpectedFlows) -> FlowKind {
+    match (record.line, record.category.as_deref().unwrap_or_default()) {
+        (Line::OpenReceivables | Line::FutureSales, _) => FlowKind::Receivables,
+        (Line::OpenPayables | Line::FuturePurchases, _) => FlowKind::Payables,
+        (_, "payroll") => FlowKind::Payroll,
+        (_, "fx") => FlowKind::FxSettlements,
+        (_, "facility") => FlowKind::Facility,
+        (_, category) if category.contains("tax") || category == "vat" => FlowKind::Tax,
+        _ => FlowKind::Other,
+    }
+}
+
+/// On what is drawn today, for each month on the first business day of the next, unless the schedule pays it.
+fn interest(books: &Books) -> Option<ExpectedFlows> {
+    let facility = books.settings.facility.as_ref().filter(|it| !it.interest_scheduled)?;
+    let payment = |later| {
+        let month = books.as_of.month() + later;
+        let owed = facility.drawn * facility.interest_rate * Decimal::from(month.days()) / Decimal::from(360);
+        (books.settings.calendar.on_or_after(month.last_day() + 1), -books.currency().round(owed))
+    };
+    let flows = (-1..4).map(payment).filter(|it| (1..=DAYS as i32).contains(&(it.0 - books.as_of)));
+    Some(ExpectedFlows {
+        line: Line::Scheduled,
+        name: format!("Interest on {}", words::money(facility.drawn, books.currency())),
+        origin: None,
+        basis: String::new(),
+        expected_on: None,
+        category: Some("facility".to_owned()),
+        flows: flows.collect(),
+    })
+}
+
+/// Within a week, the lesser of the base at its two ends.
+fn ceiling(engine: &Engine) -> Option<Vec<Money>> {
+    let (books, limit) = (&engine.books, engine.books.settings.facility.as_ref()?.limit);
+    let stock = books
+        .stock
+        .as_ref()
+        .map(|it| it.items.iter().map(|it| books.currency().round(it.on_hand * it.unit_cost)).sum());
+    let weeks = engine.liquidity(&engine.forecast(), stock)?.weeks;
+    let bases: Vec<_> = weeks.iter().map(|it| Some(it.certificate?.borrowing_base)).collect::<Option<_>>()?;
+    Some((0..DAYS).map(|day| bases[day / 7].min(bases[day / 7 + 1]).min(limit)).collect())
+}

@@ -1,0 +1,212 @@
+//! The desk's answer: where cash will be, what is short, and the transfers that cover it.
+
+mod steps;
+mod summary;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
+
+use wco_ledger::{Date, Finding, Level, Money, words};
+use wco_report::treasury::{AccountDay, AccountPosition, FlowKind, Gap, Plan, Pool, TransferState};
+
+use crate::gauge::{Gauge, Kind};
+use crate::instruction::check_account;
+use crate::policy::Library;
+use crate::position::{FRESH_DAYS, Position, Shift};
+use crate::rebalance::{self, Network};
+use crate::route::End;
+use crate::{Cash, Desk, Error, Policy};
+
+pub const DAYS: RangeInclusive<usize> = 7..=45;
+pub const DEFAULT_DAYS: usize = 30;
+const MOST_ACCOUNTS: usize = 60;
+/// A statement should have shown a transfer this long after its day.
+const RECEIPT_DAYS: i32 = 3;
+
+/// `trial` stands in for the desk's policy. Stale books are planned as of their own date.
+pub fn plan(
+    desk: &Desk,
+    cash: &Cash,
+    trial: Option<&Policy>,
+    today: Date,
+    days: usize,
+) -> Result<Plan, Error> {
+    if !DAYS.contains(&days) {
+        return Err(Error::Invalid(format!("A plan covers from {} to {} days.", DAYS.start(), DAYS.end())));
+    }
+    let (books, is_stale) = (&cash.books, today - cash.books.as_of > FRESH_DAYS);
+    let position = Position::of(cash, trial.or(desk.policy()), if is_stale { books.as_of } else { today })?;
+    if position.pots.len() > MOST_ACCOUNTS {
+        return Err(Error::Invalid(format!(
+            "A plan covers at most {MOST_ACCOUNTS} free accounts. Mark those that it need not use as restricted."
+        )));
+    }
+    let under_way: Vec<_> = desk.transfers().iter().flat_map(|it| position.shifts(it)).collect();
+    let network = Network::of(&position, &under_way, days);
+    let moves = rebalance::solve(&network)?;
+    let planned: Vec<_> = moves.iter().map(|it| network.shift(it)).collect();
+    let after: Vec<_> = network.gauges.iter().map(|it| it.clone().with(&position, &planned)).collect();
+    let gaps = |gauges: &[Gauge]| {
+        let mut gaps: Vec<Gap> = gauges.iter().filter_map(|it| it.gap(&position, 0..days)).collect();
+        gaps.sort_by_key(|it| it.date);
+        gaps
+    };
+    let closes = [position.closes(&under_way), position.closes(&[&under_way[..], &planned].concat())];
+    let cost = moves
+        .iter()
+        .map(|it| network.value(it) * network.cost_share(it.lane, it.days) + network.route(it).fee.decimal());
+    let mut plan = Plan {
+        company: books.settings.name.clone(),
+        as_of: books.as_of,
+        days,
+        currency: books.currency(),
+        policy_version: position.policy.map(|it| it.version),
+        summary: String::new(),
+        decision: wco_report::treasury::Decision::Hold,
+        positions: (0..position.pots.len()).map(|pot| account(&network, desk, pot, &closes)).collect(),
+        forecast: (0..position.pots.len())
+            .flat_map(|pot| account_days(&network, pot, &under_way, &closes))
+            .collect(),
+        pools: pools(&network, &closes),
+        breaches: gaps(&network.gauges),
+        proposals: steps::proposals(&network, desk, &moves),
+        gaps: gaps(&after),
+        cost: books.currency().round(cost.sum()),
+        citations: Vec::new(),
+        missing: Vec::new(),
+        next_steps: Vec::new(),
+        findings: findings(&position, is_stale),
+    };
+    plan.missing = missing(&position, desk, &plan, &after);
+    let cited: BTreeSet<_> = plan
+        .breaches
+        .iter()
+        .flat_map(|it| &it.claims)
+        .chain(plan.proposals.iter().flat_map(|it| &it.claims))
+        .collect();
+    let (library, claims) = (Library::of(desk.documents()), position.policy.iter().flat_map(|it| &it.claims));
+    plan.citations = claims.filter(|it| cited.contains(&it.id)).map(|it| library.citation(it)).collect();
+    Ok(summary::concluded(plan, &position))
+}
+
+/// Each pot's, as things stand and with the plan.
+type Closes = [Vec<Vec<Money>>; 2];
+
+fn account(network: &Network<'_>, desk: &Desk, at: usize, [closes, planned]: &Closes) -> AccountPosition {
+    let (position, pot, days) = (network.position, &network.position.pots[at], 0..network.days);
+    let open: Vec<_> =
+        desk.transfers().iter().filter(|it| it.state.is_open()).map(|it| position.shifts(it)[0]).collect();
+    let sum = |end: fn(&Shift) -> Option<crate::position::Entry>| {
+        open.iter().filter_map(end).filter(|it| it.pot == at).map(|it| it.amount.abs()).sum()
+    };
+    let lowest = days.clone().min_by_key(|&day| closes[at][day]).unwrap_or_default();
+    AccountPosition {
+        account: pot.name.clone(),
+        bank: pot.account.bank.clone(),
+        entity: pot.entity.clone(),
+        currency: pot.account.currency,
+        balance: pot.account.held,
+        reserved: sum(|it| it.out),
+        incoming: sum(|it| it.into),
+        floor: closes[at][lowest] - network.gauges[at].room[lowest],
+        lowest: closes[at][lowest],
+        lowest_on: position.date(lowest),
+        lowest_with_plan: planned[at][days].iter().copied().min().unwrap_or_default(),
+    }
+}
+
+fn account_days(
+    network: &Network<'_>,
+    at: usize,
+    under_way: &[Shift],
+    [closes, planned]: &Closes,
+) -> Vec<AccountDay> {
+    let (pot, mut flows) = (&network.position.pots[at], network.position.pots[at].flows.clone());
+    for entry in under_way.iter().flat_map(|it| [it.out, it.into]).flatten().filter(|it| it.pot == at) {
+        *flows[entry.day].entry(FlowKind::Transfers).or_default() += entry.amount;
+    }
+    let day = |(day, flows)| AccountDay {
+        date: network.position.date(day),
+        account: pot.name.clone(),
+        entity: pot.entity.clone(),
+        currency: pot.account.currency,
+        flows,
+        closing: closes[at][day],
+        with_plan: planned[at][day],
+    };
+    flows.into_iter().take(network.days).enumerate().map(day).collect()
+}
+
+fn pools(network: &Network<'_>, closes: &Closes) -> Vec<Pool> {
+    let mut members = BTreeMap::<_, Vec<usize>>::new();
+    for (at, pot) in network.position.pots.iter().enumerate() {
+        members.entry((&pot.entity, pot.account.currency.code())).or_default().push(at);
+    }
+    let pool = |pots: Vec<usize>| {
+        let first = &network.position.pots[pots[0]];
+        let [closing, with_plan] = closes
+            .each_ref()
+            .map(|it| (0..network.days).map(|day| pots.iter().map(|&pot| it[pot][day]).sum()).collect());
+        Pool { entity: first.entity.clone(), currency: first.account.currency, closing, with_plan }
+    };
+    members.into_values().map(pool).collect()
+}
+
+fn missing(position: &Position<'_>, desk: &Desk, plan: &Plan, after: &[Gauge]) -> Vec<String> {
+    let (books, mut missing) = (position.books(), Vec::new());
+    if position.pots.is_empty() {
+        return vec!["Bank balances. Supply accounts.csv, or a statement of each account.".to_owned()];
+    }
+    missing.extend(position.unknown_scopes());
+    missing.extend(
+        (books.skipped_rows > 0)
+            .then(|| "The rows that could not be read. Mend them, and run again.".to_owned()),
+    );
+    let is_short = |it: &Gauge| {
+        matches!(it.kind, Kind::Floor(_)) && it.room[..plan.days].iter().any(|it| it.is_negative())
+    };
+    for (at, pot) in position.pots.iter().enumerate().filter(|_| position.policy.is_some()) {
+        let is_used =
+            plan.proposals.iter().any(|it| it.from_account == pot.name || it.to_account == pot.name);
+        let is_wanted =
+            is_short(&after[at]) || (position.facility_pot() == Some(at) && after.iter().any(is_short));
+        match check_account(&pot.name, pot.account.iban.as_deref(), pot.account.bic.as_deref()) {
+            Err(why) if is_used || is_wanted => missing.push(format!("{why}.")),
+            Ok(()) if is_wanted && position.listed(End::Pot(at)).is_none() => {
+                missing.push(format!("{} is not among the policy's destinations, so nothing can be sent to it. Add its number.", pot.name));
+            }
+            _ => {}
+        }
+    }
+    if books.settings.facility.is_some() && position.cash.ceiling.is_none() && after.iter().any(is_short) {
+        missing.push("The borrowing base, without which nothing is drawn. Supply the receivables and stock that the facility lends on.".to_owned());
+    }
+    let is_late = |day: Date| books.as_of >= day || position.today - day > RECEIPT_DAYS;
+    let unproven = desk
+        .transfers()
+        .iter()
+        .filter(|it| it.state == TransferState::Issued && is_late(it.proposal.value_date));
+    let ids: Vec<_> = unproven.map(|it| it.proposal.id.to_string()).collect();
+    missing.extend((!ids.is_empty()).then(|| {
+        format!("Statements that show {}, which until then count as still to move.", words::list(&ids))
+    }));
+    missing
+}
+
+/// With those of the books that bear on balances and their days.
+fn findings(position: &Position<'_>, is_stale: bool) -> Vec<Finding> {
+    let books = position.books();
+    let bears = |it: &&Finding| {
+        it.level == Level::Error
+            || ["account", "statement", "stale", "dates_differ"].iter().any(|part| it.code.contains(part))
+    };
+    let stale = format!(
+        "The books stand at {}, and the plan starts there. Nothing can be proposed from them.",
+        words::date(books.as_of)
+    );
+    is_stale
+        .then(|| Finding::warning("stale_books", stale))
+        .into_iter()
+        .chain(books.findings.iter().filter(bears).cloned())
+        .collect()
+}

@@ -1,0 +1,251 @@
+//! Each free account's flows and closing balance, day by day, in its own currency.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use rust_decimal::Decimal;
+use wco_forecast::DAYS;
+use wco_ledger::{Account, Books, Currency, Date, Money};
+use wco_report::treasury::{FlowKind, Holder, Leg, Transfer};
+
+use crate::cash::Stream;
+use crate::policy::{Investment, Terms, plain};
+use crate::{Cash, Error, Policy};
+
+/// Older balances cannot show that a floor is kept.
+pub(crate) const FRESH_DAYS: i32 = 7;
+
+pub(crate) struct Position<'a> {
+    pub cash: &'a Cash,
+    pub policy: Option<&'a Policy>,
+    pub terms: &'a Terms,
+    /// The day on which claims must be in force.
+    pub today: Date,
+    pub pots: Vec<Pot<'a>>,
+}
+
+pub(crate) struct Pot<'a> {
+    pub account: &'a Account,
+    /// No other has it.
+    pub name: String,
+    pub entity: String,
+    /// Company currency for one of its own.
+    pub rate: Decimal,
+    pub investment: Option<&'a Investment>,
+    pub flows: Vec<BTreeMap<FlowKind, Money>>,
+    /// Each day's payments, in the company's currency and not signed.
+    pub outflow: Vec<Money>,
+    /// Before any transfer.
+    pub closes: Vec<Money>,
+}
+
+/// What one transfer is still to do to the books' balances.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Shift {
+    pub out: Option<Entry>,
+    pub into: Option<Entry>,
+    /// The change in what is drawn on the facility, and its day.
+    pub drawn: Option<(usize, Money)>,
+    /// What counts against a period's limit, and its day.
+    pub sent: Option<(usize, Money)>,
+}
+
+/// In the pot's currency, with in positive.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    pub pot: usize,
+    pub day: usize,
+    pub amount: Money,
+}
+
+impl<'a> Position<'a> {
+    pub fn of(cash: &'a Cash, policy: Option<&'a Policy>, today: Date) -> Result<Position<'a>, Error> {
+        static DEFAULTS: LazyLock<Terms> = LazyLock::new(Terms::default);
+        let (books, terms) = (&*cash.books, policy.map_or(&*DEFAULTS, |it| &it.terms));
+        if let Some(policy) = policy.filter(|it| it.currency != books.currency()) {
+            let (own, theirs) = (policy.currency, books.currency());
+            return Err(Error::Conflict(format!(
+                "The policy's amounts are in {own}, and the books' in {theirs}. Write it in {theirs}."
+            )));
+        }
+        let mut position = Position { cash, policy, terms, today, pots: Vec::new() };
+        books.accounts.iter().filter(|it| !it.restricted).for_each(|it| position.open(it));
+        let mut totals = BTreeMap::<_, Money>::new();
+        for (stream, days) in &cash.streams {
+            let Some(at) = position.settling(stream) else { continue };
+            let is_exchanged =
+                stream.currency != books.currency() && stream.currency != position.pots[at].account.currency;
+            let kind = if is_exchanged && stream.kind != FlowKind::Payroll {
+                FlowKind::FxSettlements
+            } else {
+                stream.kind
+            };
+            for (&day, &amount) in days {
+                *totals.entry((at, day, kind)).or_default() += amount;
+                position.pots[at].outflow[day] -= amount.min(Money::ZERO);
+            }
+        }
+        for ((at, day, kind), value) in totals.into_iter().filter(|(_, value)| !value.is_zero()) {
+            let pot = &mut position.pots[at];
+            let amount = pot.amount_of(value);
+            pot.flows[day].insert(kind, amount);
+            pot.closes[day..].iter_mut().for_each(|close| *close += amount);
+        }
+        Ok(position)
+    }
+
+    fn open(&mut self, account: &'a Account) {
+        let books = self.books();
+        let is_shared =
+            books.accounts.iter().filter(|it| it.name == account.name && !it.restricted).count() > 1;
+        let mark =
+            account.iban.as_deref().map_or_else(|| format!("line {}", account.origin.line), str::to_owned);
+        let name = if is_shared {
+            format!("{} ({} {mark})", account.name, account.currency)
+        } else {
+            account.name.clone()
+        };
+        let entities = books.entities();
+        let entity = account.entity.as_deref().and_then(|it| entities.find(it));
+        let entity = entity.or((entities.len() == 1).then(|| wco_ledger::Id::at(0)));
+        self.pots.push(Pot {
+            account,
+            entity: entity.map_or(books.settings.name.as_str(), |it| entities.name(it)).to_owned(),
+            rate: books.rate(account.currency, books.as_of).unwrap_or(Decimal::ONE),
+            investment: self.terms.investments.iter().find(|it| plain(&it.account) == plain(&name)),
+            flows: vec![BTreeMap::new(); DAYS],
+            outflow: vec![Money::ZERO; DAYS],
+            closes: vec![account.held; DAYS],
+            name,
+        });
+    }
+
+    /// The account that it names, else its entity's first in that currency, else the nearest to that.
+    fn settling(&self, stream: &Stream) -> Option<usize> {
+        let is_same = |wanted: &Option<String>, name: &str| {
+            wanted.as_deref().is_some_and(|it| plain(it) == plain(name))
+        };
+        (0..self.pots.len()).min_by_key(|&at| {
+            let (pot, currency) = (&self.pots[at], self.pots[at].account.currency);
+            let (is_named, is_own) =
+                (is_same(&stream.account, &pot.account.name), is_same(&stream.entity, &pot.entity));
+            (
+                !is_named,
+                pot.investment.is_some(),
+                !is_own,
+                currency != stream.currency,
+                currency != self.currency(),
+            )
+        })
+    }
+
+    pub fn books(&self) -> &'a Books {
+        &self.cash.books
+    }
+
+    pub fn currency(&self) -> Currency {
+        self.books().currency()
+    }
+
+    pub fn date(&self, day: usize) -> Date {
+        self.books().as_of + 1 + day as i32
+    }
+
+    /// What is late counts on the first day.
+    pub fn day(&self, date: Date) -> usize {
+        (date - self.date(0)).clamp(0, DAYS as i32 - 1) as usize
+    }
+
+    pub fn first_send(&self) -> Date {
+        self.date(0).max(self.today)
+    }
+
+    /// By its name or its number.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        let exact = self.pots.iter().position(|pot| pot.name == name);
+        let is_it =
+            |pot: &Pot<'_>| pot.account.iban.iter().chain([&pot.name]).any(|it| plain(it) == plain(name));
+        exact.or_else(|| self.pots.iter().position(is_it).filter(|_| !plain(name).is_empty()))
+    }
+
+    /// Where draws arrive and repayments leave.
+    pub fn facility_pot(&self) -> Option<usize> {
+        let first = || {
+            self.pots.iter().position(|it| it.account.currency == self.currency() && it.investment.is_none())
+        };
+        let found = self.terms.desk.facility_account.as_deref().map_or_else(first, |name| self.find(name));
+        found.filter(|&at| {
+            self.pots[at].account.currency == self.currency() && self.books().settings.facility.is_some()
+        })
+    }
+
+    /// An open transfer's legs as they are expected, and any transfer's as they were booked after the books' date.
+    pub fn shifts(&self, transfer: &Transfer) -> Vec<Shift> {
+        let (it, as_of) = (&transfer.proposal, self.books().as_of);
+        let entry = |name: &str, holder: &Holder, date, amount| {
+            let by_number = holder.number.as_deref().and_then(|it| {
+                self.pots
+                    .iter()
+                    .position(|pot| pot.account.iban.as_deref().is_some_and(|own| plain(own) == plain(it)))
+            });
+            let pot = self
+                .pots
+                .iter()
+                .position(|pot| pot.name == name)
+                .or(by_number)
+                .filter(|_| holder.entity.is_some())?;
+            Some(Entry { pot, day: self.day(date), amount })
+        };
+        let shift = |is_return: bool| {
+            let leg = |leg, name, holder, expected: (Date, Money)| {
+                let booked = transfer.receipts.iter().find(|it| it.leg == leg && it.is_return == is_return);
+                let (date, amount) = match booked {
+                    Some(receipt) => Some((receipt.date, receipt.amount)).filter(|_| receipt.date > as_of),
+                    None => Some(expected).filter(|_| transfer.state.is_open() && !is_return),
+                }?;
+                entry(name, holder, date, amount)
+            };
+            let out = leg(Leg::Debit, &it.from_account, &it.payer, (it.send_on, -it.debit));
+            let into = leg(Leg::Credit, &it.to_account, &it.payee, (it.value_date, it.amount));
+            let drawn =
+                out.or(into).filter(|_| crate::route::is_revolver(it.action)).map(|it| (it.day, it.amount));
+            let is_waiting = transfer.state.is_open() && !is_return && it.send_on > as_of;
+            Shift { out, into, drawn, sent: is_waiting.then(|| (self.day(it.send_on), it.value)) }
+        };
+        vec![shift(false), shift(true)]
+    }
+
+    /// Each pot's closes with these.
+    pub fn closes(&self, shifts: &[Shift]) -> Vec<Vec<Money>> {
+        let mut closes: Vec<_> = self.pots.iter().map(|pot| pot.closes.clone()).collect();
+        for Entry { pot, day, amount } in shifts.iter().flat_map(|it| [it.out, it.into]).flatten() {
+            closes[pot][day..].iter_mut().for_each(|close| *close += amount);
+        }
+        closes
+    }
+
+    /// An amount of a pot's, in `currency`, which is its own or the company's.
+    pub fn worth(&self, pot: usize, amount: Money, currency: Currency) -> Money {
+        let pot = &self.pots[pot];
+        if pot.account.currency == currency { amount } else { currency.round(amount * pot.rate) }
+    }
+}
+
+impl Pot<'_> {
+    /// From the company's currency to its own.
+    pub fn amount_of(&self, value: Money) -> Money {
+        self.account.currency.round(value.decimal().checked_div(self.rate).unwrap_or_default())
+    }
+
+    pub fn holder(&self) -> Holder {
+        Holder {
+            entity: Some(self.entity.clone()),
+            number: self.account.iban.clone(),
+            bic: self.account.bic.clone(),
+        }
+    }
+
+    pub fn is_payday(&self, day: usize) -> bool {
+        self.flows[day].get(&FlowKind::Payroll).is_some_and(|it| it.is_negative())
+    }
+}
