@@ -7,11 +7,13 @@ CREATE TABLE audit_entries (
     record TEXT NOT NULL,
     -- SHA-256 of the hash before, the company and the record, each ended by a line feed.
     hash TEXT NOT NULL,
+    -- Random, so that a writer whose answer was lost can tell its own entry from another's that is just like it.
+    writer TEXT NOT NULL,
     PRIMARY KEY (company_id, number)
 );
 
 -- Each log's last hash, by which entries cut from its end are missed.
 CREATE TABLE audit_heads (
-    company_id TEXT PRIMARY KEY REFERENCES companies (company_id),
+    company_id TEXT NOT NULL PRIMARY KEY REFERENCES companies (company_id),
     hash TEXT NOT NULL
 );

@@ -52,13 +52,15 @@ impl Store {
     /// False if their place has been taken.
     async fn append(&self, company: &CompanyId, links: &[Link]) -> Result<bool, StoreError> {
         let (Some(first), Some(last)) = (links.first(), links.last()) else { return Ok(true) };
+        let writer = self.located(async { getrandom::u64().map_err(Problem::failed) }).await?.to_string();
         let insert = |it: &Link| {
             sql!(
-                "INSERT INTO audit_entries (company_id, number, record, hash) VALUES ($1, $2, $3, $4)",
+                "INSERT INTO audit_entries (company_id, number, record, hash, writer) VALUES ($1, $2, $3, $4, $5)",
                 company,
                 it.number,
                 &it.record,
-                &it.hash
+                &it.hash,
+                &writer
             )
         };
         let head = sql!(
@@ -71,12 +73,12 @@ impl Store {
         };
         // A write whose answer was lost may have been made all the same.
         let taken = sql!(
-            "SELECT hash FROM audit_entries WHERE company_id = $1 AND number = $2",
+            "SELECT writer FROM audit_entries WHERE company_id = $1 AND number = $2",
             company,
             first.number
         );
         match self.located(self.first::<String>(taken)).await? {
-            Some(hash) => Ok(hash == first.hash),
+            Some(theirs) => Ok(theirs == writer),
             None => Err(error),
         }
     }

@@ -15,7 +15,7 @@ impl Treasury {
         let models = Models::chosen(&self.model, &cash.books.settings.model, &self.history.environment);
         let session = models.as_ref().map(Models::session).transpose()?;
         match question.answer(session.as_ref().map(|session| Adviser { session }).as_ref()).await? {
-            Outcome::Answered(answer) => Ok(answer),
+            Outcome::Answered(answer) => Ok(*answer),
             Outcome::Transfer(new) => {
                 self.decide(|it| Ok(ask::proposed(it.propose(&cash, &new)?, it.desk()))).await
             }

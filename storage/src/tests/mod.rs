@@ -1,4 +1,6 @@
+mod desk;
 mod opening;
+mod quarter;
 mod runs;
 mod sample;
 mod serving;

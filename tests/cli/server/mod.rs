@@ -5,6 +5,7 @@ mod alerts;
 mod books;
 mod jobs;
 mod postgres;
+mod treasury;
 mod walk;
 mod weekly;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::{Answer, Caller, Server, postgres};
+use super::{Answer, Caller, Server, postgres, treasury};
 use crate::user::User;
 
 const ROLES: [&str; 4] = ["viewer", "analyst", "approver", "admin"];
@@ -17,7 +17,8 @@ const RULES: [(&str, &str); 6] = [
     ),
     (
         "viewer",
-        "DELETE /api/session, PUT /api/session/company, PUT /api/session/password, POST /api/tokens, DELETE /api/tokens/{token}",
+        "DELETE /api/session, PUT /api/session/company, PUT /api/session/password, POST /api/tokens, DELETE /api/tokens/{token}, \
+         POST /api/ask",
     ),
     (
         "analyst",
@@ -25,18 +26,24 @@ const RULES: [(&str, &str); 6] = [
          POST /api/runs/{run}/comparison.html, PUT /api/books/files/{name}, DELETE /api/books/files/{name}, \
          POST /api/books/layouts, GET /api/books/settings, PATCH /api/books/settings, \
          POST /api/overrides, DELETE /api/overrides/{entry}, POST /api/rules, DELETE /api/rules/{entry}, \
-         POST /api/comments, DELETE /api/comments/{entry}",
+         POST /api/comments, DELETE /api/comments/{entry}, \
+         POST /api/treasury/plan, POST /api/treasury/plan.html, POST /api/treasury/plan/{step}/propose, \
+         POST /api/treasury/stop, PUT /api/treasury/bank-files/{name}, POST /api/transfers, \
+         POST /api/transfers/{transfer}/cancel, POST /api/transfers/{transfer}/issue, POST /api/transfers/{transfer}/posted, \
+         GET /api/transfers/{transfer}/instruction, GET /api/transfers/{transfer}/journal.csv",
     ),
     (
         "approver",
         "POST /api/recommendations/{id}/accept, POST /api/recommendations/{id}/reject, \
          PUT /api/recommendations/{id}/assignment, POST /api/prompts/{agent}/approve, POST /api/prompts/{agent}/rollback, \
-         POST /api/runs/{run}/submit",
+         POST /api/runs/{run}/submit, POST /api/treasury/resume, POST /api/transfers/{transfer}/approve, \
+         POST /api/transfers/{transfer}/decline, POST /api/transfers/{transfer}/confirm",
     ),
     (
         "admin",
         "GET /settings, GET /api/preferences, PATCH /api/preferences, GET /api/members, POST /api/invitations, \
-         PUT /api/members/{user}, DELETE /api/members/{user}",
+         PUT /api/members/{user}, DELETE /api/members/{user}, PUT /api/treasury/policy, \
+         PUT /api/treasury/documents/{name}, DELETE /api/treasury/documents/{name}",
     ),
     ("owner", "POST /api/companies"),
 ];
@@ -61,7 +68,9 @@ fn routes(document: &Value) -> Vec<String> {
 fn body(route: &str) -> Value {
     match route.rsplit('/').next().unwrap() {
         "assignment" => json!({"to": "Credit control"}),
-        "reject" => json!({"reason": "Not now"}),
+        "reject" | "decline" | "cancel" => json!({"reason": "Not now"}),
+        "confirm" => json!({"entry": "0"}),
+        "posted" => json!({"reference": "JE-1"}),
         "{user}" => json!({"role": "viewer"}),
         _ => json!({}),
     }
@@ -81,14 +90,17 @@ fn walk(user: &User) {
     let (callers, stranger) =
         (ROLES.map(|role| Caller::with_token(user, role, "One")), Caller::with_token(user, "admin", "Two"));
     user.reads(&["token", "create", "--user", "leaver", "--role", "viewer", "--company", "One"]);
-    server.upload(&owner, &[]);
+    server.upload(&owner, &treasury::TODAY);
     let job = server.run(&owner, json!({}));
     let (run, tokens) = (job["run"].as_str().unwrap(), server.get(&owner, "/api/tokens").json());
     let (advice, token) = (format!("{run}.1"), tokens["items"][4]["id"].as_str().unwrap());
     let entry = server
         .call(&owner, "POST /api/overrides", json!({"kind": "dispute", "subject": "R2", "reason": "Damaged"}))
         .json();
+    let (transfer, cancel) = transfers(&server, &callers);
     let records = [
+        ("{transfer}/cancel", &*cancel),
+        ("{transfer}", &transfer),
         ("{run}", run),
         ("{id}", &advice),
         ("{job}", job["id"].as_str().unwrap()),
@@ -98,6 +110,7 @@ fn walk(user: &User) {
     ];
     let others = [
         ("{fact}", "ccc.dso"),
+        ("{step}", "W0"),
         ("{list}", "invoices"),
         ("{agent}", "payables"),
         ("assets/{name}", "assets/app.css"),
@@ -136,7 +149,7 @@ fn walk(user: &User) {
         }
         let theirs = ask(&stranger);
         let shows_run = !is_api
-            && !["/data", "/overrides", "/runs", "/account", "/settings"]
+            && !["/data", "/overrides", "/runs", "/account", "/settings", "/treasury"]
                 .iter()
                 .any(|it| route.ends_with(it));
         assert!(
@@ -155,6 +168,19 @@ fn walk(user: &User) {
         }
         assert_roles(route, callers.each_ref().map(ask));
     }
+}
+
+/// One that is issued, and the route that cancels one of the analyst's own.
+fn transfers(server: &Server, [_, analyst, approver, admin]: &[Caller; 4]) -> (String, String) {
+    server.call(admin, "PUT /api/treasury/policy", json!({"text": treasury::POLICY})).json();
+    let new = json!({"from_account": "Main", "to_account": "Payroll", "amount": "5", "reason": "Wages"});
+    let [issued, pending] = [(); 2].map(|()| {
+        server.call(analyst, "POST /api/transfers", new.clone()).json()["id"].as_str().unwrap().to_owned()
+    });
+    for action in ["approve", "issue"] {
+        server.call(approver, &format!("POST /api/transfers/{issued}/{action}"), json!({})).json();
+    }
+    (issued, format!("{pending}/cancel"))
 }
 
 fn assert_roles(route: &str, answers: [Answer; 4]) {

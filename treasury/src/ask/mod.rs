@@ -34,7 +34,7 @@ struct Found {
 }
 
 pub enum Outcome {
-    Answered(Answer),
+    Answered(Box<Answer>),
     /// For the caller to put to the cage.
     Transfer(NewTransfer),
 }
@@ -80,7 +80,7 @@ impl<'a> Question<'a> {
                     .map(|(text, cited)| (Author::Model, text, cited))?,
                 None => (Author::Rules, found.sentences.join(" "), found.citations),
             };
-        Ok(Outcome::Answered(Answer {
+        Ok(Outcome::Answered(Box::new(Answer {
             intent,
             decision,
             verdict,
@@ -89,7 +89,7 @@ impl<'a> Question<'a> {
             citations,
             proposal: None,
             missing: found.missing,
-        }))
+        })))
     }
 
     /// The three lookups run side by side. The one that the intent calls for leads.

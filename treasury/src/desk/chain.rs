@@ -61,9 +61,9 @@ pub fn verify(
 ) -> Result<Verified, Error> {
     let entries = entries(company, links, head)?.len();
     if kept.is_some_and(|kept| !links.iter().any(|it| it.hash.eq_ignore_ascii_case(kept.trim()))) {
-        return Err(Error::Conflict(format!(
-            "No entry of {company}'s log has that hash. If it was once the head, the log has been rewritten."
-        )));
+        return Err(Error::Conflict(
+            "No entry has that hash. If it was once the head, the log has been rewritten.".to_owned(),
+        ));
     }
     Ok(Verified { company: company.to_string(), entries, head: head.unwrap_or_default().to_owned() })
 }

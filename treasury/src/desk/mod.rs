@@ -256,10 +256,6 @@ impl Sitting<'_> {
         }
     }
 
-    pub fn today(&self) -> Date {
-        self.today
-    }
-
     pub fn stop(&self) -> Option<&Stop> {
         self.outside_stop.as_ref().or(self.desk.stop.as_ref())
     }

@@ -104,7 +104,8 @@ impl Sitting<'_> {
         let is_near = (0..=NEAR_DAYS[usize::from(receipt.is_return)]
             + (end.proposal.value_date - end.proposal.send_on))
             .contains(&since_sent);
-        if !is_named && !(is_exact && is_near && receipt.is_return == line.movement.is_return) {
+        let is_likely = is_exact && is_near && receipt.is_return == line.movement.is_return;
+        if !is_named && !is_likely {
             return Ok(());
         }
         let it = self.desk.transfer(&id)?;

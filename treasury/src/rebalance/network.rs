@@ -17,6 +17,8 @@ const SMALLEST_TRANSFER: i64 = 100;
 /// A day under a floor, as a share of the gap. It outweighs any cost, and payroll outweighs 45 days of any other.
 const GAP: f64 = 1.0;
 const PAYROLL_GAP: f64 = 100.0;
+/// Invested cash that comes back only on a payday, as a share of it. It outweighs a long weekend's yield.
+const LAST_MINUTE: f64 = 2e-3;
 const OVER_SHARE: f64 = 0.02;
 /// Where costs are equal, the plainer action wins. As shares of the amount, in the order of [`Action`].
 const PREFERENCE: [f64; 5] = [2e-6, 2e-5, 4e-5, 5e-4, 2e-6];
@@ -267,6 +269,12 @@ impl<'a> Network<'a> {
         let carry = (best - paid).max(0.0) * (self.days - days[1]) as f64 / 360.0;
         let is_exchange = route.currencies[0].0 != route.currencies[1].0;
         let preference = PREFERENCE[route.action as usize] * if is_exchange { 3.0 } else { 1.0 };
-        self.cost_share(lane, days).to_f64().unwrap_or_default() + carry + preference
+        let pots = &self.position.pots;
+        let is_last_minute = route.from.pot().is_some_and(|it| pots[it].investment.is_some())
+            && pots.iter().any(|it| it.is_payday(days[1]));
+        self.cost_share(lane, days).to_f64().unwrap_or_default()
+            + carry
+            + preference
+            + if is_last_minute { LAST_MINUTE } else { 0.0 }
     }
 }

@@ -7,6 +7,7 @@ use rust_decimal::prelude::ToPrimitive;
 
 use super::{Move, Network};
 use crate::Error;
+use crate::gauge::Kind;
 
 /// The largest balance or gap is scaled to at most this, so that a cent stays above the solver's tolerance.
 const LARGEST: f64 = 1e5;
@@ -90,6 +91,7 @@ impl Programme<'_> {
     /// From each day on which transfers change the gauge, one variable holds their sum until the next.
     fn keep(&mut self, gauge: usize, changes: BTreeMap<usize, Expression>) {
         let (network, unit, mut before) = (self.network, self.unit, None::<Variable>);
+        let mut last_breach = None::<(Variable, f64)>;
         let ends: Vec<_> = changes.keys().copied().skip(1).chain([network.days]).collect();
         let room = |day: usize| network.gauges[gauge].room[day].to_f64() / unit;
         // Where a claim is not in force, the room is past any sum of transfers.
@@ -101,15 +103,21 @@ impl Programme<'_> {
             let least = (first..end).filter(is_asked).filter_map(least).fold(f64::NEG_INFINITY, f64::max);
             let sum = self.variables.add(variable().min(least));
             self.constraints.push((before.map_or(change.clone(), |it| change + it) - sum).eq(0));
-            let mut breaches = BTreeMap::new();
-            for day in (first..end).filter(is_asked).filter(|&day| room(day) + least < 0.0) {
-                *breaches.entry(network.gauges[gauge].room[day]).or_insert(0.0) +=
-                    network.penalty(gauge, day);
-            }
-            for (room, penalty) in breaches {
+            let days = Vec::from_iter((first..end).filter(is_asked));
+            for run in days.chunk_by(|&one, &next| room(one) == room(next)) {
+                let (lack, earlier) = (-room(run[0]), last_breach.take());
+                if lack <= least {
+                    continue;
+                }
                 let breach = self.variables.add(variable().min(0));
-                self.cost += breach * (penalty * COST_SCALE);
-                self.constraints.push((sum + breach).geq(-room.to_f64() / unit));
+                self.cost +=
+                    breach * (run.iter().map(|&day| network.penalty(gauge, day)).sum::<f64>() * COST_SCALE);
+                self.constraints.push((sum + breach).geq(lack));
+                // Cash that has covered a gap has been spent, so cover that is later taken back earns nothing.
+                if let (Some((earlier, its_lack)), Kind::Floor(_)) = (earlier, &network.gauges[gauge].kind) {
+                    self.constraints.push((breach - earlier).leq(f64::max(lack - its_lack, 0.0)));
+                }
+                last_breach = Some((breach, lack));
             }
             before = Some(sum);
         }
