@@ -1,17 +1,18 @@
 //! The `wco` command.
 
+mod assistant;
 mod commands;
 mod terminal;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use wco_orchestrator::Environment;
 
 use commands::{
-    analyze, ask, audit, backtest, comment, compare, db, demo, doctor, evaluate, expected, explain, init,
-    inspect, invite, judge, liquidity, overrides, prompts, roadmap, rules, runs, schedule, serve, token,
-    trace, treasury, variance,
+    analyze, ask, audit, backtest, comment, compare, connect, db, demo, doctor, evaluate, expected, explain,
+    generate, init, inspect, invite, judge, liquidity, mcp, overrides, prompts, roadmap, rules, runs,
+    schedule, serve, sync, token, trace, treasury, variance,
 };
 
 /// It asks the system for memory in large pages, and faults on small ones are much of a large run's time.
@@ -37,6 +38,12 @@ enum Command {
     Init(init::Args),
     /// Show what an export or a bank statement is read as, and start a layout for one that is unknown
     Inspect(inspect::Args),
+    /// Connect a folder of books to Xero, QuickBooks Online or ERPNext, to read from it
+    Connect(connect::Args),
+    /// Fetch a connected folder's invoices, bills, payments, stock, balances and monthly figures
+    Sync(sync::Args),
+    /// Fetch exchange rates from the ECB, and the benchmark rate of interest from FRED
+    Rates(sync::RatesArgs),
     /// Compute the cycle, the 13-week forecast and the roadmap from a company's books
     Analyze(analyze::Args),
     /// Replay past weeks, and show the forecast's errors and the stock's service beside simple methods
@@ -77,6 +84,8 @@ enum Command {
     Trace(trace::Args),
     /// Run the dashboard, the API and the schedule
     Serve(serve::Args),
+    /// Let your own assistant read one company, over the Model Context Protocol
+    Mcp(mcp::Args),
     /// Show or change when a company's runs are due, and where its alerts go
     Schedule(schedule::Args),
     /// Make, list and revoke tokens for the API
@@ -87,6 +96,8 @@ enum Command {
     Db(db::Args),
     /// Test the store, the models and the collector, and say how to fix each
     Doctor(doctor::Args),
+    /// Write shell completions and man pages
+    Generate(generate::Args),
 }
 
 #[tokio::main]
@@ -97,6 +108,11 @@ async fn main() -> ExitCode {
         Command::Demo(args) => demo::run(args, &context).await,
         Command::Init(args) => init::run(&args, &context),
         Command::Inspect(args) => inspect::run(args, &context).await,
+        Command::Connect(args) => connect::run(args, &context).await,
+        Command::Sync(args) => sync::run(args, &context).await,
+        Command::Rates(args) => sync::rates(args, &context).await,
+        Command::Mcp(args) => mcp::run(args, &context).await,
+        Command::Generate(args) => generate::run(&args, Cli::command(), &context),
         Command::Analyze(args) => analyze::run(args, &context).await,
         Command::Backtest(args) => backtest::run(args, &context).await,
         Command::Compare(args) => compare::run(args, &context).await,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use wco_forecast::{Engine, group, group_findings, liquidity_findings};
-use wco_ledger::{Books, CashPath, Currency, Fact, Facts, Finding, Money, Side, Value};
+use wco_ledger::{Books, CashPath, Currency, Fact, Facts, Finding, Money, Side};
 use wco_report::{Agent, Cycle, FacilityPosition, Forecast, Goal, Group, Liquidity};
 
 use crate::cycle::{self, Balances};
@@ -57,7 +57,7 @@ impl Analysis {
 
         let mut facts = Facts::from(cycle::facts(&books, engine.run_rate, cycle));
         facts.extend([&receivables.facts, &payables.facts, &inventory.facts].into_iter().flatten().cloned());
-        facts.extend(rates(&books));
+        facts.extend(crate::rates::facts(&books));
         facts.extend(cash_flow::forecast_facts(&engine, &forecast, facility.as_ref()));
         let findings = [
             inventory.findings.clone(),
@@ -174,19 +174,4 @@ impl Analysis {
         }
         brief.text().to_owned()
     }
-}
-
-fn rates(books: &Books) -> [Fact; 2] {
-    let rates = [
-        ("cost_of_capital", "Cost of capital", books.settings.cost_of_capital, "cost_of_capital"),
-        ("carrying_cost", "Carrying cost of stock", books.settings.carrying_cost_rate, "carrying_cost_rate"),
-    ];
-    rates.map(|(name, label, rate, setting)| {
-        Fact::new(
-            format!("rate.{name}"),
-            label,
-            Value::ratio(rate.to_f64()),
-            format!("From the setting `{setting}`"),
-        )
-    })
 }

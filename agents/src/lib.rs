@@ -16,6 +16,7 @@ mod memory;
 mod notes;
 mod party;
 pub mod payables;
+mod rates;
 pub mod receivables;
 mod scenario;
 #[cfg(test)]

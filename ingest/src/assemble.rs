@@ -6,7 +6,7 @@ use crate::bank::accounts::Filed;
 use crate::company::{Company, TermsMap};
 use crate::export::Listed;
 use crate::log::Log;
-use crate::rates::Rates;
+use crate::rates::{self, Rates};
 use crate::sheet::Sheet;
 use crate::{Error, Options, bank, ledger, schedule, schema, stock, tables, undated};
 
@@ -89,10 +89,19 @@ pub struct Context<'a> {
 
 pub fn books(mut input: Input<'_>, options: &Options) -> Result<Books, Error> {
     let as_of = input.date(options);
-    let Input { company, files, sheets, listed, statements, is_json, mut log, .. } = input;
+    let Input { mut company, files, sheets, listed, statements, is_json, mut log, .. } = input;
     let translated = sheets_of(listed, &files);
     let sheet = |table| sheets.iter().chain(&translated).find(|sheet| sheet.table == table);
     let rates = Rates::read(sheet(Table::Rates), company.settings.currency, as_of, &mut log);
+    if let Some(interest) = &company.interest {
+        rates::tie_cost_of_capital(
+            &mut company.settings,
+            interest,
+            sheet(Table::BenchmarkRates),
+            as_of,
+            &mut log,
+        );
+    }
     let context = &Context { as_of, rates: &rates, terms: &company.terms, files: &files };
 
     let payments = ledger::Payments::read(sheet(Table::Payments), &mut log);
@@ -128,6 +137,7 @@ pub fn books(mut input: Input<'_>, options: &Options) -> Result<Books, Error> {
         .extend(company.as_of.filter(|&own| own != as_of).and_then(|own| undated::finding(&books, own)));
     log.findings.extend(company.findings);
     log.findings.extend(company.control.findings(&books));
+    log.findings.extend(rates::stale(&books));
     log.findings.extend(missing_tables(&books, is_json));
     books.findings = log.close(options.skip_bad_rows)?;
     Ok(books)

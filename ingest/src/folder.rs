@@ -18,7 +18,12 @@ pub fn load(path: &Path) -> Result<Vec<SourceFile>, Error> {
     let is_folder = fs::metadata(path).map_err(Error::io("read", path))?.is_dir();
     let is_workbook = [".xlsx", ".xlsm", ".xls"].iter().any(|end| name(path).to_lowercase().ends_with(end));
     match path {
-        _ if is_folder => read_all(&listing(path)?),
+        _ if is_folder => {
+            let is_mixed = || path.join(crate::update::READY).exists();
+            let (was_mixed, files) = (is_mixed(), read_all(&listing(path)?)?);
+            let why = "a sync is changing these files, or was cut off while it did; try again, or run `wco sync` to finish it";
+            if was_mixed || is_mixed() { Err(Error::unusable(why)) } else { Ok(files) }
+        }
         _ if is_workbook => load_one(path).map(|(file, beside)| [file].into_iter().chain(beside).collect()),
         _ if schema::is_json(&name(path)) => read_all(&[path.to_owned()]),
         _ => {
@@ -82,7 +87,7 @@ pub fn init(dir: &Path) -> Result<Vec<String>, Error> {
     files.filter(|(role, ..)| !present.contains(role)).map(write).collect()
 }
 
-fn listing(dir: &Path) -> Result<Vec<PathBuf>, Error> {
+pub(crate) fn listing(dir: &Path) -> Result<Vec<PathBuf>, Error> {
     let mut paths = Vec::new();
     for entry in fs::read_dir(dir).map_err(Error::io("read", dir))? {
         let path = entry.map_err(Error::io("read", dir))?.path();
@@ -94,6 +99,6 @@ fn listing(dir: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(paths)
 }
 
-fn name(path: &Path) -> String {
+pub(crate) fn name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

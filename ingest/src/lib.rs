@@ -1,4 +1,4 @@
-//! Files into checked books. The `load` functions and [`init`] touch the disk; [`parse`] is pure.
+//! Files into checked books. The `load` functions, [`init`] and [`Update`] touch the disk; [`parse`] is pure.
 
 mod assemble;
 mod bank;
@@ -24,6 +24,7 @@ mod tables;
 mod tests;
 mod text;
 mod undated;
+mod update;
 pub mod upload;
 
 use wco_ledger::{Books, Date, SourceFile};
@@ -33,7 +34,9 @@ pub use export::starter;
 pub use folder::{init, load, load_file, load_one, modified};
 pub use recognise::{bank_file, inspect};
 pub use scenario::{load_scenario, parse_scenario};
+pub use sheet::Rows;
 pub use text::decode;
+pub use update::Update;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {

@@ -1,9 +1,12 @@
-//! Exchange rates, and amounts into the company's currency.
+//! Rates of exchange and of interest, and amounts into the company's currency.
 
 use foldhash::HashMap;
 use rust_decimal::Decimal;
-use wco_ledger::{Currency, Date, Money, Rate};
+use wco_ledger::{
+    BenchmarkRate, Books, Currency, Date, FRESH_RATE_DAYS, Finding, Money, Rate, Settings, Share, words,
+};
 
+use crate::company::Interest;
 use crate::log::Log;
 use crate::sheet::{Column, Row, Sheet, TOO_LARGE, bounded};
 
@@ -61,7 +64,7 @@ impl Rates {
             let (line, as_of, home) = (row.origin.line, self.as_of, self.home);
             row.log.problem(format!(
                 "{start}, first on line {line}, but there is no rate on or before {as_of}; \
-                 add a row to rates.csv with date, currency and rate ({home} for one {currency})"
+                 add a row to rates.csv with date, currency and rate ({home} for one {currency}), or run `wco rates`"
             ));
         }
         None
@@ -78,4 +81,43 @@ impl Rates {
         self.require(row, currency)?;
         Some((currency.round(amount), self.convert(amount, currency).or_else(|| row.bad(column, TOO_LARGE))?))
     }
+}
+
+/// The series' latest rate + the spread, from 0 to 1: 4.31% and 3% are 7.31%.
+pub fn tie_cost_of_capital(
+    settings: &mut Settings,
+    interest: &Interest,
+    sheet: Option<&Sheet<'_>>,
+    as_of: Date,
+    log: &mut Log,
+) {
+    let Interest { series, spread } = interest;
+    let known = Sheet::collect(sheet, ["date", "series", "rate"], log, |row, [date, name, figure]| {
+        let (date, name, rate) = (row.date(date)?, row.text(name)?, row.number(figure)?);
+        if rate.abs() > Decimal::ONE {
+            return row.bad(figure, "is over 100%; write a percentage as a fraction, such as 0.0431");
+        }
+        (date <= as_of && name.eq_ignore_ascii_case(series)).then_some((date, rate))
+    });
+    let Some((date, rate)) = known.into_iter().max_by_key(|(date, _)| *date) else {
+        return log.problem(format!(
+            "the cost of capital follows {series}, which has no rate on or before {as_of}; run `wco rates`, \
+             or add a row to benchmark_rates.csv with date, series and rate"
+        ));
+    };
+    settings.cost_of_capital =
+        Share::try_from((rate + spread.decimal()).clamp(Decimal::ZERO, Decimal::ONE)).unwrap_or_default();
+    settings.benchmark_rate = Some(BenchmarkRate { series: series.clone(), date, rate });
+}
+
+pub fn stale(books: &Books) -> Option<Finding> {
+    let exchange = books.rates_in_use().into_iter().map(|it| (it.currency.to_string(), it.date));
+    let all = exchange.chain(books.settings.benchmark_rate.iter().map(|it| (it.series.clone(), it.date)));
+    let old = all.filter(|(_, date)| books.as_of - *date > FRESH_RATE_DAYS);
+    let old: Vec<_> = old.map(|(name, date)| format!("{name} of {}", words::date(date))).collect();
+    let message = format!(
+        "These rates are over {FRESH_RATE_DAYS} days old: {}. Run `wco rates`, or enter newer ones.",
+        words::list(&old)
+    );
+    (!old.is_empty()).then(|| Finding::warning("old_rates", message))
 }

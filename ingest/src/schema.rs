@@ -4,8 +4,19 @@ use wco_ledger::Table::{self, *};
 
 pub const COMPANY: &str = "company.toml";
 
-pub const TABLES: [Table; 10] =
-    [Receivables, Payables, Payments, Inventory, Usage, Financials, Accounts, Schedule, Orders, Rates];
+pub const TABLES: [Table; 11] = [
+    Receivables,
+    Payables,
+    Payments,
+    Inventory,
+    Usage,
+    Financials,
+    Accounts,
+    Schedule,
+    Orders,
+    Rates,
+    BenchmarkRates,
+];
 
 /// What a file in the books' folder is, by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +72,7 @@ pub fn required(table: Table) -> &'static [&'static str] {
         Schedule => &["name", "amount", "date"],
         Orders => &["side", "order", "party", "date", "open_amount"],
         Rates => &["date", "currency", "rate"],
+        BenchmarkRates => &["date", "series", "rate"],
     }
 }
 
@@ -78,7 +90,7 @@ pub fn columns(table: Table) -> impl Iterator<Item = &'static str> {
         Accounts => "bank entity currency minimum restricted iban bic",
         Schedule => "category repeat until account currency",
         Orders => "terms currency entity sku",
-        Usage | Rates => "",
+        Usage | Rates | BenchmarkRates => "",
     };
     required(table).iter().copied().chain(optional.split_whitespace())
 }

@@ -51,7 +51,13 @@ pub fn unpack(file: SourceFile, most_bytes: u64) -> Result<Option<Vec<SourceFile
     let (mut files, mut room) = (Vec::<SourceFile>::new(), most_bytes);
     for at in 0..archive.len() {
         let entry = archive.by_index(at).map_err(|error| damaged(&error))?;
-        let own = entry.name().rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+        let own = entry
+            .name()
+            .map_err(|error| damaged(&error))?
+            .rsplit(['/', '\\'])
+            .next()
+            .unwrap_or_default()
+            .to_owned();
         if entry.is_dir() || own.starts_with(['.', '~']) {
             continue;
         }

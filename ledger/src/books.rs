@@ -105,6 +105,26 @@ impl Books {
         if currency == self.currency() { Some(1.into()) } else { found }
     }
 
+    /// The latest of each foreign currency in which anything is open, held, scheduled or ordered.
+    pub fn rates_in_use(&self) -> Vec<&Rate> {
+        if self.rates.is_empty() {
+            return Vec::new();
+        }
+        let open = Side::BOTH
+            .into_iter()
+            .filter_map(|side| self.ledger(side))
+            .flat_map(|it| it.open())
+            .map(|(_, it)| it.currency);
+        let others =
+            self.accounts.iter().map(|it| it.currency).chain(self.schedule.iter().map(|it| it.currency));
+        let foreign = open
+            .chain(others)
+            .chain(self.orders.iter().map(|it| it.currency))
+            .filter(|it| *it != self.currency());
+        let codes: std::collections::BTreeSet<_> = foreign.map(String::from).collect();
+        codes.iter().filter_map(|code| self.rates.iter().rfind(|it| it.currency.code() == code)).collect()
+    }
+
     /// The account that a statement is of.
     pub fn account_of(&self, statement: &crate::Statement) -> Option<&Account> {
         let plain = |text: &str| {
@@ -162,6 +182,7 @@ pub enum Table {
     Schedule,
     Orders,
     Rates,
+    BenchmarkRates,
 }
 
 impl Table {
@@ -177,6 +198,7 @@ impl Table {
             Table::Schedule => "schedule",
             Table::Orders => "orders",
             Table::Rates => "rates",
+            Table::BenchmarkRates => "benchmark_rates",
         }
     }
 }

@@ -39,6 +39,7 @@ pub use settings::{
 pub use statement::{BankFile, Movement, PaymentDetail, PaymentStatus, Statement};
 pub use stock::{Item, ItemId, Stock, Usage};
 pub use tables::{
-    Account, EntityMonth, MonthFigures, MonthKind, Order, OrderId, Rate, Repeat, ScheduledItem,
+    Account, BenchmarkRate, EntityMonth, FRESH_RATE_DAYS, MonthFigures, MonthKind, Order, OrderId, Rate,
+    Repeat, ScheduledItem,
 };
 pub use terms::{Discount, Terms, TermsId, TermsProblem};

@@ -108,6 +108,18 @@ pub struct Order {
     pub origin: Origin,
 }
 
+/// A rate that is older than this, counted to the books' date, is stale.
+pub const FRESH_RATE_DAYS: i32 = 10;
+
+/// The published rate of interest to which the cost of capital is tied.
+#[derive(Clone, Debug)]
+pub struct BenchmarkRate {
+    pub series: String,
+    pub date: Date,
+    /// Yearly, as a fraction. It may be negative.
+    pub rate: Decimal,
+}
+
 #[derive(Clone, Debug)]
 pub struct Rate {
     pub date: Date,

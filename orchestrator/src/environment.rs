@@ -3,6 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
+use wco_connectors::Key;
 use wco_ledger::Provider;
 use wco_llm::ApiKey;
 use wco_storage::Store;
@@ -23,6 +24,7 @@ pub struct Environment {
     /// Who is at the terminal, for the treasury desk.
     pub(crate) token: Option<Secret>,
     pub(crate) mail: Option<Mail>,
+    pub(crate) feeds: Feeds,
     pub(crate) gemini: Service,
     pub(crate) openai: Service,
     /// A wrong setting matters only to what uses the collector.
@@ -42,21 +44,37 @@ pub(crate) struct Mail {
     pub from: Option<String>,
 }
 
+/// For accounting systems and rate services.
+#[derive(Clone, Debug)]
+pub(crate) struct Feeds {
+    /// What connections are sealed with.
+    pub key: Option<Key>,
+    pub erp_secret: Option<wco_connectors::Secret>,
+    pub fred_key: Option<wco_connectors::Secret>,
+    pub fred_url: Option<String>,
+    pub ecb_url: Option<String>,
+}
+
 impl Environment {
     /// An empty variable counts as not set.
     pub fn read() -> Environment {
         let get = |name: &str| env::var(name).ok().filter(|value| !value.trim().is_empty());
         let service = |url, key| Service { base_url: get(url), key: get(key).map(ApiKey::new) };
-        let in_data_folder = || Some(dirs::data_dir()?.join("wco").join("wco.db").to_str()?.to_owned());
+        let own = |name: &str| Some(dirs::data_dir()?.join("wco").join(name));
         Environment {
             user: get("USER").or(get("USERNAME")),
-            store: get("WCO_DB").or_else(in_data_folder),
-            spool: get("WCO_SPOOL")
-                .map(PathBuf::from)
-                .or_else(|| Some(dirs::data_dir()?.join("wco").join("spool"))),
-            stop_file: get("WCO_STOP_FILE")
-                .map(PathBuf::from)
-                .or_else(|| Some(dirs::data_dir()?.join("wco").join("stop"))),
+            store: get("WCO_DB").or_else(|| Some(own("wco.db")?.to_str()?.to_owned())),
+            spool: get("WCO_SPOOL").map(PathBuf::from).or(own("spool")),
+            stop_file: get("WCO_STOP_FILE").map(PathBuf::from).or(own("stop")),
+            feeds: Feeds {
+                key: get("WCO_SECRET_KEY")
+                    .map(|it| Key::Given(it.into()))
+                    .or(own("secret.key").map(Key::File)),
+                erp_secret: get("WCO_ERP_SECRET").map(Into::into),
+                fred_key: get("FRED_API_KEY").map(Into::into),
+                fred_url: get("WCO_FRED_URL"),
+                ecb_url: get("WCO_ECB_URL"),
+            },
             token: get("WCO_TOKEN").map(|token| token.trim().to_owned().into()),
             mail: get("WCO_SMTP_URL").map(|url| Mail { url: url.into(), from: get("WCO_SMTP_FROM") }),
             gemini: service("GOOGLE_GEMINI_BASE_URL", "GEMINI_API_KEY"),

@@ -81,7 +81,7 @@ pub enum Fault {
     Conflict,
     TooLarge,
     Throttled,
-    /// A model or a collector failed.
+    /// A model, a collector or another service failed.
     Upstream,
     Unavailable,
     Internal,
@@ -142,5 +142,12 @@ impl From<wco_treasury::Error> for Error {
             Internal(_) => Fault::Internal,
         };
         fault.saying(error.to_string())
+    }
+}
+
+impl From<wco_connectors::Error> for Error {
+    fn from(error: wco_connectors::Error) -> Error {
+        let is_upstream = matches!(error, wco_connectors::Error::Service { .. });
+        if is_upstream { Fault::Upstream } else { Fault::Unavailable }.saying(error.to_string())
     }
 }

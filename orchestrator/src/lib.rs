@@ -25,6 +25,7 @@ mod rulings;
 mod run;
 mod service;
 mod spool;
+mod sync;
 mod traces;
 mod treasury;
 mod weekly;
@@ -47,8 +48,10 @@ pub use service::{
     Change, Changes, Limits, Log, NewJob, NewPreferences, OpenRun, Secret, Service, ServiceHealth, Session,
     Upcoming, Welcome, Workspace,
 };
+pub use sync::{ConnectRequest, Fetched, Synced, connect, fetch_rates, sync};
 pub use traces::Pushed;
 pub use treasury::{PlanRequest, Treasury, plan_books, read_file, read_text};
+pub use wco_connectors::{System, Url};
 pub use wco_ingest::starter::pickable;
 pub use wco_ingest::upload::{BasicSettings, table_outlines};
 pub use wco_llm::Outgoing;

@@ -21,6 +21,9 @@ pub struct Preferences {
     pub analysis: String,
     /// On the server. With it, uploads are not used.
     pub folder: Option<PathBuf>,
+    /// Before each run, the folder is synced from its accounting system, and then given the day's rates.
+    pub sync: bool,
+    pub rates: bool,
     /// Books that are older than this are flagged.
     pub stale_after_days: u16,
     /// An alert goes out when the cycle passes this many days.
@@ -44,6 +47,8 @@ impl Default for Preferences {
             forecast: "0 6 * * *".to_owned(),
             analysis: "0 7 * * MON".to_owned(),
             folder: None,
+            sync: false,
+            rates: false,
             stale_after_days: 8,
             ccc_threshold: None,
             webhook: None,

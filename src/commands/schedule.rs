@@ -1,5 +1,6 @@
 //! `wco schedule`
 
+use clap::builder::BoolishValueParser;
 use serde_json::json;
 use wco_orchestrator::NewPreferences;
 
@@ -31,6 +32,12 @@ struct Changes {
     /// Read the books from this folder, and not from uploads
     #[arg(long, value_name = "DIR")]
     folder: Option<String>,
+    /// Sync that folder from its accounting system before each run
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    sync: Option<bool>,
+    /// Fetch the day's rates into it before each run
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    rates: Option<bool>,
     /// Flag books that are older than this
     #[arg(long, value_name = "DAYS")]
     stale_after: Option<u16>,
@@ -53,6 +60,8 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         analysis,
         time_zone,
         folder,
+        sync,
+        rates,
         stale_after,
         ccc_threshold,
         webhook,
@@ -69,6 +78,8 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
             ccc_threshold,
             emails,
             folder,
+            sync,
+            rates,
             webhook,
         };
         workspace.change_preferences(changes).await?;
@@ -83,6 +94,8 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let rest = [
         ("Time zone", it.time_zone.clone()),
         ("Watched folder", or_off(it.folder.as_ref().map(|folder| folder.display().to_string()))),
+        ("Sync first", or_off(it.sync.then(|| "on".to_owned()))),
+        ("Rates first", or_off(it.rates.then(|| "on".to_owned()))),
         ("Stale after, days", it.stale_after_days.to_string()),
         ("Cycle threshold, days", or_off(it.ccc_threshold.map(|days| days.to_string()))),
         ("Webhook", or_off(it.webhook.as_ref().map(|_| "set".to_owned()))),

@@ -2,6 +2,7 @@
 #![expect(clippy::unwrap_used, clippy::panic, reason = "a test's helpers may fail it too")]
 
 mod analyze;
+mod assistant;
 mod demo;
 mod history;
 mod inspect;
@@ -10,10 +11,13 @@ mod learning;
 mod memory;
 mod mock;
 mod models;
+mod rates;
 mod refusals;
+mod released;
 mod roadmap;
 mod scenarios;
 mod server;
+mod sync;
 mod timing;
 mod tracing;
 mod user;

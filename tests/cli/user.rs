@@ -59,7 +59,8 @@ impl User {
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_wco"));
         command.args(args).current_dir(self.home.path()).env_clear().env("WCO_DB", self.path("wco.db"));
-        command.env("WCO_SPOOL", self.path("spool"));
+        command.env("WCO_SPOOL", self.path("spool")).env("WCO_STOP_FILE", self.path("stop"));
+        command.env("WCO_SECRET_KEY", "a key that is long enough for a test");
         // Windows needs this one to open a socket.
         command.envs(std::env::var_os("SYSTEMROOT").map(|root| ("SYSTEMROOT", root)));
         command.envs(self.variables.clone());

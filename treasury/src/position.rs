@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use jiff::tz::TimeZone;
 use rust_decimal::Decimal;
 use wco_forecast::DAYS;
 use wco_ledger::{Account, Books, Currency, Date, Money};
-use wco_report::treasury::{FlowKind, Holder, Leg, Transfer};
+use wco_report::treasury::{FlowKind, Holder, Leg, Transfer, TransferState};
 
 use crate::cash::Stream;
 use crate::policy::{Investment, Terms, plain};
@@ -210,9 +211,27 @@ impl<'a> Position<'a> {
             let drawn =
                 out.or(into).filter(|_| crate::route::is_revolver(it.action)).map(|it| (it.day, it.amount));
             let is_waiting = transfer.state.is_open() && !is_return && it.send_on > as_of;
-            Shift { out, into, drawn, sent: is_waiting.then(|| (self.day(it.send_on), it.value)) }
+            // A period's limit counts a transfer from when it is issued.
+            let is_just_issued = transfer
+                .issued_at
+                .is_some_and(|at| Date::from_civil(TimeZone::UTC.to_datetime(at).date()) >= self.today);
+            let counted_on = if is_just_issued { self.first_open() } else { it.send_on };
+            Shift { out, into, drawn, sent: is_waiting.then(|| (self.day(counted_on), it.value)) }
         };
         vec![shift(false), shift(true)]
+    }
+
+    /// Its credit is due by the books' date and no statement shows it, so the books may or may not hold it already.
+    pub fn is_in_doubt(&self, transfer: &Transfer) -> bool {
+        let is_credited = transfer.receipts.iter().any(|it| it.leg == Leg::Credit);
+        transfer.state == TransferState::Issued
+            && transfer.proposal.value_date <= self.books().as_of
+            && !is_credited
+    }
+
+    /// The first business day on which anything can go.
+    pub fn first_open(&self) -> Date {
+        self.books().settings.calendar.on_or_after(self.first_send())
     }
 
     /// Each pot's closes with these.

@@ -170,7 +170,8 @@ impl<'a> Route<'a> {
         let ((from_account, payer), (to_account, payee)) =
             (position.named(self.from), position.named(self.to));
         let value = self.value(amount, position.currency());
-        let (approvers, claim) = position.policy.map_or((1, None), |it| it.approvers(value, position.today));
+        let (approvers, claim) =
+            position.policy.map_or((1, None), |it| it.approvers(value, [position.today, send_on]));
         Proposal {
             id: TransferId(String::new()),
             action: self.action,

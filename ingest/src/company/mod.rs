@@ -20,12 +20,14 @@ use crate::text::{nearest, newlines, shown};
 use written::{Holiday, WrittenFacility};
 
 pub use sheet::{has_sheet, is_sheet, of_files};
+pub use written::Interest;
 
 pub const TEMPLATE: &str = include_str!("template.toml");
 
 pub struct Company {
     pub settings: Settings,
     pub as_of: Option<Date>,
+    pub interest: Option<written::Interest>,
     pub style: Style,
     pub control: crate::control::Control,
     pub terms: TermsMap,
@@ -103,6 +105,7 @@ pub fn checked(written: Written) -> Result<Company, Vec<Fault>> {
     Ok(Company {
         settings,
         as_of: written.as_of.map(|day| day.0),
+        interest: written.interest,
         style,
         control: written.control,
         terms,

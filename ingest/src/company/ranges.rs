@@ -83,6 +83,19 @@ pub fn faults(written: &Written) -> Vec<Fault> {
     checks.within("order_cost", written.assumptions.order_cost, Decimal::ZERO..=limit);
     checks.within("service_level", written.service_level.map(|it| it.decimal()), dec!(0.5)..=dec!(0.999999));
 
+    let is_alone = written.cost_of_capital.is_none() || written.interest.is_none();
+    checks.hold("cost_of_capital", is_alone, "is also given by [interest]; remove one");
+
+    checks.section = "interest";
+    let is_id = |it: &str| {
+        (1..=40).contains(&it.len()) && it.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
+    };
+    checks.hold(
+        "series",
+        written.interest.as_ref().is_none_or(|it| is_id(&it.series)),
+        "is not the id of a series, such as SOFR",
+    );
+
     checks.lender(written);
 
     checks.section = "tax";

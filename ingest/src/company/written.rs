@@ -22,6 +22,7 @@ pub struct Written {
     pub as_of: Option<Day>,
     pub minimum_cash: Decimal,
     pub cost_of_capital: Option<Share>,
+    pub interest: Option<Interest>,
     pub carrying_cost_rate: Option<Share>,
     pub service_level: Option<Share>,
     pub sales_tax_rate: Share,
@@ -74,6 +75,14 @@ pub struct WrittenFacility {
     pub interest_scheduled: bool,
     #[serde(default)]
     pub sweep: bool,
+}
+
+/// The cost of capital, as a published rate and what the company pays above it.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Interest {
+    pub series: String,
+    pub spread: Share,
 }
 
 /// A date, with or without quotation marks.

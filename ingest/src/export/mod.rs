@@ -204,7 +204,7 @@ fn balance(table: Table, records: &[Record<'_>]) -> Option<Decimal> {
         Table::Payments | Table::Schedule => "amount",
         Table::Financials => "revenue",
         Table::Accounts => "balance",
-        Table::Usage | Table::Rates => return None,
+        Table::Usage | Table::Rates | Table::BenchmarkRates => return None,
     };
     Some(records.iter().filter_map(|it| it.number(field)).sum())
 }

@@ -2,6 +2,7 @@
 
 pub mod dates;
 mod delimited;
+mod merge;
 pub mod numbers;
 mod row;
 mod style;
@@ -14,6 +15,7 @@ use wco_ledger::{FileId, Origin, Table};
 
 pub use dates::plain_date;
 pub use delimited::{DELIMITERS, line_of};
+pub use merge::Rows;
 pub use numbers::{TOO_LARGE, bounded};
 pub use row::{
     BLANKS, NOT_A_DATE, NOT_A_NUMBER, OTHER_MARK, OTHER_ORDER, Row, UNSETTLED_MARK, UNSETTLED_ORDER,

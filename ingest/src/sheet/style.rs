@@ -9,7 +9,7 @@ use super::{Sheet, numbers};
 use crate::text::trimmed;
 
 const DATE_COLUMNS: &str = "issued due paid_on promised_on date until month";
-const NUMBER_COLUMNS: &str = "amount open_amount on_hand unit_cost lead_time_days min_order monthly_demand \
+pub(super) const NUMBER_COLUMNS: &str = "amount open_amount on_hand unit_cost lead_time_days min_order monthly_demand \
     monthly_demand_sd annual_revenue quantity revenue cogs purchases balance minimum rate";
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -34,6 +34,8 @@ pub struct Settings {
     pub minimum_cash: Money,
     /// Yearly, as is `carrying_cost_rate`.
     pub cost_of_capital: Share,
+    /// If the cost of capital is this and a spread.
+    pub benchmark_rate: Option<crate::BenchmarkRate>,
     pub carrying_cost_rate: Share,
     /// At least a half and under one, so that its normal quantile is finite and not negative.
     pub service_level: Share,
@@ -67,6 +69,7 @@ impl Settings {
             objective: None,
             minimum_cash: Money::ZERO,
             cost_of_capital: Share::percent(8),
+            benchmark_rate: None,
             carrying_cost_rate: Share::percent(25),
             service_level: Share::percent(95),
             sales_tax_rate: Share::NONE,

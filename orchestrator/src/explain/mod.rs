@@ -66,11 +66,20 @@ fn sources(report: &Report, fact: &Fact) -> (Vec<Fact>, Vec<RowFilter>) {
     (facts.into_iter().skip(1).cloned().collect(), filters)
 }
 
+/// Its name as the books spell it, and its figures.
+pub(crate) fn subject(analysis: &Analysis, noun: &str, name: &str) -> Option<(String, Vec<Fact>)> {
+    let (aliases, found) = (&analysis.aliases, analysis.aliases.find(noun, name.trim())?);
+    let facts =
+        analysis.facts_of(found).into_iter().map(|fact| Fact { label: aliases.reveal(&fact.label), ..fact });
+    Some((aliases.key(found).to_owned(), facts.collect()))
+}
+
 fn of_subject(analysis: &Analysis, noun: &str, rest: &str) -> Option<Fact> {
     let (name, figure) = rest.rsplit_once('.')?;
-    let facts = analysis.facts_of(analysis.aliases.find(noun, name)?);
-    let fact = facts.into_iter().find(|fact| fact.id.as_str().rsplit('.').next() == Some(figure))?;
-    Some(Fact { label: analysis.aliases.reveal(&fact.label), ..fact })
+    subject(analysis, noun, name)?
+        .1
+        .into_iter()
+        .find(|fact| fact.id.as_str().rsplit('.').next() == Some(figure))
 }
 
 fn unknown(report: &Report, id: &str) -> Error {

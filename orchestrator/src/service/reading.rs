@@ -128,6 +128,6 @@ fn contents(books: &Books, table: Table) -> Option<(usize, Option<Money>)> {
         Table::Schedule => Some((books.schedule.len(), None)),
         Table::Orders => Some((books.orders.len(), None)),
         // These are folded into other records as they are read.
-        Table::Payments | Table::Usage | Table::Rates => None,
+        Table::Payments | Table::Usage | Table::Rates | Table::BenchmarkRates => None,
     }
 }

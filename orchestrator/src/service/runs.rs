@@ -6,7 +6,7 @@ use serde_json::Value;
 use tokio::sync::OnceCell;
 use tokio::task::block_in_place;
 use wco_agents::Analysis;
-use wco_ledger::{Books, Side, SourceFile};
+use wco_ledger::{Books, Fact, Side, SourceFile};
 use wco_report::{
     Comparison, CyclePoint, ExpectedDocument, ExpectedFlows, Explanation, Recommendation, Report, RunId,
     RunSummary,
@@ -166,6 +166,16 @@ impl OpenRun {
         };
         let (books, flows) = (self.books(&ledgers).await?, self.flows(&ledgers).await?);
         Ok(Rows { books: &books, report, flows, skip, most }.explain(fact))
+    }
+
+    /// A `customer`, `supplier` or `item`: its name as the books spell it, and its figures.
+    pub async fn subject(&self, noun: &str, name: &str) -> Result<(String, Vec<Fact>), Error> {
+        let found = explain::subject(&*self.analysis(&self.ledgers()).await?, noun, name);
+        found.ok_or_else(|| {
+            Fault::Missing.saying(format!(
+                "These books have no {noun} of that name. Give it whole, as the ledger has it."
+            ))
+        })
     }
 
     /// Each scenario has the keys of a scenario file. With none, the built-in downside cases.

@@ -29,6 +29,9 @@ pub struct NewPreferences {
     pub emails: Option<String>,
     /// Only the server's owner may change this, since it reads the server's disk.
     pub folder: Option<String>,
+    /// Whether to sync the folder, and to fetch rates, before each run. These are the owner's too.
+    pub sync: Option<bool>,
+    pub rates: Option<bool>,
     /// Only the server's owner may change this, since it reaches the server's network.
     pub webhook: Option<String>,
 }
@@ -87,7 +90,8 @@ impl Workspace {
     pub async fn change_preferences(&self, changes: NewPreferences) -> Result<Preferences, Error> {
         let before = self.preferences().await?;
         let mut now = changed(before.clone(), changes).map_err(|why| Fault::Invalid.saying(why))?;
-        if (&now.folder, &now.webhook) != (&before.folder, &before.webhook) && !self.member.is_owner {
+        let owned = |it: &Preferences| (it.folder.clone(), it.sync, it.rates, it.webhook.clone());
+        if owned(&now) != owned(&before) && !self.member.is_owner {
             return Err(Fault::Forbidden
                 .saying("Only the server's owner may change the watched folder or the webhook."));
         }
@@ -152,6 +156,11 @@ fn changed(mut it: Preferences, changes: NewPreferences) -> Result<Preferences, 
         }
     }
     it.folder = changes.folder.map_or(it.folder, |text| filled(text).map(PathBuf::from));
+    if it.folder.is_none() && [changes.sync, changes.rates].contains(&Some(true)) {
+        return Err("A sync and rates are for a watched folder. Set one, or turn them off.".to_owned());
+    }
+    [it.sync, it.rates] = [changes.sync.unwrap_or(it.sync), changes.rates.unwrap_or(it.rates)]
+        .map(|is_on| is_on && it.folder.is_some());
     it.webhook = changes.webhook.map_or(it.webhook, filled);
     let is_web =
         |url: &String| reqwest::Url::parse(url).is_ok_and(|url| ["http", "https"].contains(&url.scheme()));

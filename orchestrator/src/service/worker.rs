@@ -90,6 +90,7 @@ impl Service {
         if job.attempts > MOST_ATTEMPTS {
             return Err(Fault::Internal.saying(format!("{MOST_ATTEMPTS} servers stopped during this run. Check their memory and logs, then run it again.")));
         }
+        self.refresh_folder(job, &state).await?;
         let shelf = self.shelf(&job.company).await?.ok_or_else(no_books)?;
         let (goal, skip_bad_rows, forecast_only, notices) =
             (job.goal, job.skip_bad_rows, job.kind == JobKind::Forecast, self.notices());
@@ -128,6 +129,36 @@ impl Service {
         }
         let why = report.findings.into_iter().find(|finding| finding.code == "not_saved");
         Err(Fault::Unavailable.saying(why.map(|finding| finding.message).unwrap_or_default()))
+    }
+
+    /// A sync that fails fails the run, whereas old rates are only a finding.
+    async fn refresh_folder(&self, job: &Job, state: &watch::Sender<Job>) -> Result<(), Error> {
+        let preferences = self.store.preferences(&job.company).await?;
+        let Some(folder) = preferences.folder.clone().filter(|_| preferences.sync || preferences.rates)
+        else {
+            return Ok(());
+        };
+        state.send_modify(|job| job.stage = "Fetching the books".to_owned());
+        let refresh = move |environment| async move {
+            let mut notes = Vec::new();
+            if preferences.sync {
+                notes = crate::sync(
+                    &environment,
+                    &folder,
+                    Some(super::schedule::day_of(&preferences, clock::now())),
+                )
+                .await?
+                .notes;
+            }
+            if preferences.rates {
+                notes.extend(
+                    crate::fetch_rates(&environment, &folder, None).await.err().map(|it| it.to_string()),
+                );
+            }
+            Ok(notes)
+        };
+        self.apart(refresh).await?.iter().for_each(|note| self.log(&format!("{}: {note}", job.company)));
+        Ok(())
     }
 
     /// If it waits on this server's disk, it is stored now.

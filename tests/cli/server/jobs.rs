@@ -166,3 +166,14 @@ fn a_new_file_does_not_make_old_balances_new() {
     age("payables.csv");
     assert_holds(&age("accounts.csv"), &["they stand at 13 Sep 2020"]);
 }
+
+#[test]
+fn a_run_syncs_its_folder_first_and_fails_if_that_does() {
+    let erp = crate::sync::Erp::connected("erpnext");
+    erp.user.reads(&["schedule", "--company", "One", "--folder", "erp", "--sync", "on"]);
+    let (server, analyst) = (Server::start(&erp.user, &[]), Caller::with_token(&erp.user, "analyst", "One"));
+    assert_eq!(server.run(&analyst, json!({}))["state"], "done");
+    assert_eq!(server.get(&analyst, "/api/runs/latest").json()["forecast"]["opening_cash"], "5000.10");
+    erp.fail("Bin", 1, wiremock::ResponseTemplate::new(403));
+    assert!(server.run(&analyst, json!({}))["error"].as_str().unwrap().contains("ERPNext refused Bin"));
+}

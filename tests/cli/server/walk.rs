@@ -48,6 +48,16 @@ const RULES: [(&str, &str); 6] = [
     ("owner", "POST /api/companies"),
 ];
 
+/// What fills the parts of a path that name no company's record.
+const OTHERS: [(&str, &str); 6] = [
+    ("{fact}", "ccc.dso"),
+    ("{step}", "W0"),
+    ("{list}", "invoices"),
+    ("{agent}", "payables"),
+    ("assets/{name}", "assets/app.css"),
+    ("{name}", "notes.txt"),
+];
+
 fn least_role(route: &str) -> &'static str {
     let listed = RULES.iter().find(|(_, routes)| routes.split(", ").any(|it| it == route));
     listed.map_or_else(
@@ -108,18 +118,10 @@ fn walk(user: &User) {
         ("{user}", "leaver"),
         ("{entry}", entry["id"].as_str().unwrap()),
     ];
-    let others = [
-        ("{fact}", "ccc.dso"),
-        ("{step}", "W0"),
-        ("{list}", "invoices"),
-        ("{agent}", "payables"),
-        ("assets/{name}", "assets/app.css"),
-        ("{name}", "notes.txt"),
-    ];
     let filled = |route: &str| {
         records
             .iter()
-            .chain(&others)
+            .chain(&OTHERS)
             .fold(route.to_owned(), |route, (name, value)| route.replace(name, value))
     };
 

@@ -30,6 +30,14 @@ static AMOUNT: LazyLock<Regex> = LazyLock::new(|| {
         r"(?:\b(?<before>[A-Z]{3}) ?)?(?<minus>[-−])?(?<symbol>[$€£])? ?(?<digits>[.,]?[0-9](?:[0-9.,']*[0-9])?)(?:(?<scale>[a-zA-Z%]+)| (?<scale_word>(?i:k|mm?|bn|hundred|thousand|million|billion|percent))\b)?(?: (?<after>[A-Za-z]+)\b)?",
     )
 });
+/// In a request to transfer, a number among other words or signs may not be the amount, or not in this currency.
+static PLAIN_AMOUNT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix) (?:\b(?:move|transfer|send|wire|sweep|pay|draw|down|repay|lend|borrow|of|by|with|(?-i:[A-Z]{3}))|_) [\ :,]+ [$€£]?\ ?[0-9][0-9.,]*
+          (?:\ ?(?:k|mm?|thousand|million)\b)? (?:\ (?:dollars?|usd|euros?|eur|pounds?|gbp|(?-i:[A-Z]{3}))\b)?
+          [\ ,.!?]* (?:$|_|(?:from|to|into|out|on|for|by|please|now)\b)",
+    )
+});
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?$"));
 
 #[derive(Default)]
@@ -39,6 +47,7 @@ pub(super) struct Reading {
     /// An error says what to write instead.
     pub dates: Vec<Result<Date, String>>,
     pub amounts: Vec<Result<(Decimal, Option<Currency>), String>>,
+    is_amount_plain: bool,
     pub parties: Vec<(Side, PartyId)>,
     pub documents: Vec<(Side, DocumentId)>,
 }
@@ -64,17 +73,21 @@ impl Reading {
             .filter(|(written, _)| plain(written).len() > 1 && written.parse::<u16>().is_err())
         {
             let Ok(named) = Regex::new(&format!(
-                r"(?i)(?:\b(from|to|into|out of) (?:the |our )?(?:account )?|^|\s){}(?:[^\w-]|$)",
+                r"(?i)(?:\b(from|to|into|out of) (?:the |our )?(?:account )?|^|\s){}(?:(?-i:( \p{{Lu}}\p{{Ll}}+))|[^\w-]|$)",
                 regex::escape(written)
             )) else {
                 continue;
             };
             let take = |found: &Captures| {
-                reading.accounts.push((
-                    name.to_owned(),
-                    found.get(1).map(|it| it.as_str().to_lowercase()).unwrap_or_default(),
-                ));
-                " _ "
+                // A name that goes on, as `Alder Tools Cayman` does, may be someone else's.
+                let more = found.get(2).map_or("", |it| it.as_str());
+                let mark = if more.is_empty() || DATE.is_match(more) {
+                    found.get(1).map_or("", |it| it.as_str())
+                } else {
+                    "?"
+                };
+                reading.accounts.push((name.to_owned(), mark.to_lowercase()));
+                format!(" _ {more}")
             };
             rest = named.replace_all(&rest, take).into_owned();
         }
@@ -89,6 +102,7 @@ impl Reading {
         };
         rest = DATE.replace_all(&rest, take).into_owned();
         reading.amounts = AMOUNT.captures_iter(&rest).map(|found| amount(&found)).collect();
+        reading.is_amount_plain = PLAIN_AMOUNT.is_match(&rest);
         reading.find_in_ledgers(text, &rest, position);
         reading
     }
@@ -170,8 +184,10 @@ impl Reading {
         ];
         let [from, to] = ends
             .map(|(found, missing)| <[String; 1]>::try_from(found).map(|[name]| name).map_err(|_| missing));
-        let amount = only(&self.amounts, "The one amount, such as 50,000 or 50k.")
-            .and_then(|it| it.ok_or("The amount, such as 50,000 or 50k.".to_owned()));
+        let amount = only(&self.amounts, "The one amount, such as 50,000 or 50k.").and_then(|it| {
+            it.filter(|_| self.is_amount_plain && self.accounts.len() <= 2)
+                .ok_or("The amount, such as 50,000 or 50k.".to_owned())
+        });
         match (from, to, amount, only(&self.dates, "The one day on which it is to arrive.")) {
             (Ok(from_account), Ok(to_account), Ok((amount, currency)), Ok(value_date)) => Ok(NewTransfer {
                 from_account,

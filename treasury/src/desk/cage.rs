@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use jiff::{SignedDuration, Timestamp};
-use wco_ledger::{Money, words};
+use wco_ledger::{Date, Money, words};
 use wco_report::treasury::{Action, Bar, ClaimId, Proposal, Refusal, Stop, Transfer, TransferId};
 
 use crate::Policy;
@@ -49,8 +49,10 @@ pub(super) fn check<'a>(case: &Case<'a>) -> Result<Cleared<'a>, Refusal> {
     let Some(policy) = case.position.policy else {
         return refuse(Bar::Policy, "There is no policy, so nothing passes. Adopt one first.".to_owned(), []);
     };
-    allowlist(case, policy)?;
-    limits(case, policy)?;
+    // A claim binds if it is in force today, or on the day on which the money goes.
+    let days = [case.position.today, case.transfer.proposal.send_on];
+    days.iter().try_for_each(|&day| allowlist(case, policy, day))?;
+    days.iter().try_for_each(|&day| limits(case, policy, day))?;
     reserve(case)?;
     approvals(case, policy)?;
     Ok(Cleared { proposal: &case.transfer.proposal, policy })
@@ -63,8 +65,8 @@ pub(super) fn running(stop: Option<&Stop>) -> Result<(), Refusal> {
 }
 
 /// By number, since a name is anyone's to choose. A draw is paid into an account, so that must be listed too.
-fn allowlist(case: &Case<'_>, policy: &Policy) -> Result<(), Refusal> {
-    let (it, listed) = (&case.transfer.proposal, || policy.destinations(case.position.today));
+fn allowlist(case: &Case<'_>, policy: &Policy, day: Date) -> Result<(), Refusal> {
+    let (it, listed) = (&case.transfer.proposal, || policy.destinations(day));
     let number = it.payee.number.as_deref().map(plain);
     let is_same_bank = |bic: &Option<String>| {
         bic.is_none() || bic.as_deref().map(plain) == it.payee.bic.as_deref().map(plain)
@@ -84,21 +86,23 @@ fn allowlist(case: &Case<'_>, policy: &Policy) -> Result<(), Refusal> {
     checked.or_else(|why| refuse(Bar::Allowlist, format!("{why}."), []))
 }
 
-/// What has been issued counts for its period. Until then a transfer holds its place in every period.
-fn limits(case: &Case<'_>, policy: &Policy) -> Result<(), Refusal> {
-    let (value, today) = (case.transfer.proposal.value, case.position.today);
+/// What has been issued counts for its period. Until then a transfer holds its place around its own day.
+fn limits(case: &Case<'_>, policy: &Policy, day: Date) -> Result<(), Refusal> {
+    let Proposal { value, send_on, .. } = case.transfer.proposal;
     let money = |amount| words::exact_money(amount, policy.currency);
-    if let Some((limit, claim)) = policy.transfer_limit(today).filter(|(limit, _)| value > *limit) {
+    if let Some((limit, claim)) = policy.transfer_limit(day).filter(|(limit, _)| value > *limit) {
         return refuse(
             Bar::TransferLimit,
             format!("{} is over the limit of {} for a transfer.", money(value), money(limit)),
             [claim.clone()],
         );
     }
-    for (limit, hours, claim) in policy.period_limits(today) {
+    for (limit, hours, claim) in policy.period_limits(day) {
+        let is_near = |other: Date| (send_on - other).abs() * 24 < i32::from(hours);
         let counts = |it: &Transfer| match it.issued_at {
-            Some(at) => case.now.duration_since(at) < SignedDuration::from_hours(hours.into()),
-            None => it.state.is_open() && !case.is_issuing,
+            Some(at) if case.now.duration_since(at) >= SignedDuration::from_hours(hours.into()) => false,
+            Some(_) => case.is_issuing || is_near(case.position.first_open()),
+            None => it.state.is_open() && !case.is_issuing && is_near(it.proposal.send_on),
         };
         let used: Money = case.others.iter().filter(|it| counts(it)).map(|it| it.proposal.value).sum();
         if used + value > limit {
@@ -193,7 +197,7 @@ pub(crate) fn shortfall(
                 by_the_books[span.clone()].iter_mut().for_each(|room| *room += amount);
             } else if amount.is_negative() {
                 days.insert(span.start.max(first));
-            } else if !funders.contains(&it.proposal.id) {
+            } else if !funders.contains(&it.proposal.id) || position.is_in_doubt(it) {
                 continue;
             }
             gauge.room[span].iter_mut().for_each(|room| *room += amount);
@@ -204,7 +208,8 @@ pub(crate) fn shortfall(
 }
 
 fn approvals(case: &Case<'_>, policy: &Policy) -> Result<(), Refusal> {
-    let (needed, claim) = policy.approvers(case.transfer.proposal.value, case.position.today);
+    let (needed, claim) =
+        policy.approvers(case.transfer.proposal.value, [case.position.today, case.transfer.proposal.send_on]);
     let (needed, given) = (needed.max(case.transfer.proposal.approvers), case.transfer.approved_by.len());
     match given < needed {
         true => refuse(

@@ -22,6 +22,7 @@ const STAGES: [&str; 11] =
     ["RCVD", "ACTC", "PDNG", "PATC", "ACCP", "ACFC", "ACSP", "ACWC", "ACPD", "ACSC", "ACCC"];
 /// How long after its day an entry with no reference may still be a transfer's, and its return.
 const NEAR_DAYS: [i32; 2] = [5, 30];
+const MOST_FEE_SHARE: Decimal = rust_decimal::dec!(0.05);
 /// German banks cut an MT940's text into numbered pieces, even in mid-word.
 static SUBFIELD: LazyLock<Regex> = LazyLock::new(|| wco_agents::pattern(r"\?\d\d"));
 
@@ -113,7 +114,11 @@ impl Sitting<'_> {
         let seen =
             format!("{} on {}", words::exact_money(receipt.amount, end.currency), words::date(receipt.date));
         // A fee may quote the transfer, and a return may come less one.
-        let is_fee = line.amount.abs() * Decimal::TWO < end.amount.decimal().abs();
+        let is_fee = line.amount.abs() < end.amount.decimal().abs() * MOST_FEE_SHARE;
+        // What comes back may be the second of two debits.
+        let is_twice = it.notes.iter().any(|note| note.starts_with(&format!("{} shows it", end.account)));
+        let is_proof =
+            is_named && is_checked && since_sent >= -NEAR_DAYS[0] && !(receipt.is_return && is_twice);
         match known {
             _ if is_fee => Ok(()),
             Some(first) if is_named && (first.date, first.amount) != (receipt.date, receipt.amount) => self
@@ -125,10 +130,7 @@ impl Sitting<'_> {
                 self.note(&id, format!("{} shows it twice: {seen}. Ask the bank.", end.account))
             }
             Some(_) => Ok(()),
-            None if is_named
-                && is_checked
-                && (is_exact || (receipt.is_return && line.movement.is_return)) =>
-            {
+            None if is_proof && (is_exact || (receipt.is_return && line.movement.is_return)) => {
                 self.record(Event::Booked { id, receipt })
             }
             None => {
@@ -157,7 +159,9 @@ impl Sitting<'_> {
             .desk
             .transfers
             .iter()
-            .filter(|it| it.state == TransferState::Issued)
+            .filter(|it| {
+                it.issued_at.is_some() && ![TransferState::Done, TransferState::Returned].contains(&it.state)
+            })
             .cloned()
             .collect::<Vec<_>>()
         {
@@ -171,7 +175,16 @@ impl Sitting<'_> {
             let (said, stage) = (format!("{code} {}", reasons.join(" ")), |code: &str| {
                 STAGES.iter().position(|it| *it == code)
             });
+            let is_news =
+                stage(&code) >= stage(if it.state == TransferState::Rejected { "ACPD" } else { "RCVD" });
             match FAILED.contains(&code.as_str()) {
+                _ if it.state.has_failed() && is_news => self.note(
+                    &id,
+                    format!(
+                        "Yet the bank reports {code}. It may have been paid: ask before you send it again."
+                    ),
+                )?,
+                _ if it.state.has_failed() => {}
                 true if reasons.iter().any(|it| DUPLICATE.contains(&it.as_str())) => {
                     self.note(
                         &id,

@@ -62,6 +62,10 @@ impl Sitting<'_> {
                 "A statement shows {}, so it cannot be cancelled.",
                 it.proposal.id
             ))),
+            TransferState::Issued if it.bank_status.is_some() => Err(Error::Conflict(format!(
+                "The bank has reported on {}, so only the bank can cancel it. Ask it to, and import its report.",
+                it.proposal.id
+            ))),
             state if state.is_open() => self.close_by_hand(&it, TransferState::Cancelled, reason),
             _ => conflict(&it, "there is nothing to cancel"),
         }
@@ -97,7 +101,9 @@ impl Sitting<'_> {
             now: self.now,
             is_issuing: true,
         };
-        let approvers = position.policy.map_or(1, |policy| policy.approvers(it.proposal.value, self.today).0);
+        let approvers = position
+            .policy
+            .map_or(1, |policy| policy.approvers(it.proposal.value, [self.today, it.proposal.send_on]).0);
         match cage::check(&case).map(|cleared| instruction::write(&cleared, &position, self.now)) {
             Ok(written) => self
                 .record(Event::Issued { id: id.clone(), instruction: written? })

@@ -19,6 +19,7 @@ use crate::{Cash, Desk, Error, Policy};
 
 pub const DAYS: RangeInclusive<usize> = 7..=45;
 pub const DEFAULT_DAYS: usize = 30;
+pub(crate) const UNKNOWN_BASE: &str = "The borrowing base, without which nothing is drawn. Supply the receivables and stock that the facility lends on.";
 const MOST_ACCOUNTS: usize = 60;
 /// A statement should have shown a transfer this long after its day.
 const RECEIPT_DAYS: i32 = 3;
@@ -42,7 +43,9 @@ pub fn plan(
         )));
     }
     let under_way: Vec<_> = desk.transfers().iter().flat_map(|it| position.shifts(it)).collect();
-    let network = Network::of(&position, &under_way, days);
+    let in_doubt = desk.transfers().iter().filter(|it| position.is_in_doubt(it));
+    let in_doubt: Vec<_> = in_doubt.filter_map(|it| Some(position.shifts(it)[0].into?.pot)).collect();
+    let network = Network::of(&position, &under_way, &in_doubt, days);
     let moves = rebalance::solve(&network)?;
     let planned: Vec<_> = moves.iter().map(|it| network.shift(it)).collect();
     let after: Vec<_> = network.gauges.iter().map(|it| it.clone().with(&position, &planned)).collect();
@@ -179,7 +182,7 @@ fn missing(position: &Position<'_>, desk: &Desk, plan: &Plan, after: &[Gauge]) -
         }
     }
     if books.settings.facility.is_some() && position.cash.ceiling.is_none() && after.iter().any(is_short) {
-        missing.push("The borrowing base, without which nothing is drawn. Supply the receivables and stock that the facility lends on.".to_owned());
+        missing.push(UNKNOWN_BASE.to_owned());
     }
     let is_late = |day: Date| books.as_of >= day || position.today - day > RECEIPT_DAYS;
     let unproven = desk
@@ -188,7 +191,10 @@ fn missing(position: &Position<'_>, desk: &Desk, plan: &Plan, after: &[Gauge]) -
         .filter(|it| it.state == TransferState::Issued && is_late(it.proposal.value_date));
     let ids: Vec<_> = unproven.map(|it| it.proposal.id.to_string()).collect();
     missing.extend((!ids.is_empty()).then(|| {
-        format!("Statements that show {}, which until then count as still to move.", words::list(&ids))
+        format!(
+            "Statements that show {}, which until then count as still to move, and cannot be spent.",
+            words::list(&ids)
+        )
     }));
     missing
 }

@@ -1,7 +1,7 @@
 //! A plan's decision, its summary and its next steps.
 
-use wco_ledger::{Money, words};
-use wco_report::treasury::{Decision, Plan};
+use wco_ledger::words;
+use wco_report::treasury::{Decision, Plan, Proposal};
 
 use crate::position::Position;
 
@@ -9,13 +9,12 @@ const SUMMARY_WORDS: usize = 100;
 const NEXT_STEPS: usize = 6;
 
 pub(super) fn concluded(plan: Plan, position: &Position<'_>) -> Plan {
-    let is_large =
-        |value: Money| position.policy.is_some_and(|it| it.approvers(value, position.today).1.is_some());
+    let is_large = |step: &Proposal| {
+        position.policy.is_some_and(|it| it.approvers(step.value, [position.today, step.send_on]).1.is_some())
+    };
     let decision = match () {
         () if !plan.missing.is_empty() => Decision::NeedMoreInfo,
-        () if !plan.gaps.is_empty() || plan.proposals.iter().any(|it| is_large(it.value)) => {
-            Decision::NeedApproval
-        }
+        () if !plan.gaps.is_empty() || plan.proposals.iter().any(is_large) => Decision::NeedApproval,
         () if plan.proposals.is_empty() => Decision::Hold,
         () => Decision::Rebalance,
     };

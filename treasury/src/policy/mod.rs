@@ -188,14 +188,15 @@ impl Policy {
         })
     }
 
-    /// Never fewer than one.
-    pub(crate) fn approvers(&self, value: Money, day: Date) -> (usize, Option<&ClaimId>) {
-        let passed = self.in_force(day).filter_map(|claim| match claim.rule {
-            Rule::Approval { above, approvers } if value.decimal() > above => {
-                Some((approvers.into(), Some(&claim.id)))
-            }
-            _ => None,
-        });
+    /// The most that either day asks, and never fewer than one.
+    pub(crate) fn approvers(&self, value: Money, days: [Date; 2]) -> (usize, Option<&ClaimId>) {
+        let passed =
+            days.into_iter().flat_map(|day| self.in_force(day)).filter_map(|claim| match claim.rule {
+                Rule::Approval { above, approvers } if value.decimal() > above => {
+                    Some((approvers.into(), Some(&claim.id)))
+                }
+                _ => None,
+            });
         passed.max().unwrap_or((1, None))
     }
 }

@@ -17,7 +17,7 @@ const SMALLEST_TRANSFER: i64 = 100;
 /// A day under a floor, as a share of the gap. It outweighs any cost, and payroll outweighs 45 days of any other.
 const GAP: f64 = 1.0;
 const PAYROLL_GAP: f64 = 100.0;
-/// Invested cash that comes back only on a payday, as a share of it. It outweighs a long weekend's yield.
+/// Where cash is invested, the weight of any that comes only on a payday, as a share of it. It outweighs a week's yield.
 const LAST_MINUTE: f64 = 2e-3;
 const OVER_SHARE: f64 = 0.02;
 /// Where costs are equal, the plainer action wins. As shares of the amount, in the order of [`Action`].
@@ -47,7 +47,13 @@ pub(crate) struct Lane<'a> {
 type Wanted = BTreeMap<(Option<usize>, Option<usize>), Option<BTreeSet<usize>>>;
 
 impl<'a> Network<'a> {
-    pub fn of(position: &'a Position<'a>, under_way: &[Shift], days: usize) -> Network<'a> {
+    /// Nothing is taken from the pots `in_doubt`, whose balances are not known.
+    pub fn of(
+        position: &'a Position<'a>,
+        under_way: &[Shift],
+        in_doubt: &[usize],
+        days: usize,
+    ) -> Network<'a> {
         let (policy, home) = (position.policy, position.currency());
         let gauges = position.gauges().into_iter().map(|it| it.with(position, under_way));
         let smallest = position.terms.desk.smallest_transfer.or(policy.map(|_| SMALLEST_TRANSFER.into()));
@@ -57,10 +63,15 @@ impl<'a> Network<'a> {
             gauges: gauges.collect(),
             lanes: Vec::new(),
             smallest: home.round(smallest.unwrap_or_default()),
-            largest: policy.and_then(|it| it.transfer_limit(position.today)).map(|(limit, _)| limit),
+            largest: position
+                .today
+                .through(position.date(days - 1))
+                .filter_map(|day| Some(policy?.transfer_limit(day)?.0))
+                .min(),
         };
         let mut wanted = network.needs();
         wanted.extend(network.standing_lanes().into_iter().map(|ends| (ends, None)));
+        wanted.retain(|(from, _), _| from.is_none_or(|it| !in_doubt.contains(&it)));
         network.lanes = wanted.into_iter().filter_map(|(ends, by)| network.lane(ends, by)).collect();
         network
     }
@@ -162,10 +173,19 @@ impl<'a> Network<'a> {
         let all =
             route.dates(position).into_iter().map(|(send, arrive)| [send, arrive].map(|it| position.day(it)));
         let all: Vec<_> = all.filter(|days| days[1] < self.days).collect();
-        // The last that is in time or, if none is, the first.
+        // The last that is in time, and for a payday the one before. If none is, the first.
         let chosen = by.map(|by| {
             BTreeSet::from_iter(
-                by.into_iter().map(|day| all.iter().rposition(|it| it[1] <= day).unwrap_or(0)),
+                by.into_iter()
+                    .flat_map(|day| {
+                        [
+                            day,
+                            day.saturating_sub(usize::from(
+                                to.pot().is_some_and(|it| position.pots[it].is_payday(day)),
+                            )),
+                        ]
+                    })
+                    .map(|day| all.iter().rposition(|it| it[1] <= day).unwrap_or(0)),
             )
         });
         let sample = route.shift(
@@ -269,12 +289,14 @@ impl<'a> Network<'a> {
         let carry = (best - paid).max(0.0) * (self.days - days[1]) as f64 / 360.0;
         let is_exchange = route.currencies[0].0 != route.currencies[1].0;
         let preference = PREFERENCE[route.action as usize] * if is_exchange { 3.0 } else { 1.0 };
-        let pots = &self.position.pots;
-        let is_last_minute = route.from.pot().is_some_and(|it| pots[it].investment.is_some())
-            && pots.iter().any(|it| it.is_payday(days[1]));
-        self.cost_share(lane, days).to_f64().unwrap_or_default()
-            + carry
-            + preference
-            + if is_last_minute { LAST_MINUTE } else { 0.0 }
+        let (pots, is_own) =
+            (&self.position.pots, matches!(route.action, Action::Sweep | Action::RevolverRepay));
+        let is_invested = route.from.pot().is_some_and(|it| pots[it].investment.is_some());
+        let is_late = (0..pots.len())
+            .any(|at| pots[at].is_payday(days[1]) && (is_invested || route.to.pot() == Some(at)));
+        // Borrowed cash weighs as much again, so that none is raised only to be early.
+        let haste =
+            if best > 0.0 { LAST_MINUTE * f64::from(u8::from(is_late) + u8::from(!is_own)) } else { 0.0 };
+        self.cost_share(lane, days).to_f64().unwrap_or_default() + carry + preference + haste
     }
 }

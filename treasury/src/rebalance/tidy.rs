@@ -128,7 +128,25 @@ impl Replay<'_> {
                 edits.push((vec![it, other], vec![Move { amount: it.amount + other.amount, ..other }]));
             }
         }
+        edits.extend(self.moves.iter().filter_map(|&onward| self.shortcut(it, onward)));
         edits
+    }
+
+    /// Cash that only passes through an account goes straight on, in one currency.
+    fn shortcut(&self, it: Move, onward: Move) -> Option<Edit> {
+        let (network, [first, second]) = (self.network, [it, onward].map(|it| self.network.route(&it)));
+        let is_plain = [first, second].iter().all(|it| it.currencies[0].0 == it.currencies[1].0);
+        (is_plain && it.days[1] == onward.days[0] && first.to.pot()? == second.from.pot()?).then_some(())?;
+        let lane = network
+            .lanes
+            .iter()
+            .position(|it| [it.route.from.pot(), it.route.to.pot()] == [first.from.pot(), second.to.pot()])?;
+        let (days, amount) = (
+            network.lanes[lane].days.iter().rfind(|it| it.0[1] <= onward.days[1])?.0,
+            it.amount.min(onward.amount),
+        );
+        let [one, other] = [it, onward].map(|it| Move { amount: it.amount - amount, ..it });
+        Some((vec![it, onward], vec![one, other, Move { lane, days, amount }]))
     }
 
     /// Cash for a payday comes a business day sooner where it can, whatever yield that gives up.

@@ -44,8 +44,44 @@ fn the_floor_counts_what_is_reserved_and_what_falls_due_but_not_what_is_promised
 }
 
 #[test]
+fn a_credit_that_the_books_may_already_hold_funds_nothing() {
+    let mut office = Office::plain(&[]);
+    let (id, _) = office.send(&order("Operating", "Payroll", "290000"));
+    office.cash = super::cash_on(
+        "2026-04-01",
+        "Operating,Elm,,USD,0,,1001,\nPayroll,Elm,,USD,300000,,1002,",
+        "Wages,-300000,2026-04-03,payroll,Payroll",
+        "",
+    );
+    office.wait(24);
+    let back = NewTransfer { after: vec![id], ..order("Payroll", "Operating", "290000") };
+    assert_eq!((bar(office.propose(&back)), office.plan(30).proposals), (Some(Bar::ReserveFloor), vec![]));
+}
+
+#[test]
+fn a_claim_binds_from_the_day_on_which_the_money_goes() {
+    let later = |amount| NewTransfer {
+        value_date: "2026-04-02".parse().ok(),
+        ..order("Operating", "Payroll", amount)
+    };
+    let mut office = Office::plain(&[
+        "effective = 2026-04-02\ntransfer_limit = 1000",
+        "effective = 2026-04-02\napproval = { above = 10, approvers = 2 }",
+    ]);
+    assert_eq!(bar(office.propose(&later("1001"))), Some(Bar::TransferLimit));
+    let id = office.propose(&later("1000")).unwrap();
+    assert_eq!(office.approve("approver", &id).unwrap().state, TransferState::Pending);
+
+    let mut office = Office::plain(&["period_limit = { amount = 100, hours = 24 }"]);
+    let ids = [later("100"), order("Operating", "Payroll", "100")].map(|it| office.propose(&it).unwrap());
+    let issued = ids.map(|id| bar(office.approve("approver", &id).and_then(|_| office.issue(&id))));
+    assert_eq!(issued, [None, Some(Bar::PeriodLimit)]);
+}
+
+#[test]
 fn it_is_checked_again_when_it_is_issued() {
-    let changes: [(fn(&mut Office), Bar); 5] = [
+    type Change = fn(&mut Office);
+    let changes: [(Change, Bar); 5] = [
         (|office| office.by("analyst", |it, _| it.set_switch("A drill")).unwrap(), Bar::KillSwitch),
         (|office| adopt(office, &policy_text(&[], "").replace("7001", "7002")), Bar::Allowlist),
         (|office| adopt(office, &policy_text(&["transfer_limit = 10"], "")), Bar::TransferLimit),

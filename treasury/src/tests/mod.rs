@@ -13,7 +13,7 @@ use wco_report::treasury::{Bar, Instruction, NewTransfer, Plan, Transfer, Transf
 
 use crate::{Actor, Cash, Desk, Error, Policy, Sitting};
 
-const COMPANY: &str = "name = 'Example Mfg'\ncurrency = 'USD'\nas_of = 2026-03-31\n";
+const COMPANY: &str = "name = 'Example Mfg'\ncurrency = 'USD'\n";
 const ACCOUNTS: &str = "account,bank,entity,currency,balance,minimum,iban,bic\n";
 const SCHEDULE: &str = "name,amount,date,category,account\n";
 const TWO_ACCOUNTS: &str = "Operating,Elm,,USD,1000000,100000,1001,\nPayroll,Elm,,USD,10000,5000,1002,";
@@ -42,8 +42,12 @@ fn policy_text(rules: &[&str], terms: &str) -> String {
 }
 
 fn cash(accounts: &str, schedule: &str, settings: &str) -> Cash {
+    cash_on("2026-03-31", accounts, schedule, settings)
+}
+
+fn cash_on(as_of: &str, accounts: &str, schedule: &str, settings: &str) -> Cash {
     let files = [
-        ("company.toml", &*format!("{COMPANY}{settings}")),
+        ("company.toml", &*format!("{COMPANY}as_of = {as_of}\n{settings}")),
         ("accounts.csv", &format!("{ACCOUNTS}{accounts}\n")),
         ("schedule.csv", &format!("{SCHEDULE}{schedule}\n")),
         ("inventory.csv", "sku,on_hand,unit_cost\nBOLT,2000000,1\n"),

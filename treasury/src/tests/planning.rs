@@ -25,7 +25,7 @@ type Case<'a> = ([&'a str; 3], &'a [&'a str], &'a str, &'a [&'a str], &'a [&'a s
 #[test]
 fn each_shortfall_gets_its_cheapest_cover() {
     let euros = format!("Operating,Elm,,USD,50000,,1001,\nEuro,Oak,,EUR,0,,{EURO_IBAN},");
-    let cases: &[Case] = &[
+    assert_plans(&[
         ([TWO_ACCOUNTS, "", ""], &[], "", &[], &[]),
         // Payroll is funded a day early.
         (
@@ -71,7 +71,12 @@ fn each_shortfall_gets_its_cheapest_cover() {
             &["Wire: €1,000.00 from Operating to Euro, for 8 Apr"],
             &[],
         ),
-        // What can be covered is.
+    ]);
+}
+
+#[test]
+fn what_cannot_all_be_covered_is_covered_in_order() {
+    assert_plans(&[
         (
             ["Main,Elm,,USD,0,,1001,\nSpare,Elm,,USD,30000,5000,1002,", "Rent,-50000,2026-04-08,,Main", ""],
             &[],
@@ -99,6 +104,12 @@ fn each_shortfall_gets_its_cheapest_cover() {
             &["Sweep: $1,000.00 from Operating to Payroll, for 8 Apr"],
             &[],
         ),
+    ]);
+}
+
+#[test]
+fn the_policy_s_claims_and_terms_shape_the_plan() {
+    assert_plans(&[
         // Idle cash is invested, and back before payday.
         (
             ["Payroll,Elm,,USD,500000,,1001,\nFund,Elm,,USD,0,,1002,", PAYDAY, ""],
@@ -107,6 +118,21 @@ fn each_shortfall_gets_its_cheapest_cover() {
             &[
                 "Sweep: $500,000.00 from Payroll to Fund, for 1 Apr",
                 "Sweep: $200,000.00 from Fund to Payroll, for 14 Apr",
+            ],
+            &[],
+        ),
+        // Nor does yield leave payroll to rest on the receipts of its own day.
+        (
+            [
+                "Main,Elm,,USD,0,,1001,\nPayroll,Elm,,USD,0,,1002,\nFund,Elm,,USD,200000,,1003,",
+                &format!("Sale,200000,2026-04-15,,Main\n{PAYDAY}"),
+                "",
+            ],
+            &[],
+            INVESTMENT,
+            &[
+                "Sweep: $200,000.00 from Fund to Payroll, for 14 Apr",
+                "Sweep: $200,000.00 from Main to Fund, for 15 Apr",
             ],
             &[],
         ),
@@ -132,7 +158,10 @@ fn each_shortfall_gets_its_cheapest_cover() {
             &["Sweep: $40,000.00 from Operating to Payroll, for 20 Apr"],
             &[],
         ),
-    ];
+    ]);
+}
+
+fn assert_plans(cases: &[Case]) {
     let mut wrong = Vec::new();
     for ([accounts, schedule, settings], rules, terms, expected, left) in cases {
         let plan = Office::new(cash(accounts, schedule, settings), rules, terms).plan(30);

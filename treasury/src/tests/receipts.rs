@@ -64,7 +64,14 @@ fn import(office: &mut Office, id: &TransferId, text: &str) {
 fn only_statements_of_both_accounts_make_a_sweep_done() {
     use TransferState::{Done, Issued, Rejected, Returned};
     let [debit, credit] = [mt940("1001", &[(-500, "ID")], 0), mt940("1002", &[(500, "ID")], 0)];
-    let cases: [(&[&str], TransferState, &str); 16] = [
+    let cases: [(&[&str], TransferState, &str); 19] = [
+        (
+            &[&mt940("1001", &[(-500, "ID"), (-500, "ID"), (500, "return ID")], 0), &credit],
+            Done,
+            "shows it twice",
+        ),
+        (&[&debit.replace(":61:26", ":61:24"), &credit], Issued, "of Operating"),
+        (&[&pain002("RJCT", "", ""), &pain002("ACSC", "", "")], Rejected, "It may have been paid"),
         (&[&debit], Issued, "a statement of Payroll."),
         (&[&debit, &debit, &debit], Issued, "a statement of Payroll."),
         (&[&credit, &debit], Done, "Booked on 1 Apr 2026."),
@@ -116,6 +123,14 @@ fn a_return_reopens_the_need_under_a_new_id() {
     import(&mut office, &id, &mt940("1001", &[(-500, "ID"), (500, "return ID")], 0));
     let again = office.plan(30).proposals.remove(0);
     assert!(again.id != id && again.amount.decimal() == Decimal::from(500) && office.issue(&id).is_err());
+}
+
+#[test]
+fn only_the_bank_can_cancel_what_it_has_reported_on() {
+    let mut office = Office::plain(&[]);
+    let (id, _) = office.send(&order("Operating", "Payroll", "500"));
+    import(&mut office, &id, &pain002("ACSC", "", ""));
+    assert!(matches!(office.by("approver", |it, _| it.cancel(&id, "Never sent")), Err(Error::Conflict(_))));
 }
 
 #[test]

@@ -1,0 +1,118 @@
+//! A folder of books, changed by a program: all of its files, or none that a run would read.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use wco_ledger::{Currency, Date, Id, SourceFile, Table};
+
+use crate::company::{self, Company};
+use crate::log::Log;
+use crate::schema::{self, Role};
+use crate::sheet::Sheet;
+use crate::upload::{BasicSettings, settings_text, settings_with};
+use crate::{Error, Rows, folder};
+
+/// New files are written to the first of these folders, which then takes the second's name. From there they are
+/// moved into place, by whoever next comes if the writer dies.
+const STAGING: &str = ".staging";
+pub(crate) const READY: &str = ".ready";
+/// Where each file that is replaced is kept, until it is replaced again.
+const PREVIOUS: &str = "previous";
+
+/// The caller holds the folder's lock.
+pub struct Update {
+    folder: PathBuf,
+    files: Vec<SourceFile>,
+    company: Option<Company>,
+}
+
+impl Update {
+    pub fn of(folder: &Path) -> Result<Update, Error> {
+        finish(folder).map_err(Error::io("write", folder))?;
+        let is_own = |name: &str| matches!(schema::role(name), Some(Role::Company | Role::Table(_)));
+        let paths = folder::listing(folder)?.into_iter().filter(|it| is_own(&folder::name(it)));
+        let files = paths.map(|path| folder::load_file(&path)).collect::<Result<Vec<_>, _>>()?;
+        let mut update = Update { folder: folder.to_owned(), files, company: None };
+        update.company =
+            update.file(Role::Company).map(|it| company::read(&settings_text(it)?)).transpose()?;
+        Ok(update)
+    }
+
+    fn file(&self, role: Role) -> Option<&SourceFile> {
+        self.files.iter().find(|it| schema::role(&it.name) == Some(role))
+    }
+
+    /// None without a company.toml.
+    pub fn currency(&self) -> Option<Currency> {
+        Some(self.company.as_ref()?.settings.currency)
+    }
+
+    pub fn as_of(&self) -> Option<Date> {
+        self.company.as_ref()?.as_of
+    }
+
+    /// The one that the cost of capital follows.
+    pub fn series(&self) -> Option<&str> {
+        Some(&self.company.as_ref()?.interest.as_ref()?.series)
+    }
+
+    pub fn has_documents(&self) -> bool {
+        let has_rows = |table| {
+            let sheet = self.file(Role::Table(table)).map(|file| {
+                Sheet::from_file(table, file, Id::at(0), Default::default(), &mut Log::default())
+            });
+            !matches!(sheet, None | Some(Ok(None)))
+        };
+        [Table::Receivables, Table::Payables, Table::Payments].into_iter().any(has_rows)
+    }
+
+    /// Gives a sentence for each file that loses rows.
+    pub fn publish(&self, tables: &[Rows], settings: Option<&BasicSettings>) -> Result<Vec<String>, Error> {
+        let (style, mut notes) = (self.company.as_ref().map(|it| it.style).unwrap_or_default(), Vec::new());
+        let own = self.file(Role::Company);
+        let settings = settings.map(|changes| settings_with(own, changes)).transpose()?;
+        let mut files = Vec::from_iter(
+            settings
+                .map(|new| SourceFile { name: own.map_or(new.name.clone(), |it| it.name.clone()), ..new }),
+        );
+        for rows in tables {
+            let (file, note) = rows.merged(self.file(Role::Table(rows.table)), style)?;
+            notes.extend(note.map(|it| format!("{it} The file as it was is in the folder `{PREVIOUS}`.")));
+            files.extend((!self.files.contains(&file)).then_some(file));
+        }
+        stage(&self.folder, &files)
+            .and_then(|()| finish(&self.folder))
+            .map_err(Error::io("write", &self.folder))?;
+        Ok(notes)
+    }
+}
+
+fn stage(folder: &Path, files: &[SourceFile]) -> std::io::Result<()> {
+    let staging = folder.join(STAGING);
+    if staging.exists() {
+        fs::remove_dir_all(&staging)?;
+    }
+    fs::create_dir(&staging)?;
+    for SourceFile { name, bytes } in files {
+        let mut file = File::create(staging.join(name))?;
+        file.write_all(bytes).and_then(|()| file.sync_all())?;
+    }
+    fs::rename(staging, folder.join(READY))
+}
+
+fn finish(folder: &Path) -> std::io::Result<()> {
+    let (ready, previous) = (folder.join(READY), folder.join(PREVIOUS));
+    if !ready.exists() {
+        return Ok(());
+    }
+    for entry in fs::read_dir(&ready)?.collect::<Result<Vec<_>, _>>()? {
+        let place = folder.join(entry.file_name());
+        if place.exists() {
+            fs::create_dir_all(&previous)
+                .and_then(|()| fs::copy(&place, previous.join(entry.file_name())))?;
+        }
+        fs::rename(entry.path(), place)?;
+    }
+    fs::remove_dir(ready)
+}

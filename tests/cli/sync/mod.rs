@@ -1,0 +1,280 @@
+//! `wco connect` and `wco sync`, against loopback mocks. They prove wiring, and nothing of the live services.
+//!
+//! Each system holds the same company: Alder has paid 400 of 1,000 and had a credit of 100, of which 60 is set against
+//! that invoice; Birch owes 200 euros at 1.25; and Cedar is owed 300.
+
+mod erpnext;
+mod quickbooks;
+mod xero;
+
+use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+use std::sync::{Arc, Mutex};
+
+use serde_json::{Value, json};
+use tokio::runtime::Runtime;
+use url::Url;
+use wiremock::{MockServer, Request, ResponseTemplate};
+
+use crate::user::{User, assert_holds, column};
+
+const SECRET: &str = "key-77:s3cret-41";
+
+/// What a system answers to a request that it has let in, or nothing if it has no such address.
+type Answers = fn(&Request) -> Option<Value>;
+
+#[derive(Default)]
+struct State {
+    /// Of the tokens in force. Any other is dead.
+    generation: usize,
+    /// Answers in place of the next requests whose address holds the text.
+    faults: Vec<(&'static str, ResponseTemplate)>,
+}
+
+pub struct Erp {
+    pub user: User,
+    name: &'static str,
+    state: Arc<Mutex<State>>,
+    server: MockServer,
+    _runtime: Runtime,
+}
+
+fn query(request: &Request, name: &str) -> String {
+    request
+        .url
+        .query_pairs()
+        .find(|(key, _)| key == name)
+        .map(|(_, value)| value.into_owned())
+        .unwrap_or_default()
+}
+
+fn reply(status: u16, body: Value) -> ResponseTemplate {
+    ResponseTemplate::new(status).set_body_json(body)
+}
+
+impl State {
+    fn answer(&mut self, request: &Request, answers: Answers) -> ResponseTemplate {
+        let address = request
+            .url
+            .query_pairs()
+            .fold(request.url.path().to_owned(), |all, (key, value)| format!("{all} {key}={value}"));
+        if let Some(at) = self.faults.iter().position(|(text, _)| address.contains(text)) {
+            return self.faults.remove(at).1;
+        }
+        let (body, proof) = (
+            String::from_utf8_lossy(&request.body),
+            request.headers.get("authorization").map(|it| it.to_str().unwrap()),
+        );
+        let allowed = [format!("Bearer access-{}", self.generation), format!("token {SECRET}")];
+        match request.method.as_str() {
+            "POST" if address == "/token" => {
+                let is_client =
+                    proof.is_some_and(|it| it.starts_with("Basic ")) || body.contains("client_id=app");
+                if !is_client
+                    || !body.split('&').any(|it| {
+                        it == "code=c0de" || it == format!("refresh_token=refresh-{}", self.generation)
+                    })
+                {
+                    return reply(400, json!({"error": "invalid_grant"}));
+                }
+                self.generation += 1;
+                reply(
+                    200,
+                    json!({"access_token": format!("access-{}", self.generation), "refresh_token": format!("refresh-{}", self.generation)}),
+                )
+            }
+            "GET" if !allowed.iter().any(|it| Some(it.as_str()) == proof) => {
+                reply(401, json!({"Detail": "TokenExpired"}))
+            }
+            "GET" => answers(request).map_or(ResponseTemplate::new(404), |body| reply(200, body)),
+            _ => ResponseTemplate::new(405),
+        }
+    }
+}
+
+impl Erp {
+    /// Connected to the folder `erp`.
+    pub fn connected(name: &'static str) -> Erp {
+        let answers = [
+            ("xero", xero::answer as Answers),
+            ("quickbooks", quickbooks::answer),
+            ("erpnext", erpnext::answer),
+        ];
+        let answers = answers.into_iter().find(|it| it.0 == name).unwrap().1;
+        let (runtime, state) = (Runtime::new().unwrap(), Arc::new(Mutex::new(State::default())));
+        let (server, shared) = (runtime.block_on(MockServer::builder().start()), state.clone());
+        let respond = move |request: &Request| shared.lock().unwrap().answer(request, answers);
+        runtime
+            .block_on(wiremock::Mock::given(wiremock::matchers::any()).respond_with(respond).mount(&server));
+        let erp = Erp { user: User::with_books(&[]), name, state, server, _runtime: runtime };
+        assert_eq!(erp.connect("erp", |state| format!("code=c0de&state={state}&realmId=77")), Ok(()));
+        erp
+    }
+
+    fn connect(&self, folder: &str, landed: impl Fn(&str) -> String) -> Result<(), String> {
+        let (url, tokens) = (self.server.uri(), format!("{}/token", self.server.uri()));
+        let mut command = self.user.command(&[
+            "connect",
+            self.name,
+            folder,
+            "--url",
+            &url,
+            "--token-url",
+            &tokens,
+            "--client-id",
+            "app",
+        ]);
+        // Xero's app has no secret, and proves itself by PKCE.
+        command.envs((self.name != "xero").then_some(("WCO_ERP_SECRET", SECRET)));
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut said = String::new();
+        for line in BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap) {
+            if let Some((_, state)) =
+                Url::parse(&line).ok().as_ref().and_then(|it| it.query_pairs().find(|it| it.0 == "state"))
+            {
+                writeln!(child.stdin.take().unwrap(), "http://localhost:8976/callback?{}", landed(&state))
+                    .unwrap();
+            }
+            said += &format!("{} ", line.trim());
+        }
+        if child.wait().unwrap().success() { Ok(()) } else { Err(said) }
+    }
+
+    pub fn fail(&self, text: &'static str, times: usize, answer: ResponseTemplate) {
+        self.state.lock().unwrap().faults.extend(std::iter::repeat_n((text, answer), times));
+    }
+
+    fn files(&self) -> BTreeMap<String, String> {
+        let entries =
+            self.user.path("erp").read_dir().unwrap().map(|it| it.unwrap().path()).filter(|it| it.is_file());
+        entries
+            .map(|it| {
+                (
+                    it.file_name().unwrap().to_str().unwrap().to_owned(),
+                    String::from_utf8_lossy(&std::fs::read(it).unwrap()).into(),
+                )
+            })
+            .collect()
+    }
+
+    /// Each fault must fail a sync with its words, and leave every table as it was.
+    fn refuses(&self, faults: Vec<(&'static str, usize, ResponseTemplate, &str)>) {
+        self.user.reads(&["sync", "erp"]);
+        let tables = || self.files().into_iter().filter(|it| !it.0.starts_with('.')).collect::<Vec<_>>();
+        let before = tables();
+        for (text, times, answer, words) in faults {
+            self.fail(text, times, answer);
+            let done = self.user.run(&["sync", "erp"]);
+            assert_holds(&done.err.split_whitespace().collect::<Vec<_>>().join(" "), &[words]);
+            assert!(done.status == Some(1) && tables() == before, "{text}");
+            assert!(
+                ["s3cret", "refresh-", "access-"].iter().all(|it| !done.err.contains(it)),
+                "{}",
+                done.err
+            );
+        }
+        self.user.reads(&["sync", "erp"]);
+    }
+}
+
+#[test]
+fn each_system_gives_the_same_books() {
+    for name in ["xero", "quickbooks", "erpnext"] {
+        let erp = Erp::connected(name);
+        assert_eq!(erp.user.json(&["sync", "erp"])["notes"], json!([]), "{name}");
+        let (report, files) = (erp.user.json(&["analyze", "erp"]), erp.files());
+        let fact = |id| erp.user.json(&["explain", "latest", id])["fact"]["value"].to_string();
+        let figures = [
+            "receivables.balance",
+            "payables.balance",
+            "inventory.value",
+            "forecast.opening_cash",
+            "monthly.revenue",
+            "monthly.cogs",
+        ];
+        assert_holds(
+            &figures.map(fact).join(" ").replace(|it: char| !"0123456789. ".contains(it), ""),
+            &["750.00 300.00 100.00 5000.10 900.00 600.00"],
+        );
+        assert_eq!(
+            column(&report["findings"], "code")
+                .into_iter()
+                .filter(|it| it.contains("pa") || it.contains("same"))
+                .count(),
+            0,
+            "{}",
+            report["findings"]
+        );
+        assert_holds(&files["payments.csv"], &["2026-02-10,400,Alder,cash", "2026-02-20,60,Alder,credit"]);
+        assert!(files.values().all(|text| !text.contains("s3cret") && !text.contains("refresh-")));
+    }
+}
+
+#[test]
+fn a_rotated_token_is_kept_through_a_failure_a_race_and_an_expiry() {
+    let erp = Erp::connected("xero");
+    erp.fail("Organisation", 1, ResponseTemplate::new(400));
+    assert_eq!(erp.user.run(&["sync", "erp"]).status, Some(1));
+    std::thread::scope(|scope| (0..3).for_each(|_| _ = scope.spawn(|| erp.user.reads(&["sync", "erp"]))));
+    let before = erp.state.lock().unwrap().generation;
+    erp.fail("Payments", 1, reply(401, json!({"Detail": "TokenExpired"})));
+    erp.user.reads(&["sync", "erp"]);
+    assert_eq!(erp.state.lock().unwrap().generation, before + 2);
+    erp.state.lock().unwrap().generation = 0;
+    assert_holds(&erp.user.run(&["sync", "erp"]).err, &["no longer takes this consent"]);
+}
+
+#[test]
+fn a_connection_is_refused_with_its_cause() {
+    let mut erp = Erp::connected("quickbooks");
+    for (folder, landed, words) in [
+        ("new", "code=c0de&state=other&realmId=77", "answers another link"),
+        ("new", "error=access_denied", "holds no consent"),
+        ("books", "", "has invoices of its own"),
+    ] {
+        assert_holds(&erp.connect(folder, |_| landed.to_owned()).unwrap_err(), &[words]);
+    }
+    assert_holds(&erp.user.run(&["sync", "books"]).err, &["books is not connected"]);
+    erp.user.variables.extend([("WCO_SECRET_KEY", "x".repeat(32)), ("WCO_ERP_SECRET", SECRET.to_owned())]);
+    assert_holds(&erp.user.run(&["sync", "erp"]).err, &["sealed with another key"]);
+    assert_holds(
+        &erp.user.run(&["connect", "erpnext", "new", "--url", "http://erp.invalid"]).err,
+        &["must start with https://"],
+    );
+}
+
+#[test]
+fn a_sync_keeps_what_the_user_has_added_as_they_wrote_it() {
+    let erp = Erp::connected("xero");
+    erp.user.write(
+        "erp/accounts.csv",
+        "Account;Balance;Minimum;Note\r\nMain;1,50;1.000,25;Ours\r\nClosed;7,00;;\r\n",
+    );
+    erp.user.write("erp/financials.csv", "month,revenue,cogs,kind\n2099-01,5,4,plan\n");
+    erp.user.write("erp/rates.csv", "date,currency,rate\n15 Jan 2026,eur,1.3\n");
+    assert_holds(&erp.user.reads(&["sync", "erp"]), &["accounts.csv loses 1 row", "Closed"]);
+    let files = erp.files();
+    assert_eq!(
+        files["accounts.csv"],
+        "\u{feff}Account;Balance;Minimum;Note;currency\nMain;5000,1;1.000,25;Ours;USD\n"
+    );
+    assert_eq!(files["rates.csv"], "\u{feff}date,currency,rate\n15 Jan 2026,eur,1.3\n");
+    assert!(
+        files["financials.csv"].contains("2099-01,5,4,plan\n")
+            && erp.user.path("erp/previous/accounts.csv").exists()
+    );
+    erp.user.reads(&["sync", "erp"]);
+    assert_eq!(erp.files()["financials.csv"], files["financials.csv"]);
+}
+
+#[test]
+fn a_sync_that_was_cut_off_is_never_read_and_is_finished_by_the_next() {
+    let erp = Erp::connected("erpnext");
+    std::fs::create_dir(erp.user.path("erp/.ready")).unwrap();
+    erp.user.write("erp/.ready/accounts.csv", "account,balance\nMain,1\n");
+    assert_holds(&erp.user.run(&["analyze", "erp"]).err, &["cut off"]);
+    erp.user.reads(&["sync", "erp"]);
+    erp.user.reads(&["analyze", "erp"]);
+}

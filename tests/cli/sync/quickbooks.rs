@@ -1,0 +1,104 @@
+use serde_json::{Value, json};
+use wiremock::{Request, ResponseTemplate};
+
+use super::{Erp, query, reply};
+use crate::user::assert_holds;
+
+fn transaction(id: usize, party: &str, total: f64, more: Value) -> Value {
+    let role = if party == "Cedar" { "VendorRef" } else { "CustomerRef" };
+    let mut it = json!({"Id": id.to_string(), role: {"value": "9", "name": party}, "TxnDate": "2026-01-15", "TotalAmt": total});
+    it.as_object_mut().unwrap().extend(more.as_object().cloned().unwrap());
+    it
+}
+
+fn profit(basis: &str) -> Value {
+    let group = |name, figure| json!({"group": name, "Summary": {"ColData": [{"value": "Total"}, {"value": figure}]}});
+    json!({"Header": {"ReportBasis": basis}, "Rows": {"Row": [group("Income", "900.00"), group("COGS", "600.00"), group("Expenses", "7")]}})
+}
+
+pub fn answer(request: &Request) -> Option<Value> {
+    if request.url.path().strip_prefix("/v3/company/77/")? == "reports/ProfitAndLoss" {
+        return Some(profit(&query(request, "accounting_method")));
+    }
+    let text = query(request, "query");
+    let after = |word| text.split(' ').skip_while(|it| *it != word).nth(1);
+    let line = |kind, amount: f64| json!({"Amount": amount, "LinkedTxn": [{"TxnId": "1", "TxnType": kind}]});
+    let (entity, euros) =
+        (after("FROM")?, json!({"Balance": 200, "CurrencyRef": {"value": "EUR"}, "ExchangeRate": 1.25}));
+    let records = match entity {
+        "CompanyInfo" => vec![json!({"CompanyName": "Example Mfg"})],
+        "Preferences" => vec![json!({"CurrencyPrefs": {"HomeCurrency": {"value": "USD"}}})],
+        "Term" => vec![json!({"Id": "3", "DueDays": 30, "DiscountDays": 10, "DiscountPercent": 2.0})],
+        // A page of voided invoices lies between the two that count.
+        "Invoice" => [transaction(1, "Alder", 1000.0, json!({"Balance": 540}))]
+            .into_iter()
+            .chain((2..1002).map(|id| transaction(id, "Alder", 0.0, json!({"Balance": 0}))))
+            .chain([transaction(1002, "Birch", 200.0, euros)])
+            .collect(),
+        "CreditMemo" => vec![transaction(1, "Alder", 100.0, json!({"RemainingCredit": 40, "Balance": 100}))],
+        "Payment" => vec![
+            transaction(
+                1,
+                "Alder",
+                400.0,
+                json!({"TxnDate": "2026-02-10", "UnappliedAmt": 0, "Line": [line("Invoice", 400.0)]}),
+            ),
+            transaction(
+                2,
+                "Alder",
+                0.0,
+                json!({"TxnDate": "2026-02-20", "Line": [line("Invoice", 60.0), line("CreditMemo", 60.0)]}),
+            ),
+        ],
+        "Bill" => vec![transaction(
+            1,
+            "Cedar",
+            400.0,
+            json!({"Balance": 320, "DueDate": "2026-02-14", "SalesTermRef": {"value": "3"}}),
+        )],
+        "BillPayment" => vec![transaction(1, "Cedar", 100.0, json!({"Line": [line("Bill", 80.0)]}))],
+        "Item" => vec![
+            json!({"Id": "1", "Name": "BOLT", "TrackQtyOnHand": true, "QtyOnHand": 3, "PurchaseCost": 40, "AssetAccountRef": {"value": "2"}}),
+        ],
+        "Account" => vec![
+            json!({"Id": "1", "Name": "Main", "AccountType": "Bank", "CurrentBalance": 5000.1}),
+            json!({"Id": "2", "Name": "Stock", "AccountType": "Other Current Asset", "CurrentBalance": 100}),
+        ],
+        _ => Vec::new(),
+    };
+    let number = |word, usual| after(word).map_or(usual, |it| it.parse().unwrap());
+    let page: Vec<_> =
+        records.iter().skip(number("STARTPOSITION", 1) - 1).take(number("MAXRESULTS", 100)).collect();
+    Some(json!({"QueryResponse": match () {
+        () if text.contains("COUNT(*)") => json!({"totalCount": records.len()}),
+        () if page.is_empty() => json!({}),
+        () => json!({entity: page}),
+    }}))
+}
+
+#[test]
+fn a_fault_with_status_200_is_no_empty_page() {
+    let (erp, second) = (Erp::connected("quickbooks"), "STARTPOSITION 1001");
+    let throttled = ResponseTemplate::new(403).set_body_string("<Fault>message=ThrottleExceeded</Fault>");
+    erp.fail(second, 1, throttled.insert_header("retry-after", "0"));
+    let fault = json!({"Fault": {"Error": [{"Message": "System", "Detail": "Try later", "code": "10000"}]}});
+    erp.refuses(vec![
+        (
+            second,
+            1,
+            reply(200, fault).insert_header("intuit_tid", "t-9"),
+            "status 200, Try later, intuit_tid t-9",
+        ),
+        (
+            second,
+            1,
+            ResponseTemplate::new(200).set_body_string("<IntuitResponse><Fault/></IntuitResponse>"),
+            "refused Invoice",
+        ),
+        (second, 1, reply(200, json!({"time": "now"})), "missing field `QueryResponse`"),
+        (second, 1, reply(200, json!({"QueryResponse": {}})), "while they were being read"),
+        ("ProfitAndLoss", 1, reply(200, profit("Cash")), "not on the accrual basis"),
+        ("/token", 1, reply(401, json!({"error": "invalid_client key-77:s3cret-41"})), "invalid_client"),
+    ]);
+    assert_holds(&erp.files()["payables.csv"], &["2/10 Net 30"]);
+}
