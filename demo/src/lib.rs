@@ -28,6 +28,8 @@ pub const WEEKS_OF_HISTORY: usize = company::EARLIER_CASH.len();
 /// Its treasury policy.
 pub const POLICY: &str = include_str!("policy.toml");
 
+pub const NAME: &str = "Quillmere Pump Works";
+
 /// `company.toml` and the tables, as a user would supply them.
 pub fn books() -> Vec<SourceFile> {
     books_before(0)

@@ -39,9 +39,10 @@ impl History {
         Ok(History { store: environment.open_store().await?, environment, companies: vec![company] })
     }
 
-    /// For what belongs to one company; none if the store is empty.
+    /// For what belongs to one company; none if the store is empty. The demo's gives way to a user's own.
     pub(crate) fn company(&self) -> Result<Option<&CompanyId>, Error> {
         match self.companies.as_slice() {
+            [demo, own] | [own, demo] if demo.as_str() == wco_demo::NAME => Ok(Some(own)),
             several @ [_, _, ..] => Err(Error::SeveralCompanies(listed(several))),
             one => Ok(one.first()),
         }

@@ -59,9 +59,7 @@ impl History {
     /// Like [`History::recommendation`], but it never guesses the company, and a key also finds a lever that
     /// the run left out because of an earlier decision.
     pub async fn to_decide(&self, name: &str, run: &str) -> Result<(Report, Recommendation), Error> {
-        if run == History::LATEST && !name.contains('.') {
-            self.company()?;
-        }
+        let run = &if name.contains('.') { run.to_owned() } else { self.own_run(run).await? };
         let found = self.recommendation(name, run).await;
         if let Err(Error::NoSuchRecommendation { .. }) = &found
             && let Ok(report) = self.report(run).await

@@ -146,7 +146,7 @@ impl GoalResult {
             true => format!(
                 "The target is {asked}{by}. The least disruptive plan found that meets it reaches {reached}."
             ),
-            false => format!("The target of {asked}{by} is out of reach. The most is {reached}."),
+            false => format!("The target of {asked}{by} is out of reach. The nearest is {reached}."),
         }
     }
 }

@@ -85,7 +85,7 @@ fn lines(it: &Inspection, is_sound: bool) -> Vec<(&'static str, String)> {
         ("Total", total),
         ("As of", it.as_of.map(words::date)),
         ("Rows", (structure > 0).then(|| format!("{details} of detail, {structure} of headings and totals, {left_out} left out, {rejected} unreadable"))),
-        ("Columns", listed(it.columns.iter().map(|(field, heading)| format!("{heading} as {field}")).collect())),
+        ("Columns", listed(it.columns.iter().map(|(field, heading)| if heading == field { heading.clone() } else { format!("{heading} as {field}") }).collect())),
         ("Headings", listed(it.headers.clone())),
     ];
     lines.into_iter().filter_map(|(lead, text)| Some((lead, text?))).collect()

@@ -51,10 +51,9 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         }
         Command::Submit { run, signature } => {
             let report = history.to_submit(&run).await?;
-            context.show(&history.submit(&report, &signature.name(context)).await?, |it| {
-let (run, day) = (it.run.short(), words::date(it.as_of));
-Page::of(&format!("Run {run} is the submitted forecast of {} at {day}, by {}. For its workbooks: wco runs show {run} --out DIR", report.company, it.by))
-})
+            history.cautions(&report).await?.iter().for_each(|it| crate::terminal::say(it));
+            context
+                .show(&history.submit(&report, &signature.name(context)).await?, |it| submitted(&report, it))
         }
         Command::Show { run, output } => {
             let decided = history.as_decided(&run).await?;
@@ -68,6 +67,14 @@ Page::of(&format!("Run {run} is the submitted forecast of {} at {day}, by {}. Fo
             output.give_workbooks(&decided, None, context).await
         }
     }
+}
+
+fn submitted(report: &wco_report::Report, it: &wco_report::Submission) -> Page {
+    let (run, day) = (it.run.short(), words::date(it.as_of));
+    Page::of(&format!(
+        "Run {run} is the submitted forecast of {} at {day}, by {}. For its workbooks: wco runs show {run} --out DIR",
+        report.company, it.by
+    ))
 }
 
 fn list(runs: &[RunSummary], submitted: &[wco_report::Submission]) -> Page {

@@ -28,7 +28,7 @@ fn a_target_is_answered_or_refused_in_the_users_terms() {
         (
             "--target-cash 2000000",
             0,
-            "The target of $2,000,000 freed by 30 Jun 2026 is out of reach. The most is",
+            "The target of $2,000,000 freed by 30 Jun 2026 is out of reach. The nearest is",
         ),
         ("--target-ccc 55", 0, "The target is a cycle of 55 days."),
         ("--target-ccc -5", 0, "out of reach"),

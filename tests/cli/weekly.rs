@@ -249,3 +249,15 @@ fn an_accepted_step_is_measured_against_its_baseline() {
     assert_eq!(column(&review["accuracy"], "to"), ["2026-04-21", "2026-04-14", "2026-04-07"]);
     assert_eq!(money(&review["rolling"]["weeks"][1]["actual"][0]), dec!(35000));
 }
+
+#[test]
+fn a_submission_is_of_the_user_s_own_company_and_says_what_it_lacks() {
+    let user = User::with_books(&[]);
+    let own = user.analyzes(&[])["run"].take();
+    user.reads(&["demo"]);
+    user.reads(&["overrides", "dispute", "R2", "--reason", "Damaged"]);
+    assert_holds(&user.run(&["runs", "submit"]).err, &["It lacks 1 override"]);
+    assert_eq!(user.json(&["runs", "submit"])["run"], own);
+    user.analyzes(&[]);
+    assert_holds(&user.run(&["runs", "submit"]).err, &["has been submitted"]);
+}

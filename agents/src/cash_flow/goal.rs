@@ -98,6 +98,9 @@ fn binding(analysis: &Analysis, asked: Goal, steps: &[Advice], others: &[Advice]
             ));
         }
     }
-    binding.push("The levers: every other that helps is taken in full, as far as `[assumptions]` and your rejections allow.".to_owned());
+    binding.push(
+        "Every other lever that helps is taken in full, as far as `[assumptions]` and your rejections allow."
+            .to_owned(),
+    );
     binding
 }

@@ -43,48 +43,47 @@ fn steps(report: &Report) -> Block {
     let changes: Vec<_> = report.steps().map(|(step, _)| step.ccc_days.unwrap_or_default()).collect();
     let mut bars = ends.into_iter().flat_map(|(today, target)| waterfall(today, &changes, target));
     let has_one_off_profit = report.steps().any(|(_, advice)| !advice.one_off_profit.is_zero());
-    let table = Table::of("", &rows)
-        .class("waterfall")
-        .text("Step", |row| match row {
-            Row::Today => Cell::from("Cycle today"),
-            Row::Step(number, _, advice) => Cell::Action(*number, advice.title.clone()),
-            Row::Target => Cell::from(if ends.is_some() { "Target, with every step" } else { "Every step" }),
-        })
-        .bars("Cash conversion cycle", |_| bars.next())
-        .figure("Days", |row| match row {
-            Row::Today => report.ccc.ccc.map(words::tenths),
-            Row::Step(_, step, _) => step.ccc_days.map(signed_days),
-            Row::Target => roadmap.target_ccc.map(words::tenths),
-        })
-        .figure("One-off cash", |row| amount(row, |it| it.cash_released, roadmap.cash_released))
-        .facts(|row| fact(row, "cash", "cash_released"))
-        .figure("Liquidity", |row| match row {
-            Row::Today => String::new(),
-            Row::Step(_, step, _) => step.liquidity.map(words::whole).unwrap_or_default(),
-            Row::Target => roadmap
-                .steps
-                .iter()
-                .map(|it| it.liquidity)
-                .sum::<Option<_>>()
-                .map(words::whole)
-                .unwrap_or_default(),
-        })
-        .note(
-            roadmap.steps.iter().find_map(|it| it.liquidity).map(|_| {
+    let table =
+        Table::of("", &rows)
+            .class("waterfall")
+            .text("Step", |row| match row {
+                Row::Today => Cell::from("Cycle today"),
+                Row::Step(number, _, advice) => Cell::Action(*number, advice.title.clone()),
+                Row::Target => Cell::from("With every step"),
+            })
+            .bars("Cash conversion cycle", |_| bars.next())
+            .figure("Days", |row| match row {
+                Row::Today => report.ccc.ccc.map(words::tenths),
+                Row::Step(_, step, _) => step.ccc_days.map(signed_days),
+                Row::Target => roadmap.target_ccc.map(words::tenths),
+            })
+            .figure("One-off cash", |row| amount(row, |it| it.cash_released, roadmap.cash_released))
+            .facts(|row| fact(row, "cash", "cash_released"))
+            .figure("Liquidity", |row| match row {
+                Row::Today => String::new(),
+                Row::Step(_, step, _) => step.liquidity.map(words::whole).unwrap_or_default(),
+                Row::Target => roadmap
+                    .steps
+                    .iter()
+                    .map(|it| it.liquidity)
+                    .sum::<Option<_>>()
+                    .map(words::whole)
+                    .unwrap_or_default(),
+            })
+            .note(roadmap.steps.iter().find_map(|it| it.liquidity).map(|_| {
                 "Liquidity is the cash, less what the step takes out of what may be drawn.".to_owned()
-            }),
-        )
-        .figure("Yearly profit", |row| amount(row, |it| it.annual_profit, roadmap.annual_profit))
-        .facts(|row| fact(row, "profit", "annual_profit"))
-        .figure("One-off profit", |row| {
-            if has_one_off_profit {
-                amount(row, |it| it.one_off_profit, roadmap.one_off_profit)
-            } else {
-                String::new()
-            }
-        })
-        .emphasis(|row| if matches!(row, Row::Step(..)) { Emphasis::None } else { Emphasis::Total })
-        .dash("the books lack a part of the cycle, so its days cannot be counted");
+            }))
+            .figure("Yearly profit", |row| amount(row, |it| it.annual_profit, roadmap.annual_profit))
+            .facts(|row| fact(row, "profit", "annual_profit"))
+            .figure("One-off profit", |row| {
+                if has_one_off_profit {
+                    amount(row, |it| it.one_off_profit, roadmap.one_off_profit)
+                } else {
+                    String::new()
+                }
+            })
+            .emphasis(|row| if matches!(row, Row::Step(..)) { Emphasis::None } else { Emphasis::Total })
+            .dash("the books lack a part of the cycle, so its days cannot be counted");
     table.block()
 }
 

@@ -72,6 +72,10 @@ fn ledger(timing: &PaymentTiming) -> [Block; 2] {
         .figure("Expected", |it| it.expected_on.map_or("later".to_owned(), words::date))
         .text("Why", |it| it.why.as_str())
         .class("expected")
-        .note(format!("{} {} wco expected lists every one.", timing.summary(), ExpectedDocument::MEANING));
+        .note(format!(
+            "{} {} The Receivables and Payables pages list every one, as does the command “wco expected”.",
+            timing.summary(),
+            ExpectedDocument::MEANING
+        ));
     [errors.block(), largest.block()]
 }

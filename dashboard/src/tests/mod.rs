@@ -32,7 +32,7 @@ fn shows_the_reports_figures() {
         "7 19 May 250,000 50,000 −150,000 −50,000 −100,000 0 1,000,000 400,000 1,140,000",
         "Total 3,250,000 650,000",
         "7 15 May 400,000 100,000 Payroll $100,000 Cleared",
-        "Cycle today 73.3 1 Chase overdue invoices −4.2 140,000 11,200 Target, with every step 69.1",
+        "Cycle today 73.3 1 Chase overdue invoices −4.2 140,000 11,200 With every step 69.1",
         "Days sales outstanding ccc.dso 59.7 days",
         "7.55 out of 10",
         "Invoices to chase first 1 of 1,200",

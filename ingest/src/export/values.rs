@@ -8,7 +8,7 @@ use super::header::Header;
 use crate::sheet::dates::{self, Spelled};
 use crate::sheet::{
     BLANKS, DateOrder, DecimalMark, NOT_A_DATE, NOT_A_NUMBER, OTHER_MARK, OTHER_ORDER, Style, TOO_LARGE,
-    UNSETTLED_MARK, UNSETTLED_ORDER, bounded, numbers, winner,
+    UNSETTLED_MARK, UNSETTLED_ORDER, bounded, day_first_vote, numbers, winner,
 };
 
 const DATES: &[&str] = &["issued", "due", "paid_on", "promised_on", "date", "until", "baseline"];
@@ -84,13 +84,7 @@ impl Values {
             .collect();
         let cells = header.body().iter().flat_map(|line| date_places.iter().map(|place| line.cell(*place)));
         let titled = header.titled(&DATE_LEADS).find_map(dates::read);
-        let lead = cells.filter_map(dates::read).chain(titled).map(|spelled| match spelled {
-            Spelled::Unordered(parts) => {
-                i64::from(parts.date(DateOrder::Dmy).is_some())
-                    - i64::from(parts.date(DateOrder::Mdy).is_some())
-            }
-            Spelled::Plain(_) => 0,
-        });
+        let lead = cells.filter_map(dates::read).chain(titled).map(day_first_vote);
         let by_ages = |order| aged_at(header, order).is_some();
         let by_ages = || {
             winner(

@@ -20,7 +20,7 @@ pub use numbers::{TOO_LARGE, bounded};
 pub use row::{
     BLANKS, NOT_A_DATE, NOT_A_NUMBER, OTHER_MARK, OTHER_ORDER, Row, UNSETTLED_MARK, UNSETTLED_ORDER,
 };
-pub use style::{DateOrder, DecimalMark, Style, winner};
+pub use style::{DateOrder, DecimalMark, Style, day_first_vote, winner};
 
 use crate::log::Log;
 use crate::schema;

@@ -52,12 +52,12 @@ impl Sheet<'_> {
             let (mut day_first, mut point) = (0_i64, 0_i64);
             self.records(|_, record, _| {
                 let cell = |place: &usize| record.get(*place).map(trimmed);
-                for spelled in date_places.iter().filter_map(cell).filter_map(dates::read) {
-                    if let Spelled::Unordered(parts) = spelled {
-                        day_first += i64::from(parts.date(DateOrder::Dmy).is_some());
-                        day_first -= i64::from(parts.date(DateOrder::Mdy).is_some());
-                    }
-                }
+                day_first += date_places
+                    .iter()
+                    .filter_map(cell)
+                    .filter_map(dates::read)
+                    .map(day_first_vote)
+                    .sum::<i64>();
                 for figure in number_places.iter().filter_map(cell).filter_map(numbers::read) {
                     point += i64::from(figure.value(DecimalMark::Point).is_some());
                     point -= i64::from(figure.value(DecimalMark::Comma).is_some());
@@ -69,6 +69,12 @@ impl Sheet<'_> {
             }
         })
     }
+}
+
+/// One for a date that can only have its day first, and minus one for one that can only have its month.
+pub fn day_first_vote(spelled: Spelled) -> i64 {
+    let Spelled::Unordered(parts) = spelled else { return 0 };
+    i64::from(parts.date(DateOrder::Dmy).is_some()) - i64::from(parts.date(DateOrder::Mdy).is_some())
 }
 
 pub fn winner<T>(lead: i64, ahead: T, behind: T) -> Option<T> {

@@ -61,7 +61,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Limits { upload_bytes: 512_000_000, lease: Duration::from_secs(30) }
+        Limits { upload_bytes: 500_000_000, lease: Duration::from_secs(30) }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The pack that goes to the lender, and freezing it.
 
+use wco_ledger::{Override, words};
 use wco_report::{ExpectedFlows, Pack, Report, State, Submission};
 
 use crate::{Error, Fault, History, clock};
@@ -36,10 +37,38 @@ impl History {
 
     /// Like [`History::report`], but it never guesses the company.
     pub async fn to_submit(&self, run: &str) -> Result<Report, Error> {
-        if run == History::LATEST {
-            self.only_company()?;
+        self.report(&self.own_run(run).await?).await
+    }
+
+    /// `latest` as an id, which is the one company's.
+    pub(crate) async fn own_run(&self, name: &str) -> Result<String, Error> {
+        match name {
+            History::LATEST => Ok(self
+                .store
+                .runs(self.only_company()?, 1)
+                .await?
+                .pop()
+                .ok_or(Error::NoRuns)?
+                .run
+                .to_string()),
+            id => Ok(id.to_owned()),
         }
-        self.report(run).await
+    }
+
+    /// What someone who is about to submit this run should know.
+    pub async fn cautions(&self, report: &Report) -> Result<Vec<String>, Error> {
+        let company = &report.company_id;
+        let (entered, sent): (Vec<Override>, Vec<Submission>) =
+            (self.store.entries(company, None).await?, self.store.entries(company, None).await?);
+        let late = entered.iter().filter(|it| it.at > report.created_at).count();
+        let late = (late > 0).then(|| {
+            format!("It lacks {} entered since it was made. Run again first.", words::count(late, "override"))
+        });
+        let rival = sent.iter().find(|it| it.as_of == report.as_of && it.run != report.run);
+        let rival = rival.map(|it| {
+            format!("Run {} of the same books' date has been submitted, by {}.", it.run.short(), it.by)
+        });
+        Ok(late.into_iter().chain(rival).collect())
     }
 
     /// Submitting a run again changes nothing, and gives its first submission.

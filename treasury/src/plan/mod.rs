@@ -204,7 +204,8 @@ fn findings(position: &Position<'_>, is_stale: bool) -> Vec<Finding> {
     let books = position.books();
     let bears = |it: &&Finding| {
         it.level == Level::Error
-            || ["account", "statement", "stale", "dates_differ"].iter().any(|part| it.code.contains(part))
+            || (it.code.contains("stale") && !is_stale)
+            || ["account", "statement", "dates_differ", "old_rates"].iter().any(|part| it.code.contains(part))
     };
     let stale = format!(
         "The books stand at {}, and the plan starts there. Nothing can be proposed from them.",

@@ -49,9 +49,9 @@ fn sentences(plan: &Plan) -> Vec<String> {
     let action = match (plan.proposals.is_empty(), plan.breaches.is_empty(), plan.gaps.is_empty()) {
         (true, true, _) => "Nothing needs to move.".to_owned(),
         (true, false, _) => "No transfer can help.".to_owned(),
-        (false, true, _) => format!("{count} of {total} would put idle cash to use{price}."),
-        (false, false, true) => format!("{count} of {total} would cover all of it{price}."),
-        (false, false, false) => format!("{count} of {total} would cover what can be covered{price}."),
+        (false, true, _) => format!("{count}, {total} in all, would put idle cash to use{price}."),
+        (false, false, true) => format!("{count}, {total} in all, would cover all of it{price}."),
+        (false, false, false) => format!("{count}, {total} in all, would cover what can be covered{price}."),
     };
     let left = plan
         .gaps

@@ -14,6 +14,8 @@ use crate::Error;
 
 /// A fixed fee is not linear. So it is spread over a likely amount, and then over the amounts that were chosen.
 const FEE_ROUNDS: usize = 2;
+/// With more lanes than this, a later round chooses only among those that were used.
+const MANY_LANES: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Move {
@@ -26,8 +28,10 @@ pub(crate) struct Move {
 /// In the order in which they are to be sent, with what funds a move before it.
 pub(crate) fn solve(network: &Network<'_>) -> Result<Vec<Move>, Error> {
     let has_fees = network.lanes.iter().any(|it| it.route.fee.is_positive());
-    let (mut sizes, mut best) =
-        (Vec::from_iter(network.lanes.iter().map(|it| it.likely_value)), Replay::of(network, Vec::new()));
+    let (mut sizes, mut best) = (
+        Vec::from_iter(network.lanes.iter().map(|it| Some(it.likely_value))),
+        Replay::of(network, Vec::new()),
+    );
     for _ in 0..if has_fees { FEE_ROUNDS } else { 1 } {
         let found = Replay::of(network, programme::solve(network, &sizes)?).tidied();
         for (lane, size) in sizes.iter_mut().enumerate() {
@@ -37,7 +41,12 @@ pub(crate) fn solve(network: &Network<'_>) -> Result<Vec<Move>, Error> {
                 .filter(|it| it.lane == lane)
                 .map(|it| network.value(it).to_f64())
                 .collect();
-            *size = if values.is_empty() { *size } else { values.iter().sum::<f64>() / values.len() as f64 };
+            let unused = size.filter(|_| network.lanes.len() <= MANY_LANES);
+            *size = if values.is_empty() {
+                unused
+            } else {
+                Some(values.iter().sum::<f64>() / values.len() as f64)
+            };
         }
         if found.whole_score() < best.whole_score() {
             best = found;

@@ -14,6 +14,8 @@ use crate::route::{End, Route};
 
 /// With a policy that sets none.
 const SMALLEST_TRANSFER: i64 = 100;
+/// What falls due over a long weekend is all sent on the day before it.
+const CLOSED_DAYS: usize = 3;
 /// A day under a floor, as a share of the gap. It outweighs any cost, and payroll outweighs 45 days of any other.
 const GAP: f64 = 1.0;
 const PAYROLL_GAP: f64 = 100.0;
@@ -87,14 +89,16 @@ impl<'a> Network<'a> {
             .gauges
             .iter()
             .filter_map(|it| if let Kind::Floor(pots) = &it.kind { Some((it, pots)) } else { None });
-        let total: Money = floors.clone().map(|(it, pots)| self.home_value(it, pots)).sum();
-        let limits = self
-            .gauges
-            .iter()
-            .filter(|it| matches!(it.kind, Kind::Period(_)))
-            .flat_map(|it| &it.room[..self.days]);
-        let is_limited = limits.copied().chain(self.largest).any(|limit| total + total > limit);
+        let is_crowded = self.is_any_period_crowded(floors.clone());
+        let has_cash = |at: usize| {
+            let is_fed = position.facility_pot() == Some(at) || position.pots[at].investment.is_some();
+            is_fed || self.gauges[at].room[..self.days].iter().any(|it| it.is_positive())
+        };
         for (gauge, pots) in floors {
+            let is_limited = is_crowded
+                || self
+                    .largest
+                    .is_some_and(|limit| self.home_value(self.deepest(gauge), gauge, pots) > limit);
             let room = |day: usize| gauge.room[day];
             let days: BTreeSet<_> = (0..self.days)
                 .filter(|&day| room(day).is_negative() && (day == 0 || room(day) < room(day - 1)))
@@ -106,7 +110,9 @@ impl<'a> Network<'a> {
                 .filter(|it| pots.contains(it))
                 .or(pots.iter().copied().find(is_taker))
                 .unwrap_or(pots[0]);
-            for source in (0..position.pots.len()).filter(|it| !pots.contains(it) && !days.is_empty()) {
+            for source in
+                (0..position.pots.len()).filter(|it| !pots.contains(it) && !days.is_empty() && has_cash(*it))
+            {
                 let by =
                     wanted.entry((Some(source), Some(target))).or_insert((!is_limited).then(BTreeSet::new));
                 by.iter_mut().for_each(|by| by.extend(&days));
@@ -115,13 +121,32 @@ impl<'a> Network<'a> {
         wanted
     }
 
-    fn home_value(&self, gauge: &Gauge, pots: &[usize]) -> Money {
-        let home = self.position.currency();
-        if gauge.currency == home {
-            self.deepest(gauge)
-        } else {
-            self.position.worth(pots[0], self.deepest(gauge), home)
+    /// Whether gaps grow within any limit's period by over half of what it has left. Cash may pass through two transfers.
+    fn is_any_period_crowded<'g>(&self, floors: impl Iterator<Item = (&'g Gauge, &'g Vec<usize>)>) -> bool {
+        let mut growth = vec![Money::ZERO; self.days];
+        for (gauge, pots) in floors {
+            let lack = |day: usize| (-gauge.room[day]).max(Money::ZERO);
+            for (day, sum) in growth.iter_mut().enumerate() {
+                let new = lack(day) - day.checked_sub(1).map_or(Money::ZERO, lack);
+                *sum += self.home_value(new.max(Money::ZERO), gauge, pots);
+            }
         }
+        let mut periods = self
+            .gauges
+            .iter()
+            .filter_map(|it| if let Kind::Period(days) = it.kind { Some((it, days)) } else { None });
+        periods.any(|(gauge, days)| {
+            let least = gauge.room[..self.days].iter().copied().min().unwrap_or_default();
+            growth
+                .windows((days + CLOSED_DAYS).min(self.days))
+                .map(|it| it.iter().copied().sum::<Money>())
+                .any(|it| it + it > least)
+        })
+    }
+
+    fn home_value(&self, amount: Money, gauge: &Gauge, pots: &[usize]) -> Money {
+        let home = self.position.currency();
+        if gauge.currency == home { amount } else { self.position.worth(pots[0], amount, home) }
     }
 
     /// The revolver's, and with a policy those that invest cash or spread it over banks, there and back.

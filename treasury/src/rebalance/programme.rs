@@ -28,8 +28,8 @@ struct Programme<'a> {
     constraints: Vec<Constraint>,
 }
 
-/// `sizes` is the value over which each lane's fee is spread.
-pub(super) fn solve(network: &Network<'_>, sizes: &[f64]) -> Result<Vec<Move>, Error> {
+/// `sizes` is the value over which each lane's fee is spread. A lane with none is not offered.
+pub(super) fn solve(network: &Network<'_>, sizes: &[Option<f64>]) -> Result<Vec<Move>, Error> {
     let position = network.position;
     let rooms = (0..position.pots.len()).flat_map(|pot| {
         network.gauges[pot].room[..network.days]
@@ -47,7 +47,8 @@ pub(super) fn solve(network: &Network<'_>, sizes: &[f64]) -> Result<Vec<Move>, E
     let (mut offered, mut changes) =
         (Vec::new(), vec![BTreeMap::<usize, Expression>::new(); network.gauges.len()]);
     for (lane, it) in network.lanes.iter().enumerate() {
-        let fee = (it.route.fee.to_f64() / sizes[lane]).min(MOST_FEE_SHARE);
+        let Some(size) = sizes[lane] else { continue };
+        let fee = (it.route.fee.to_f64() / size).min(MOST_FEE_SHARE);
         for &(days, _) in it.days.iter().filter(|(_, is_offered)| *is_offered) {
             let value = programme
                 .variables

@@ -53,9 +53,14 @@ impl Data<'_> {
     }
 
     fn total(&self, file: &FileReading) -> String {
+        let note = if file.read_as.as_deref() == Some("accounts") && file.layout.is_none() {
+            " unrestricted"
+        } else {
+            ""
+        };
         file.total
             .zip(self.reading.currency)
-            .map(|(total, currency)| words::cents(total, currency))
+            .map(|(total, currency)| words::cents(total, currency) + note)
             .unwrap_or_default()
     }
 }

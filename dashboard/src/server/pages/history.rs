@@ -5,7 +5,7 @@ use axum::extract::Query;
 use jiff::tz::TimeZone;
 use wco_ledger::words;
 use wco_orchestrator::Upcoming;
-use wco_report::{Alert, Channel, CyclePoint, Job, JobKind, JobState, RunSummary};
+use wco_report::{Alert, Channel, CyclePoint, Job, JobKind, JobState, RunSummary, Submission};
 
 use super::pager::{Pager, Position, ROWS};
 use super::series::Series;
@@ -37,7 +37,11 @@ pub async fn page(visitor: Visitor, Query(position): Query<Position>) -> Shown {
     let page = History {
         upcoming: workspace.upcoming().await?,
         cycle: cycle(&points),
-        runs: runs(&all.iter().skip(position.skip()).take(ROWS).collect::<Vec<_>>(), &zone),
+        runs: runs(
+            &all.iter().skip(position.skip()).take(ROWS).collect::<Vec<_>>(),
+            &workspace.history().submissions().await?,
+            &zone,
+        ),
         pager: position.pager(all.len(), false, "/runs", &[]),
         more: [jobs(&workspace.jobs(RECENT).await?, &zone), alerts(&workspace.alerts(RECENT).await?, &zone)],
     };
@@ -60,7 +64,7 @@ fn cycle(points: &[CyclePoint]) -> Option<Series> {
     )
 }
 
-fn runs(runs: &[&RunSummary], zone: &str) -> Table {
+fn runs(runs: &[&RunSummary], submitted: &[Submission], zone: &str) -> Table {
     Table::of("Runs", runs)
         .label("Books at", |it| {
             Cell::Link(words::date(it.as_of), address("/", &[("run", &it.run.to_string())]))
@@ -68,9 +72,10 @@ fn runs(runs: &[&RunSummary], zone: &str) -> Table {
         .label("Made", |it| time(it.created_at, zone))
         .label("Kind", |it| {
             format!(
-                "{}{}",
+                "{}{}{}",
                 kind(if it.forecast_only { JobKind::Forecast } else { JobKind::Analysis }),
-                if it.demo { ", demo" } else { "" }
+                if it.demo { ", demo" } else { "" },
+                if submitted.iter().any(|sent| sent.run == it.run) { ", submitted" } else { "" }
             )
         })
         .label("Advice by", |it| it.adviser.as_deref().unwrap_or("Rules"))

@@ -24,6 +24,7 @@ pub struct Extent {
 struct Variance<'a> {
     report: &'a Report,
     submission: Option<&'a Submission>,
+    cautions: Vec<String>,
     review: Option<&'a Review>,
     sections: Vec<Section>,
     /// Of the same page with every item, unless this is it.
@@ -37,6 +38,7 @@ pub async fn variance(visitor: Visitor, Query(which): Query<Which>, Query(extent
     let page = Variance {
         report: run.report(),
         submission: pack.submission.as_ref(),
+        cautions: visitor.workspace.history().cautions(run.report()).await?,
         review: pack.review.as_ref(),
         sections: pack.review.iter().flat_map(|it| sections::variance::sections(it, most)).collect(),
         whole: (!extent.all).then(|| address("/variance", &[("run", which.name()), ("all", "true")])),
