@@ -148,7 +148,8 @@ impl Tools {
         description = "The cycle and the lowest cash if these changes happened, beside the base. Nothing is stored.",
         annotations(read_only_hint = true, open_world_hint = false)
     )]
-    async fn what_if(&self, Parameters(Changes { changes, run }): Parameters<Changes>) -> CallToolResult {
+    async fn what_if(&self, Parameters(Changes { mut changes, run }): Parameters<Changes>) -> CallToolResult {
+        changes.iter_mut().for_each(|it| it.retain(|_, value| !value.is_null()));
         let scenario = (!changes.is_empty()).then(|| json!({"name": "What if", "change": changes}));
         self.read(run, async move |it| Ok(json!(it.compare(scenario.as_slice()).await?))).await
     }

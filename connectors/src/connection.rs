@@ -59,6 +59,10 @@ impl fmt::Debug for Secret {
 }
 
 impl Connection {
+    pub fn is_to_same_company(&self, other: &Connection) -> bool {
+        (self.system, &self.company) == (other.system, &other.company)
+    }
+
     /// `key` is `api_key:api_secret`. With no company, the site must have one.
     pub fn to_erpnext(
         url: Option<Url>,

@@ -124,7 +124,7 @@ impl Http {
         let advice = match reply.status.as_u16() {
             401 | 403 => "check what its user may read, or run `wco connect` again",
             300..=399 | 404 => "check its address",
-            _ => "try again later",
+            _ => "try again, and report it if it lasts",
         };
         self.fault(format!(
             "refused {what} (status {}{}); {advice}",
@@ -169,7 +169,9 @@ impl Reply {
     }
 
     fn explanation(&self) -> Option<String> {
-        let body: Value = serde_json::from_str(&self.text).ok()?;
+        let Ok(body) = serde_json::from_str::<Value>(&self.text) else {
+            return Some(self.text.split_once("<Detail>")?.1.split_once('<')?.0.to_owned());
+        };
         EXPLANATIONS.iter().find_map(|path| {
             let step = |value: &'_ Value, key: &str| match value {
                 Value::Object(fields) => {

@@ -38,8 +38,13 @@ fn too_old(http: &Http, what: &str, day: Date) -> Error {
 }
 
 /// Every currency's on the last day up to `day`, as `home` for one unit: at 1.25 dollars and 0.80 pounds to the euro,
-/// a pound is 1.25 ÷ 0.80 = 1.5625 dollars.
-pub async fn exchange(base: &Url, home: Currency, day: Date, today: Date) -> Result<(Date, Rows), Error> {
+/// a pound is 1.25 ÷ 0.80 = 1.5625 dollars. None if the ECB does not list `home`.
+pub async fn exchange(
+    base: &Url,
+    home: Currency,
+    day: Date,
+    today: Date,
+) -> Result<Option<(Date, Rows)>, Error> {
     let (http, what) = (Http::new("The ECB")?, "its rates");
     let url = address(
         base,
@@ -62,18 +67,23 @@ pub async fn exchange(base: &Url, home: Currency, day: Date, today: Date) -> Res
     };
     let quotes: Vec<_> =
         listed.iter().filter_map(quote).chain("EUR".parse().map(|euro| (euro, Decimal::ONE))).collect();
-    let own = quotes.iter().find(|it| it.0 == home).ok_or_else(|| too_old(&http, home.code(), day))?.1;
+    let Some(&(_, own)) = quotes.iter().find(|it| it.0 == home) else { return Ok(None) };
     let row = |(currency, per_euro): &(Currency, Decimal)| {
-        Some(vec![date.to_string(), currency.to_string(), rate(own.checked_div(*per_euro)?)])
+        Some(vec![
+            date.to_string(),
+            currency.to_string(),
+            rate(own.checked_div(*per_euro)?),
+            "ECB".to_owned(),
+        ])
     };
-    Ok((
+    Ok(Some((
         date,
         Rows::new(
             Table::Rates,
-            "date currency rate",
+            "date currency rate source",
             quotes.iter().filter(|it| it.0 != home).filter_map(row),
         ),
-    ))
+    )))
 }
 
 /// A series' last value up to `day`. FRED gives percent, and the books take a fraction: 4.31 is 0.0431.

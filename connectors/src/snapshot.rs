@@ -109,7 +109,16 @@ impl Snapshot {
             "Payments and credit notes do not explain what is open on {}. The difference is entered as a credit.",
             words::count(unexplained, "document")
         );
-        Vec::from_iter((unexplained > 0).then_some(note))
+        let unvalued = self
+            .items
+            .iter()
+            .filter(|it| !it.on_hand.is_zero() && it.value.checked_div(it.on_hand) <= Some(Decimal::ZERO))
+            .count();
+        let stock = format!(
+            "The system gives no cost for {} in stock, so stock may differ from its ledger account.",
+            words::count(unvalued, "item")
+        );
+        (unexplained > 0).then_some(note).into_iter().chain((unvalued > 0).then_some(stock)).collect()
     }
 
     pub fn tables(mut self) -> Vec<Rows> {
@@ -117,8 +126,16 @@ impl Snapshot {
         self.documents.sort_by(|one, other| (one.issued, &one.id).cmp(&(other.issued, &other.id)));
         self.number_each_once();
         let item = |it: &Item| {
-            let cost = it.value.checked_div(it.on_hand).unwrap_or_default().abs().round_dp(RATE_DIGITS);
-            vec![words::cell(&it.sku), words::cell(&it.description), number(it.on_hand), number(cost)]
+            let cost = it
+                .value
+                .checked_div(it.on_hand)
+                .map(|it| number(it.max(Decimal::ZERO).round_dp(RATE_DIGITS)));
+            vec![
+                words::cell(&it.sku),
+                words::cell(&it.description),
+                number(it.on_hand),
+                cost.unwrap_or_default(),
+            ]
         };
         let account = |it: &Account| vec![words::cell(&it.name), number(it.balance), it.currency.to_string()];
         let traded = self.months.iter().skip_while(|(_, figures)| figures.iter().all(Decimal::is_zero));
@@ -184,9 +201,15 @@ impl Snapshot {
             Some(((it.issued, it.currency.code()), it.rate.filter(|it| *it > Decimal::ZERO)?))
         });
         let row = |((date, code), value): ((Date, &str), Decimal)| {
-            vec![date.to_string(), code.to_owned(), rate(value)]
+            vec![date.to_string(), code.to_owned(), rate(value), Rows::LEDGER.to_owned()]
         };
-        Rows::new(Table::Rates, "date currency rate", rated.collect::<BTreeMap<_, _>>().into_iter().map(row))
+        let mut rows = Rows::new(
+            Table::Rates,
+            "date currency rate source",
+            rated.collect::<BTreeMap<_, _>>().into_iter().map(row),
+        );
+        rows.is_ledgers = true;
+        rows
     }
 }
 

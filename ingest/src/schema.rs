@@ -90,7 +90,8 @@ pub fn columns(table: Table) -> impl Iterator<Item = &'static str> {
         Accounts => "bank entity currency minimum restricted iban bic",
         Schedule => "category repeat until account currency",
         Orders => "terms currency entity sku",
-        Usage | Rates | BenchmarkRates => "",
+        Rates => "source",
+        Usage | BenchmarkRates => "",
     };
     required(table).iter().copied().chain(optional.split_whitespace())
 }

@@ -77,8 +77,12 @@ impl Update {
                 .map(|new| SourceFile { name: own.map_or(new.name.clone(), |it| it.name.clone()), ..new }),
         );
         for rows in tables {
-            let (file, note) = rows.merged(self.file(Role::Table(rows.table)), style)?;
-            notes.extend(note.map(|it| format!("{it} The file as it was is in the folder `{PREVIOUS}`.")));
+            let old = self.file(Role::Table(rows.table));
+            let (file, note) = rows.merged(old, style)?;
+            if let Some((note, old)) = note.zip(old) {
+                let copy = keep_for_good(&self.folder, old).map_err(Error::io("write", &self.folder))?;
+                notes.push(format!("{note} The file as it was is kept as {PREVIOUS}/{copy}."));
+            }
             files.extend((!self.files.contains(&file)).then_some(file));
         }
         stage(&self.folder, &files)
@@ -86,6 +90,16 @@ impl Update {
             .map_err(Error::io("write", &self.folder))?;
         Ok(notes)
     }
+}
+
+/// Under a name that no later sync writes over.
+fn keep_for_good(folder: &Path, file: &SourceFile) -> std::io::Result<String> {
+    let previous = folder.join(PREVIOUS);
+    let name = (1..)
+        .map(|number| format!("{number}-{}", file.name))
+        .find(|it| !previous.join(it).exists())
+        .unwrap_or_default();
+    fs::create_dir_all(&previous).and_then(|()| fs::write(previous.join(&name), &file.bytes)).map(|()| name)
 }
 
 fn stage(folder: &Path, files: &[SourceFile]) -> std::io::Result<()> {

@@ -91,8 +91,16 @@ pub async fn connect(
             asked.given(&landed, company.as_deref()).await?
         }
     };
-    let organisation = wco_connectors::organisation(connection, &vault).await?;
+    let (organisation, connection) = wco_connectors::organisation(connection).await?;
+    if books.has_documents() && vault.open().is_ok_and(|old| !old.is_to_same_company(&connection)) {
+        return Err(Fault::Conflict.saying(format!(
+            "{} holds another company's books. Choose a new folder for {}.",
+            folder.display(),
+            organisation.name
+        )));
+    }
     books.publish(&[], Some(&settings(&books, &organisation)?))?;
+    vault.keep(&connection)?;
     Ok(organisation.name)
 }
 
@@ -143,11 +151,14 @@ pub async fn fetch_rates(
                 .await?,
         ));
     }
-    found.push((
-        "ECB",
-        rates::exchange(&address("WCO_ECB_URL", &feeds.ecb_url, rates::ECB)?, home, day, today).await?,
-    ));
+    let exchange =
+        rates::exchange(&address("WCO_ECB_URL", &feeds.ecb_url, rates::ECB)?, home, day, today).await?;
+    let notes =
+        Vec::from_iter(exchange.is_none().then(|| {
+            format!("The ECB does not list {home}. Enter any exchange rates in rates.csv yourself.")
+        }));
+    found.extend(exchange.map(|it| ("ECB", it)));
     let fetched = found.iter().map(|(source, (date, rows))| fetched(source, *date, rows)).collect();
     let tables: Vec<_> = found.into_iter().map(|(_, (_, rows))| rows).collect();
-    Ok(Synced { fetched, notes: Update::of(folder)?.publish(&tables, None)? })
+    Update::of(folder)?.publish(&tables, None).map(|_| Ok(Synced { fetched, notes }))?
 }

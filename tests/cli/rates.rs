@@ -41,7 +41,10 @@ fn rates_reach_the_books_and_the_facts_and_go_stale() {
         user.reads(&["rates", "books"]);
     }
     let kept = std::fs::read_to_string(user.path("books/rates.csv")).unwrap();
-    assert_eq!(kept, "\u{feff}date,currency,rate\n2026-03-30,GBP,1.5625\n2026-03-30,EUR,1.25\n");
+    assert_eq!(
+        kept,
+        "\u{feff}date,currency,rate,source\n2026-03-30,GBP,1.5625,ECB\n2026-03-30,EUR,1.25,ECB\n"
+    );
 
     let report = user.analyzes(&[]);
     assert!(
@@ -59,6 +62,8 @@ fn rates_reach_the_books_and_the_facts_and_go_stale() {
         &["no rate for SOFR in the 10 days"],
     );
 
+    user.write("books/company.toml", &company("SOFR").replace("USD", "AED"));
+    assert_holds(&user.reads(&["rates", "books"]), &["FRED", "does not list AED"]);
     user.write("books/company.toml", &company("NONE"));
     let said = user.run(&["rates", "books"]).err;
     assert!(said.contains("No such series") && !said.contains(KEY), "{said}");

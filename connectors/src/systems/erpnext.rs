@@ -16,7 +16,7 @@ const INVOICE_FIELDS: &str = "posting_date due_date currency conversion_rate par
     grand_total rounded_total base_grand_total base_rounded_total";
 const INVOICES: [(Side, &str, &str); 2] = [
     (Side::Receivable, "Sales Invoice", "customer customer_name"),
-    (Side::Payable, "Purchase Invoice", "supplier supplier_name on_hold"),
+    (Side::Payable, "Purchase Invoice", "supplier supplier_name bill_no on_hold"),
 ];
 
 #[derive(Deserialize)]
@@ -39,6 +39,8 @@ struct Invoice {
     /// Zero where rounding is off.
     rounded_total: Option<Figure>,
     base_rounded_total: Option<Figure>,
+    /// The supplier's own number.
+    bill_no: Option<String>,
     on_hold: Option<u8>,
 }
 
@@ -179,7 +181,11 @@ pub(super) async fn pull(
         });
     }
     for (month, days) in months(today) {
-        figures.push((month, totals(session, &chart, days).await?));
+        match totals(session, &chart, days).await {
+            // The month is before the site's first fiscal year.
+            Err(Error::Service { why, .. }) if why.contains("FiscalYearError") => {}
+            totals => figures.push((month, totals?)),
+        }
     }
     Ok(Snapshot { organisation, documents, items, accounts, months: figures })
 }
@@ -237,7 +243,7 @@ async fn documents(session: &mut Session<'_>) -> Result<Vec<Document>, Error> {
             documents.push(Document {
                 side,
                 id: format!("{doctype} {}", it.name),
-                number: it.name,
+                number: it.bill_no.filter(|it| !it.trim().is_empty()).unwrap_or(it.name),
                 party: names
                     .entry((side as u8, it.party.clone()))
                     .or_insert(it.party_name.unwrap_or(it.party))

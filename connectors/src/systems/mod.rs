@@ -23,22 +23,22 @@ const MOST_PAGES: usize = 5000;
 
 struct Session<'a> {
     http: Http,
-    vault: &'a Vault,
+    /// None until the connection has been accepted.
+    vault: Option<&'a Vault>,
     connection: Connection,
     /// The `Authorization` header, once there is one.
     proof: Option<String>,
 }
 
-/// Tests a new connection, and keeps it if it works.
-pub async fn organisation(connection: Connection, vault: &Vault) -> Result<Organisation, Error> {
-    let mut session = Session::new(connection, vault)?;
-    let organisation = session.organisation().await?;
-    vault.keep(&session.connection).map(|()| organisation)
+/// Tests a new connection, and gives it back with its newest token.
+pub async fn organisation(connection: Connection) -> Result<(Organisation, Connection), Error> {
+    let mut session = Session::new(connection, None)?;
+    Ok((session.organisation().await?, session.connection))
 }
 
 /// Every document each time, since none of the systems reliably tells what has changed or gone.
 pub async fn pull(vault: &Vault, today: Date) -> Result<(System, Snapshot), Error> {
-    let mut session = Session::new(vault.open()?, vault)?;
+    let mut session = Session::new(vault.open()?, Some(vault))?;
     let (system, organisation) = (session.connection.system, session.organisation().await?);
     let snapshot = match system {
         System::Xero => xero::pull(&mut session, organisation, today).await,
@@ -79,7 +79,7 @@ fn choose<T>(mut all: Vec<T>, wanted: Option<&str>, name: impl Fn(&T) -> &str) -
 }
 
 impl<'a> Session<'a> {
-    fn new(connection: Connection, vault: &'a Vault) -> Result<Session<'a>, Error> {
+    fn new(connection: Connection, vault: Option<&'a Vault>) -> Result<Session<'a>, Error> {
         let mut http = Http::new(connection.system.name())?;
         http.secrets.extend(connection.secret.0.split(':').map(str::to_owned));
         let proof = connection.application.is_none().then(|| format!("token {}", connection.secret.0));
@@ -102,7 +102,7 @@ impl<'a> Session<'a> {
         let grant = [("grant_type", "refresh_token"), ("refresh_token", &secret.0)];
         let tokens = application.tokens(*system, &mut self.http, &grant).await?;
         self.connection.secret = tokens.refresh_token;
-        self.vault.keep(&self.connection)?;
+        self.vault.iter().try_for_each(|it| it.keep(&self.connection))?;
         self.proof = Some(format!("Bearer {}", tokens.access_token.0));
         Ok(())
     }

@@ -222,14 +222,18 @@ fn totals(report: &Value) -> Result<[Decimal; 2], &'static str> {
 async fn documents(session: &mut Session<'_>, home: Currency) -> Result<Vec<Document>, Error> {
     let terms = session.select::<Term>("Term", INACTIVE_TOO).await?;
     let terms: HashMap<_, _> = terms.iter().filter_map(|it| Some((&it.id, it.words()?))).collect();
-    let (mut documents, mut settlements) = (Vec::new(), Vec::new());
+    let (mut documents, mut settlements, mut unstated) = (Vec::<Document>::new(), Vec::new(), Vec::new());
     for (side, [debt, credit, payment]) in ENTITIES {
         for entity in [debt, credit, payment] {
             for it in session.select::<Transaction>(entity, "").await? {
                 let figures = match entity {
                     _ if entity == debt => it.balance.map(|open| [it.total_amt.0, open.0]),
                     _ if entity == credit => {
-                        it.remaining_credit.or(it.balance).map(|open| [-it.total_amt.0, -open.0])
+                        let open = it.remaining_credit.or(it.balance);
+                        unstated.extend(
+                            open.is_none().then_some(documents.len()).filter(|_| !it.total_amt.0.is_zero()),
+                        );
+                        Some([-it.total_amt.0, -open.unwrap_or_default().0])
                     }
                     _ => {
                         settlements.extend(it.settlements());
@@ -265,6 +269,11 @@ async fn documents(session: &mut Session<'_>, home: Currency) -> Result<Vec<Docu
         }
     }
     settle(&mut documents, settlements);
+    // A credit need not say what is left of it.
+    for at in unstated {
+        let it = &mut documents[at];
+        it.open = it.amount - it.settlements.iter().map(|it| it.amount).sum::<Decimal>();
+    }
     Ok(documents)
 }
 
@@ -282,15 +291,22 @@ impl Transaction {
         self.line.iter().filter_map(|line| Some((line.linked_txn.first()?, line.amount.0)))
     }
 
-    /// A credit is set against an invoice by a payment too, which may be of nothing.
-    fn settlements(&self) -> impl Iterator<Item = (String, Settlement)> {
-        self.links().map(|(link, amount)| {
-            let is_cash = !self.total_amt.0.is_zero() && !link.txn_type.contains("Credit");
-            (
-                format!("{}-{}", link.txn_type, link.txn_id),
-                Settlement { date: self.txn_date, amount, is_cash },
-            )
-        })
+    /// A credit is set against an invoice by a payment too. Its own total is cash, and the rest of its lines is credit.
+    fn settlements(&self) -> Vec<(String, Settlement)> {
+        let (mut left, mut all) = (self.total_amt.0, Vec::new());
+        for (link, amount) in self.links() {
+            let cash = if link.txn_type.contains("Credit") { Decimal::ZERO } else { amount.min(left) };
+            left -= cash;
+            for (amount, is_cash) in
+                [(cash, true), (amount - cash, false)].into_iter().filter(|it| !it.0.is_zero())
+            {
+                all.push((
+                    format!("{}-{}", link.txn_type, link.txn_id),
+                    Settlement { date: self.txn_date, amount, is_cash },
+                ));
+            }
+        }
+        all
     }
 
     /// A bill's payment does not say. It is worked out unless a line is of a kind whose sign is not known.
@@ -304,6 +320,7 @@ impl Transaction {
 }
 
 /// An item has only a buying price, so the balance of its asset account is shared out by quantity × that price.
+/// It cannot be if any of the account's items has no price, or less than none in stock.
 fn stock(mut items: Vec<Stocked>, chart: &[Ledger]) -> Vec<Item> {
     items.retain(|it| it.track_qty_on_hand);
     let bought = |it: &Stocked| {
@@ -317,6 +334,8 @@ fn stock(mut items: Vec<Stocked>, chart: &[Ledger]) -> Vec<Item> {
         *sums.entry(account(it)).or_default() += bought(it);
         *uses.entry(sku(it)).or_default() += 1;
     }
+    let is_odd = |it: &&Stocked| !it.qty_on_hand.0.is_zero() && bought(it) <= Decimal::ZERO;
+    items.iter().filter(is_odd).for_each(|it| _ = sums.insert(account(it), Decimal::ZERO));
     let item = |it: &Stocked| {
         let balance = chart.iter().find(|ledger| ledger.id == account(it)).map(|it| it.current_balance.0);
         let share = balance

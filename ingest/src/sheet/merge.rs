@@ -6,7 +6,7 @@ use wco_ledger::{Id, Origin, SourceFile, Table, words};
 use super::style::NUMBER_COLUMNS;
 use super::{Body, DecimalMark, Row, Sheet, Style};
 use crate::log::Log;
-use crate::text::is_same_word;
+use crate::text::{is_same_word, quoted};
 use crate::{Error, schema};
 
 /// With dates as `2026-03-31`, and numbers as `1234.5`.
@@ -14,15 +14,25 @@ pub struct Rows {
     pub table: Table,
     columns: Vec<&'static str>,
     pub rows: Vec<Vec<String>>,
+    /// These are all the rates that the ledger gives, so any other that it once gave has been corrected.
+    pub is_ledgers: bool,
 }
 
 /// A row of the file, with its key.
 type Kept = (Vec<String>, Vec<String>);
 
 impl Rows {
+    /// The `source` of a rate that came from a document. Any other for its day outranks it.
+    pub const LEDGER: &str = "ledger";
+
     /// `columns` are divided by spaces.
     pub fn new(table: Table, columns: &'static str, rows: impl IntoIterator<Item = Vec<String>>) -> Rows {
-        Rows { table, columns: columns.split(' ').collect(), rows: rows.into_iter().collect() }
+        Rows {
+            table,
+            columns: columns.split(' ').collect(),
+            rows: rows.into_iter().collect(),
+            is_ledgers: false,
+        }
     }
 
     /// The columns by which a row is known. A ledger has none, and is replaced whole.
@@ -61,13 +71,17 @@ impl Rows {
         let places: Vec<_> = self.columns.iter().map(|name| place(&mut headers, name)).collect();
         let mark = sheet.as_ref().map_or(style.decimal_mark, Sheet::decimal_mark);
         let mut old = sheet.as_ref().map_or_else(Vec::new, |it| it.kept(self.keys(), log));
+        let source = headers.iter().position(|it| is_same_word(it, "source"));
+        let is_ledgers =
+            |(_, cells): &Kept| source.and_then(|at| cells.get(at)).is_some_and(|it| it == Rows::LEDGER);
+        old.retain(|it| !(self.is_ledgers && is_ledgers(it)));
         let known: HashMap<_, _> = old.iter().enumerate().map(|(at, (key, _))| (key.clone(), at)).collect();
         let (is_rates, mut fetched) =
             (matches!(self.table, Table::Rates | Table::BenchmarkRates), HashSet::default());
         for row in &self.rows {
             let key = self.key(row);
             let at = match known.get(&key).filter(|at| !fetched.contains(*at)) {
-                Some(_) if is_rates => continue,
+                Some(&at) if is_rates && !is_ledgers(&old[at]) => continue,
                 Some(&at) => at,
                 None => {
                     old.push((key, Vec::new()));
@@ -77,25 +91,17 @@ impl Rows {
             fetched.insert(at);
             let cells = &mut old[at].1;
             cells.resize(cells.len().max(headers.len()), String::new());
-            for ((column, &place), cell) in self
-                .columns
-                .iter()
-                .zip(&places)
-                .zip(row)
-                .filter(|((column, _), cell)| **column != "description" || !cell.is_empty())
-            {
-                cells[place] = if NUMBER_COLUMNS.split(' ').any(|it| it == *column) {
-                    spelt(cell, mark)
-                } else {
-                    cell.clone()
-                };
+            for ((column, &place), new) in self.columns.iter().zip(&places).zip(row) {
+                let cell = filled(column, &cells[place], new, mark);
+                cells[place] =
+                    cell.map_err(|why| Error::unusable(format!("in {name}, {} {why}", quoted(&row[0]))))?;
             }
         }
         // A balance that is no longer fetched would be counted for ever.
         let is_listing = matches!(self.table, Table::Inventory | Table::Accounts) && !self.rows.is_empty();
         let (rows, gone): (Vec<_>, Vec<_>) =
             old.into_iter().enumerate().partition(|(at, _)| !is_listing || fetched.contains(at));
-        let names: Vec<_> = gone.iter().take(5).map(|(_, (key, _))| crate::text::quoted(&key[0])).collect();
+        let names: Vec<_> = gone.iter().take(5).map(|(_, (key, _))| quoted(&key[0])).collect();
         let note = (!gone.is_empty()).then(|| {
             format!(
                 "{name} loses {} that the system does not list, such as {}.",
@@ -130,12 +136,30 @@ fn place(headers: &mut Vec<String>, name: &str) -> usize {
     })
 }
 
+/// A fetched cell in place of the file's own.
+fn filled(column: &str, own: &str, new: &str, mark: Option<DecimalMark>) -> Result<String, String> {
+    let has_own = !own.trim().is_empty();
+    Ok(match column {
+        "currency" if has_own && !own.trim().eq_ignore_ascii_case(new) => {
+            return Err(format!(
+                "is in {}, but the system gives it in {new}; change its currency, and its minimum with it",
+                quoted(own)
+            ));
+        }
+        "description" if has_own => own.to_owned(),
+        // An item that is out of stock has no value to take a cost from.
+        "unit_cost" if new.is_empty() => if has_own { own } else { "0" }.to_owned(),
+        _ if NUMBER_COLUMNS.split(' ').any(|it| it == column) => spelt(new, mark),
+        _ => new.to_owned(),
+    })
+}
+
 /// A month that is fetched has ended, so its row with no kind is an actual.
 fn plain(column: &str, cell: &str) -> String {
     match (column, cell.trim()) {
         ("kind", "") => "actual".to_owned(),
         ("entity", total) if total.eq_ignore_ascii_case("total") => String::new(),
-        ("sku" | "account", exact) => exact.to_owned(),
+        ("sku", exact) => exact.to_owned(),
         (_, cell) => cell.to_lowercase(),
     }
 }

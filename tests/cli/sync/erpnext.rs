@@ -95,6 +95,7 @@ fn an_error_or_hidden_rows_are_never_an_empty_ledger() {
         1,
         ResponseTemplate::new(429).set_body_string("Too Many Requests").insert_header("retry-after", "0"),
     );
+    erp.fail("query_report", 3, reply(417, json!({"exc_type": "FiscalYearError"})));
     erp.refuses(vec![
         (second, 1, reply(417, json!({"exc_type": "ValidationError"})), "417, ValidationError"),
         (second, 1, reply(200, json!({})), "missing field `data`"),

@@ -236,6 +236,17 @@ fn a_connection_is_refused_with_its_cause() {
     ] {
         assert_holds(&erp.connect(folder, |_| landed.to_owned()).unwrap_err(), &[words]);
     }
+    erp.user.reads(&["sync", "erp"]);
+    let sealed = erp.files()[".connection"].clone();
+    let other = |entity: &str, record: Value| reply(200, json!({"QueryResponse": {entity: [record]}}));
+    erp.fail("company/78", 1, other("CompanyInfo", json!({"CompanyName": "Other Mfg"})));
+    erp.fail(
+        "company/78",
+        1,
+        other("Preferences", json!({"CurrencyPrefs": {"HomeCurrency": {"value": "USD"}}})),
+    );
+    let refusal = erp.connect("erp", |state| format!("code=c0de&state={state}&realmId=78")).unwrap_err();
+    assert!(refusal.contains("another company's books") && erp.files()[".connection"] == sealed, "{refusal}");
     assert_holds(&erp.user.run(&["sync", "books"]).err, &["books is not connected"]);
     erp.user.variables.extend([("WCO_SECRET_KEY", "x".repeat(32)), ("WCO_ERP_SECRET", SECRET.to_owned())]);
     assert_holds(&erp.user.run(&["sync", "erp"]).err, &["sealed with another key"]);
@@ -250,23 +261,42 @@ fn a_sync_keeps_what_the_user_has_added_as_they_wrote_it() {
     let erp = Erp::connected("xero");
     erp.user.write(
         "erp/accounts.csv",
-        "Account;Balance;Minimum;Note\r\nMain;1,50;1.000,25;Ours\r\nClosed;7,00;;\r\n",
+        "Account;Balance;Minimum;Note\r\nMAIN;1,50;1.000,25;Ours\r\nClosed;7,00;;\r\n",
     );
     erp.user.write("erp/financials.csv", "month,revenue,cogs,kind\n2099-01,5,4,plan\n");
     erp.user.write("erp/rates.csv", "date,currency,rate\n15 Jan 2026,eur,1.3\n");
-    assert_holds(&erp.user.reads(&["sync", "erp"]), &["accounts.csv loses 1 row", "Closed"]);
+    assert_holds(&erp.user.reads(&["sync", "erp"]), &["accounts.csv loses 1 row", "closed"]);
     let files = erp.files();
     assert_eq!(
         files["accounts.csv"],
         "\u{feff}Account;Balance;Minimum;Note;currency\nMain;5000,1;1.000,25;Ours;USD\n"
     );
-    assert_eq!(files["rates.csv"], "\u{feff}date,currency,rate\n15 Jan 2026,eur,1.3\n");
+    assert_eq!(files["rates.csv"], "\u{feff}date,currency,rate,source\n15 Jan 2026,eur,1.3,\n");
     assert!(
         files["financials.csv"].contains("2099-01,5,4,plan\n")
-            && erp.user.path("erp/previous/accounts.csv").exists()
+            && erp.user.path("erp/previous/1-accounts.csv").exists()
     );
     erp.user.reads(&["sync", "erp"]);
     assert_eq!(erp.files()["financials.csv"], files["financials.csv"]);
+
+    erp.user.write(
+        "erp/rates.csv",
+        "date,currency,rate,source\n2026-01-15,EUR,9,ledger\n2026-01-16,EUR,8,ledger\n",
+    );
+    erp.user.write("erp/inventory.csv", "sku,on_hand,unit_cost,description\nBOLT,5,250,Mine\n");
+    erp.fail(
+        "Items",
+        1,
+        reply(
+            200,
+            json!({"Items": [{"Code": "BOLT", "Name": "Theirs", "QuantityOnHand": 0, "TotalCostPool": 0}]}),
+        ),
+    );
+    erp.user.reads(&["sync", "erp"]);
+    assert!(erp.files()["rates.csv"].ends_with("source\n2026-01-15,EUR,1.25,ledger\n"));
+    assert_holds(&erp.files()["inventory.csv"], &["BOLT,0,250,Mine"]);
+    erp.user.write("erp/accounts.csv", "account,balance,currency,minimum\nMain,9,JPY,1000000\n");
+    assert_holds(&erp.user.run(&["sync", "erp"]).err, &["`Main` is in `JPY`"]);
 }
 
 #[test]

@@ -102,3 +102,29 @@ fn a_fault_with_status_200_is_no_empty_page() {
     ]);
     assert_holds(&erp.files()["payables.csv"], &["2/10 Net 30"]);
 }
+
+#[test]
+fn what_quickbooks_leaves_unsaid_is_worked_out_or_noted() {
+    let erp = Erp::connected("quickbooks");
+    let line = |kind, amount: u8| json!({"Amount": amount, "LinkedTxn": [{"TxnId": "1", "TxnType": kind}]});
+    let item = |name, cost: u8| json!({"Id": name, "Name": name, "TrackQtyOnHand": true, "QtyOnHand": 10, "PurchaseCost": cost, "AssetAccountRef": {"value": "2"}});
+    for (query, entity, records) in [
+        ("FROM VendorCredit", "VendorCredit", vec![transaction(1, "Cedar", 90.0, json!({}))]),
+        (
+            "FROM BillPayment",
+            "BillPayment",
+            vec![transaction(
+                1,
+                "Cedar",
+                10.0,
+                json!({"Line": [line("Bill", 80), line("VendorCredit", 70)]}),
+            )],
+        ),
+        ("FROM Item", "Item", vec![item("FREE", 0), item("BOLT", 5)]),
+    ] {
+        erp.fail(query, 1, reply(200, json!({"QueryResponse": {entity: records}})));
+    }
+    assert_holds(&erp.user.reads(&["sync", "erp"]), &["no cost for 1 item"]);
+    let written = erp.files().into_values().collect::<String>();
+    assert_holds(&written, &["10,Cedar,cash", "15,70,Cedar,credit", "-90,-20,USD", "BOLT,10,5,"]);
+}
