@@ -29,8 +29,47 @@ impl Replay<'_> {
             self.swap(&[dust], &[]);
             self.trim();
         }
+        self.patch();
         self.fund_payroll_early();
         self
+    }
+
+    /// Dust that was dropped, or a cent that was trimmed, leaves a gap that a transfer from elsewhere may still fill.
+    fn patch(&mut self) {
+        let network = self.network;
+        for (pot, day) in
+            (0..network.days).flat_map(|day| (0..network.position.pots.len()).map(move |pot| (pot, day)))
+        {
+            let lack = -self.room[pot][day];
+            if !lack.is_positive() || (day > 0 && self.room[pot][day - 1] <= -lack) {
+                continue;
+            }
+            let into = |it: &&Move| network.route(it).to.pot() == Some(pot) && it.days[1] <= day;
+            let larger = self
+                .moves
+                .iter()
+                .filter(into)
+                .map(|&it| (vec![it], vec![Move { amount: it.amount + lack, ..it }]));
+            let new =
+                network.lanes.iter().enumerate().filter(|(_, it)| it.route.to.pot() == Some(pot)).filter_map(
+                    |(lane, it)| {
+                        let (currency, rate) = it.route.currencies[1];
+                        let least = network
+                            .smallest
+                            .decimal()
+                            .checked_div(rate)?
+                            .round_dp_with_strategy(currency.decimals(), RoundingStrategy::AwayFromZero);
+                        let days = it.days.iter().rfind(|it| it.0[1] <= day)?.0;
+                        Some((Vec::new(), vec![Move { lane, days, amount: lack.max(currency.round(least)) }]))
+                    },
+                );
+            let edits: Vec<Edit> = larger.chain(new).collect();
+            let scored = edits.into_iter().map(|edit| (self.change(&edit.0, &edit.1), edit));
+            let sound = scored.filter(|(it, _)| it.faults <= 0 && it.dust <= 0 && it.gaps < 0);
+            if let Some((_, (old, new))) = sound.min_by_key(|(it, _)| (it.gaps, it.over_share, it.cost)) {
+                self.swap(&old, &new);
+            }
+        }
     }
 
     /// Rounding may leave a gauge a little under. Each step shrinks a move, so it ends.

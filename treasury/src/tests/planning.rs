@@ -286,6 +286,13 @@ proptest! {
     }
 
     #[test]
+    fn neither_dust_nor_rounding_leaves_a_gap_beside_a_rich_account(mut drawn in drawn()) {
+        drawn.0.push((100_000, 0));
+        let terms = "[desk]\nsmallest_transfer = 40000\n[costs]\nother_bank = { fee = 25 }\nexchange = { days = 0 }\nintercompany_rate = 0.05";
+        prop_assert_eq!(gaps(&Office::new(books(&drawn, true, ""), &[], terms).plan(30).gaps), Vec::<String>::new());
+    }
+
+    #[test]
     fn the_cage_passes_every_step_of_a_plan(drawn in drawn(), has_facility: bool) {
         let rules = ["transfer_limit = 150000", "period_limit = { amount = 400000, hours = 24 }"];
         let terms = format!("[desk]\nsmallest_transfer = 2000\n[costs]\nother_bank = {{ fee = 25, days = 1 }}\nexchange_spread = 0.002\n{INVESTMENT}");
