@@ -118,3 +118,23 @@ impl Vault {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_released_connection_opens_and_a_key_file_is_made_once() {
+        let folder = tempfile::tempdir().unwrap();
+        let vault = |key| Vault::lock(folder.path(), key).unwrap();
+        fs::write(folder.path().join(SEALED), include_bytes!("sealed-0.1.0.bin")).unwrap();
+        let connection =
+            vault(Key::Given("a key that is long enough for a test".to_owned().into())).open().unwrap();
+        assert_eq!([&connection.company, &connection.secret.0], ["Example Mfg", "key:secret"]);
+
+        let own = || vault(Key::File(folder.path().join("data/secret.key")));
+        assert!(own().open().is_err());
+        own().keep(&connection).unwrap();
+        assert!(own().open().unwrap().is_to_same_company(&connection));
+    }
+}

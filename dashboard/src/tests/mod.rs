@@ -118,7 +118,8 @@ fn a_missing_figure_is_a_dash_with_its_reason() {
             week.lines.insert(Line::OpenPayables, Money::ZERO);
         }
     };
-    let shown = ["cost of goods sold — 57 —", "50,000 — −50,000", "Every step — 140,000", "Add payables.csv"];
+    let shown =
+        ["cost of goods sold — 57 —", "50,000 — −50,000", "With every step — 140,000", "Add payables.csv"];
     check(without_payables, &shown, &["Cycle today"]);
     check(without_payables, &["The forecast leaves out open payables: the books give none."], &[]);
 }

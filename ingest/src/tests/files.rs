@@ -81,7 +81,7 @@ fn skipping_gives_no_zero_balance_and_settles_no_ambiguity() {
 fn init_writes_books_that_parse_and_overwrites_nothing() {
     let dir = tempfile::tempdir().unwrap();
     fs::write(dir.path().join("accounts.csv"), "account,balance\nMain,5\n").unwrap();
-    assert_eq!(init(dir.path()).unwrap().len(), 10);
+    assert_eq!(init(dir.path()).unwrap().len(), 11);
     assert_eq!(init(dir.path()).unwrap().len(), 0);
 
     let books = parse(&load(dir.path()).unwrap(), &options()).unwrap();

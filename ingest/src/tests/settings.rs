@@ -42,7 +42,16 @@ fn dates_add_to_the_currencys_holidays_and_names_replace_them() {
 fn the_templates_settings_are_real_and_its_defaults_true() {
     let is_setting = |line: &&str| line.starts_with('[') || line.contains(" = ");
     let lines = TEMPLATE.lines().map(|line| line.trim_start_matches("# ")).filter(is_setting);
-    let settings = |text: &str| parse_text(&[("company.toml", text)]).unwrap().settings;
+    let parse = |text: &str| parse_text(&[("company.toml", text)]);
+    assert!(
+        parse(&lines.clone().collect::<Vec<_>>().join("\n"))
+            .unwrap_err()
+            .to_string()
+            .contains("also given by [interest]")
+    );
+    let lines =
+        lines.filter(|line| !["[interest]", "series", "spread"].iter().any(|it| line.starts_with(it)));
+    let settings = |text: &str| parse(text).unwrap().settings;
     let mut all = settings(&lines.collect::<Vec<_>>().join("\n"));
     assert_eq!((all.id.as_str(), all.benchmark.ccc, all.facility.is_some()), ("my-company", 70.0, true));
     assert!(

@@ -32,7 +32,7 @@ fn stock_keeps_missing_figures_missing_and_later_usage_out() {
 #[test]
 fn accounts_schedule_and_orders_are_converted() {
     let books = read(
-        "== rates.csv\ndate,currency,rate\n2026-03-01,EUR,1.105\n\
+        "== rates.csv\ndate,currency,rate\n2026-03-21,EUR,1.105\n\
          == accounts.csv\naccount,balance,currency,restricted\nMain,100,EUR,no\nEscrow,7,,TRUE\n\
          == schedule.csv\nname,amount,date,repeat,category,currency\nWages,-10,2026-04-01,Semi-monthly,Payroll,EUR\n\
          == orders.csv\nside,order,party,date,open_amount,currency,terms\npurchase,P1,A,2026-04-20,20,EUR,Net 7",

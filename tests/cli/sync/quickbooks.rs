@@ -126,5 +126,5 @@ fn what_quickbooks_leaves_unsaid_is_worked_out_or_noted() {
     }
     assert_holds(&erp.user.reads(&["sync", "erp"]), &["no cost for 1 item"]);
     let written = erp.files().into_values().collect::<String>();
-    assert_holds(&written, &["10,Cedar,cash", "15,70,Cedar,credit", "-90,-20,USD", "BOLT,10,5,"]);
+    assert_holds(&written, &["10,Cedar,cash", "15,70,Cedar,credit", "-90,2026-01-15,-20,USD", "BOLT,10,5,"]);
 }
