@@ -2,6 +2,7 @@
 
 use wco_ledger::{Date, SourceFile};
 
+use crate::NAME;
 use crate::table::csv;
 
 /// Across the unrestricted accounts.
@@ -33,7 +34,7 @@ const RESERVE_ACCOUNT: i64 = 400_000;
 pub fn settings(as_of: Date) -> SourceFile {
     let text = format!(
         "# A fictional company. Its customers, suppliers and figures are invented.
-name = \"Quillmere Pump Works\"
+name = \"{NAME}\"
 currency = \"USD\"
 objective = \"Pay for the new machining line and stay above minimum cash, without borrowing more\"
 as_of = {as_of}

@@ -160,5 +160,6 @@ pub async fn fetch_rates(
     found.extend(exchange.map(|it| ("ECB", it)));
     let fetched = found.iter().map(|(source, (date, rows))| fetched(source, *date, rows)).collect();
     let tables: Vec<_> = found.into_iter().map(|(_, (_, rows))| rows).collect();
-    Update::of(folder)?.publish(&tables, None).map(|_| Ok(Synced { fetched, notes }))?
+    Update::of(folder)?.publish(&tables, None)?;
+    Ok(Synced { fetched, notes })
 }
