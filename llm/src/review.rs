@@ -1,9 +1,9 @@
 //! Decides whether a reply can be used, and words the request to repair one that cannot.
 
-use jsonschema::Validator;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::schema::Validator;
 use crate::text::one_line;
 use crate::{MAX_REQUEST_CHARS, Model, Request};
 
@@ -36,12 +36,8 @@ fn parse<T: DeserializeOwned>(text: &str, schema: &Validator) -> Result<T, Strin
     let value: Value = serde_json::from_str(text)
         .or_else(|error| fenced(text).map_or(Err(error), serde_json::from_str))
         .map_err(|error| format!("It is not JSON: {error}."))?;
-    // Masked, so that a long value cannot crowd out what is wrong with it.
-    let faults: Vec<String> = schema
-        .iter_errors(&value)
-        .take(MAX_SCHEMA_FAULTS)
-        .map(|fault| format!("at #{}, {}", fault.instance_path(), fault.masked()))
-        .collect();
+    let mut faults = schema.faults(&value);
+    faults.truncate(MAX_SCHEMA_FAULTS);
     if !faults.is_empty() {
         return Err(format!("It does not fit the schema: {}.", faults.join("; ")));
     }

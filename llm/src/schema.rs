@@ -80,3 +80,31 @@ impl Schema {
         self.satisfiable
     }
 }
+
+/// A schema, compiled for checking replies.
+pub(crate) struct Validator {
+    schemas: boon::Schemas,
+    root: boon::SchemaIndex,
+}
+
+impl Validator {
+    pub fn of(schema: &Schema) -> Result<Validator, String> {
+        const NAME: &str = "urn:wco:reply";
+        let (mut compiler, mut schemas) = (boon::Compiler::new(), boon::Schemas::new());
+        compiler.add_resource(NAME, schema.json.clone()).map_err(|error| error.to_string())?;
+        let root = compiler.compile(NAME, &mut schemas).map_err(|error| error.to_string())?;
+        Ok(Validator { schemas, root })
+    }
+
+    /// Where a reply does not fit, and why. Empty if it fits.
+    pub fn faults(&self, reply: &Value) -> Vec<String> {
+        fn innermost(error: &boon::ValidationError<'_, '_>) -> Vec<String> {
+            // Each option of an `anyOf` fails in its own way, and those ways would mislead.
+            if error.causes.is_empty() || matches!(error.kind, boon::ErrorKind::AnyOf) {
+                return vec![format!("at #{}, {}", error.instance_location, error.kind)];
+            }
+            error.causes.iter().flat_map(innermost).collect()
+        }
+        self.schemas.validate(reply, self.root).err().iter().flat_map(innermost).collect()
+    }
+}

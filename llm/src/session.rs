@@ -10,6 +10,7 @@ use tracing::Instrument;
 use crate::backoff::Backoff;
 use crate::meter::{Meter, Target};
 use crate::review::{Flaw, repair, review};
+use crate::schema::Validator;
 use crate::span::{close_span, open_span};
 use crate::{
     Attempt, Budget, Call, Cause, Failure, MAX_REQUEST_CHARS, Model, ModelError, Outgoing, Request, Role,
@@ -144,7 +145,7 @@ impl Session {
 }
 
 /// The validator for a request's replies, or why the request must not be sent.
-fn vet(request: &Request, outgoing: &Outgoing) -> Result<jsonschema::Validator, String> {
+fn vet(request: &Request, outgoing: &Outgoing) -> Result<Validator, String> {
     let (label, chars) = (&request.label, outgoing.chars());
     if chars > MAX_REQUEST_CHARS {
         return Err(format!("{label} has {chars} characters, and the limit is {MAX_REQUEST_CHARS}"));
@@ -152,8 +153,7 @@ fn vet(request: &Request, outgoing: &Outgoing) -> Result<jsonschema::Validator, 
     if !request.schema.is_satisfiable() {
         return Err(format!("no reply could fit the schema of {label}"));
     }
-    jsonschema::validator_for(request.schema.json())
-        .map_err(|error| format!("the schema of {label}: {error}"))
+    Validator::of(&request.schema).map_err(|error| format!("the schema of {label}: {error}"))
 }
 
 /// The record as it stands while the attempt is under way, and stays if its caller is cancelled.
