@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 use wco_forecast::{Engine, RunRate};
-use wco_ledger::{Books, Fact, Finding, Money, RowFilter, Share, Side, Value, words};
+use wco_ledger::{Books, Fact, Finding, FindingCode, Money, RowFilter, Share, Side, Value, words};
 use wco_report::Cycle;
 
 /// Customers and suppliers do not give or take a year's credit on all their business.
@@ -86,7 +86,7 @@ pub(crate) fn findings(books: &Books, rate: RunRate, cycle: Cycle) -> Vec<Findin
             let message = format!(
                 "The latest actual months show no {figure}, so there is no {needed_by} or CCC. Check financials.csv."
             );
-            findings.push(Finding::warning("no_run_rate", message));
+            findings.push(Finding::warning(FindingCode::NoRunRate, message));
         }
     }
     if let Some(latest) = books.actual_months().next().filter(|latest| books.as_of.month() - latest.month > 3)
@@ -96,7 +96,7 @@ pub(crate) fn findings(books: &Books, rate: RunRate, cycle: Cycle) -> Vec<Findin
             latest.month,
             books.place(latest.origin)
         );
-        findings.push(Finding::warning("financials_stale", message));
+        findings.push(Finding::warning(FindingCode::FinancialsStale, message));
     }
     for (days, name, table) in [(cycle.dso, "DSO", "receivables"), (cycle.dpo, "DPO", "payables")] {
         if let Some(days) = days.filter(|&days| days > LONGEST_LIKELY_CREDIT_DAYS) {
@@ -105,7 +105,7 @@ pub(crate) fn findings(books: &Books, rate: RunRate, cycle: Cycle) -> Vec<Findin
                  financials.csv is in whole units and not thousands.",
                 words::days(days)
             );
-            findings.push(Finding::error("days_look_wrong", message));
+            findings.push(Finding::error(FindingCode::DaysLookWrong, message));
         }
     }
     findings

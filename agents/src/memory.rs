@@ -1,7 +1,7 @@
 //! What a run knows of earlier ones, and the rule that rejected advice returns only when something has changed.
 
 use rust_decimal::dec;
-use wco_ledger::{Finding, words};
+use wco_ledger::{Finding, FindingCode, words};
 use wco_report::{Case, Footing, Outcome, Ruling};
 
 use crate::notes::Note;
@@ -53,7 +53,7 @@ impl Analysis {
                     "Left out, since little has changed: {title}. {decided} To have it back, run `wco roadmap accept {}`.",
                     ruling.recommendation
                 );
-                Err(Finding::info("advice_rejected", message))
+                Err(Finding::info(FindingCode::AdviceRejected, message))
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use wco_agents::{Advice, Analysis, Brief, Draft, Roadmap, guard};
-use wco_ledger::{Fact, Facts, Finding, Value};
+use wco_ledger::{Fact, Facts, Finding, FindingCode, Value};
 use wco_llm::{AskError, Request, Role, Schema, Session};
 use wco_report::Agent;
 
@@ -46,7 +46,7 @@ pub async fn argue(session: &Session, analysis: &Analysis, roadmap: &Roadmap) ->
         Err(AskError::Rejected { reply, .. }) => {
             let message =
                 "Some of the devil's advocate's arguments held figures of its own, and are withheld.";
-            (reply.against, Some(Finding::info("model_ungrounded", message)))
+            (reply.against, Some(Finding::info(FindingCode::ModelUngrounded, message)))
         }
         Err(AskError::Failed(failure)) => {
             let message = format!("No model argued against the steps. Their stress tests stand. {failure}");

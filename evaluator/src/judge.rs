@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tracing::Span;
 use wco_agents::{Aliases, Analysis, Brief, Draft, guard};
-use wco_ledger::Finding;
+use wco_ledger::{Finding, FindingCode};
 use wco_llm::{AskError, Request, Role, Schema, Session};
 use wco_report::{Dimension, Reasons, Score};
 
@@ -69,7 +69,7 @@ pub async fn judge(session: &Session, analysis: &Analysis, case: &Dossier) -> Ve
             let message = format!(
                 "Some of the judge's reasons on the {agent} advice held figures of its own, and are withheld."
             );
-            (reply, Some(Finding::info("model_ungrounded", message)))
+            (reply, Some(Finding::info(FindingCode::ModelUngrounded, message)))
         }
         Err(AskError::Failed(failure)) => (
             Reply::new(),

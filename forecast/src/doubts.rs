@@ -1,6 +1,6 @@
 //! What a reader should know before trusting one ledger's forecast.
 
-use wco_ledger::{Books, Finding, Money, words};
+use wco_ledger::{Books, Finding, FindingCode, Money, Side, words};
 
 use crate::future::ASSUMED_TERMS_DAYS;
 use crate::{Basis, Expected, Outlook, Stream, volume};
@@ -18,7 +18,7 @@ impl Outlook {
             let message = format!(
                 "No document shows the terms of {noun}, so the forecast assumes {ASSUMED_TERMS_DAYS} days. Supply {table}.csv."
             );
-            findings.push(Finding::warning("terms_assumed", message));
+            findings.push(Finding::warning(FindingCode::TermsAssumed, message));
         }
         findings.extend(self.too_small(books));
         findings.extend(self.held_bills(books));
@@ -38,8 +38,12 @@ impl Outlook {
             words::money(self.balance(), currency),
             words::money(currency.round_f64(implied.round()), currency),
         );
+        let code = match self.side {
+            Side::Receivable => FindingCode::ReceivablesLookSmall,
+            Side::Payable => FindingCode::PayablesLookSmall,
+        };
         (implied > 0.0 && self.balance().to_f64() < LEAST_LIKELY_BALANCE * implied)
-            .then(|| Finding::warning(&format!("{table}_look_small"), message))
+            .then(|| Finding::warning(code, message))
     }
 
     fn held_bills(&self, books: &Books) -> Option<Finding> {
@@ -48,7 +52,7 @@ impl Outlook {
             "The forecast leaves out bills on hold: {}. Clear `hold` on any that will be paid.",
             self.describe(books, &held)?
         );
-        Some(Finding::warning("bills_on_hold", message))
+        Some(Finding::warning(FindingCode::BillsOnHold, message))
     }
 
     fn broken_promises(&self, books: &Books) -> Option<Finding> {
@@ -61,7 +65,7 @@ impl Outlook {
             "Promised dates have passed unpaid, and the forecast ignores them: {}. Ask for new dates.",
             self.describe(books, &broken)?
         );
-        Some(Finding::warning("promise_broken", message))
+        Some(Finding::warning(FindingCode::PromiseBroken, message))
     }
 
     /// Their total and the first few, each with its place; none if there are none.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use wco_ledger::{Books, Finding, Line, Money, Side};
+use wco_ledger::{Books, Finding, FindingCode, Line, Money, Side};
 
 use crate::{Daily, Flow, Horizon, Outlook, Plan, RunRate, YEAR_DAYS, bands, schedule, tax};
 
@@ -89,7 +89,7 @@ impl Engine {
         if books.schedule.is_empty() && books.opening_cash().is_some() {
             let message = "The forecast holds no payroll, rent, tax or debt service, so it probably overstates cash. \
                            List them in schedule.csv.";
-            findings.push(Finding::warning("no_schedule", message));
+            findings.push(Finding::warning(FindingCode::NoSchedule, message));
         }
         findings.extend(tax::finding(books));
         findings

@@ -1,6 +1,6 @@
 //! The forecast's flows with their sources, in the form in which a run keeps them.
 
-use wco_ledger::{Currency, Ledger, Line, Origin, Side};
+use wco_ledger::{Category, Currency, Ledger, Line, Origin, Side};
 use wco_report::{ExpectedFlows, FlowOrigin};
 
 use crate::{Engine, Expected, Flow, volume};
@@ -57,7 +57,7 @@ impl Engine {
                 "the tax calendar".into(),
                 &[remittance.flow],
             );
-            all.push(ExpectedFlows { category: Some("tax".to_owned()), ..record });
+            all.push(ExpectedFlows { category: Some(Category::Tax.text().to_owned()), ..record });
         }
         all
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rust_decimal::Decimal;
-use wco_ledger::{Books, EntityId, Finding, Id, Money, Names, Share, Side, words};
+use wco_ledger::{Books, EntityId, Finding, FindingCode, Id, Money, Names, Share, Side, words};
 use wco_report::{Cycle, EntityCurrency, EntityTotal, Group, Mismatch};
 
 use crate::RunRate;
@@ -57,7 +57,7 @@ pub fn group_findings(books: &Books, group: Option<&Group>) -> Vec<Finding> {
         let message = format!(
             "[intercompany] takes {party} to be {entity}, but no table names that entity. Check its spelling."
         );
-        Finding::warning("unknown_entity", message)
+        Finding::warning(FindingCode::UnknownEntity, message)
     });
     let mismatches = group.into_iter().flat_map(|it| &it.mismatches).map(|it| {
         let message = format!(
@@ -67,7 +67,7 @@ pub fn group_findings(books: &Books, group: Option<&Group>) -> Vec<Finding> {
             it.debtor,
             money(it.payable)
         );
-        Finding::warning("intercompany_mismatch", message)
+        Finding::warning(FindingCode::IntercompanyMismatch, message)
     });
     unknown.chain(mismatches).chain(short_month(books)).chain(lone_entities(books, group)).collect()
 }
@@ -86,7 +86,7 @@ fn short_month(books: &Books) -> Option<Finding> {
         "The financials have no row for {} in {month}, so that month is the sum of the other entities. Add the row, with zeros if it had no business.",
         lacking.entity
     );
-    Some(Finding::warning("entity_month_missing", message))
+    Some(Finding::warning(FindingCode::EntityMonthMissing, message))
 }
 
 /// One with stock or monthly figures, and with no cash and no open document, is probably another spelling.
@@ -101,7 +101,7 @@ fn lone_entities(books: &Books, group: Option<&Group>) -> Option<Finding> {
         words::list(&lone),
         words::list(&placed)
     );
-    (!lone.is_empty() && !placed.is_empty()).then(|| Finding::warning("unknown_entity", message))
+    (!lone.is_empty() && !placed.is_empty()).then(|| Finding::warning(FindingCode::UnknownEntity, message))
 }
 
 fn positions(books: &Books, entities: &Names<EntityId>) -> Vec<EntityCurrency> {

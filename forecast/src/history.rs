@@ -1,6 +1,8 @@
 //! The business that a ledger shows, if it is a history and not a list of open items.
 
-use wco_ledger::{Books, Currency, Date, Document, Finding, Ledger, Month, PaymentKind, Side, words};
+use wco_ledger::{
+    Books, Currency, Date, Document, Finding, FindingCode, Ledger, Month, PaymentKind, Side, words,
+};
 
 use crate::seasons::Seasons;
 use crate::volume::noun;
@@ -90,14 +92,16 @@ impl Invoicing {
         let one_off = (self.one_off > 0.0).then(|| {
             let amount = words::money(currency.round_f64(self.one_off.round()), currency);
             let message = format!("Future {noun} are estimated without {amount} from the last 13 weeks, on documents too large to expect again. {remedy}");
-            Finding::info(&format!("one_off_{noun}"), message)
+            let code = match side { Side::Receivable => FindingCode::OneOffSales, Side::Payable => FindingCode::OneOffPurchases, };
+Finding::info(code, message)
         });
         let silence = self.silence().map(|days| {
             let message = format!(
                 "Nothing in {table}.csv was issued in the last {days} days, yet future {noun} go on at the last 13 weeks’ mean. \
                  Check that the export is up to date. {remedy}"
             );
-            Finding::warning(&format!("{noun}_stopped"), message)
+            let code = match side { Side::Receivable => FindingCode::SalesStopped, Side::Payable => FindingCode::PurchasesStopped, };
+Finding::warning(code, message)
         });
         one_off.into_iter().chain(silence).collect()
     }

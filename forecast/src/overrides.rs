@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::mem::discriminant;
 
 use wco_ledger::{
-    Books, Dated, Document, DocumentId, DocumentName, FileId, Finding, Id, Knowledge, Ledger, Money, Origin,
-    Overridden, Override, PartyId, ScheduledItem, Side, Standing, words,
+    Books, Dated, Document, DocumentId, DocumentName, FileId, Finding, FindingCode, Id, Knowledge, Ledger,
+    Money, Origin, Overridden, Override, PartyId, ScheduledItem, Side, Standing, words,
 };
 
 /// One that has expired is still listed for this long.
@@ -144,13 +144,13 @@ fn findings(listed: &[Overridden], books: &Books) -> Vec<Finding> {
     let kinds = [
         (
             Standing::Broken,
-            "override_broken",
+            FindingCode::OverrideBroken,
             "These dates have passed unpaid, and the forecast ignores them",
             "Ask for new ones",
         ),
         (
             Standing::Gone,
-            "override_gone",
+            FindingCode::OverrideGone,
             "These overrides match no document in the books",
             "If they were paid, remove them",
         ),

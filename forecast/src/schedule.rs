@@ -1,6 +1,6 @@
 //! The dates on which scheduled items fall.
 
-use wco_ledger::{Calendar, Date, Repeat, ScheduledItem};
+use wco_ledger::{Calendar, Category, Date, Repeat, ScheduledItem};
 
 use crate::{Flow, Horizon};
 
@@ -12,8 +12,13 @@ pub(crate) fn flows(item: &ScheduledItem, horizon: &Horizon, calendar: &Calendar
     if item.restricted {
         return Vec::new();
     }
-    let settle =
-        |date| if item.is_payroll() { calendar.on_or_before(date) } else { calendar.on_or_after(date) };
+    let settle = |date| {
+        if item.category() == Category::Payroll {
+            calendar.on_or_before(date)
+        } else {
+            calendar.on_or_after(date)
+        }
+    };
     let dates = occurrences(item, horizon.first(), horizon.last() + LONGEST_CLOSURE_DAYS);
     dates
         .map(settle)

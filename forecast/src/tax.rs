@@ -1,7 +1,9 @@
 //! Sales tax less purchase tax, paid over after each period.
 
 use rust_decimal::Decimal;
-use wco_ledger::{Books, Date, Finding, Money, Month, Share, Side, TaxCalendar, words};
+use wco_ledger::{
+    Books, Category, Date, Finding, FindingCode, Money, Month, Share, Side, TaxCalendar, words,
+};
 
 use crate::{Flow, Horizon, Outlook, volume};
 
@@ -64,15 +66,12 @@ fn tax_in(gross: Money, rate: Share) -> Decimal {
 
 pub(crate) fn finding(books: &Books) -> Option<Finding> {
     let settings = &books.settings;
-    let mut taxes = books
-        .schedule
-        .iter()
-        .filter(|it| it.category.as_deref().is_some_and(|it| it.contains("tax") || it == "vat"));
+    let mut taxes = books.schedule.iter().filter(|it| it.category() == Category::Tax);
     if settings.tax.is_none() {
         let message = "Receipts include sales tax, but nothing pays it over. Give its calendar under [tax] in \
                        company.toml, or add the remittances to schedule.csv, with the category `tax`.";
         let is_unpaid = settings.sales_tax_rate > settings.purchase_tax_rate && taxes.next().is_none();
-        return is_unpaid.then(|| Finding::warning("tax_not_remitted", message));
+        return is_unpaid.then(|| Finding::warning(FindingCode::TaxNotRemitted, message));
     }
     let is_sales_tax = |name: &str| {
         name.split(|it: char| !it.is_alphabetic()).any(|it| ["vat", "gst", "hst", "sales"].contains(&it))
@@ -83,5 +82,5 @@ pub(crate) fn finding(books: &Books) -> Option<Finding> {
         twice.name,
         books.place(twice.origin)
     );
-    Some(Finding::warning("tax_paid_twice", message))
+    Some(Finding::warning(FindingCode::TaxPaidTwice, message))
 }

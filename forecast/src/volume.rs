@@ -1,7 +1,10 @@
 //! How much will be invoiced, or billed to us, on each day to come.
 
 use rust_decimal::prelude::ToPrimitive;
-use wco_ledger::{Books, Currency, Date, Finding, Money, Month, MonthFigures, MonthKind, Order, Side, words};
+use wco_ledger::{
+    Books, Category, Currency, Date, Finding, FindingCode, Money, Month, MonthFigures, MonthKind, Order,
+    Side, words,
+};
 
 use crate::history::Invoicing;
 use crate::seasons::Seasons;
@@ -98,12 +101,16 @@ impl Volume {
                  financials.csv, or settled documents to {table}.csv.",
                 words::list(&unknown)
             );
-            findings.push(Finding::warning(&format!("no_future_{noun}"), message));
+            let code = match side {
+                Side::Receivable => FindingCode::NoFutureSales,
+                Side::Payable => FindingCode::NoFuturePurchases,
+            };
+            findings.push(Finding::warning(code, message));
         }
         if !months(Some(VolumeSource::CostOfSales)).is_empty() {
             let message = "Future purchases are taken as cost of goods sold less scheduled payroll. For a better \
                            figure, add a `purchases` column to financials.csv, or settled bills to payables.csv.";
-            findings.push(Finding::info("purchases_from_cogs", message));
+            findings.push(Finding::info(FindingCode::PurchasesFromCogs, message));
         }
         findings.extend(self.invoicing.iter().flat_map(|invoicing| invoicing.findings(side, currency)));
         if let Some(amounts) = self.thin_history {
@@ -118,7 +125,11 @@ impl Volume {
                 "Future {noun} come from {table}.csv at {history} a month, against {stated} by {measure}, so the \
                  forecast probably understates them. Export every settled document, or add {remedy} to financials.csv."
             );
-            findings.push(Finding::warning(&format!("thin_{noun}_history"), message));
+            let code = match side {
+                Side::Receivable => FindingCode::ThinSalesHistory,
+                Side::Payable => FindingCode::ThinPurchasesHistory,
+            };
+            findings.push(Finding::warning(code, message));
         }
         findings
     }
@@ -246,7 +257,7 @@ impl Estimator<'_> {
     }
 
     fn payroll(&self, month: Month) -> f64 {
-        let items = self.books.schedule.iter().filter(|item| item.is_payroll());
+        let items = self.books.schedule.iter().filter(|item| item.category() == Category::Payroll);
         let paydays = |item| schedule::occurrences(item, month.first_day(), month.last_day()).count() as f64;
         items.map(|item| -item.amount.to_f64() * paydays(item)).sum::<f64>().max(0.0)
     }

@@ -1,6 +1,6 @@
 //! Reads every table and puts the books together.
 
-use wco_ledger::{Account, Books, Date, Finding, Id, Side, Table};
+use wco_ledger::{Account, Books, Date, Finding, FindingCode, Id, Side, Table};
 
 use crate::bank::accounts::Filed;
 use crate::company::{Company, TermsMap};
@@ -36,7 +36,7 @@ impl Input<'_> {
             let advice = "Set as_of in the books, or pass --as-of.";
             let message =
                 format!("The books give no date, so they are read as of today, {}. {advice}", options.today);
-            self.log.findings.push(Finding::warning("as_of_today", message));
+            self.log.findings.push(Finding::warning(FindingCode::AsOfToday, message));
             options.today
         });
         self.log.findings.extend(self.differing_dates(as_of));
@@ -145,25 +145,47 @@ pub fn books(mut input: Input<'_>, options: &Options) -> Result<Books, Error> {
 
 fn missing_tables(books: &Books, is_json: bool) -> impl Iterator<Item = Finding> {
     let needs = [
-        (books.receivables.is_none(), Table::Receivables, "ar_invoices", "DSO, aging or collections"),
-        (books.payables.is_none(), Table::Payables, "ap_invoices", "DPO, discounts or bills to pay"),
-        (books.stock.is_none(), Table::Inventory, "skus", "DIO or stock advice"),
+        (
+            books.receivables.is_none(),
+            Table::Receivables,
+            FindingCode::MissingReceivables,
+            "ar_invoices",
+            "DSO, aging or collections",
+        ),
+        (
+            books.payables.is_none(),
+            Table::Payables,
+            FindingCode::MissingPayables,
+            "ap_invoices",
+            "DPO, discounts or bills to pay",
+        ),
+        (
+            books.stock.is_none(),
+            Table::Inventory,
+            FindingCode::MissingInventory,
+            "skus",
+            "DIO or stock advice",
+        ),
         (
             books.actual_months().next().is_none(),
             Table::Financials,
+            FindingCode::MissingFinancials,
             "monthly_revenue and monthly_cogs",
             "DSO, DIO, DPO or CCC",
         ),
-        (books.accounts.is_empty(), Table::Accounts, "opening_cash_balance", "cash balance in the forecast"),
+        (
+            books.accounts.is_empty(),
+            Table::Accounts,
+            FindingCode::MissingAccounts,
+            "opening_cash_balance",
+            "cash balance in the forecast",
+        ),
     ];
-    needs.into_iter().filter(|(is_missing, ..)| *is_missing).map(move |(_, table, keys, figures)| {
+    needs.into_iter().filter(|(is_missing, ..)| *is_missing).map(move |(_, table, code, keys, figures)| {
         let name = table.name();
         let what = if table == Table::Financials { "a finished month of financials" } else { name };
         let file = || format!("{name}.csv with the columns {}", schema::required(table).join(", "));
         let supply = if is_json { keys.to_owned() } else { file() };
-        Finding::warning(
-            &format!("missing_{name}"),
-            format!("Without {what} there is no {figures}. Supply {supply}."),
-        )
+        Finding::warning(code, format!("Without {what} there is no {figures}. Supply {supply}."))
     })
 }

@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 use serde::Deserialize;
-use wco_ledger::{Books, Finding, Money, Side, words};
+use wco_ledger::{Books, Finding, FindingCode, Money, Side, words};
 
 /// In the company's currency, at the books' date. What is owed to suppliers is positive.
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -39,7 +39,7 @@ impl Control {
             let control = currency.round(control.clamp((-Money::LIMIT).into(), Money::LIMIT.into()));
             let [difference, stated, found] = [control - sum, control, sum].map(|it| words::exact_money(it, currency));
             let message = format!("Unreconciled by {difference}: the control balance of {name} is {stated}, and the files come to {found}. Check that both are of the books' date.");
-            (control != sum).then(|| Finding::error("unreconciled", message))
+            (control != sum).then(|| Finding::error(FindingCode::Unreconciled, message))
         })
     }
 }

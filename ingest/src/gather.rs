@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use rayon::prelude::*;
-use wco_ledger::{Date, Finding, Id, SourceFile, Table, words};
+use wco_ledger::{Date, Finding, FindingCode, Id, SourceFile, Table, words};
 use wco_report::Inspection;
 
 use crate::assemble::Input;
@@ -57,7 +57,7 @@ pub fn input<'a>(files: &'a [SourceFile], loose: &[&str]) -> Result<Input<'a>, E
     for file in with_role(Role::Other).chain(with_role(Role::Unread)) {
         match others.iter().find(|other| !file.bytes.is_empty() && other.bytes == file.bytes) {
             Some(first) => input.log.findings.push(Finding::warning(
-                "same_documents",
+                FindingCode::SameDocuments,
                 format!("{} is a copy of {}, so it counts once.", quoted(&file.name), quoted(&first.name)),
             )),
             None => others.push(file),
@@ -82,7 +82,7 @@ impl Input<'_> {
         for export in exports {
             match self.outranked(&export, &kept) {
                 Some(why) => self.log.findings.push(Finding::warning(
-                    "same_documents",
+                    FindingCode::SameDocuments,
                     format!("Not used: {}, since {why}.", quoted(&name(&export.inspection))),
                 )),
                 None => kept.push(export),
@@ -152,6 +152,6 @@ impl Input<'_> {
             words::date(as_of),
             words::list(&others)
         );
-        (!others.is_empty()).then(|| Finding::warning("dates_differ", message))
+        (!others.is_empty()).then(|| Finding::warning(FindingCode::DatesDiffer, message))
     }
 }

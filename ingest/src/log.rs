@@ -1,6 +1,6 @@
 //! Gathers what goes wrong while reading, so that the user hears of all of it at once.
 
-use wco_ledger::{Finding, Level, words};
+use wco_ledger::{Finding, FindingCode, Level, words};
 
 use crate::{BadRow, Error};
 
@@ -10,7 +10,7 @@ const PLACES_SHOWN: usize = 5;
 /// Something that many rows may have in common. It makes one finding for each file.
 pub struct Kind {
     pub level: Level,
-    pub code: &'static str,
+    pub code: FindingCode,
     /// Leads in to the list of places.
     pub what: &'static str,
     pub advice: &'static str,
@@ -18,7 +18,7 @@ pub struct Kind {
 
 const SKIPPED: Kind = Kind {
     level: Level::Error,
-    code: "skipped_rows",
+    code: FindingCode::SkippedRows,
     what: "The report is incomplete, because rows with these unreadable values were left out",
     advice: "Run without --skip-bad-rows to list them all.",
 };
@@ -114,10 +114,6 @@ impl Group {
         if self.count > places.len() {
             places.push(words::count(self.count - places.len(), "other"));
         }
-        Finding {
-            level,
-            code: code.to_owned(),
-            message: format!("{what}: {}. {advice}", words::list(&places)),
-        }
+        Finding { level, code, message: format!("{what}: {}. {advice}", words::list(&places)) }
     }
 }

@@ -3,7 +3,8 @@
 use foldhash::HashMap;
 use rust_decimal::Decimal;
 use wco_ledger::{
-    BenchmarkRate, Books, Currency, Date, FRESH_RATE_DAYS, Finding, Money, Rate, Settings, Share, words,
+    BenchmarkRate, Books, Currency, Date, FRESH_RATE_DAYS, Finding, FindingCode, Money, Rate, Settings,
+    Share, words,
 };
 
 use crate::company::Interest;
@@ -119,5 +120,5 @@ pub fn stale(books: &Books) -> Option<Finding> {
         "These rates are over {FRESH_RATE_DAYS} days old: {}. Run `wco rates`, or enter newer ones.",
         words::list(&old)
     );
-    (!old.is_empty()).then(|| Finding::warning("old_rates", message))
+    (!old.is_empty()).then(|| Finding::warning(FindingCode::OldRates, message))
 }

@@ -1,6 +1,6 @@
 //! What a file is, by what it holds.
 
-use wco_ledger::{BankFile, Finding, SourceFile};
+use wco_ledger::{BankFile, Finding, FindingCode, SourceFile};
 use wco_report::{Inspection, StatementSummary};
 
 use crate::export::grid::Grid;
@@ -54,8 +54,8 @@ impl Reader {
         if exports.iter().any(|it| it.inspection.kind != Inspection::UNKNOWN) {
             let findings = exports.iter_mut().flat_map(|it| &mut it.log.findings);
             findings
-                .filter(|it| it.code == "unknown_file")
-                .for_each(|it| it.code = "unknown_sheet".to_owned());
+                .filter(|it| it.code == FindingCode::UnknownFile)
+                .for_each(|it| it.code = FindingCode::UnknownSheet);
         }
         exports.extend(exports.is_empty().then(|| unknown(&file.name, None)));
         for export in &mut exports {
@@ -118,10 +118,10 @@ fn unknown(name: &str, why: Option<String>) -> Export {
         inspection: Inspection { kind: Inspection::UNKNOWN.to_owned(), ..Inspection::default() },
         ..Export::default()
     };
-    export
-        .log
-        .findings
-        .push(Finding::warning("unknown_file", format!("Not read: {}{hint}, since {why}.", quoted(name))));
+    export.log.findings.push(Finding::warning(
+        FindingCode::UnknownFile,
+        format!("Not read: {}{hint}, since {why}.", quoted(name)),
+    ));
     export
 }
 

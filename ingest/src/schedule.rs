@@ -1,7 +1,7 @@
 //! The schedule: cash that moves outside the ledgers.
 
 use foldhash::HashMap;
-use wco_ledger::{Account, Level, Repeat, ScheduledItem};
+use wco_ledger::{Account, FindingCode, Level, Repeat, ScheduledItem};
 
 use crate::assemble::Context;
 use crate::log::{Kind, Log};
@@ -24,19 +24,19 @@ const RECEIPT_WORDS: &str =
 
 const UNKNOWN_ACCOUNT: Kind = Kind {
     level: Level::Warning,
-    code: "unknown_account",
+    code: FindingCode::UnknownAccount,
     what: "These scheduled items name an account that is not in the books, and count against free cash",
     advice: "Use a name from accounts.csv.",
 };
 const RESTRICTED_ACCOUNT: Kind = Kind {
     level: Level::Warning,
-    code: "restricted_account",
+    code: FindingCode::RestrictedAccount,
     what: "These scheduled items are on a restricted account, so the forecast leaves them out",
     advice: "If one moves free cash, name that account instead.",
 };
 const POSITIVE_COST: Kind = Kind {
     level: Level::Warning,
-    code: "positive_cost",
+    code: FindingCode::PositiveCost,
     what: "These scheduled items look like costs, but are positive and so count as cash coming in",
     advice: "Write cash going out with a minus sign.",
 };

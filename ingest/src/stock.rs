@@ -4,7 +4,7 @@ use compact_str::CompactString;
 use foldhash::{HashMap, HashSet};
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
-use wco_ledger::{Id, Item, ItemId, Level, Names, Stock, Usage};
+use wco_ledger::{FindingCode, Id, Item, ItemId, Level, Names, Stock, Usage};
 
 use crate::assemble::Context;
 use crate::log::{Kind, Log};
@@ -15,19 +15,19 @@ const MAX_LEAD_DAYS: u16 = 3650;
 
 const NEGATIVE_STOCK: Kind = Kind {
     level: Level::Warning,
-    code: "negative_stock",
+    code: FindingCode::NegativeStock,
     what: "These items have negative stock",
     advice: "Count them, or post the receipts that are missing.",
 };
 const ODD_REORDER_POINT: Kind = Kind {
     level: Level::Warning,
-    code: "reorder_point_unread",
+    code: FindingCode::ReorderPointUnread,
     what: "These reorder points are not quantities, so they are left out",
     advice: "Write a number of zero or more, or leave the cell empty.",
 };
 const UNKNOWN_SKU: Kind = Kind {
     level: Level::Warning,
-    code: "unknown_sku",
+    code: FindingCode::UnknownSku,
     what: "The usage of these items is left out, because the stock list lacks them",
     advice: "Add them to inventory.csv.",
 };

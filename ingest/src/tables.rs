@@ -1,7 +1,9 @@
 //! The small tables: monthly figures, bank accounts and orders.
 
 use foldhash::{HashMap, HashSet};
-use wco_ledger::{Account, EntityMonth, Ledger, Level, MonthFigures, MonthKind, Names, Order, PartyId, Side};
+use wco_ledger::{
+    Account, EntityMonth, FindingCode, Ledger, Level, MonthFigures, MonthKind, Names, Order, PartyId, Side,
+};
 
 use crate::assemble::Context;
 use crate::log::{Kind, Log};
@@ -15,19 +17,19 @@ const ORDER_SIDES: &[(&str, Side)] =
 
 const UNFINISHED_MONTH: Kind = Kind {
     level: Level::Info,
-    code: "unfinished_month",
+    code: FindingCode::UnfinishedMonth,
     what: "These actual months end after the books' date and are left out",
     advice: "To forecast from one, give the whole month with kind plan.",
 };
 const NEGATIVE_MONTH: Kind = Kind {
     level: Level::Warning,
-    code: "negative_month",
+    code: FindingCode::NegativeMonth,
     what: "These months have negative revenue or costs",
     advice: "Both are normally written as positive figures.",
 };
 const REPEATED_ACCOUNT: Kind = Kind {
     level: Level::Warning,
-    code: "repeated_account",
+    code: FindingCode::RepeatedAccount,
     what: "These accounts are listed more than once, and every balance counts",
     advice: "Keep one row for each account.",
 };

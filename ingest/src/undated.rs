@@ -1,7 +1,7 @@
 //! What cannot follow when books are read at another date than their own.
 
 use foldhash::HashSet;
-use wco_ledger::{Books, Date, Finding, Ledger, Side, words};
+use wco_ledger::{Books, Date, Finding, FindingCode, Ledger, Side, words};
 
 /// `own` is the other date, which the books themselves give.
 pub fn finding(books: &Books, own: Date) -> Option<Finding> {
@@ -27,7 +27,7 @@ pub fn finding(books: &Books, own: Date) -> Option<Finding> {
     }
     message += &format!(" For figures to rely on, export the books as of {read_at}.");
     let is_mixed = books.as_of > own || !undated.is_empty();
-    is_mixed.then(|| Finding::warning("as_of_differs", message))
+    is_mixed.then(|| Finding::warning(FindingCode::AsOfDiffers, message))
 }
 
 /// Whether some document is paid, or partly so, and nothing says when.

@@ -1,13 +1,14 @@
 //! Invoices, bills and their payments.
 
 use compact_str::CompactString;
+use enum_map::Enum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::names::id;
 use crate::{Currency, Date, Discount, EntityId, Id, Money, Names, Origin, PartyId, Table, Terms, TermsId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Enum, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Side {
     Receivable,
@@ -124,7 +125,9 @@ pub enum PaymentKind {
 }
 
 /// An aging bucket, by days past due.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Enum, Serialize, Deserialize, JsonSchema,
+)]
 pub enum Bucket {
     #[serde(rename = "current")]
     Current,

@@ -3,11 +3,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::FindingCode;
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
     pub level: Level,
-    /// Lasts from release to release, so scripts may match on it.
-    pub code: String,
+    pub code: FindingCode,
     /// Where, what, and what to do.
     pub message: String,
 }
@@ -24,15 +25,15 @@ pub enum Level {
 }
 
 impl Finding {
-    pub fn error(code: &str, message: impl Into<String>) -> Finding {
-        Finding { level: Level::Error, code: code.to_owned(), message: message.into() }
+    pub fn error(code: FindingCode, message: impl Into<String>) -> Finding {
+        Finding { level: Level::Error, code, message: message.into() }
     }
 
-    pub fn warning(code: &str, message: impl Into<String>) -> Finding {
+    pub fn warning(code: FindingCode, message: impl Into<String>) -> Finding {
         Finding { level: Level::Warning, ..Finding::error(code, message) }
     }
 
-    pub fn info(code: &str, message: impl Into<String>) -> Finding {
+    pub fn info(code: FindingCode, message: impl Into<String>) -> Finding {
         Finding { level: Level::Info, ..Finding::error(code, message) }
     }
 }

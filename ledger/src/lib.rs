@@ -2,11 +2,13 @@
 
 mod books;
 mod calendar;
+mod category;
 mod change;
 mod date;
 mod document;
 mod fact;
 mod finding;
+mod finding_code;
 mod group;
 mod money;
 mod names;
@@ -22,11 +24,13 @@ pub mod words;
 
 pub use books::{Books, FileId, Origin, Snapshot, SourceFile, Table};
 pub use calendar::{Calendar, Holidays};
+pub use category::Category;
 pub use change::Change;
 pub use date::{Date, DateError, Month};
 pub use document::{Bucket, Document, DocumentId, Ledger, Payment, PaymentKind, Side};
 pub use fact::{Fact, FactId, Facts, Line, RowFilter, Source, Value};
 pub use finding::{Finding, Level};
+pub use finding_code::FindingCode;
 pub use money::{Currency, Money, Share, UnknownCurrency};
 pub use names::{EntityId, Id, Names, PartyId, SupplierId};
 pub use overrides::{Dated, DocumentName, EntryId, Knowledge, Overridden, Override, Standing};

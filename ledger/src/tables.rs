@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use crate::names::id;
-use crate::{Currency, Date, Money, Month, Origin, Side, Terms};
+use crate::{Category, Currency, Date, Money, Month, Origin, Side, Terms};
 
 #[derive(Clone, Debug)]
 pub struct MonthFigures {
@@ -60,7 +60,7 @@ pub struct ScheduledItem {
     pub first: Date,
     pub repeat: Option<Repeat>,
     pub until: Option<Date>,
-    /// In lower case.
+    /// As the user wrote it, in lower case.
     pub category: Option<String>,
     pub account: Option<String>,
     /// Its account is restricted, so it moves none of the forecast's cash.
@@ -70,8 +70,8 @@ pub struct ScheduledItem {
 }
 
 impl ScheduledItem {
-    pub fn is_payroll(&self) -> bool {
-        self.category.as_deref() == Some("payroll")
+    pub fn category(&self) -> Category {
+        Category::of(self.category.as_deref())
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use wco_ledger::FindingCode;
+
 use crate::text::one_line;
 
 const MAX_DETAIL_CHARS: usize = 240;
@@ -52,18 +54,18 @@ impl Failure {
         self.cause
     }
 
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> FindingCode {
         match self.cause {
-            Cause::RateLimit | Cause::Quota => "model_quota",
-            Cause::Key => "model_key",
-            Cause::UnknownModel => "model_unknown",
-            Cause::Refused => "model_refused",
-            Cause::Blocked => "model_blocked",
-            Cause::Unavailable | Cause::Unreachable => "model_unavailable",
-            Cause::Timeout => "model_timeout",
-            Cause::CutOff | Cause::Garbled | Cause::BadReply => "model_bad_reply",
-            Cause::Budget => "model_budget",
-            Cause::Unsendable => "model_request",
+            Cause::RateLimit | Cause::Quota => FindingCode::ModelQuota,
+            Cause::Key => FindingCode::ModelKey,
+            Cause::UnknownModel => FindingCode::ModelUnknown,
+            Cause::Refused => FindingCode::ModelRefused,
+            Cause::Blocked => FindingCode::ModelBlocked,
+            Cause::Unavailable | Cause::Unreachable => FindingCode::ModelUnavailable,
+            Cause::Timeout => FindingCode::ModelTimeout,
+            Cause::CutOff | Cause::Garbled | Cause::BadReply => FindingCode::ModelBadReply,
+            Cause::Budget => FindingCode::ModelBudget,
+            Cause::Unsendable => FindingCode::ModelRequest,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use wco_agents::{inventory, payables, receivables};
 use wco_evaluator::Dossier;
-use wco_ledger::Finding;
+use wco_ledger::{Finding, FindingCode};
 use wco_report::{Agent, Case, CaseEntry, ModelUse, RecommendationId, Report, RunId, Version, Yardstick};
 
 use crate::clock;
@@ -43,7 +43,7 @@ pub(crate) fn report(
         demo,
         incomplete: books.skipped_rows > 0,
         forecast_only: false,
-        unreconciled: books.findings.iter().any(|finding| finding.code == "unreconciled"),
+        unreconciled: books.findings.iter().any(|finding| finding.code == FindingCode::Unreconciled),
         saved: true,
         ccc: analysis.cycle,
         benchmark: books.settings.benchmark.clone(),

@@ -1,7 +1,7 @@
 //! The forecast and the reorder points, replayed on the company's own past.
 
 use tokio::task::block_in_place;
-use wco_ledger::{Books, Finding, Side};
+use wco_ledger::{Books, Finding, FindingCode, Side};
 use wco_report::Backtest;
 
 use crate::{Environment, Error, Event, Progress, RunRequest, earlier, run};
@@ -17,9 +17,7 @@ pub async fn backtest(
 
     let books = earlier::recall_all(books, environment).await;
     let mut backtest = replay(&books, &progress);
-    backtest
-        .findings
-        .splice(0..0, books.findings.iter().filter(|it| !it.code.starts_with("missing_")).cloned());
+    backtest.findings.splice(0..0, books.findings.iter().filter(|it| !it.code.is_missing_table()).cloned());
     backtest.findings.sort_by_key(|finding| finding.level);
     Ok(backtest)
 }
@@ -36,7 +34,7 @@ pub(crate) fn replay(books: &Books, progress: &Progress) -> Backtest {
     let stock = stock.and_then(|part| part.map_err(|finding| findings.push(finding)).ok());
     if [&books.receivables, &books.payables].iter().all(|it| it.is_none()) && books.stock.is_none() {
         let message = "There is nothing to backtest. Supply receivables.csv, payables.csv, or inventory.csv with usage.csv.";
-        findings.push(Finding::warning("nothing_to_backtest", message));
+        findings.push(Finding::warning(FindingCode::NothingToBacktest, message));
     }
     let (company, as_of, currency) = (books.settings.name.clone(), books.as_of, books.currency());
     Backtest { company, as_of, currency, receipts, payments, stock, findings }

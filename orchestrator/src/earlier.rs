@@ -5,7 +5,7 @@ use std::sync::Arc;
 use uuid::Uuid;
 use wco_forecast::{LONGEST_GAP_DAYS, lacks_history};
 use wco_ingest::Options;
-use wco_ledger::{Books, Finding, Snapshot};
+use wco_ledger::{Books, Finding, FindingCode, Snapshot};
 use wco_report::RunId;
 use wco_storage::{Store, StoredBooks};
 
@@ -27,7 +27,7 @@ pub(crate) async fn recall(mut books: Books, store: Option<&Store>, run: RunId) 
             Err(error) => {
                 let message =
                     format!("Earlier books could not be read, so no payment is inferred from them. {error}");
-                books.findings.push(Finding::warning("earlier_books_unread", message));
+                books.findings.push(Finding::warning(FindingCode::EarlierBooksUnread, message));
             }
         }
     }
@@ -35,7 +35,7 @@ pub(crate) async fn recall(mut books: Books, store: Option<&Store>, run: RunId) 
         match store.entries(&books.settings.id, Some(run)).await {
             Ok(overrides) => wco_forecast::apply_overrides(&mut books, overrides),
             Err(error) => books.findings.push(Finding::error(
-                "overrides_unread",
+                FindingCode::OverridesUnread,
                 format!("The forecast leaves out any promises, holds and other overrides. {error}"),
             )),
         }
@@ -62,7 +62,7 @@ async fn snapshots(books: &Books, store: &Store, run: RunId) -> Result<Vec<Arc<S
         bytes += stored.files.iter().map(|file| file.bytes.len()).sum::<usize>();
         let then = reread(&stored)?;
         // Read at another day than their own, books do not show what was open on it.
-        if then.findings.iter().all(|finding| finding.code != "as_of_differs") {
+        if then.findings.iter().all(|finding| finding.code != FindingCode::AsOfDiffers) {
             found.push(Arc::new(Snapshot::of(then)));
             next = as_of;
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use wco_evaluator::prompts::{self, Decision, Lineage};
-use wco_ledger::{CompanyId, Finding};
+use wco_ledger::{CompanyId, Finding, FindingCode};
 use wco_llm::{Role, Session};
 use wco_report::{Agent, Case, Ruling, RunId, Trace, Version};
 use wco_storage::{Cases, Learned, Store, StoreError};
@@ -33,7 +33,7 @@ impl Past {
         let Some(store) = store else { return Past::none(Vec::new()) };
         Past::read(store, company, has_model).await.unwrap_or_else(|error| {
             let message = format!("Earlier runs could not be read, so this one uses the base prompts and knows of no decision. {error}");
-            Past::none(vec![Finding::warning("history_unread", message)])
+            Past::none(vec![Finding::warning(FindingCode::HistoryUnread, message)])
         })
     }
 
@@ -112,7 +112,7 @@ impl Past {
                     "The {} prompt was changed during this run, or could not be read again, so the run leaves it as it is. `wco prompts list` shows it.",
                     event.agent.label().to_lowercase()
                 );
-                findings.push(Finding::info("prompt_changed", message));
+                findings.push(Finding::info(FindingCode::PromptChanged, message));
             }
         }
         (learned, findings)

@@ -6,7 +6,7 @@ use tokio::task::block_in_place;
 use tracing::{Instrument, info_span};
 use wco_agents::{Adviser, Analysis, Counsel, Roadmap, cash_flow, inventory, payables, receivables};
 use wco_evaluator::{Dissent, Dossier, Verdict};
-use wco_ledger::{Books, Finding};
+use wco_ledger::{Books, Finding, FindingCode};
 use wco_llm::Session;
 use wco_report::{Agent, Goal};
 
@@ -188,5 +188,5 @@ fn failure(task: Task) -> Finding {
         "A fault in wco itself cost the {} agent its {missing}. The figures are not affected. Please report it.",
         agent.label().to_lowercase()
     );
-    Finding::error("agent_failed", message)
+    Finding::error(FindingCode::AgentFailed, message)
 }

@@ -9,7 +9,7 @@ use uuid::Uuid;
 use wco_agents::Analysis;
 use wco_forecast::{RunRate, YEAR_DAYS};
 use wco_ingest::Options;
-use wco_ledger::{Books, CompanyId, Date, Finding, SourceFile, Tracing, words};
+use wco_ledger::{Books, CompanyId, Date, Finding, FindingCode, SourceFile, Tracing, words};
 use wco_llm::Outgoing;
 use wco_report::{Agent, ExpectedFlows, Goal, ModelUse, Report, RunId};
 use wco_storage::{NewRun, Store};
@@ -76,7 +76,7 @@ impl HeldBooks {
                 )
             })?,
         };
-        Some(Finding::warning("stale_books", message))
+        Some(Finding::warning(FindingCode::StaleBooks, message))
     }
 }
 
@@ -198,8 +198,8 @@ async fn run(
         };
         report.saved = false;
         // What was learned went with the run.
-        report.findings.retain(|finding| !finding.code.starts_with("prompt_"));
-        report.findings.push(Finding::warning("not_saved", format!("{outcome} {error}")));
+        report.findings.retain(|finding| !finding.code.is_about_a_prompt());
+        report.findings.push(Finding::warning(FindingCode::NotSaved, format!("{outcome} {error}")));
         report.findings.sort_by_key(|finding| finding.level);
     }
     on_done(Finished { report: &report, analysis: outcome.analysis, flows });

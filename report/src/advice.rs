@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use enum_map::Enum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wco_ledger::{Date, FactId, Money};
@@ -130,7 +131,9 @@ impl fmt::Display for RecommendationId {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Enum, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Agent {
     Receivables,

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wco_ledger::{Currency, Date, Line, Money};
+use wco_ledger::{Category, Currency, Date, Line, Money};
 
 /// What one document, order, scheduled item or estimate is expected to move, and when.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -22,6 +22,12 @@ pub struct ExpectedFlows {
     pub category: Option<String>,
     /// Within the 13 weeks. In is positive.
     pub flows: Vec<(Date, Money)>,
+}
+
+impl ExpectedFlows {
+    pub fn category(&self) -> Category {
+        Category::of(self.category.as_deref())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rust_decimal::Decimal;
 use wco_forecast::{DAYS, Engine, Outlook};
-use wco_ledger::{Books, Currency, Date, Document, Line, Money, Side, words};
+use wco_ledger::{Books, Category, Currency, Date, Document, Line, Money, Side, words};
 use wco_report::ExpectedFlows;
 use wco_report::treasury::FlowKind;
 
@@ -68,14 +68,16 @@ impl Cash {
 }
 
 fn kind(record: &ExpectedFlows) -> FlowKind {
-    match (record.line, record.category.as_deref().unwrap_or_default()) {
-        (Line::OpenReceivables | Line::FutureSales, _) => FlowKind::Receivables,
-        (Line::OpenPayables | Line::FuturePurchases, _) => FlowKind::Payables,
-        (_, "payroll") => FlowKind::Payroll,
-        (_, "fx") => FlowKind::FxSettlements,
-        (_, "facility") => FlowKind::Facility,
-        (_, category) if category.contains("tax") || category == "vat" => FlowKind::Tax,
-        _ => FlowKind::Other,
+    match record.line {
+        Line::OpenReceivables | Line::FutureSales => FlowKind::Receivables,
+        Line::OpenPayables | Line::FuturePurchases => FlowKind::Payables,
+        Line::Scheduled => match record.category() {
+            Category::Payroll => FlowKind::Payroll,
+            Category::Tax => FlowKind::Tax,
+            Category::FacilityInterest => FlowKind::Facility,
+            Category::Fx => FlowKind::FxSettlements,
+            Category::DebtService | Category::CapitalSpending | Category::Other => FlowKind::Other,
+        },
     }
 }
 
@@ -94,7 +96,7 @@ fn interest(books: &Books) -> Option<ExpectedFlows> {
         origin: None,
         basis: String::new(),
         expected_on: None,
-        category: Some("facility".to_owned()),
+        category: Some(Category::FacilityInterest.text().to_owned()),
         flows: flows.collect(),
     })
 }

@@ -3,7 +3,7 @@
 use tracing::field::Empty;
 use tracing::{Span, info_span};
 use wco_forecast::{Plan, WEEKS};
-use wco_ledger::{Facts, Finding};
+use wco_ledger::{Facts, Finding, FindingCode};
 use wco_llm::{AskError, Cause, Failure, Request, Role, Schema, Session};
 use wco_report::Agent;
 
@@ -194,7 +194,7 @@ impl<'a> Consultation<'a> {
                      repair. There, the rules' wording is shown instead.",
                     self.agent.label().to_lowercase()
                 );
-                self.findings.push(Finding::warning("model_ungrounded", message));
+                self.findings.push(Finding::warning(FindingCode::ModelUngrounded, message));
                 self.is_vetoed = true;
                 Some(reply)
             }

@@ -11,7 +11,7 @@ mod records;
 mod roadmap;
 
 use rayon::prelude::*;
-use wco_ledger::Finding;
+use wco_ledger::{Finding, FindingCode};
 use wco_report::{Agent, Hold, Solo};
 
 pub(crate) use facts::forecast_facts;
@@ -94,6 +94,6 @@ fn revise<'a>(
     let message = format!(
         "The cash-flow adviser would leave out `{key}`, but the minimum cash or the target needs it, so it stays."
     );
-    whole.findings.push(Finding::info("drop_refused", message));
+    whole.findings.push(Finding::info(FindingCode::DropRefused, message));
     whole
 }

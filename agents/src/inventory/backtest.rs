@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use rust_decimal::prelude::ToPrimitive;
-use wco_ledger::{Books, Date, Finding, Item, Stock, words};
+use wco_ledger::{Books, Date, Finding, FindingCode, Item, Stock, words};
 use wco_report::{Service, StockBacktest};
 
 use super::demand::Demand;
@@ -37,7 +37,10 @@ struct LeadTime {
 #[tracing::instrument(name = "inventory.backtest", skip_all)]
 pub fn backtest(books: &Books) -> Result<StockBacktest, Finding> {
     let lacking = |need: &str| {
-        Finding::info("no_stock_backtest", format!("Reorder points cannot be replayed. Supply {need}."))
+        Finding::info(
+            FindingCode::NoStockBacktest,
+            format!("Reorder points cannot be replayed. Supply {need}."),
+        )
     };
     let stock = books.stock.as_ref().ok_or_else(|| lacking("inventory.csv and usage.csv"))?;
     let history = History::of(stock);

@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 use wco_forecast::RunRate;
-use wco_ledger::{Books, Finding, Id, Money, Share, Stock, words};
+use wco_ledger::{Books, Finding, FindingCode, Id, Money, Share, Stock, words};
 use wco_report::StockStatus;
 
 use super::history::Known;
@@ -20,7 +20,7 @@ pub(super) fn about_the_whole(books: &Books, stock: &Stock, positions: &[Positio
             "Every item in {file} has nothing on hand, which looks wrong. Export the quantities again. Reorder points \
              do not depend on them, but no stock advice is given."
         );
-        return Some(Finding::error("stock_looks_wrong", message));
+        return Some(Finding::error(FindingCode::StockLooksWrong, message));
     }
     let value: Money = positions.iter().map(|position| position.value).sum();
     let usage = stock
@@ -39,7 +39,7 @@ pub(super) fn about_the_whole(books: &Books, stock: &Stock, positions: &[Positio
         words::money(value, books.currency()),
         words::number(days / 365.0, 1),
     );
-    Some(Finding::error("stock_looks_wrong", message))
+    Some(Finding::error(FindingCode::StockLooksWrong, message))
 }
 
 pub(super) fn gaps(books: &Books, stock: &Stock, known: Known, positions: &[Position]) -> Vec<Finding> {
@@ -53,7 +53,7 @@ pub(super) fn gaps(books: &Books, stock: &Stock, known: Known, positions: &[Posi
             stock.item(row.item).sku,
             books.place(row.origin)
         );
-        findings.push(Finding::warning("negative_usage", message));
+        findings.push(Finding::warning(FindingCode::NegativeUsage, message));
     }
     let mut unknown =
         stock.items.iter().zip(positions).filter(|(_, position)| position.status == StockStatus::Unknown);
@@ -65,7 +65,7 @@ pub(super) fn gaps(books: &Books, stock: &Stock, known: Known, positions: &[Posi
             first.sku,
             books.place(first.origin)
         );
-        findings.push(Finding::warning("no_reorder_point", message));
+        findings.push(Finding::warning(FindingCode::NoReorderPoint, message));
     }
     if let Some(last) =
         stock.usage.iter().max_by_key(|usage| usage.date).filter(|it| periods::is_stale(it.date, books.as_of))
@@ -76,7 +76,7 @@ pub(super) fn gaps(books: &Books, stock: &Stock, known: Known, positions: &[Posi
             words::date(last.date),
             books.place(last.origin)
         );
-        findings.push(Finding::warning("usage_stale", message));
+        findings.push(Finding::warning(FindingCode::UsageStale, message));
     }
     findings
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 use wco_forecast::{Engine, Outlook, RunRate};
-use wco_ledger::{Books, DocumentId, Fact, Finding, PartyId, Side, Value, words};
+use wco_ledger::{Books, DocumentId, Fact, Finding, FindingCode, PartyId, Side, Value, words};
 use wco_report::{Forecast, Payables};
 
 pub(crate) use discounts::BillPayment;
@@ -88,7 +88,7 @@ fn doubt(books: &Books, outlook: &Outlook) -> Option<Finding> {
         words::money(currency.round(rate.revenue?), currency),
     );
     (sold.is_positive() && bought > 3.0 * sold.to_f64())
-        .then(|| Finding::error("purchases_look_wrong", message))
+        .then(|| Finding::error(FindingCode::PurchasesLookWrong, message))
 }
 
 impl Study {

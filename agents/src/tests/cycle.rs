@@ -1,4 +1,4 @@
-use wco_ledger::Bucket;
+use wco_ledger::{Bucket, FindingCode};
 
 use super::{BILLS, INVOICES, amounts, days_ago, run};
 
@@ -55,16 +55,20 @@ fn aging_is_by_days_past_due() {
 #[test]
 fn months_that_cannot_be_right_are_findings() {
     let invoices = [INVOICES, "1,Alder,2026-03-20,2026-04-20,1200,"].concat();
-    let codes = ["no_run_rate", "financials_stale", "days_look_wrong"];
+    let codes = [FindingCode::NoRunRate, FindingCode::FinancialsStale, FindingCode::DaysLookWrong];
     let cases = [
-        ("2025-12,99,1", ""),
-        ("2026-03,0,1", codes[0]),
-        ("2025-11,99,1", codes[1]),
-        ("2026-03,98,1", codes[2]),
+        ("2025-12,99,1", None),
+        ("2026-03,0,1", Some(codes[0])),
+        ("2025-11,99,1", Some(codes[1])),
+        ("2026-03,98,1", Some(codes[2])),
     ];
     for (month, expected) in cases {
         let run =
             run("", &[("receivables", &invoices), ("financials", &format!("month,revenue,cogs\n{month}"))]);
-        assert_eq!(codes.map(|code| run.has_finding(code)), codes.map(|code| code == expected), "{month}");
+        assert_eq!(
+            codes.map(|code| run.has_finding(code)),
+            codes.map(|code| Some(code) == expected),
+            "{month}"
+        );
     }
 }

@@ -1,3 +1,4 @@
+use wco_ledger::FindingCode;
 use wco_report::AbcClass::{A, B, C};
 use wco_report::StockStatus::{Dead, Excess, Healthy, Short, Slow, Unknown};
 use wco_report::XyzClass::{X, Y, Z};
@@ -27,7 +28,7 @@ fn safety_stock_and_the_reorder_point() {
         let run = run(settings, &tables);
         let item = &run.analysis.inventory.section.items[0];
         assert_eq!(item.safety_stock.zip(item.reorder_point), expected, "{settings} {row}");
-        assert_eq!(run.has_finding("no_reorder_point"), expected.is_none(), "{row}");
+        assert_eq!(run.has_finding(FindingCode::NoReorderPoint), expected.is_none(), "{row}");
     }
 }
 
@@ -141,7 +142,7 @@ fn only_half_a_year_without_usage_makes_an_item_dead() {
         let usage = format!("sku,date,quantity\nBolt,{first_usage},5");
         let run = run("", &[("inventory", &items), ("usage", &usage)]);
         assert_eq!(run.analysis.inventory.section.items[1].status, expected);
-        assert!(run.has_finding("usage_stale"));
+        assert!(run.has_finding(FindingCode::UsageStale));
     }
 }
 
@@ -155,7 +156,7 @@ fn stock_out_of_all_proportion_looks_wrong_and_releases_nothing() {
             "",
             &[("inventory", &items), ("financials", &format!("month,revenue,cogs\n2026-03,500,{cogs}"))],
         );
-        assert_eq!(run.has_finding("stock_looks_wrong"), looks_wrong, "{on_hand}");
+        assert_eq!(run.has_finding(FindingCode::StockLooksWrong), looks_wrong, "{on_hand}");
         assert_eq!(run.record().steps.is_empty(), looks_wrong, "{on_hand}");
     }
 }

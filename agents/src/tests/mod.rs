@@ -18,7 +18,7 @@ mod usage;
 
 use std::sync::Arc;
 
-use wco_ledger::{Date, Money, Value};
+use wco_ledger::{Date, FindingCode, Money, Value};
 use wco_report::{Agent, Goal, Recommendation, RunId};
 
 use crate::{Adviser, Analysis, Entry, Roadmap, advise, cash_flow};
@@ -73,7 +73,7 @@ impl Run {
         self.roadmap.entries.iter().find(|entry| entry.advice.lever.key() == lever)
     }
 
-    fn has_finding(&self, code: &str) -> bool {
+    fn has_finding(&self, code: FindingCode) -> bool {
         self.analysis.findings.iter().any(|finding| finding.code == code)
     }
 

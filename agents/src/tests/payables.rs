@@ -1,3 +1,4 @@
+use wco_ledger::FindingCode;
 use wco_report::Decision::{Expired, Skip, Take};
 use wco_report::Segment;
 
@@ -102,7 +103,7 @@ fn purchases_far_above_sales_look_wrong_and_release_nothing() {
     for (purchases, looks_wrong) in [(29_000, false), (31_000, true)] {
         let months = format!("month,revenue,cogs,purchases\n2026-03,10000,6000,{purchases}");
         let run = run("", &[("payables", &bills), ("financials", &months)]);
-        assert_eq!(run.has_finding("purchases_look_wrong"), looks_wrong);
+        assert_eq!(run.has_finding(FindingCode::PurchasesLookWrong), looks_wrong);
         assert_eq!(run.record().steps.is_empty(), looks_wrong);
     }
 }

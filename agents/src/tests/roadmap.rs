@@ -1,3 +1,5 @@
+use wco_ledger::FindingCode;
+
 use super::{BILLS, INVOICES, ITEMS, TRADING, habit, run};
 
 #[test]
@@ -50,7 +52,9 @@ fn a_ledger_gives_up_no_more_than_it_holds() {
         assert_eq!(run.figure(&format!("lever.{name}")), Some(figure), "{name}");
     }
     assert!(run.figure("lever.shorten_terms.cash_in_horizon").unwrap() <= 10000.0);
-    assert!(run.has_finding("receivables_look_small") && run.has_finding("payables_look_small"));
+    assert!(
+        run.has_finding(FindingCode::ReceivablesLookSmall) && run.has_finding(FindingCode::PayablesLookSmall)
+    );
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use wco_ledger::{Date, Id, ItemId};
+use wco_ledger::{Date, FindingCode, Id, ItemId};
 use wco_report::StockStatus::{Dead, Healthy, Slow, Unknown};
 
 use super::{ITEMS, Run, days_ago, run};
@@ -43,7 +43,7 @@ fn steady_use_needs_no_safety_stock_however_often_it_is_totalled() {
         let item = &run.analysis.inventory.section.items[0];
         let found = (item.monthly_demand, item.safety_stock, item.reorder_point);
         assert_eq!(found, (Some(demand as f64), Some(0), Some(demand)), "{rows:?}");
-        assert!(!run.has_finding("usage_stale"), "{rows:?}");
+        assert!(!run.has_finding(FindingCode::UsageStale), "{rows:?}");
     }
 }
 
@@ -81,7 +81,7 @@ fn negative_usage_is_a_finding_and_no_reason_to_sell() {
     for (rows, status) in [(every(30, 3, 3, -100), Unknown), (every(30, 3, 400, 100), Dead)] {
         let run = used(1000, rows);
         assert_eq!(run.analysis.inventory.section.items[0].status, status);
-        assert_eq!(run.has_finding("negative_usage"), status == Unknown);
+        assert_eq!(run.has_finding(FindingCode::NegativeUsage), status == Unknown);
         assert_eq!(run.entry("sell_dead_stock").is_some(), status == Dead);
         let facts = run.analysis.inventory.item_facts(run.analysis.books(), ItemId::at(0));
         assert!(facts.iter().all(|fact| fact.id.as_str() != "excess"));

@@ -1,6 +1,6 @@
 mod sample;
 
-use wco_ledger::{Finding, Line, Money};
+use wco_ledger::{Finding, FindingCode, Line, Money};
 use wco_report::{Author, Cycle, Inventory, Payables, Receivables, Report};
 
 use crate::html_report;
@@ -145,7 +145,7 @@ fn empty_books_show_no_zeros() {
 #[test]
 fn long_lists_are_cut_with_a_count() {
     let long = |report: &mut Report| {
-        report.findings = vec![Finding::error("row", "A bad row."); 50];
+        report.findings = vec![Finding::error(FindingCode::SkippedRows, "A bad row."); 50];
         report.receivables.customers = vec![report.receivables.customers[0].clone(); 300];
     };
     check(long, &["And 45 more", "first 40 of 50", "first 8 of 300"], &[]);

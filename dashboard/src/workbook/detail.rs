@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use wco_ledger::{Line, Money, Side, words};
+use wco_ledger::{Category, Line, Money, Side, words};
 use wco_report::{ExpectedFlows, Report};
 
 use super::Reader;
@@ -64,9 +64,7 @@ impl Heading {
     }
 
     fn of(flows: &ExpectedFlows) -> Heading {
-        let category = flows.category.as_deref().unwrap_or_default();
-        let is =
-            |names: &[&str]| category.split(|it: char| !it.is_alphabetic()).any(|word| names.contains(&word));
+        let is_receipt = flows.flows.first().is_some_and(|it| it.1.is_positive());
         match (flows.line, flows.origin.is_some()) {
             (Line::OpenReceivables, _) => Heading::Invoices,
             (Line::FutureSales, true) => Heading::SalesOrders,
@@ -74,12 +72,14 @@ impl Heading {
             (Line::OpenPayables, _) => Heading::Bills,
             (Line::FuturePurchases, true) => Heading::PurchaseOrders,
             (Line::FuturePurchases, false) => Heading::Purchases,
-            _ if is(&["payroll"]) => Heading::Payroll,
-            _ if is(&["capex", "capital"]) => Heading::Capital,
-            _ if is(&["tax", "taxes", "vat"]) => Heading::Tax,
-            _ if is(&["debt", "loan", "interest"]) => Heading::Debt,
-            _ if flows.flows.first().is_some_and(|it| it.1.is_positive()) => Heading::OtherReceipts,
-            _ => Heading::OtherPayments,
+            (Line::Scheduled, _) => match flows.category() {
+                Category::Payroll => Heading::Payroll,
+                Category::CapitalSpending => Heading::Capital,
+                Category::Tax => Heading::Tax,
+                Category::DebtService | Category::FacilityInterest => Heading::Debt,
+                Category::Fx | Category::Other if is_receipt => Heading::OtherReceipts,
+                Category::Fx | Category::Other => Heading::OtherPayments,
+            },
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use wco_agents::{Analysis, Brief, clip, guard};
-use wco_ledger::{Finding, words};
+use wco_ledger::{Finding, FindingCode, words};
 use wco_llm::{AskError, Request, Role, Schema, Session};
 use wco_report::{Amendment, Author, Dimension, PromptStatus, Version};
 
@@ -48,7 +48,7 @@ pub async fn amend(
                 "The {} agent is weak, and every amendment on offer has been tried. {cause} Try another model.",
                 name(*agent)
             );
-            findings.push(Finding::warning("prompt_still_weak", message));
+            findings.push(Finding::warning(FindingCode::PromptStillWeak, message));
             continue;
         };
         let version = Version(lineage.newest().0 + 1);
@@ -64,7 +64,7 @@ pub async fn amend(
         decisions.push(Decision {
             amendment: Some(amendment),
             event,
-            finding: Finding::info("prompt_amended", message),
+            finding: Finding::info(FindingCode::PromptAmended, message),
         });
     }
     (decisions, findings)

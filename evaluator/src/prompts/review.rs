@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use statrs::statistics::Statistics;
-use wco_ledger::{Finding, Learning, words};
+use wco_ledger::{Finding, FindingCode, Learning, words};
 use wco_report::{
     Agent, Amendment, Author, Case, CaseEntry, Conduct, Dimension, Evidence, Example, Gain, PromptStatus,
     Sample, Score, Version, Yardstick,
@@ -89,7 +89,7 @@ pub fn review(lineage: &Lineage, cases: &[Case], settings: Learning, now: Timest
                 Decision {
                     amendment: None,
                     event: lineage.event(version, status, &reason, gains, now),
-                    finding: Finding::info("prompt_trial_ended", message),
+                    finding: Finding::info(FindingCode::PromptTrialEnded, message),
                 }
             });
         }
@@ -199,7 +199,8 @@ fn fall(agent: Agent, cases: &[Case], now: &Yardstick, settings: Learning) -> Op
         words::number(then.overall, 2),
         words::number(now.overall, 2),
     );
-    (gain.is_under_zero() && gain.mean <= -NOTABLE_FALL).then(|| Finding::warning("scores_fell", message))
+    (gain.is_under_zero() && gain.mean <= -NOTABLE_FALL)
+        .then(|| Finding::warning(FindingCode::ScoresFell, message))
 }
 
 pub(super) fn name(agent: Agent) -> String {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use wco_agents::Analysis;
-use wco_ledger::Learning;
+use wco_ledger::{FindingCode, Learning};
 use wco_report::Dimension::{Actionability, Relevance, RiskAwareness};
 use wco_report::PromptStatus::{Kept, Proposed, RolledBack, Trial};
 use wco_report::*;
@@ -170,7 +170,7 @@ fn a_fall_against_its_own_history_is_a_finding() {
     {
         let review = reviewed(&[], &[&[(1, "a", [9; 4]); 6], &[(1, judge, latest); 3]]);
         assert_eq!(
-            review.findings.iter().any(|finding| finding.code == "scores_fell"),
+            review.findings.iter().any(|finding| finding.code == FindingCode::ScoresFell),
             expected,
             "{latest:?} by {judge}"
         );

@@ -4,7 +4,7 @@ mod rewind;
 mod score;
 
 use rayon::prelude::*;
-use wco_ledger::{Books, Date, Finding, Ledger, Side};
+use wco_ledger::{Books, Date, Finding, FindingCode, Ledger, Side};
 use wco_report::{HistoryLevel, LedgerBacktest, Method};
 
 use crate::learned::{Claim, LEAST_PAYMENTS, Record, Settlements, Simple};
@@ -113,5 +113,9 @@ fn too_little_history(side: Side) -> Finding {
          Export settled documents to {table}.csv with `paid_on`, or add payments.csv. With aging reports alone, \
          analyse each week's, the oldest first."
     );
-    Finding::warning(&format!("no_{table}_backtest"), message)
+    let code = match side {
+        Side::Receivable => FindingCode::NoReceivablesBacktest,
+        Side::Payable => FindingCode::NoPayablesBacktest,
+    };
+    Finding::warning(code, message)
 }

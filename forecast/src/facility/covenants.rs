@@ -1,7 +1,7 @@
 //! Covenants, tested today and in each week, on the user's own EBITDA and fixed charges.
 
 use rust_decimal::Decimal;
-use wco_ledger::{Books, Finding, Money};
+use wco_ledger::{Books, Finding, FindingCode, Money};
 use wco_report::{Breach, Covenant, CovenantTest, LiquidityWeek};
 
 pub(super) fn tests(books: &Books, weeks: &[LiquidityWeek]) -> Vec<CovenantTest> {
@@ -58,5 +58,5 @@ pub(super) fn untested(books: &Books) -> Option<Finding> {
     let message = "The covenants are not tested. That needs bank balances and, with a facility, its borrowing base. \
                    Supply the tables that are missing.";
     let any = terms.minimum_liquidity.or(terms.maximum_leverage).or(terms.minimum_fixed_charge_cover);
-    any.map(|_| Finding::warning("covenants_untested", message))
+    any.map(|_| Finding::warning(FindingCode::CovenantsUntested, message))
 }

@@ -5,7 +5,7 @@ mod covenants;
 mod release;
 mod revolver;
 
-use wco_ledger::{Books, Finding, Money};
+use wco_ledger::{Books, Finding, FindingCode, Money};
 use wco_report::{FacilityPosition, Forecast, Liquidity};
 
 use crate::Engine;
@@ -40,6 +40,7 @@ impl Engine {
 pub fn liquidity_findings(books: &Books, liquidity: Option<&Liquidity>) -> Vec<Finding> {
     let Some(liquidity) = liquidity else { return Vec::from_iter(covenants::untested(books)) };
     let breaches = liquidity.covenants.iter().filter(|it| it.breach.is_some());
-    let breaches = breaches.map(|it| Finding::warning("covenant_breach", it.words(books.currency())));
+    let breaches =
+        breaches.map(|it| Finding::warning(FindingCode::CovenantBreach, it.words(books.currency())));
     breaches.chain(revolver::interest_finding(books, &liquidity.weeks)).collect()
 }

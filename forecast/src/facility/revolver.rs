@@ -1,7 +1,7 @@
 //! Draws, repayments and interest, a week at a time. The workbook's formulas are the same arithmetic.
 
 use rust_decimal::Decimal;
-use wco_ledger::{Books, Date, Facility, Finding, Money};
+use wco_ledger::{Books, Date, Facility, Finding, FindingCode, Money};
 use wco_report::{Certificate, FacilityTerms, Forecast, LiquidityWeek};
 
 use super::base::Base;
@@ -95,7 +95,7 @@ pub(super) fn interest_finding(books: &Books, weeks: &[LiquidityWeek]) -> Option
         return weeks
             .iter()
             .any(|it| it.draw.is_positive())
-            .then(|| Finding::info("no_interest_rate", message));
+            .then(|| Finding::info(FindingCode::NoInterestRate, message));
     }
     let is_its_interest = |name: String| {
         name.contains("interest") && ["revolver", "facility", "abl"].iter().any(|it| name.contains(it))
@@ -110,5 +110,5 @@ pub(super) fn interest_finding(books: &Books, weeks: &[LiquidityWeek]) -> Option
         item.name,
         books.place(item.origin)
     );
-    Some(Finding::warning("interest_paid_twice", message))
+    Some(Finding::warning(FindingCode::InterestPaidTwice, message))
 }

@@ -2,7 +2,7 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use wco_ledger::{Books, Line, Side};
+use wco_ledger::{Books, FindingCode, Line, Side};
 use wco_report::{HistoryLevel, LedgerBacktest, Method};
 
 use super::learned::aging_reports;
@@ -72,5 +72,8 @@ fn aging_reports_are_backtested_on_their_own_dates_or_the_lack_is_named() {
     assert!(inferred.level == HistoryLevel::Inferred && inferred.all.is_empty());
     assert_eq!(inferred.forecasts.last().unwrap().made_on, day(TODAY) - 7);
     assert!(error(&inferred, Method::Forecast) < error(&inferred, Method::DueDate));
-    assert_eq!(backtest(&aging_reports(3, 7), Side::Receivable).unwrap_err().code, "no_receivables_backtest");
+    assert_eq!(
+        backtest(&aging_reports(3, 7), Side::Receivable).unwrap_err().code,
+        FindingCode::NoReceivablesBacktest
+    );
 }

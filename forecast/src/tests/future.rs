@@ -1,4 +1,4 @@
-use wco_ledger::Line;
+use wco_ledger::{FindingCode, Line};
 
 use super::{PUNCTUAL, Tables, dated, engine, has_finding, total};
 
@@ -107,18 +107,18 @@ fn purchases_come_from_their_column_then_bills_then_cost_less_payroll() {
     for (settings, tables, expected, is_from_cost) in cases {
         let engine = engine(settings, tables);
         assert_eq!(total(&engine, Line::FuturePurchases), expected, "{settings} {tables:?}");
-        assert_eq!(has_finding(&engine, "purchases_from_cogs"), is_from_cost, "{tables:?}");
+        assert_eq!(has_finding(&engine, FindingCode::PurchasesFromCogs), is_from_cost, "{tables:?}");
     }
 }
 
 #[test]
 fn what_the_forecast_lacks_is_a_finding() {
-    let cases: [(&str, Tables, &str); 5] = [
-        ("", &[CASH_SALES], "no_future_sales"),
-        ("", &[CASH_BILLS], "no_future_purchases"),
-        ("", &[APRIL_PLAN], "terms_assumed"),
-        ("", &[("accounts", "account,balance\nMain,1")], "no_schedule"),
-        ("sales_tax_rate = 0.2", &[CASH_SALES], "tax_not_remitted"),
+    let cases: [(&str, Tables, FindingCode); 5] = [
+        ("", &[CASH_SALES], FindingCode::NoFutureSales),
+        ("", &[CASH_BILLS], FindingCode::NoFuturePurchases),
+        ("", &[APRIL_PLAN], FindingCode::TermsAssumed),
+        ("", &[("accounts", "account,balance\nMain,1")], FindingCode::NoSchedule),
+        ("sales_tax_rate = 0.2", &[CASH_SALES], FindingCode::TaxNotRemitted),
     ];
     let complete = engine("", &[APRIL_PLAN, CASH_SALES, CASH_BILLS]);
     for (settings, tables, code) in cases {
@@ -130,21 +130,21 @@ fn what_the_forecast_lacks_is_a_finding() {
 #[test]
 fn a_thin_ledger_is_no_history_and_a_small_one_is_a_finding() {
     // Each bill's date, amount and status; then purchases, and the finding. Cost of goods sold gives 6,000.
-    let codes = ["purchases_from_cogs", "thin_purchases_history"];
+    let codes = [FindingCode::PurchasesFromCogs, FindingCode::ThinPurchasesHistory];
     let cases = [
-        ("2026-01-01,10,paid 2026-03-10,10,open", -6000.0, codes[0]),
-        ("2025-10-01,10,paid", -6000.0, codes[0]),
-        ("2025-11-01,10,paid 2025-12-01,10,paid", -6000.0, codes[0]),
-        ("2025-05-01,10,paid 2025-06-01,10,paid 2026-03-10,10,open", -6000.0, codes[0]),
-        ("2025-12-01,10,paid 2026-02-01,910,paid", -910.0, codes[1]),
-        ("2025-12-01,10,paid 2026-02-01,1820,paid", -1820.0, ""),
+        ("2026-01-01,10,paid 2026-03-10,10,open", -6000.0, Some(codes[0])),
+        ("2025-10-01,10,paid", -6000.0, Some(codes[0])),
+        ("2025-11-01,10,paid 2025-12-01,10,paid", -6000.0, Some(codes[0])),
+        ("2025-05-01,10,paid 2025-06-01,10,paid 2026-03-10,10,open", -6000.0, Some(codes[0])),
+        ("2025-12-01,10,paid 2026-02-01,910,paid", -910.0, Some(codes[1])),
+        ("2025-12-01,10,paid 2026-02-01,1820,paid", -1820.0, None),
     ];
     for (rows, expected, code) in cases {
         let rows: String = rows.split(' ').map(|row| format!(",Oak,COD,{row}\n")).collect();
         let bills = format!("invoice,supplier,terms,issued,amount,status\n{rows}");
         let engine = engine("", &[("financials", ACTUALS), ("payables", &bills)]);
         assert_eq!(total(&engine, Line::FuturePurchases), expected, "{rows}");
-        assert_eq!(codes.map(|it| has_finding(&engine, it)), codes.map(|it| it == code), "{rows}");
+        assert_eq!(codes.map(|it| has_finding(&engine, it)), codes.map(|it| Some(it) == code), "{rows}");
     }
 }
 
@@ -161,7 +161,7 @@ fn a_ledger_under_half_of_what_its_terms_imply_is_a_finding() {
     for (open, is_small) in [(1490, true), (1510, false)] {
         let bills = format!("invoice,supplier,issued,terms,amount\n1,Oak,2026-03-20,net 30,{open}");
         assert_eq!(
-            has_finding(&engine("", &[months, ("payables", &bills)]), "payables_look_small"),
+            has_finding(&engine("", &[months, ("payables", &bills)]), FindingCode::PayablesLookSmall),
             is_small
         );
     }

@@ -1,4 +1,4 @@
-use wco_ledger::{Line, Money};
+use wco_ledger::{FindingCode, Line, Money};
 
 use super::{engine, total};
 use crate::group;
@@ -60,16 +60,16 @@ fn business_to_come_within_the_group_brings_no_cash() {
 
 #[test]
 fn entities_that_do_not_line_up_are_findings() {
-    let cases: [(_, &[&str], _); 3] = [
-        ("2026-02,9,1,US\n2026-02,9,1,DE\n2026-03,9,1,US", &["entity_month_missing"], 9.0),
-        ("2026-03,9,1,USA\n2026-03,9,1,DE", &["unknown_entity"], 18.0),
+    let cases: [(_, &[FindingCode], _); 3] = [
+        ("2026-02,9,1,US\n2026-02,9,1,DE\n2026-03,9,1,US", &[FindingCode::EntityMonthMissing], 9.0),
+        ("2026-03,9,1,USA\n2026-03,9,1,DE", &[FindingCode::UnknownEntity], 18.0),
         ("2026-03,9,1,US\n2026-03,9,1,DE\n2026-03,17,2,Total", &[], 17.0),
     ];
     for (rows, codes, revenue) in cases {
         let books =
             engine("", &[TWO_ENTITIES, ("financials", &format!("month,revenue,cogs,entity\n{rows}"))]).books;
         let findings = crate::group_findings(&books, group(&books).as_ref());
-        assert_eq!(findings.iter().map(|it| it.code.as_str()).collect::<Vec<_>>(), codes);
+        assert_eq!(findings.iter().map(|it| it.code).collect::<Vec<_>>(), codes);
         assert_eq!(books.actual_months().next().unwrap().revenue.to_f64(), revenue);
     }
 }

@@ -19,7 +19,7 @@ mod weeks;
 
 use std::sync::Arc;
 
-use wco_ledger::{Books, Line, Side};
+use wco_ledger::{Books, FindingCode, Line, Side};
 
 use crate::{Engine, Outlook};
 
@@ -62,6 +62,6 @@ fn total(engine: &Engine, line: Line) -> f64 {
     engine.line(line).total().to_f64()
 }
 
-fn has_finding(engine: &Engine, code: &str) -> bool {
+fn has_finding(engine: &Engine, code: FindingCode) -> bool {
     engine.findings().iter().any(|finding| finding.code == code)
 }

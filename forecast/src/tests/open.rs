@@ -1,4 +1,4 @@
-use wco_ledger::{Date, Line};
+use wco_ledger::{Date, FindingCode, Line};
 
 use super::{PUNCTUAL, dated, engine, has_finding, total};
 
@@ -71,7 +71,7 @@ fn bills_are_paid_when_due_on_business_days() {
     for (case, rows, expected) in cases {
         let engine = engine("", &[("payables", &[BILLS, rows].concat())]);
         assert_eq!(dated(&engine, Line::OpenPayables), expected, "{case}");
-        assert_eq!(has_finding(&engine, "bills_on_hold"), case == "on hold", "{case}");
+        assert_eq!(has_finding(&engine, FindingCode::BillsOnHold), case == "on hold", "{case}");
     }
 }
 
@@ -113,7 +113,7 @@ fn each_age_follows_its_own_odds() {
     for (row, expected) in cases {
         let engine = engine("", &[("receivables", &[INVOICES, "1,Alder,2025-11-17,", row].concat())]);
         assert_eq!(total(&engine, Line::OpenReceivables), expected, "{row}");
-        assert_eq!(has_finding(&engine, "promise_broken"), row.contains("03-31"), "{row}");
+        assert_eq!(has_finding(&engine, FindingCode::PromiseBroken), row.contains("03-31"), "{row}");
     }
 }
 

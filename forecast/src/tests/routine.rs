@@ -1,4 +1,4 @@
-use wco_ledger::Line;
+use wco_ledger::{FindingCode, Line};
 
 use super::{dated, engine, has_finding};
 
@@ -43,5 +43,8 @@ fn tax_collected_less_tax_paid_is_remitted_after_each_period() {
         assert_eq!(dated(&engine, Line::Scheduled), expected, "{calendar}");
     }
     let scheduled = [("schedule", "name,amount,date,category\nVAT,-1,2026-05-07,tax")];
-    assert!(has_finding(&engine("[tax]\nperiod = 'monthly'\ndays_to_pay = 7", &scheduled), "tax_paid_twice"));
+    assert!(has_finding(
+        &engine("[tax]\nperiod = 'monthly'\ndays_to_pay = 7", &scheduled),
+        FindingCode::TaxPaidTwice
+    ));
 }

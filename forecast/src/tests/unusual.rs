@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use wco_ledger::{Books, Date, Line, Side, Snapshot};
+use wco_ledger::{Books, Date, FindingCode, Line, Side, Snapshot};
 use wco_report::{HistoryLevel, Method};
 
 use super::learned::{aging_reports, expected, history, timing};
@@ -39,7 +39,7 @@ fn terms_never_seen_before_are_timed_from_their_due_date() {
 #[test]
 fn one_huge_invoice_is_no_run_rate_and_cannot_take_cash_outside_what_is_possible() {
     let engine = with("X,Newcomer,2026-03-21,2026-04-20,1000000,,,\n");
-    assert!((sales(&engine) - 1.0).abs() < 0.03 && has_finding(&engine, "one_off_sales"));
+    assert!((sales(&engine) - 1.0).abs() < 0.03 && has_finding(&engine, FindingCode::OneOffSales));
     let forecast = engine.forecast();
     assert_eq!(forecast.chance_under_minimum, Some(0.0));
     let most = 1000.0
@@ -106,7 +106,10 @@ fn later_sales_follow_new_terms_and_credit_notes() {
 #[test]
 fn a_ledger_that_has_gone_quiet_says_so_and_an_ancient_one_teaches_nothing() {
     let on = |as_of| engine(&format!("as_of = {as_of}"), &[("receivables", &history(&trade::habits()))]);
-    assert!(has_finding(&on("2026-05-15"), "sales_stopped") && !has_finding(&with(""), "sales_stopped"));
+    assert!(
+        has_finding(&on("2026-05-15"), FindingCode::SalesStopped)
+            && !has_finding(&with(""), FindingCode::SalesStopped)
+    );
     assert_eq!(timing(&on("2028-06-01")).level, HistoryLevel::Terms);
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
-use wco_ledger::{Account, Currency, Date, FileId, Finding, Statement, Table, words};
+use wco_ledger::{Account, Currency, Date, FileId, Finding, FindingCode, Statement, Table, words};
 
 use crate::export::Listed;
 use crate::text::{is_same_word, quoted};
@@ -23,7 +23,7 @@ pub fn check(file: &str, statement: &Statement) -> Option<Finding> {
         "The statement at {file} line {} does not add up: its closing balance differs by {difference} from its opening balance and entries. Download it again.",
         statement.line
     );
-    Some(Finding::warning("statement_unreconciled", message))
+    Some(Finding::warning(FindingCode::StatementUnreconciled, message))
 }
 
 /// By account, the oldest first, with each movement once however many files hold it.
@@ -65,7 +65,7 @@ pub fn sorted(mut all: Vec<Filed>, home: Currency, findings: &mut Vec<Finding>) 
             "No account is named in {}, so each counts as an account of its own. If two statements are of one account, remove the older.",
             words::list(&unnamed)
         );
-        findings.push(Finding::warning("unnamed_account", message));
+        findings.push(Finding::warning(FindingCode::UnnamedAccount, message));
     }
     accounts.into_values().collect()
 }
@@ -94,7 +94,7 @@ pub fn row(account: &[Filed], as_of: Date, findings: &mut Vec<Finding>) -> Optio
     let Some(balance) = balance.filter(|_| !statement.is_card) else {
         let why = if statement.is_card { "is a card's" } else { "gives no balance" };
         findings.push(Finding::warning(
-            "statement_unused",
+            FindingCode::StatementUnused,
             format!("The statement of {called} in {name} {why}, so it adds nothing to cash."),
         ));
         return None;
@@ -105,7 +105,7 @@ pub fn row(account: &[Filed], as_of: Date, findings: &mut Vec<Finding>) -> Optio
         .map(|(first, last)| as_of.clamp(first, last.max(first)));
     if let Some(day) = nearest.filter(|day| (*day - as_of).abs() > FRESH_DAYS) {
         let (day, as_of) = (words::date(day), words::date(as_of));
-        findings.push(Finding::warning("dates_differ", format!("The balance of {called} in {name} is of {day}, and the books stand at {as_of}. Supply a statement that covers that day.")));
+        findings.push(Finding::warning(FindingCode::DatesDiffer, format!("The balance of {called} in {name} is of {day}, and the books stand at {as_of}. Supply a statement that covers that day.")));
     }
     let cells = [
         ("account", statement.account.clone()),
@@ -126,7 +126,7 @@ pub fn compare(listed: &[Account], from_bank: &Account, home: Currency) -> Optio
     match listed.iter().find(is_same) {
         Some(it) if it.balance == from_bank.balance => None,
         Some(it) => Some(Finding::error(
-            "unreconciled",
+            FindingCode::Unreconciled,
             format!(
                 "Unreconciled by {}: the bank gives {balance} for {name}, and the accounts table, which is used, {}.",
                 words::exact_money(from_bank.balance - it.balance, home),
@@ -134,7 +134,7 @@ pub fn compare(listed: &[Account], from_bank: &Account, home: Currency) -> Optio
             ),
         )),
         None => Some(Finding::warning(
-            "statement_unused",
+            FindingCode::StatementUnused,
             format!(
                 "The bank's {balance} for {name} is not counted, since cash comes from the accounts table. If it is one of those, put that number in its `iban` column."
             ),

@@ -7,7 +7,7 @@ mod written;
 
 use toml::de::{DeTable, DeValue};
 use wco_ledger::{
-    Benchmark, Calendar, CompanyId, Currency, Date, Facility, Finding, Holidays, Settings, Share,
+    Benchmark, Calendar, CompanyId, Currency, Date, Facility, Finding, FindingCode, Holidays, Settings, Share,
 };
 
 pub use terms::TermsMap;
@@ -74,7 +74,7 @@ pub fn checked(written: Written) -> Result<Company, Vec<Fault>> {
         let advice = "List them under holidays in company.toml.";
         let message =
             format!("No bank holidays are built in for {currency}, so only weekends are closed. {advice}");
-        findings.push(Finding::info("no_holidays", message));
+        findings.push(Finding::info(FindingCode::NoHolidays, message));
     }
     let settings = Settings {
         id: written.id.as_deref().map_or(default.id, CompanyId::new),

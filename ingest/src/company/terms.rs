@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use wco_ledger::{Level, Terms};
+use wco_ledger::{FindingCode, Level, Terms};
 
 use super::Fault;
 use crate::log::Kind;
@@ -11,7 +11,7 @@ use crate::text::quoted;
 
 const UNKNOWN_TERMS: Kind = Kind {
     level: Level::Warning,
-    code: "unknown_terms",
+    code: FindingCode::UnknownTerms,
     what: "These payment terms give no due date or discount, wherever they appear",
     advice: "Say what each means under [terms] in company.toml, like \"ZB01\" = \"2/10 Net 30\".",
 };

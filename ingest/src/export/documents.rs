@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use rust_decimal::Decimal;
-use wco_ledger::{Level, Side};
+use wco_ledger::{FindingCode, Level, Side};
 
 use super::header::Header;
 use super::layout::{Heading, Sign};
@@ -48,7 +48,7 @@ pub fn is_reversed(header: &Header<'_>, details: &[Record<'_>], log: &mut Log) -
                     "Most amounts in {} are negative, so those are read as bills and the rest as credits. If that is wrong, give it a layout with `sign = \"positive\"`.",
                     header.grid.name()
                 );
-                log.findings.push(wco_ledger::Finding::warning("sign_reversed", message));
+                log.findings.push(wco_ledger::Finding::warning(FindingCode::SignReversed, message));
             }
             is_reversed
         }
@@ -57,13 +57,13 @@ pub fn is_reversed(header: &Header<'_>, details: &[Record<'_>], log: &mut Log) -
 
 const BLANK_OPEN: Kind = Kind {
     level: Level::Warning,
-    code: "blank_open_amount",
+    code: FindingCode::BlankOpenAmount,
     what: "These documents have a blank open amount, so they count in full",
     advice: "Write 0 for one that is paid. If the cell is a formula, open the workbook and save it again.",
 };
 const PART_PAID: Kind = Kind {
     level: Level::Warning,
-    code: "no_open_amount",
+    code: FindingCode::NoOpenAmount,
     what: "These documents are part paid, but the file has no open amount, so they count in full",
     advice: "Export it again with the amount still due.",
 };
@@ -122,7 +122,7 @@ pub fn shape(header: &Header<'_>, details: &mut Vec<Record<'_>>, log: &mut Log) 
         (has_part_paid, layout.columns.get("open_amount").map(Vec::as_slice))
     {
         log.findings.push(wco_ledger::Finding::warning(
-            "column_to_add",
+            FindingCode::ColumnToAdd,
             format!("Add the column `{name}` to {file}, for what is open of each part-paid item."),
         ));
     }

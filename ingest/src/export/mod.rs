@@ -20,7 +20,7 @@ pub mod workbook;
 
 use csv::StringRecord;
 use rust_decimal::Decimal;
-use wco_ledger::{FileId, Finding, Id, Money, Side, Statement, Table};
+use wco_ledger::{FileId, Finding, FindingCode, Id, Money, Side, Statement, Table};
 use wco_report::{Inspection, RowTally};
 
 use crate::log::Log;
@@ -88,7 +88,7 @@ pub fn translate(header: &Header<'_>, settings: Style) -> Export {
             "{name} is titled {}, but its amounts are read as whole units. If they are not, export them unscaled.",
             crate::text::quoted(title)
         );
-        log.findings.push(Finding::warning("scaled_amounts", message));
+        log.findings.push(Finding::warning(FindingCode::ScaledAmounts, message));
     }
     let (records, tally, difference) = match layout.table {
         Target::ProfitAndLoss => profit::months_of(header, &values, &mut log),
@@ -106,7 +106,7 @@ pub fn translate(header: &Header<'_>, settings: Style) -> Export {
         let message = format!(
             "Unreconciled by {amount}: the total in {name} differs by that much from the sum of its rows. Export it again, with no row hidden or edited."
         );
-        log.findings.push(Finding::error("unreconciled", message));
+        log.findings.push(Finding::error(FindingCode::Unreconciled, message));
     }
     let inspection = Inspection {
         kind: table.map_or("statement", Table::name).to_owned(),
@@ -128,7 +128,7 @@ pub fn translate(header: &Header<'_>, settings: Style) -> Export {
         let message = format!(
             "The payments in {name} name no invoice, so they are not used. To learn when invoices are paid, export them with a paid date."
         );
-        log.findings.push(Finding::warning("unlinked_payments", message));
+        log.findings.push(Finding::warning(FindingCode::UnlinkedPayments, message));
     }
     let listed = table.filter(|_| !is_unlinked).map(|table| Listed {
         table,

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use rust_decimal::Decimal;
-use wco_ledger::Level;
+use wco_ledger::{FindingCode, Level};
 
 use super::record::{Record, Value};
 use crate::log::{Kind, Log};
@@ -11,7 +11,7 @@ use crate::sheet::bounded;
 const COST_PLACES: u32 = 12;
 const NO_QUANTITY: Kind = Kind {
     level: Level::Warning,
-    code: "value_without_stock",
+    code: FindingCode::ValueWithoutStock,
     what: "These items have a value that no quantity in stock explains, so it is left out",
     advice: "Correct them in the stock ledger.",
 };

@@ -1,7 +1,7 @@
 //! A grid's dates and numbers. Their order and mark are settled once, for all of it.
 
 use rust_decimal::Decimal;
-use wco_ledger::{Date, Finding};
+use wco_ledger::{Date, Finding, FindingCode};
 
 use super::grid::Line;
 use super::header::Header;
@@ -127,7 +127,7 @@ impl Values {
             as_of: None,
             assumption: assumed.map(|text| {
                 let (text, file) = (crate::text::quoted(text), header.grid.name());
-                Finding::warning("decimal_mark_assumed", format!("{text} in {file} was read with a point before the decimals and a comma between thousands. Set decimal_mark to \".\" or \",\" in company.toml to confirm or change that."))
+                Finding::warning(FindingCode::DecimalMarkAssumed, format!("{text} in {file} was read with a point before the decimals and a comma between thousands. Set decimal_mark to \".\" or \",\" in company.toml to confirm or change that."))
             }),
         };
         values.as_of = titled

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use csv::StringRecord;
 use serde_json::value::RawValue;
-use wco_ledger::{Date, Finding, Id, Level, SourceFile, Table};
+use wco_ledger::{Date, Finding, FindingCode, Id, Level, SourceFile, Table};
 
 use crate::assemble::Input;
 use crate::log::{Kind, Log};
@@ -19,7 +19,7 @@ const FIGURES: [&str; 3] = ["opening_cash_balance", "monthly_revenue", "monthly_
 
 const UNKNOWN_KEY: Kind = Kind {
     level: Level::Warning,
-    code: "unknown_key",
+    code: FindingCode::UnknownKey,
     what: "These keys are not used",
     advice: "The manual lists the document's keys.",
 };
@@ -162,6 +162,6 @@ fn commonest_date(invoices: &[(u32, Object<'_>)], log: &mut Log) -> Option<Date>
     let reason = "the commonest issue_date plus days_outstanding";
     let message =
         format!("The books give no as_of, so they are read as of {day}, {reason}. Set as_of to change it.");
-    log.findings.push(Finding::info("as_of_inferred", message));
+    log.findings.push(Finding::info(FindingCode::AsOfInferred, message));
     Some(day)
 }

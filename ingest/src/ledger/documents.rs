@@ -2,7 +2,7 @@
 
 use compact_str::CompactString;
 use foldhash::HashMap;
-use wco_ledger::{Date, Document, Id, Ledger, Level, Money, Side, TermsId};
+use wco_ledger::{Date, Document, FindingCode, Id, Ledger, Level, Money, Side, TermsId};
 
 use super::{Detail, Draft, Standing, name};
 use crate::assemble::Context;
@@ -12,25 +12,25 @@ use crate::text::{is_same_word, quoted};
 
 const NO_DUE_DATE: Kind = Kind {
     level: Level::Warning,
-    code: "no_due_date",
+    code: FindingCode::NoDueDate,
     what: "These documents have no due date or usable terms, so they are taken as due when issued",
     advice: "Fill in `due` or `terms`.",
 };
 const DUE_BEFORE_ISSUE: Kind = Kind {
     level: Level::Warning,
-    code: "due_before_issue",
+    code: FindingCode::DueBeforeIssue,
     what: "These open documents fall due before they were issued",
     advice: "They are aged from the due date given; check both dates.",
 };
 const ODD_OPEN_AMOUNT: Kind = Kind {
     level: Level::Warning,
-    code: "odd_open_amount",
+    code: FindingCode::OddOpenAmount,
     what: "These documents have an open amount that is not between zero and their amount",
     advice: "The open amount is used; check both figures.",
 };
 const UNCLEAR_STATUS: Kind = Kind {
     level: Level::Warning,
-    code: "unclear_status",
+    code: FindingCode::UnclearStatus,
     what: "These statuses do not say how much is open, so they are read as open",
     advice: "Fill in `open_amount`, or use open, paid, void, draft or cancelled.",
 };

@@ -4,20 +4,20 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 use rayon::slice::ParallelSliceMut;
-use wco_ledger::{Document, EntityId, Id, Level, PartyId};
+use wco_ledger::{Document, EntityId, FindingCode, Id, Level, PartyId};
 
 use super::{Draft, Standing, name};
 use crate::log::{Kind, Log};
 
 const REPEATED_ROW: Kind = Kind {
     level: Level::Warning,
-    code: "repeated_row",
+    code: FindingCode::RepeatedRow,
     what: "These rows repeat an earlier one in every column, and count once",
     advice: "Delete the repeats or, if they are real, give them their own numbers.",
 };
 const REPEATED_NUMBER: Kind = Kind {
     level: Level::Warning,
-    code: "repeated_number",
+    code: FindingCode::RepeatedNumber,
     what: "These rows have the party, number and due date of another but differ elsewhere, so both count",
     advice: "Check that neither was entered twice.",
 };

@@ -6,7 +6,7 @@ mod payments;
 mod settle;
 
 use rayon::slice::ParallelSliceMut;
-use wco_ledger::{Document, DocumentId, Id, Ledger, Level, Money, Side};
+use wco_ledger::{Document, DocumentId, FindingCode, Id, Ledger, Level, Money, Side};
 
 pub use payments::Payments;
 
@@ -19,7 +19,7 @@ use index::Index;
 
 const LATER: Kind = Kind {
     level: Level::Info,
-    code: "later_documents",
+    code: FindingCode::LaterDocuments,
     what: "These documents were issued after the books' date and are left out",
     advice: "To include them, move as_of.",
 };
@@ -74,7 +74,7 @@ pub fn read(
 
 const COPY: Kind = Kind {
     level: Level::Warning,
-    code: "same_documents",
+    code: FindingCode::SameDocuments,
     what: "Two files hold the same documents, so these copies are left out, whatever amounts they give",
     advice: "Keep the newer file, and remove the other.",
 };

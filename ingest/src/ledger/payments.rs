@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use compact_str::CompactString;
 use rust_decimal::Decimal;
-use wco_ledger::{Date, Id, Level, Money, Origin, PaymentKind, Side};
+use wco_ledger::{Date, FindingCode, Id, Level, Money, Origin, PaymentKind, Side};
 
 use super::{Draft, Index, Standing};
 use crate::BadRow;
@@ -19,11 +19,14 @@ const KINDS: &[(&str, PaymentKind)] =
     &[("cash", PaymentKind::Cash), ("credit", PaymentKind::Credit), ("write_off", PaymentKind::WriteOff)];
 
 static UNMATCHED: [Kind; 2] = [
-    unmatched("unmatched_receipt", "These payments match no receivable in the books and are left out"),
-    unmatched("unmatched_payment", "These payments match no payable in the books and are left out"),
+    unmatched(
+        FindingCode::UnmatchedReceipt,
+        "These payments match no receivable in the books and are left out",
+    ),
+    unmatched(FindingCode::UnmatchedPayment, "These payments match no payable in the books and are left out"),
 ];
 
-const fn unmatched(code: &'static str, what: &'static str) -> Kind {
+const fn unmatched(code: FindingCode, what: &'static str) -> Kind {
     let advice = "Check the number and party, or enter unapplied cash as a negative row of the ledger.";
     Kind { level: Level::Warning, code, what, advice }
 }

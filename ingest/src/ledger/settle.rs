@@ -1,6 +1,6 @@
 //! Sets a document's payments against its instalments.
 
-use wco_ledger::{Date, Document, Id, Level, Money, Payment, PaymentKind, words};
+use wco_ledger::{Date, Document, FindingCode, Id, Level, Money, Payment, PaymentKind, words};
 
 use super::payments::Matched;
 use super::{Draft, Standing, name};
@@ -8,19 +8,19 @@ use crate::log::{Kind, Log};
 
 const DISAGREEMENT: Kind = Kind {
     level: Level::Warning,
-    code: "payments_disagree",
+    code: FindingCode::PaymentsDisagree,
     what: "The payments of these documents disagree with their open_amount, paid_on or status",
     advice: "The payments are used; check that none is missing or repeated.",
 };
 const OVERPAID: Kind = Kind {
     level: Level::Warning,
-    code: "overpaid",
+    code: FindingCode::Overpaid,
     what: "The payments of these documents come to more than their amount",
     advice: "The excess counts as a credit; check that no payment is repeated.",
 };
 const WRONG_SIGN: Kind = Kind {
     level: Level::Warning,
-    code: "payment_sign",
+    code: FindingCode::PaymentSign,
     what: "The payments of these documents add to what is open",
     advice: "Give a payment the sign of its document, on either side.",
 };

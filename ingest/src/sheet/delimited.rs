@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use csv::{Reader, ReaderBuilder, StringRecord};
-use wco_ledger::{FileId, Level, SourceFile, Table, words};
+use wco_ledger::{FileId, FindingCode, Level, SourceFile, Table, words};
 
 use super::{Body, Sheet, Style};
 use crate::log::{Kind, Log};
@@ -20,13 +20,13 @@ const LEAST_ROW_BYTES: usize = 10;
 
 const UNKNOWN_COLUMN: Kind = Kind {
     level: Level::Info,
-    code: "unknown_column",
+    code: FindingCode::UnknownColumn,
     what: "These columns are not used",
     advice: "The manual lists each table's columns.",
 };
 const MISNAMED_COLUMN: Kind = Kind {
     level: Level::Warning,
-    code: "misnamed_column",
+    code: FindingCode::MisnamedColumn,
     what: "These columns are not used, but look like ones that would be",
     advice: "If they mean the same, rename them.",
 };

@@ -7,7 +7,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use csv::StringRecord;
 use rust_decimal::Decimal;
-use wco_ledger::{Currency, Date, Level, Month, Origin};
+use wco_ledger::{Currency, Date, FindingCode, Level, Month, Origin};
 
 use super::dates::{self, Spelled};
 use super::numbers::{self, Figure, TOO_LARGE, bounded};
@@ -33,7 +33,7 @@ const FLAGS: &[(&str, bool)] = &[("yes y true t 1 x", true), ("no n false f 0", 
 
 const ASSUMED_MARK: Kind = Kind {
     level: Level::Warning,
-    code: "decimal_mark_assumed",
+    code: FindingCode::DecimalMarkAssumed,
     what: "These numbers were read with a point before the decimals and a comma between thousands",
     advice: "Set decimal_mark to \".\" or \",\" in company.toml to confirm or change that.",
 };

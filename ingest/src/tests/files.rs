@@ -86,7 +86,7 @@ fn init_writes_books_that_parse_and_overwrites_nothing() {
 
     let books = parse(&load(dir.path()).unwrap(), &options()).unwrap();
     assert_eq!((books.as_of, books.opening_cash().unwrap().to_string()), (options().today, "5.00".into()));
-    let codes: Vec<_> = books.findings.iter().map(|finding| finding.code.as_str()).collect();
+    let codes: Vec<_> = books.findings.iter().map(|finding| finding.code.to_string()).collect();
     let expected = "as_of_today missing_receivables missing_payables missing_inventory missing_financials";
     assert_eq!(codes.join(" "), expected);
 }

@@ -43,7 +43,7 @@ fn documents(ledger: Option<&Ledger>) -> String {
 
 /// The findings other than those for missing tables, a line each.
 fn findings(books: &Books) -> String {
-    let findings = books.findings.iter().filter(|finding| !finding.code.starts_with("missing_"));
+    let findings = books.findings.iter().filter(|finding| !finding.code.is_missing_table());
     findings.map(|finding| format!("{}: {}\n", finding.code, finding.message)).collect()
 }
 

@@ -1,4 +1,4 @@
-use wco_ledger::{Repeat, Side};
+use wco_ledger::{Category, Repeat, Side};
 
 use super::*;
 
@@ -41,7 +41,7 @@ fn accounts_schedule_and_orders_are_converted() {
     let (item, order) = (&books.schedule[0], &books.orders[0]);
     let amounts = [books.opening_cash().unwrap(), item.amount, order.open];
     assert_eq!(amounts.map(|amount| amount.to_string()), ["110.50", "-11.05", "22.10"]);
-    assert_eq!((item.repeat, item.is_payroll()), (Some(Repeat::Semimonthly), true));
+    assert_eq!((item.repeat, item.category()), (Some(Repeat::Semimonthly), Category::Payroll));
     assert_eq!((order.side, order.terms.clone()), (Side::Payable, "Net 7".parse().ok()));
     assert_eq!(findings(&books), "");
 }

@@ -81,7 +81,7 @@ pub async fn ask_for(session: &Session, role: Role, request: Request) -> String 
     match session.ask(role, request, even).await {
         Ok(rating) => rating.score.to_string(),
         Err(AskError::Rejected { reply, reason }) => format!("{}: {reason}", reply.score),
-        Err(AskError::Failed(failure)) => failure.code().into(),
+        Err(AskError::Failed(failure)) => failure.code().to_string(),
         Err(AskError::Rehearsal) => "rehearsal".into(),
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tokio::task::block_in_place;
 use wco_ingest::starter;
 use wco_ingest::upload::{Use, use_of};
-use wco_ledger::{Books, Money, Side, SourceFile, Table};
+use wco_ledger::{Books, FindingCode, Money, Side, SourceFile, Table};
 use wco_report::{FileReading, Reading};
 
 use super::Workspace;
@@ -70,7 +70,7 @@ async fn read(environment: Environment, shelf: Shelf) -> Result<Reading, Error> 
         (reading.currency, reading.as_of) = (Some(books.currency()), Some(books.as_of));
         (reading.minimum_cash, reading.findings) = (Some(books.settings.minimum_cash), books.findings);
         // Those rows are listed already, and no report has left them out yet.
-        reading.findings.retain(|finding| finding.code != "skipped_rows");
+        reading.findings.retain(|finding| finding.code != FindingCode::SkippedRows);
     }
     Ok(reading)
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use tokio::sync::watch;
 use tokio::time::sleep;
 use uuid::Uuid;
-use wco_ledger::Provider;
+use wco_ledger::{FindingCode, Provider};
 use wco_report::{Activity, Agent, Job, JobKind, JobState, RunId};
 
 use super::Service;
@@ -127,7 +127,7 @@ impl Service {
         if report.saved || self.is_stored(job, run).await? {
             return Ok(());
         }
-        let why = report.findings.into_iter().find(|finding| finding.code == "not_saved");
+        let why = report.findings.into_iter().find(|finding| finding.code == FindingCode::NotSaved);
         Err(Fault::Unavailable.saying(why.map(|finding| finding.message).unwrap_or_default()))
     }
 

@@ -6,7 +6,7 @@ mod summary;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use wco_ledger::{Date, Finding, Level, Money, words};
+use wco_ledger::{Date, Finding, FindingCode, Level, Money, words};
 use wco_report::treasury::{AccountDay, AccountPosition, FlowKind, Gap, Plan, Pool, TransferState};
 
 use crate::gauge::{Gauge, Kind};
@@ -202,18 +202,18 @@ fn missing(position: &Position<'_>, desk: &Desk, plan: &Plan, after: &[Gauge]) -
 /// With those of the books that bear on balances and their days.
 fn findings(position: &Position<'_>, is_stale: bool) -> Vec<Finding> {
     let books = position.books();
-    let bears = |it: &&Finding| {
+    let is_relevant = |it: &&Finding| {
         it.level == Level::Error
-            || (it.code.contains("stale") && !is_stale)
-            || ["account", "statement", "dates_differ", "old_rates"].iter().any(|part| it.code.contains(part))
+            || (it.code == FindingCode::StaleBooks && !is_stale)
+            || it.code.is_about_balances()
     };
     let stale = format!(
         "The books stand at {}, and the plan starts there. Nothing can be proposed from them.",
         words::date(books.as_of)
     );
     is_stale
-        .then(|| Finding::warning("stale_books", stale))
+        .then(|| Finding::warning(FindingCode::StaleBooks, stale))
         .into_iter()
-        .chain(books.findings.iter().filter(bears).cloned())
+        .chain(books.findings.iter().filter(is_relevant).cloned())
         .collect()
 }

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use askama::Template;
 use axum::response::Html;
-use wco_ledger::{Level, words};
+use wco_ledger::{FindingCode, Level, words};
 use wco_orchestrator::OpenRun;
 use wco_report::{Job, JobKind, Member, Report, Role};
 
@@ -128,8 +128,11 @@ impl Frame<'_> {
                 Some(("/data", "Supply newer files")),
             );
         }
-        if let Some(stale) =
-            report.findings.iter().find(|it| it.code == "stale_books").filter(|_| stale_days.is_none())
+        if let Some(stale) = report
+            .findings
+            .iter()
+            .find(|it| it.code == FindingCode::StaleBooks)
+            .filter(|_| stale_days.is_none())
         {
             flag(true, "A stale file.", &stale.message, Some(("/data", "See the files")));
         }
