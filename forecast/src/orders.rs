@@ -40,7 +40,6 @@ impl Forecaster<'_> {
         let (profile, due) = (party.map(|party| &self.profiles[party.index()]), due.max(issued));
         if let Some(placer) = self.placer.as_mut().filter(|_| owed.is_positive()) {
             let has_offer = self.side == Side::Payable && profile.is_some_and(|it| it.offer.is_some());
-            let party = party.map_or(Claim::NEW_PARTY, |party| party.index() as u32);
             let claim = Claim { party, issued, due, amount: owed.to_f64(), has_offer };
             return placer.flows(&claim, owed, placer.learned.modelled(&claim));
         }

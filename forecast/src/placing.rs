@@ -28,7 +28,8 @@ impl<'a> Placer<'a> {
     pub fn flows(&mut self, claim: &Claim, owed: Money, modelled: Chances) -> Vec<Flow> {
         let whole = |date| vec![Flow { date, amount: self.side.cash(owed) }];
         // How late we pay others is no reason to count on a new supplier's patience.
-        let is_new_supplier = self.side == Side::Payable && self.learned.days.habit(claim.party).is_none();
+        let is_new_supplier = self.side == Side::Payable
+            && claim.party.and_then(|party| self.learned.days.habit(party)).is_none();
         if let Some(day) = is_new_supplier.then_some(claim.due).or(self.learned.fixed_day(claim)) {
             return whole(self.horizon.settle(day));
         }

@@ -2,6 +2,7 @@
 //! the ledger's own past errors, which are far wider than independent invoices would make them.
 
 use statrs::statistics::{Data, OrderStatistics};
+use wco_ledger::PartyId;
 
 use crate::WEEKS;
 
@@ -60,7 +61,7 @@ pub(crate) fn running(weekly: &Weekly) -> Weekly {
 /// Sums over open documents, which must come party by party.
 #[derive(Default)]
 pub(crate) struct OpenVariance {
-    party: u32,
+    party: Option<PartyId>,
     /// The sums of the current party's standard deviations.
     deviations: Variances,
     total: Variances,
@@ -68,7 +69,7 @@ pub(crate) struct OpenVariance {
 
 impl OpenVariance {
     /// A document is paid whole in one week, so a chance p gives a variance of amount² × p × (1 − p).
-    pub fn add(&mut self, party: u32, amount: f64, chances: &Weekly) {
+    pub fn add(&mut self, party: Option<PartyId>, amount: f64, chances: &Weekly) {
         if party != self.party {
             *self = OpenVariance { party, deviations: Variances::default(), total: self.total() };
         }
@@ -189,6 +190,8 @@ fn persistence(errors: &[(usize, f64)]) -> f64 {
 
 #[cfg(test)]
 mod tests {
+    use wco_ledger::Id;
+
     use super::*;
 
     #[test]
@@ -198,7 +201,7 @@ mod tests {
         // 2 × 50² alone, and 2 × 0.3 × 50² more for moving together.
         for (parties, expected) in [([1, 1], 6500.0), ([1, 2], 5000.0)] {
             let mut variance = OpenVariance::default();
-            parties.into_iter().for_each(|party| variance.add(party, 100.0, &chances));
+            parties.into_iter().for_each(|party| variance.add(Some(PartyId::at(party)), 100.0, &chances));
             assert!((variance.total().weekly[0] - expected).abs() < 1e-9);
         }
     }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use wco_ledger::{Document, Id, Side, words};
+use wco_ledger::{Document, Side, words};
 use wco_report::{ExpectedDocument, HistoryLevel, Method, PaymentTiming};
 
 use crate::learned::Learned;
@@ -100,7 +100,7 @@ fn how_learned(learned: &Learned) -> String {
 }
 
 fn why_learned(learned: &Learned, side: Side, document: &Document) -> String {
-    let party = document.party.index() as u32;
+    let party = document.party;
     match (learned.method, learned.days.habit(party)) {
         (_, None) if side == Side::Payable => "due date, with no payment in the last year".into(),
         (Method::DueDate, _) => "due date".into(),

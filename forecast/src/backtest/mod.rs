@@ -96,8 +96,8 @@ impl Past {
 /// A credit note that the ledger closed on a day made that day's cash smaller.
 fn paid(ledger: &Ledger, record: &Record, since: Date) -> Vec<Paid> {
     let payments = record.pieces.iter().filter_map(|piece| {
-        let open_from = piece.claim.issued.max(piece.watched_from - 1);
-        Some(Paid { on: piece.paid_on()?, open_from, amount: piece.claim.amount })
+        let open_from = piece.issued.max(piece.watched_from - 1);
+        Some(Paid { on: piece.paid_on()?, open_from, amount: piece.amount })
     });
     let credits =
         ledger.documents.iter().filter(|it| it.amount.is_negative() && record.level == HistoryLevel::History);

@@ -1,10 +1,11 @@
 //! The day within a week on which a party is likeliest to pay.
 
 use jiff::civil::Weekday;
-use wco_ledger::{Books, Date};
+use wco_ledger::{Books, Date, Id, PartyId};
 use wco_report::HistoryLevel;
 
 use super::Claim;
+use super::features::WEEKS_AHEAD;
 use super::record::Record;
 use crate::{DAYS, WEEKS, YEAR_DAYS};
 
@@ -18,8 +19,8 @@ const LEAST_SCATTER_DAYS: f64 = 0.5;
 #[derive(Clone, Debug)]
 pub(crate) struct Days {
     first: Date,
-    /// For each day of the horizon: its weekday and day of the month, both from 0; none if it is closed.
-    open: [Option<(usize, usize)>; DAYS],
+    /// For each day to come: its weekday and day of the month, both from 0; none if it is closed.
+    open: [Option<(usize, usize)>; 7 * WEEKS_AHEAD],
     pool: Habit,
     parties: Vec<Habit>,
 }
@@ -44,9 +45,9 @@ impl Days {
         let (first, calendar) = (books.as_of + 1, &books.settings.calendar);
         let places: Vec<_> = (0..YEAR_DAYS).map(|ago| place(books.as_of - ago)).collect();
         let (mut pool, mut parties) = (Habit::default(), vec![Habit::default(); record.parties()]);
-        for (claim, day) in record.pieces.iter().filter_map(|piece| Some((&piece.claim, piece.paid_on()?))) {
+        for (claim, day) in record.pieces.iter().filter_map(|piece| Some((piece, piece.paid_on()?))) {
             let Some(&(weekday, day_of_month)) = places.get((books.as_of - day) as usize) else { continue };
-            for habit in [&mut pool, &mut parties[claim.party as usize]] {
+            for habit in [&mut pool, &mut parties[claim.party.index()]] {
                 let late = f64::from(day - claim.due);
                 (habit.count, habit.late) =
                     (habit.count + 1.0, [habit.late[0] + late, habit.late[1] + late * late]);
@@ -67,8 +68,11 @@ impl Days {
     /// How likely each day of a week is, given payment in that week: by the party's weekdays, its days
     /// of the month and its usual lateness. They add up to one, or to nothing if the whole week is closed.
     pub fn shares(&self, claim: &Claim, week: usize) -> [f64; 7] {
-        let habit =
-            self.parties.get(claim.party as usize).filter(|habit| habit.count > 0.0).unwrap_or(&self.pool);
+        let habit = claim
+            .party
+            .and_then(|party| self.parties.get(party.index()))
+            .filter(|habit| habit.count > 0.0)
+            .unwrap_or(&self.pool);
         let (usual, scatter) = habit.lateness();
         let earliest =
             if claim.has_offer { claim.due } else { claim.issued }.min(self.first + 7 * week as i32 + 6);
@@ -105,13 +109,13 @@ impl Days {
     }
 
     /// Since its last payment, if that was within a year.
-    pub fn days_silent(&self, party: u32) -> Option<i32> {
-        Some(self.first - 1 - self.parties.get(party as usize)?.last_paid?)
+    pub fn days_silent(&self, party: PartyId) -> Option<i32> {
+        Some(self.first - 1 - self.parties.get(party.index())?.last_paid?)
     }
 
     /// The last year's payments, their mean days late, and the weekday of the party's run if it has one.
-    pub fn habit(&self, party: u32) -> Option<(usize, f64, Option<Weekday>)> {
-        let habit = self.parties.get(party as usize).filter(|habit| habit.count > 0.0)?;
+    pub fn habit(&self, party: PartyId) -> Option<(usize, f64, Option<Weekday>)> {
+        let habit = self.parties.get(party.index()).filter(|habit| habit.count > 0.0)?;
         let is_run =
             |&count: &f32| habit.count >= RUN_PAYMENTS && f64::from(count) >= RUN_SHARE * habit.count;
         let run = habit

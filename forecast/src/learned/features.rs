@@ -7,23 +7,24 @@ use wco_ledger::{Calendar, Date};
 
 use super::parties::{Known, Parties};
 use super::record::{Piece, Record};
-use crate::WEEKS;
 
 pub(super) const WEEKS_OF_HISTORY: i32 = 104;
+/// Enough for an invoice of week 13 on a year's terms, paid 13 weeks late.
+pub(super) const WEEKS_AHEAD: usize = 80;
 
 /// Weeks counted from the books' date, so that week 0 is the forecast's first and history is below it.
 #[derive(Clone, Debug)]
 pub(crate) struct Weeks {
     as_of: Date,
     calendar: Calendar,
-    /// From the first week of history to the last of the forecast: its last day's place in the month,
+    /// From the first week of history to the last that is forecast: its last day's place in the month,
     /// and how many business days it has.
     facts: Vec<(i32, u32)>,
 }
 
 impl Weeks {
     pub fn around(as_of: Date, calendar: &Calendar) -> Weeks {
-        let facts = (-WEEKS_OF_HISTORY..WEEKS as i32).map(|week| {
+        let facts = (-WEEKS_OF_HISTORY..WEEKS_AHEAD as i32).map(|week| {
             let end = as_of + 7 * (week + 1);
             (end.day() - 1, (end - 6).through(end).filter(|&day| calendar.is_open(day)).count() as u32)
         });
@@ -150,8 +151,7 @@ impl Rows {
     }
 
     fn of(record: &Record, weeks: &Weeks, pairs: &[(&Piece, i32)]) -> Rows {
-        let mean_root =
-            pairs.iter().map(|(piece, _)| piece.claim.amount.sqrt()).sum::<f64>() / pairs.len() as f64;
+        let mean_root = pairs.iter().map(|(piece, _)| piece.amount.sqrt()).sum::<f64>() / pairs.len() as f64;
         let is_paid =
             |&(piece, week): &(&Piece, i32)| piece.paid_on().is_some_and(|day| weeks.of(day) == week);
         let parties = Arc::new(Parties::of(record, weeks));
@@ -159,14 +159,14 @@ impl Rows {
         for &(piece, week) in pairs {
             columns
                 .iter_mut()
-                .zip(cells(&parties.known(&piece.claim, week), weeks, week))
+                .zip(cells(&parties.known(&piece.claim(), week), weeks, week))
                 .for_each(|(column, cell)| column.push(cell));
         }
         Rows {
             parties,
             week: pairs.iter().map(|&(_, week)| week).collect(),
             paid: pairs.iter().map(|pair| f32::from(is_paid(pair))).collect(),
-            weight: pairs.iter().map(|(piece, _)| (piece.claim.amount.sqrt() / mean_root) as f32).collect(),
+            weight: pairs.iter().map(|(piece, _)| (piece.amount.sqrt() / mean_root) as f32).collect(),
             cells: columns,
         }
     }

@@ -55,20 +55,23 @@ impl Hazard {
     }
 
     pub fn chances(&self, claim: &Claim, weeks: &Weeks, from: i32) -> Chances {
-        blend([(1.0, self)].into_iter(), claim, weeks, from)
+        let mut chances = [0.0; WEEKS];
+        blend([(1.0, self)].into_iter(), claim, weeks, from, &mut chances);
+        chances
     }
 }
 
-/// For the 13 weeks from the week `from`, by weighted models that were fitted to the same rows. A claim that
+/// Fills `chances`, which start at the week `from`, by weighted models that were fitted to the same rows. A claim that
 /// is issued later is paid no sooner.
 pub(super) fn blend<'a>(
     models: impl Iterator<Item = (f64, &'a Hazard)> + Clone,
     claim: &Claim,
     weeks: &Weeks,
     from: i32,
-) -> Chances {
-    let (mut chances, mut unpaid) = ([0.0; WEEKS], [0.0; Style::ALL.len()]);
-    let Some((_, Hazard { parties, .. })) = models.clone().next() else { return chances };
+    chances: &mut [f64],
+) {
+    let mut unpaid = [0.0; Style::ALL.len()];
+    let Some((_, Hazard { parties, .. })) = models.clone().next() else { return };
     let known = parties.known(claim, from);
     unpaid.iter_mut().zip(models.clone()).for_each(|(unpaid, (weight, _))| *unpaid = weight);
     let issued = weeks.of(claim.issued.max(known.claim.issued)) + parties.unseen_weeks;
@@ -84,7 +87,7 @@ pub(super) fn blend<'a>(
             break;
         }
     }
-    chances
+    claim.defer_to_due_date(chances, weeks, from);
 }
 
 impl<'a> Fit<'a> {

@@ -6,14 +6,14 @@ use std::collections::BTreeMap;
 
 use wco_ledger::{Books, Date, Id, Ledger, Names, PartyId, Side};
 
-use super::record::{Claim, Piece};
+use super::record::Piece;
 use super::sample::scatter;
 
 /// Across a longer gap, the week of a payment is a guess, and a replay would be scored against guesses.
 pub const LONGEST_GAP_DAYS: i32 = 17;
 
 /// A party, a number and an issue date.
-type Key<'a> = (u32, &'a str, Date);
+type Key<'a> = (PartyId, &'a str, Date);
 
 pub(super) fn pieces(books: &Books, ledger: &Ledger, side: Side) -> Vec<Piece> {
     let earlier =
@@ -42,18 +42,13 @@ pub(super) fn pieces(books: &Books, ledger: &Ledger, side: Side) -> Vec<Piece> {
             }
             let still = open.get_mut(&key).map(|now| {
                 now.watched_from = piece.watched_from;
-                now.claim.amount
+                now.amount
             });
-            let amount = piece.claim.amount - still.unwrap_or(0.0);
+            let amount = piece.amount - still.unwrap_or(0.0);
             if amount > 0.0 {
                 // Any day in the gap is as likely as another, and one fixed day would look like a payment run.
                 let day = before + 1 + (scatter(pieces.len()) * f64::from(date - before)) as i32;
-                pieces.push(Piece {
-                    claim: Claim { amount, ..piece.claim },
-                    ended: Some(day),
-                    is_paid: true,
-                    ..piece
-                });
+                pieces.push(Piece { amount, ended: Some(day), is_paid: true, ..piece });
             }
         }
         (watched, before) = (open, date);
@@ -69,16 +64,14 @@ fn open_in<'a>(
     date: Date,
     parties: &mut Names<PartyId>,
 ) -> BTreeMap<Key<'a>, Piece> {
-    let numbers: Vec<_> =
-        ledger.parties.iter().map(|(_, name)| parties.intern(name).index() as u32).collect();
+    let numbers: Vec<_> = ledger.parties.iter().map(|(_, name)| parties.intern(name)).collect();
     let mut open = BTreeMap::<Key, Piece>::new();
     for (_, document) in ledger.open().filter(|(_, document)| document.open.is_positive()) {
-        let claim =
-            Claim { party: numbers[document.party.index()], ..Claim::of(ledger, side, document, 0.0) };
-        let new = Piece { claim, watched_from: date + 1, ended: None, is_paid: false };
-        let piece = open.entry((claim.party, &document.number, document.issued)).or_insert(new);
-        piece.claim.amount += document.open.to_f64();
-        piece.claim.due = piece.claim.due.min(document.due);
+        let party = numbers[document.party.index()];
+        let new = Piece { party, watched_from: date + 1, ..Piece::open(ledger, side, document, 0.0) };
+        let piece = open.entry((party, &document.number, document.issued)).or_insert(new);
+        piece.amount += document.open.to_f64();
+        piece.due = piece.due.min(document.due);
     }
     open
 }

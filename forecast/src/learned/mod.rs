@@ -27,6 +27,7 @@ pub(crate) use unbilled::Mix;
 
 use crate::spread::Calibration;
 use crate::{DAYS, WEEKS};
+use features::WEEKS_AHEAD;
 use hazard::Hazard;
 
 /// The chance that a claim is paid in each of 13 weeks.
@@ -46,6 +47,8 @@ pub(crate) struct Learned {
     pub calibration: Calibration,
     pub days: Days,
     pub mix: Mix,
+    side: Side,
+    recent: Vec<Claim>,
     weeks: Weeks,
     /// Their weights add up to one.
     models: Vec<(f64, Hazard)>,
@@ -73,6 +76,7 @@ impl Learned {
         let rows = replayed.is_some().then(|| features::Rows::by_party(&training, &weeks));
         let refit =
             |model: Hazard| rows.as_ref().map(|rows| Hazard::fitted(model.style, rows)).unwrap_or(model);
+        let recent = unbilled::recent(&record, books.as_of);
         Some(Learned {
             level: record.level,
             payments: record.payments(),
@@ -80,7 +84,9 @@ impl Learned {
             errors,
             calibration,
             days: Days::of(&record, books),
-            mix: Mix::at(&record, books.as_of, unbilled::FORECAST_SAMPLE),
+            mix: Mix::of(&recent, unbilled::FORECAST_SAMPLE),
+            side,
+            recent,
             models: kept.into_par_iter().map(|(weight, model)| (weight / total, refit(model))).collect(),
             simple: Simple::at(&training, &weeks, 0),
             weeks,
@@ -89,8 +95,62 @@ impl Learned {
 
     /// By the models, whichever method was chosen: a simple one knows nothing of its own doubt.
     pub fn modelled(&self, claim: &Claim) -> Chances {
-        let models = self.models.iter().map(|(weight, model)| (*weight, model));
-        claim.undiscounted(hazard::blend(models, claim, &self.weeks, 0), &self.weeks, 0)
+        let mut chances = [0.0; WEEKS];
+        self.fill(Method::Learned, claim, &mut chances);
+        chances
+    }
+
+    fn fill(&self, method: Method, claim: &Claim, chances: &mut [f64]) {
+        if method == Method::Learned {
+            let models = self.models.iter().map(|(weight, model)| (*weight, model));
+            hazard::blend(models, claim, &self.weeks, 0, chances);
+        } else {
+            self.simple.fill(method, claim, &self.weeks, chances);
+        }
+    }
+
+    /// The claims that future business is expected to resemble: those of the last 26 weeks, capped at the
+    /// one-off ceiling and moved to any new terms. In the order of their parties.
+    #[allow(dead_code)]
+    pub fn recent(&self) -> &[Claim] {
+        &self.recent
+    }
+
+    /// The chance of payment on each business day, for a claim that is issued within the 13 weeks. In date order,
+    /// up to 13 weeks after it is due. A bill's chances add up to one. Payment runs are left to the caller.
+    #[allow(dead_code)]
+    pub fn payment_days(&self, claim: &Claim) -> Vec<(Date, f64)> {
+        if let Some(day) = self.fixed_day(claim) {
+            return vec![(self.weeks.business_day(day.max(claim.issued)), 1.0)];
+        }
+        let last_week = self.weeks.of(claim.due.max(claim.issued)) + WEEKS as i32;
+        let count = usize::try_from(last_week + 1).unwrap_or(0).min(WEEKS_AHEAD);
+        let mut chances = [0.0; WEEKS_AHEAD];
+        self.fill(self.method, claim, &mut chances[..count]);
+
+        let mut days = Vec::with_capacity(5 * WEEKS);
+        // A week with no business day left passes its chance on to the next.
+        let mut waiting = 0.0;
+        for (week, chance) in chances[..count].iter().enumerate() {
+            waiting += chance;
+            if waiting > 0.0 {
+                let before = days.len();
+                let shares = self.days.shares(claim, week).into_iter().zip(1..);
+                let possible = shares.filter(|&(share, _)| share > 0.0);
+                days.extend(
+                    possible.map(|(share, day)| (self.weeks.eve(week as i32) + day, waiting * share)),
+                );
+                if days.len() > before {
+                    waiting = 0.0;
+                }
+            }
+        }
+        let rest = 1.0 - days.iter().map(|(_, chance)| chance).sum::<f64>();
+        if self.side == Side::Payable && rest > 0.0 {
+            let end = (self.weeks.eve(count as i32) + 1).max(claim.due).max(claim.issued);
+            days.push((self.weeks.business_day(end), rest));
+        }
+        days
     }
 
     /// By the chosen method, given what [`Learned::modelled`] says.

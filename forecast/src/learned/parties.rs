@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use wco_ledger::Id;
 use wco_report::HistoryLevel;
 
 use super::record::Record;
@@ -48,13 +49,13 @@ impl Parties {
         let mut each = vec![(shared_slot, Vec::new()); record.parties()];
         for (slot, pieces) in (0..).zip(ranked) {
             let paid = pieces.iter().filter_map(|piece| {
-                let (day, claim) = (piece.paid_on()?, &piece.claim);
-                Some((weeks.of(day), day - claim.due, claim.terms()))
+                let day = piece.paid_on()?;
+                Some((weeks.of(day), day - piece.due, piece.claim().terms()))
             });
-            each[pieces[0].claim.party as usize] = (shared_slot.min(slot), habits(paid.collect()));
+            each[pieces[0].party.index()] = (shared_slot.min(slot), habits(paid.collect()));
         }
         let mut terms: Vec<_> =
-            record.pieces.iter().filter(|piece| piece.is_paid).map(|piece| piece.claim.terms()).collect();
+            record.pieces.iter().filter(|piece| piece.is_paid).map(|piece| piece.claim().terms()).collect();
         let middle = terms.len() / 2;
         let usual_terms = if terms.is_empty() { 0 } else { *terms.select_nth_unstable(middle).1 };
         Parties {
@@ -68,7 +69,7 @@ impl Parties {
     /// Age says nothing of terms that a party has never paid on. So such a claim keeps its due date, and
     /// is read as if it had been issued on the nearest terms that are known.
     pub fn known(&self, claim: &Claim, week: i32) -> Known {
-        let party = self.each.get(claim.party as usize);
+        let party = claim.party.and_then(|party| self.each.get(party.index()));
         let habit =
             party.and_then(|(_, habits)| habits[..habits.partition_point(|&(from, _)| from <= week)].last());
         let (shortest, longest) =

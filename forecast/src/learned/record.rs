@@ -1,10 +1,10 @@
 //! The evidence: each amount that was owed, and how it ended, if it has.
 
-use wco_ledger::{Books, Date, Document, DocumentId, Id, Ledger, Side};
+use wco_ledger::{Books, Date, Document, DocumentId, Id, Ledger, PartyId, Side};
 use wco_report::HistoryLevel;
 
 use super::features::WEEKS_OF_HISTORY;
-use super::{Chances, Settlements, Weeks, inferred};
+use super::{Settlements, Weeks, inferred};
 
 /// Fewer dated payments than this, or a shorter span of them, is too little to learn from.
 pub(crate) const LEAST_PAYMENTS: usize = 50;
@@ -15,8 +15,8 @@ const MOST_UNDATED_SHARE: f64 = 0.5;
 /// An amount owed, with all that a method may know of it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Claim {
-    /// Its place in the ledger's parties. Any other number is a party with no history.
-    pub party: u32,
+    /// None for a party that the ledger does not know.
+    pub party: Option<PartyId>,
     pub issued: Date,
     pub due: Date,
     pub amount: f64,
@@ -24,9 +24,15 @@ pub(crate) struct Claim {
     pub has_offer: bool,
 }
 
+/// One amount of a ledger's history, and how it ended. It repeats the fields of a [`Claim`], since holding one
+/// would make a large ledger's record a fifth larger.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Piece {
-    pub claim: Claim,
+    pub party: PartyId,
+    pub issued: Date,
+    pub due: Date,
+    pub amount: f64,
+    pub has_offer: bool,
     /// The first day on which it could have been seen to be paid.
     pub watched_from: Date,
     /// None while it is open. An open one is evidence too, or lateness would be understated.
@@ -74,9 +80,8 @@ impl Record {
             (Settlements::of(ledger), Vec::with_capacity(ledger.documents.len()), 0);
         for (at, document) in ledger.documents.iter().enumerate().filter(|(_, it)| it.amount.is_positive()) {
             let mut add = |amount, ended: Option<Date>, is_paid| {
-                let (claim, ended) =
-                    (Claim::of(ledger, side, document, amount), ended.map(|day| day.max(document.issued)));
-                pieces.push(Piece { claim, watched_from: document.issued, ended, is_paid });
+                let ended = ended.map(|day| day.max(document.issued));
+                pieces.push(Piece { ended, is_paid, ..Piece::open(ledger, side, document, amount) });
             };
             settlements.each(DocumentId::at(at), |settled| match settled.date {
                 Some(date) => add(settled.amount.to_f64(), Some(date), settled.is_cash),
@@ -94,7 +99,7 @@ impl Record {
 
     fn checked(level: HistoryLevel, mut pieces: Vec<Piece>, as_of: Date) -> Option<Record> {
         let first_day = pieces.iter().filter_map(Piece::paid_on).min()?;
-        pieces.sort_by_key(|piece| piece.claim.party);
+        pieces.sort_by_key(|piece| piece.party);
         let record = Record { level, pieces, first_day, last_day: as_of };
         (record.payments() >= LEAST_PAYMENTS && as_of - first_day >= LEAST_DAYS).then_some(record)
     }
@@ -109,51 +114,58 @@ impl Record {
     }
 
     pub fn by_party(&self) -> impl Iterator<Item = &[Piece]> {
-        self.pieces.chunk_by(|a, b| a.claim.party == b.claim.party)
+        self.pieces.chunk_by(|a, b| a.party == b.party)
     }
 
     /// An open amount counts for no more than the largest that was ever paid. Otherwise one large, stale
     /// invoice, missed in every replayed week, would choose the method for all the rest.
     pub fn within_experience(mut self) -> Record {
-        let largest = self
-            .pieces
-            .iter()
-            .filter(|piece| piece.is_paid)
-            .map(|piece| piece.claim.amount)
-            .fold(0.0, f64::max);
-        self.pieces.iter_mut().for_each(|piece| piece.claim.amount = piece.claim.amount.min(largest));
+        let largest =
+            self.pieces.iter().filter(|piece| piece.is_paid).map(|piece| piece.amount).fold(0.0, f64::max);
+        self.pieces.iter_mut().for_each(|piece| piece.amount = piece.amount.min(largest));
         self
     }
 
     /// One more than the highest party's number.
     pub fn parties(&self) -> usize {
-        self.pieces.last().map_or(0, |piece| piece.claim.party as usize + 1)
+        self.pieces.last().map_or(0, |piece| piece.party.index() + 1)
     }
 }
 
 impl Piece {
+    pub(super) fn open(ledger: &Ledger, side: Side, document: &Document, amount: f64) -> Piece {
+        let Claim { issued, due, has_offer, .. } = Claim::of(ledger, side, document, amount);
+        Piece {
+            party: document.party,
+            issued,
+            due,
+            amount,
+            has_offer,
+            watched_from: issued,
+            ended: None,
+            is_paid: false,
+        }
+    }
+
+    pub fn claim(&self) -> Claim {
+        let Piece { party, issued, due, amount, has_offer, .. } = *self;
+        Claim { party: Some(party), issued, due, amount, has_offer }
+    }
+
     pub fn paid_on(&self) -> Option<Date> {
         self.ended.filter(|_| self.is_paid)
     }
 
     /// At the close of that day.
     pub fn was_open(&self, on: Date) -> bool {
-        self.claim.issued <= on && self.watched_from <= on + 1 && self.ended.is_none_or(|ended| ended > on)
+        self.issued <= on && self.watched_from <= on + 1 && self.ended.is_none_or(|ended| ended > on)
     }
 }
 
 impl Claim {
-    pub const NEW_PARTY: u32 = u32::MAX;
-
     pub fn of(ledger: &Ledger, side: Side, document: &Document, amount: f64) -> Claim {
         let has_offer = side == Side::Payable && ledger.discounts(document).next().is_some();
-        Claim {
-            party: document.party.index() as u32,
-            issued: document.issued,
-            due: document.due,
-            amount,
-            has_offer,
-        }
+        Claim { party: Some(document.party), issued: document.issued, due: document.due, amount, has_offer }
     }
 
     /// In days.
@@ -163,18 +175,17 @@ impl Claim {
 
     /// Paying early is how a discount is taken, and the base forecast takes none, so such a bill waits
     /// until it is due. `chances` start at the week `from`.
-    pub(super) fn undiscounted(&self, mut chances: Chances, weeks: &Weeks, from: i32) -> Chances {
+    pub(super) fn defer_to_due_date(&self, chances: &mut [f64], weeks: &Weeks, from: i32) {
         if self.has_offer {
             let due = usize::try_from(weeks.of(self.due) - from).unwrap_or(0);
             let early: f64 = chances.iter_mut().take(due).map(std::mem::take).sum();
             chances.iter_mut().skip(due).take(1).for_each(|chance| *chance += early);
         }
-        chances
     }
 
     /// A bill is paid whole, in the week by which that is as likely as not. An overdue one is still
     /// owed however long such bills have lain, so without such a week it is paid at once.
-    pub(super) fn median_week(&self, chances: &Chances, weeks: &Weeks, from: i32) -> Option<usize> {
+    pub(super) fn median_week(&self, chances: &[f64], weeks: &Weeks, from: i32) -> Option<usize> {
         let mut so_far = 0.0;
         let median = chances.iter().position(|chance| {
             so_far += chance;

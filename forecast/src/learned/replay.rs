@@ -52,9 +52,7 @@ pub(super) fn replay(record: &Record, side: Side, weeks: &Weeks) -> Replay {
         let mut fit = Fit::new(style, &rows);
         let mut forecast = |origin: &Origin| {
             fit.take(rows.week.partition_point(|&week| week < origin.from), origin.from);
-            origin.forecast(side, weeks, |claim| {
-                claim.undiscounted(fit.model.chances(claim, weeks, origin.from), weeks, origin.from)
-            })
+            origin.forecast(side, weeks, |claim| fit.model.chances(claim, weeks, origin.from))
         };
         let forecasts: Vec<_> = origins.iter().map(&mut forecast).collect();
         fit.take(rows.week.len(), 0);
@@ -140,21 +138,20 @@ impl Origin {
         let (today, mut open, mut actual) = (weeks.eve(from), Vec::new(), Cash::default());
         for piece in &record.pieces {
             let was_open = piece.was_open(today);
-            open.extend(was_open.then_some(piece.claim));
+            open.extend(was_open.then_some(piece.claim()));
             let cash = if was_open { &mut actual.from_open } else { &mut actual.from_later };
             let week = piece.paid_on().and_then(|day| usize::try_from(weeks.of(day) - from).ok());
             if let Some(paid) = week.and_then(|week| cash.get_mut(week)) {
-                *paid += piece.claim.amount;
+                *paid += piece.amount;
             }
         }
         let standing =
             record.pieces.iter().filter(|piece| piece.is_paid || piece.ended.is_none_or(|day| day > today));
-        let daily =
-            Invoicing::of(standing.map(|piece| (piece.claim.issued, piece.claim.amount)), today).daily();
+        let daily = Invoicing::of(standing.map(|piece| (piece.issued, piece.amount)), today).daily();
         Origin {
             from,
             open,
-            mix: Mix::at(record, today, unbilled::REPLAY_SAMPLE),
+            mix: Mix::of(&unbilled::recent(record, today), unbilled::REPLAY_SAMPLE),
             invoiced: [7.0 * daily; WEEKS],
             actual,
         }

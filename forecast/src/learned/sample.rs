@@ -4,6 +4,8 @@
 
 use std::borrow::Cow;
 
+use wco_ledger::{Id, PartyId};
+
 use super::Weeks;
 use super::record::{Piece, Record};
 
@@ -29,19 +31,14 @@ pub(super) fn for_replay(record: &Record, weeks: &Weeks) -> Option<Record> {
     if parties.iter().map(|(_, rows)| rows).sum::<usize>() <= WHOLE_REPLAY_ROWS {
         return None;
     }
-    parties.sort_by(|a, b| {
-        scatter(a.0[0].claim.party as usize).total_cmp(&scatter(b.0[0].claim.party as usize))
-    });
+    parties.sort_by(|a, b| scatter(a.0[0].party.index()).total_cmp(&scatter(b.0[0].party.index())));
     let (mut pieces, mut total) = (Vec::new(), 0);
     for (party, (own, rows)) in parties.into_iter().enumerate() {
         if party >= LEAST_REPLAYED_PARTIES && total + rows > REPLAY_ROWS {
             break;
         }
         total += rows;
-        pieces.extend(own.iter().copied().map(|mut piece| {
-            piece.claim.party = party as u32;
-            piece
-        }));
+        pieces.extend(own.iter().map(|piece| Piece { party: PartyId::at(party), ..*piece }));
     }
     let chosen = Record { pieces, ..*record };
     Some(thinned(&chosen, weeks, REPLAY_ROWS).unwrap_or(chosen))

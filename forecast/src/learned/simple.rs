@@ -4,8 +4,8 @@ use wco_ledger::Date;
 use wco_report::Method;
 
 use super::record::Record;
-use super::{Chances, Claim, Weeks};
-use crate::{WEEKS, YEAR_DAYS};
+use super::{Claim, Weeks};
+use crate::YEAR_DAYS;
 
 const EARLIEST_WEEK: i32 = -14;
 const LATEST_WEEK: i32 = 26;
@@ -27,7 +27,7 @@ impl Simple {
     pub fn at(record: &Record, weeks: &Weeks, from: i32) -> Simple {
         let (today, mut delays, mut buckets) = (weeks.eve(from), [0.0; 2], [[0.0; 2]; BUCKETS]);
         for piece in &record.pieces {
-            let (claim, paid_on) = (&piece.claim, piece.paid_on().filter(|&day| day <= today));
+            let (claim, paid_on) = (&piece.claim(), piece.paid_on().filter(|&day| day <= today));
             if let Some(day) = paid_on.filter(|&day| today - day < YEAR_DAYS) {
                 delays = [delays[0] + claim.amount * f64::from(day - claim.due), delays[1] + claim.amount];
             }
@@ -51,19 +51,26 @@ impl Simple {
         }
     }
 
-    pub fn chances(&self, method: Method, claim: &Claim, weeks: &Weeks) -> Chances {
-        let mut chances = [0.0; WEEKS];
+    /// Fills `chances`, which must be zero, for as many weeks as it has.
+    pub fn fill(&self, method: Method, claim: &Claim, weeks: &Weeks, chances: &mut [f64]) {
         if let Some(day) = self.day(method, claim) {
             let week = weeks.of(weeks.business_day(day.max(weeks.eve(self.from) + 1))) - self.from;
             chances.iter_mut().skip(week as usize).take(1).for_each(|chance| *chance = 1.0);
-            return chances;
+            return;
         }
-        let (issued, mut unpaid) = (weeks.of(claim.issued), 1.0);
+        let issued = weeks.of(claim.issued);
+        let mut unpaid = 1.0;
         for (chance, week) in chances.iter_mut().zip(self.from..).filter(|&(_, week)| week >= issued) {
             *chance = unpaid * self.aging[bucket(claim, weeks, week)];
             unpaid -= *chance;
         }
-        claim.undiscounted(chances, weeks, self.from)
+        claim.defer_to_due_date(chances, weeks, self.from);
+    }
+
+    pub fn chances(&self, method: Method, claim: &Claim, weeks: &Weeks) -> super::Chances {
+        let mut chances = [0.0; crate::WEEKS];
+        self.fill(method, claim, weeks, &mut chances);
+        chances
     }
 }
 

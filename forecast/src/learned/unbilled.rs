@@ -21,24 +21,26 @@ pub(crate) struct Mix {
     pub lump: f64,
 }
 
+/// The last 26 weeks' claims as they would be issued again, in the order of their parties.
+pub(super) fn recent(record: &Record, today: Date) -> Vec<Claim> {
+    let mut recent = Vec::new();
+    for pieces in record.by_party() {
+        let first = recent.len();
+        let own = pieces.iter().filter(|piece| (0..RECENT_DAYS).contains(&(today - piece.issued)));
+        recent.extend(own.map(|piece| piece.claim()));
+        move_to_new_terms(&mut recent[first..]);
+    }
+    let ceiling = one_off_ceiling(recent.iter().map(|claim| claim.amount));
+    recent.iter_mut().for_each(|claim| claim.amount = claim.amount.min(ceiling));
+    recent.shrink_to_fit();
+    recent
+}
+
 impl Mix {
-    pub(super) fn at(record: &Record, today: Date, size: usize) -> Mix {
-        let mut recent = Vec::new();
-        for pieces in record.by_party() {
-            let first = recent.len();
-            recent.extend(
-                pieces
-                    .iter()
-                    .map(|piece| piece.claim)
-                    .filter(|claim| (0..RECENT_DAYS).contains(&(today - claim.issued))),
-            );
-            move_to_new_terms(&mut recent[first..]);
-        }
-        let ceiling = one_off_ceiling(recent.iter().map(|claim| claim.amount));
-        recent.iter_mut().for_each(|claim| claim.amount = claim.amount.min(ceiling));
+    pub(super) fn of(recent: &[Claim], size: usize) -> Mix {
         let total: f64 = recent.iter().map(|claim| claim.amount).sum();
         let (mut claims, mut so_far) = (Vec::new(), 0.0);
-        for claim in &recent {
+        for claim in recent {
             so_far += claim.amount;
             claims.resize(((so_far / total * size as f64).round() as usize).max(claims.len()), *claim);
         }

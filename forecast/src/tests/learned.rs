@@ -8,6 +8,7 @@ use wco_report::{ExpectedDocument, HistoryLevel, Method, PaymentTiming};
 use super::trade::{self, Row, TODAY, day};
 use super::{books, engine, engine_of};
 use crate::Engine;
+use crate::learned::{Claim, Learned};
 
 pub fn history(rows: &[Row]) -> String {
     trade::ledger(rows, day(TODAY), true)
@@ -67,6 +68,27 @@ fn our_own_bills_are_paid_whole_as_we_have_paid_them() {
     let bill = expected(&engine, "X");
     assert_eq!((bill.expected_on, bill.in_forecast), (Some(day("2026-05-13")), bill.open));
     assert_eq!(-engine.line(Line::OpenPayables).total(), engine.outlook(Side::Payable).balance());
+}
+
+#[test]
+fn a_bill_still_to_be_issued_is_paid_in_full_and_as_late_as_its_supplier_always_is() {
+    let books = books("", &[("payables", &history(&trade::habits()).replace("customer", "supplier"))]);
+    let learned = Learned::of(&books, Side::Payable).unwrap();
+    let party = books.payables.as_ref().unwrap().parties.find("Slow");
+    for (issued, terms, has_offer) in
+        [("2026-04-01", 30, false), ("2026-06-30", 30, true), ("2026-06-30", 365, false)]
+    {
+        let issued = day(issued);
+        let claim = Claim { party, issued, due: issued + terms, amount: 1000.0, has_offer };
+        let days = learned.payment_days(&claim);
+        let earliest = if has_offer { claim.due } else { issued };
+        assert!(days.is_sorted_by(|a, b| a.0 < b.0) && days[0].0 >= earliest);
+        assert!((days.iter().map(|(_, chance)| chance).sum::<f64>() - 1.0).abs() < 1e-9);
+        let late: f64 = days.iter().map(|&(date, chance)| chance * f64::from(date - claim.due)).sum();
+        assert!((late - 20.0).abs() < 3.0, "{claim:?}: {late}");
+    }
+    // Three suppliers on each weekday of 26 weeks.
+    assert_eq!(learned.recent().len(), 3 * 5 * 26);
 }
 
 #[test]
