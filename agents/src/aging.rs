@@ -1,5 +1,6 @@
 //! A ledger's balance by days past due, for both sides.
 
+use enum_map::EnumMap;
 use wco_ledger::{Books, Bucket, Fact, Ledger, Money, RowFilter, Side, Value};
 use wco_report::Aging;
 
@@ -13,13 +14,14 @@ pub(crate) struct Aged {
 
 impl Aged {
     pub fn of(books: &Books, ledger: &Ledger, side: Side) -> Aged {
-        let mut sums = [Money::ZERO; Bucket::ALL.len()];
+        let mut sums = EnumMap::<Bucket, Money>::default();
         for (_, document) in ledger.open() {
-            sums[document.bucket(books.as_of) as usize] += document.open;
+            sums[document.bucket(books.as_of)] += document.open;
         }
-        let (table, title) = (side.table().name(), ["Receivables", "Payables"][side as usize]);
+        let table = side.table().name();
+        let title = if side == Side::Receivable { "Receivables" } else { "Payables" };
         let fact = |name: &str, label: String, buckets: &[Bucket]| {
-            let total = buckets.iter().map(|&bucket| sums[bucket as usize]).sum();
+            let total = buckets.iter().map(|&bucket| sums[bucket]).sum();
             let method = "The sum of these documents' open amounts, credits included";
             Fact::new(format!("{table}.{name}"), label, Value::Money(total), method)
                 .from_rows(RowFilter::Open { side, buckets: buckets.to_vec(), party: None })
@@ -33,9 +35,9 @@ impl Aged {
                 .map(|it| fact(&format!("aging.{}", it.key()), format!("{title} {}", it.label()), &[it])),
         );
         Aged {
-            balance: sums.into_iter().sum(),
-            current: sums[Bucket::Current as usize],
-            aging: Aging(Bucket::ALL.into_iter().zip(sums.map(Some)).collect()),
+            balance: sums.into_values().sum(),
+            current: sums[Bucket::Current],
+            aging: Aging(sums.into_iter().map(|(bucket, sum)| (bucket, Some(sum))).collect()),
             facts,
         }
     }

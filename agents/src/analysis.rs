@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use wco_forecast::{Engine, group, group_findings, liquidity_findings};
 use wco_ledger::{Books, CashPath, Currency, Fact, Facts, Finding, Money, Side};
-use wco_report::{Agent, Cycle, FacilityPosition, Forecast, Goal, Group, Liquidity};
+use wco_report::{Agent, Case, Cycle, FacilityPosition, Forecast, Goal, Group, Liquidity, Ruling};
 
 use crate::cycle::{self, Balances};
 use crate::memory::Memory;
 use crate::text::{Aliases, Brief, Subject, clip};
-use crate::{cash_flow, inventory, party, payables, receivables};
+use crate::{forecast_facts, inventory, party, payables, receivables};
 
 const OBJECTIVE_CHARS: usize = 600;
 const USUAL_OBJECTIVE: &str = "Shorten the cash conversion cycle while cash stays above its minimum.";
@@ -51,17 +51,20 @@ impl Analysis {
         let stock = inventory.section.value;
         let balances =
             Balances { receivables: receivables.section.balance, stock, payables: payables.section.balance };
-        let cycle = cycle::cycle(&books, engine.run_rate, balances.settled(&engine));
-        let (facility, liquidity, group) =
-            (engine.facility_position(stock), engine.liquidity(&forecast, stock), group(&books));
+        let settled =
+            if books.scenario.is_some() { balances.after(&engine.outcome(&[]).lasting) } else { balances };
+        let cycle = cycle::cycle(&books, engine.run_rate, settled);
+        let facility = engine.facility_position(stock);
+        let liquidity = engine.liquidity(&forecast, stock);
+        let group = group(&books);
 
         let mut facts = Facts::from(cycle::facts(&books, engine.run_rate, cycle));
         facts.extend([&receivables.facts, &payables.facts, &inventory.facts].into_iter().flatten().cloned());
         facts.extend(crate::rates::facts(&books));
-        facts.extend(cash_flow::forecast_facts(&engine, &forecast, facility.as_ref()));
+        facts.extend(forecast_facts::all(&engine, &forecast, facility.as_ref()));
         let findings = [
             inventory.findings.clone(),
-            Vec::from_iter(payables.doubt.clone()),
+            Vec::from_iter(payables.implausible.clone()),
             cycle::findings(&books, engine.run_rate, cycle),
             engine.findings(),
             liquidity_findings(&books, liquidity.as_ref()),
@@ -99,6 +102,12 @@ impl Analysis {
     pub fn of(books: Arc<Books>) -> Analysis {
         let studies = (receivables::analyse(&books), payables::analyse(&books), inventory::analyse(&books));
         Analysis::new(books, studies.0, studies.1, studies.2)
+    }
+
+    /// `cases` are each agent's newest first, and `rulings` the latest on each lever. They bear on advice,
+    /// and on no figure.
+    pub fn remember(&mut self, cases: &[Case], rulings: &[Ruling]) {
+        self.memory = Memory::of(cases, rulings, &self.aliases, self.books().as_of);
     }
 
     pub fn books(&self) -> &Books {

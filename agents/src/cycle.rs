@@ -1,7 +1,7 @@
 //! The cash conversion cycle and its three parts.
 
 use rust_decimal::Decimal;
-use wco_forecast::{Engine, RunRate};
+use wco_forecast::{Price, RunRate};
 use wco_ledger::{Books, Fact, Finding, FindingCode, Money, RowFilter, Share, Side, Value, words};
 use wco_report::Cycle;
 
@@ -16,16 +16,15 @@ pub(crate) struct Balances {
 }
 
 impl Balances {
-    /// Once any scenario has worked through.
-    pub fn settled(self, engine: &Engine) -> Balances {
-        let [sales, purchases] = Side::BOTH.map(|side| engine.outlook(side));
-        let plus = |balance: Option<Money>, drift: Money| {
-            balance.map(|it| if drift.is_zero() { it } else { (it + drift).max(Money::ZERO) })
+    /// Once a scenario has worked through.
+    pub fn after(self, scenario: &Price) -> Balances {
+        let plus = |balance: Option<Money>, change: Money| {
+            balance.map(|it| if change.is_zero() { it } else { (it + change).max(Money::ZERO) })
         };
         Balances {
-            receivables: plus(self.receivables, sales.balance_drift(&engine.books)),
-            stock: plus(self.stock, purchases.stock_drift()),
-            payables: plus(self.payables, purchases.balance_drift(&engine.books)),
+            receivables: plus(self.receivables, scenario.owed[Side::Receivable]),
+            stock: plus(self.stock, scenario.inventory),
+            payables: plus(self.payables, scenario.owed[Side::Payable]),
         }
     }
 }
@@ -37,7 +36,12 @@ pub(crate) fn cycle(books: &Books, rate: RunRate, balances: Balances) -> Cycle {
 pub(crate) fn facts(books: &Books, rate: RunRate, cycle: Cycle) -> Vec<Fact> {
     let settings = &books.settings;
     let monthly = |name: &str, label: &str, amount: Option<Decimal>| {
-        let method = format!("The mean of the latest {}", words::count(rate.months, "actual month"));
+        let outside = if books.recent_months().any(|it| it.is_summed) {
+            ", less business within the group"
+        } else {
+            ""
+        };
+        let method = format!("The mean of the latest {}{outside}", words::count(rate.months, "actual month"));
         let value = Value::Money(books.currency().round(amount?));
         Some(
             Fact::new(format!("monthly.{name}"), label, value, method)

@@ -4,29 +4,43 @@
 //! with the forecast. The second layer is advice: [`advise`] for each specialist, then
 //! [`cash_flow::advise`], which builds the [`Roadmap`].
 
-mod advice;
-mod aging;
-mod analysis;
-pub mod cash_flow;
-mod cycle;
-mod governance;
-pub mod inventory;
-mod lever;
-mod memory;
-mod notes;
-mod party;
-pub mod payables;
-mod rates;
-pub mod receivables;
-mod scenario;
-#[cfg(test)]
-mod tests;
+// Each group of modules uses only the groups above it, and a test holds them to that.
 mod text;
 
-pub use advice::{Advice, Adviser, Counsel, advise, instruction};
+mod aging;
+mod cycle;
+mod forecast_facts;
+mod notes;
+mod party;
+mod rates;
+
+pub mod inventory;
+mod memory;
+pub mod payables;
+pub mod receivables;
+
+mod analysis;
+
+mod lever;
+mod scenario;
+
+mod advice;
+mod catalog;
+
+mod governance;
+mod sections;
+
+mod adviser;
+
+pub mod cash_flow;
+
+#[cfg(test)]
+mod tests;
+
+pub use advice::{Advice, Counsel, Review};
+pub use adviser::{Adviser, advise, instruction};
 pub use analysis::Analysis;
 pub use cash_flow::{Entry, Roadmap};
-pub use governance::Review;
 pub use lever::Lever;
 pub use scenario::suppose;
 pub use text::{Aliases, Brief, Draft, Subject, Ungrounded, clip, guard, pattern};

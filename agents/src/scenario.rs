@@ -1,13 +1,11 @@
 //! Scenarios: books as a scenario would have them, what comes of that, and the built-in downside cases.
 
-use std::sync::Arc;
-
 use rust_decimal::dec;
-use wco_forecast::{Engine, Outlook};
-use wco_ledger::{Books, Money, Scenario, Share, Shock, Side};
+use wco_ledger::{Books, Edit, Money, Scenario, Share, Shock, Side};
 use wco_report::ScenarioOutcome;
 
-use crate::{Analysis, cycle, inventory};
+use crate::analysis::Analysis;
+use crate::{cycle, inventory};
 
 const LARGEST_LATE_DAYS: i32 = 30;
 const ALL_LATE_DAYS: i32 = 7;
@@ -29,7 +27,7 @@ impl Analysis {
     /// Before any roadmap step.
     pub fn outcome(&self) -> ScenarioOutcome {
         let name = self.books().scenario.as_ref().map_or("Base", |scenario| &scenario.name);
-        self.outcome_of(name, self.books().shocks(), &self.engine)
+        self.outcome_of(name, self.books().shocks(), &[])
     }
 
     /// Each comes alone, on top of the books' own scenario if they have one.
@@ -41,7 +39,7 @@ impl Analysis {
             .max_by_key(|(_, it)| it.balance)
             .map(|(party, _)| party);
         let (has_sales, has_purchases) =
-            (sales.daily_volume() > 0.0, self.engine.outlook(Side::Payable).daily_volume() > 0.0);
+            (self.engine.daily_volume(Side::Receivable) > 0.0, self.engine.daily_volume(Side::Payable) > 0.0);
         let cases = [
             (
                 "Largest customer late",
@@ -75,30 +73,21 @@ impl Analysis {
         ];
         let outcome = |(name, shock): (&str, Option<Shock>)| {
             let shock = shock?;
-            let hit = |side| {
-                let mut outlook = Outlook::clone(self.engine.outlook(side));
-                outlook.suppose(books, &shock);
-                Arc::new(outlook)
-            };
-            let engine = match shock {
-                Shock::Volume { side: Side::Payable, .. } => {
-                    Engine::new(books.clone(), self.receivables.outlook.clone(), hit(Side::Payable))
-                }
-                _ => Engine::new(books.clone(), hit(Side::Receivable), self.payables.outlook.clone()),
-            };
-            Some(self.outcome_of(name, &[shock], &engine))
+            let edits = shock.edits(books);
+            Some(self.outcome_of(name, &[shock], &edits))
         };
         cases.into_iter().filter_map(outcome).collect()
     }
 
-    fn outcome_of(&self, name: &str, shocks: &[Shock], engine: &Engine) -> ScenarioOutcome {
-        let (books, daily_cash) = (self.books(), engine.plan().balances());
+    fn outcome_of(&self, name: &str, shocks: &[Shock], edits: &[Edit]) -> ScenarioOutcome {
+        let (books, engine) = (self.books(), &self.engine);
+        let wco_forecast::Outcome { net, daily_cash, lasting } = engine.outcome(edits);
         let breach = daily_cash.iter().position(|&cash: &Money| cash < books.settings.minimum_cash);
         ScenarioOutcome {
             name: name.to_owned(),
             changes: shocks.iter().map(|shock| shock.describe(books)).collect(),
-            ccc: cycle::cycle(books, engine.run_rate, self.balances.settled(engine)).ccc,
-            net: engine.net().total(),
+            ccc: cycle::cycle(books, engine.run_rate, self.balances.after(&lasting)).ccc,
+            net,
             lowest: engine.horizon.lowest(&daily_cash),
             first_breach: breach.map(|day| engine.horizon.date(day)),
             daily_cash,

@@ -3,17 +3,19 @@ use std::sync::{Arc, LazyLock};
 
 use rust_decimal::Decimal;
 use sha2::{Digest, Sha256};
-use wco_forecast::{Engine, Outlook, Profile, RunRate};
+use wco_forecast::{Engine, Profile, RunRate};
 use wco_ingest::Options;
-use wco_ledger::{Books, Change, Date, Id, Ledger, Level, Money, Month, MonthKind, Share, Side, Stock};
+use wco_ledger::{
+    Action, Books, Date, Id, Ledger, Level, Money, Month, MonthKind, OnBusiness, OnDocument, Share, Side,
+    Stock,
+};
 
 use crate::company::MINIMUM_CASH;
 
 static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
     let options = Options { as_of: None, today: "2026-10-01".parse().unwrap(), skip_bad_rows: false };
     let books = Arc::new(wco_ingest::parse(&crate::books(), &options).unwrap());
-    let [receivables, payables] = Side::BOTH.map(|side| Arc::new(Outlook::of(&books, side)));
-    Engine::new(books, receivables, payables)
+    Engine::of(books)
 });
 
 fn books() -> &'static Books {
@@ -192,17 +194,14 @@ fn chasing_arrears_and_paying_when_due_end_the_squeeze() {
     let suppliers = ENGINE.outlook(Side::Payable).parties().filter(|(_, party)| !party.critical);
     let by: Date = *as_of + i32::from(settings.assumptions.chase_days);
     let mut plan = ENGINE.plan();
+    let (documents, effect) = (overdue.map(|(id, _)| id).collect(), OnDocument::Chase { days: 0 });
+    let chase = Action::Documents { side: Side::Receivable, documents, effect };
+    let (parties, limit_days) = (Some(suppliers.map(|(id, _)| id).collect()), 365);
+    let pay_when_due =
+        Action::Business { side: Side::Payable, parties, effect: OnBusiness::PayWhenDue { limit_days } };
     plan.apply(&[
-        Change::Collect {
-            invoices: overdue.map(|(id, _)| id).collect(),
-            share: settings.assumptions.chase_success,
-            by,
-        },
-        Change::PayWhenDue {
-            suppliers: suppliers.map(|(id, _)| id).collect(),
-            share: Share::ALL,
-            from: *as_of + 1,
-        },
+        chase.starting(by).scaled(settings.assumptions.chase_success),
+        pay_when_due.starting(*as_of + 1),
     ]);
     let lowest = plan.balances().into_iter().min().unwrap();
     assert!(lowest >= settings.minimum_cash, "{lowest}");

@@ -54,7 +54,7 @@ fn exhibit(advice: &Advice, facts: &Facts, currency: Currency) -> Exhibit {
             "{}, from {} to {}",
             lever.owner(),
             words::date(lever.start),
-            words::date(lever.complete)
+            words::date(lever.complete())
         ),
         confidence: Some(advice.confidence),
         assumptions: advice.assumptions.iter().map(fill).collect(),

@@ -1,70 +1,81 @@
-//! The base forecast: every expected flow, summed by line and day.
+//! The forecast: the projection with the company's overrides and any scenario.
 
 use std::sync::Arc;
 
-use wco_ledger::{Books, Finding, FindingCode, Line, Money, Side};
+use enum_map::{EnumMap, enum_map};
+use wco_ledger::{Action, Books, DocumentId, Edit, Finding, FindingCode, Line, Money, Side};
 
-use crate::{Daily, Flow, Horizon, Outlook, Plan, RunRate, YEAR_DAYS, bands, schedule, tax};
+use crate::projection::Projection;
+use crate::{Daily, Expected, Horizon, Outlook, Plan, Price, RunRate, YEAR_DAYS, bands, facility, tax};
 
 #[derive(Debug)]
 pub struct Engine {
     pub books: Arc<Books>,
     pub horizon: Horizon,
     pub run_rate: RunRate,
-    /// Receivables, then payables.
-    outlooks: [Arc<Outlook>; 2],
-    /// Each estimate as its streams would time it. A change is priced as its difference from this, which
-    /// is then added to the forecast, however that was timed.
-    pub(crate) by_streams: [Daily; 2],
-    /// In the order of the books' schedule.
-    pub(crate) scheduled: Vec<Vec<Flow>>,
-    pub(crate) tax: Vec<tax::Remittance>,
-    lines: [Daily; Line::ALL.len()],
+    pub(crate) projection: Projection,
+    before_scenario: Projection,
+    lines: EnumMap<Line, Daily>,
+}
+
+/// What comes of some edits that happen to the company, on top of the books' own scenario.
+pub struct Outcome {
+    /// All flows in the 13 weeks.
+    pub net: Money,
+    /// Empty without accounts.
+    pub daily_cash: Vec<Money>,
+    /// Of the scenario and the edits together, at today's volume of business.
+    pub lasting: Price,
 }
 
 impl Engine {
+    pub fn of(books: Arc<Books>) -> Engine {
+        let outlook = |side| Arc::new(Outlook::of(&books, side));
+        let (receivables, payables) = rayon::join(|| outlook(Side::Receivable), || outlook(Side::Payable));
+        Engine::new(books, receivables, payables)
+    }
+
     #[tracing::instrument(skip_all)]
     pub fn new(books: Arc<Books>, receivables: Arc<Outlook>, payables: Arc<Outlook>) -> Engine {
-        let horizon = Horizon::of(&books);
-        let outlooks = [receivables, payables];
-        let calendar = &books.settings.calendar;
-        let scheduled: Vec<_> =
-            books.schedule.iter().map(|item| schedule::flows(item, &horizon, calendar)).collect();
-
-        let mut lines = Line::ALL.map(|_| Daily::ZERO);
-        lines[Line::Scheduled as usize].add_flows(&horizon, scheduled.iter().flatten());
-        let tax = tax::remittances(&books, &horizon, outlooks.each_ref().map(Arc::as_ref));
-        lines[Line::Scheduled as usize].add_flows(&horizon, tax.iter().map(|it| &it.flow));
-        for outlook in &outlooks {
-            let open = outlook.open.iter().flat_map(|expected| &expected.flows);
-            lines[Line::open(outlook.side) as usize].add_flows(&horizon, open);
-            let future = &mut lines[Line::future(outlook.side) as usize];
-            future.add_flows(&horizon, outlook.orders.iter().flat_map(|(_, flows)| flows));
-            *future += &outlook.estimate;
+        let outlooks =
+            enum_map! { Side::Receivable => receivables.clone(), Side::Payable => payables.clone() };
+        let before_scenario = Projection::of(books.clone(), outlooks).with(&books.edits);
+        let projection = before_scenario.with(&books.scenario_edits());
+        Engine {
+            horizon: projection.inputs.horizon.clone(),
+            run_rate: projection.inputs.run_rate,
+            lines: projection.lines(),
+            books,
+            projection,
+            before_scenario,
         }
-        let by_streams =
-            outlooks.each_ref().map(|it| it.estimated_cash(&books, &it.volume.estimate, &it.streams));
-        Engine { run_rate: RunRate::of(&books), books, horizon, outlooks, by_streams, scheduled, tax, lines }
     }
 
     pub fn outlook(&self, side: Side) -> &Outlook {
-        &self.outlooks[side as usize]
+        &self.projection.inputs.outlooks[side]
+    }
+
+    /// In the order of the documents' ids.
+    pub fn open(&self, side: Side) -> impl Iterator<Item = &Expected> + Clone {
+        self.projection.trade[side].documents.all()
+    }
+
+    pub fn expected(&self, side: Side, document: DocumentId) -> Option<&Expected> {
+        self.projection.trade[side].documents.get(document)
+    }
+
+    /// A mean day's future invoicing, tax included.
+    pub fn daily_volume(&self, side: Side) -> f64 {
+        self.projection.trade[side].business.invoiced.thereafter
     }
 
     pub fn line(&self, line: Line) -> &Daily {
-        &self.lines[line as usize]
+        &self.lines[line]
     }
 
-    /// All lines together.
-    pub fn net(&self) -> Daily {
-        let mut net = Daily::ZERO;
-        self.lines.iter().for_each(|line| net += line);
-        net
-    }
-
-    /// Each day's closing cash after these flows; empty without accounts.
-    pub(crate) fn balances(&self, net: &Daily) -> Vec<Money> {
-        self.books.opening_cash().map(|opening| net.balances(opening)).unwrap_or_default()
+    /// Each day's closing cash; empty without accounts.
+    pub fn balances(&self) -> Vec<Money> {
+        self.projection.balances()
     }
 
     /// How far each day's P10 close is under the expected one.
@@ -72,26 +83,40 @@ impl Engine {
         bands::distance_to_p10(self)
     }
 
-    /// The cost of capital on an amount times the days that it is held: 36,500 at 8% is 8.
-    pub fn interest(&self, cash_days: f64) -> Money {
-        let yearly = cash_days * self.books.settings.cost_of_capital.to_f64();
-        self.books.currency().round_f64(yearly / f64::from(YEAR_DAYS))
+    /// The forecast, ready to have levers applied.
+    pub fn plan(&self) -> Plan<'_> {
+        Plan::of(self)
     }
 
-    /// The base forecast, ready to have changes applied.
-    pub fn plan(&self) -> Plan<'_> {
-        Plan::new(self)
+    pub fn outcome(&self, edits: &[Edit]) -> Outcome {
+        let projection = self.projection.with(edits);
+        let scenario = self.books.scenario_edits();
+        let is_lasting =
+            |edit: &&Edit| edit.lasting_side().is_some() || matches!(edit.action, Action::Buy { .. });
+        let at_same_volume = self.before_scenario.with(scenario.iter().chain(edits).filter(is_lasting));
+        Outcome {
+            net: projection.daily().total(),
+            daily_cash: projection.balances(),
+            lasting: at_same_volume.price_over(&self.before_scenario),
+        }
     }
 
     pub fn findings(&self) -> Vec<Finding> {
         let books = &self.books;
-        let mut findings: Vec<_> = self.outlooks.iter().flat_map(|outlook| outlook.findings(books)).collect();
+        let mut findings: Vec<_> =
+            Side::BOTH.into_iter().flat_map(|side| self.ledger_findings(side)).collect();
         if books.schedule.is_empty() && books.opening_cash().is_some() {
             let message = "The forecast holds no payroll, rent, tax or debt service, so it probably overstates cash. \
                            List them in schedule.csv.";
             findings.push(Finding::warning(FindingCode::NoSchedule, message));
         }
         findings.extend(tax::finding(books));
+        findings.extend(facility::interest_finding(books, &self.horizon));
         findings
     }
+}
+
+/// The cost of capital on an amount times the days that it is held: 36,500 at 8% is 8.
+pub fn cost_of_capital(books: &Books, cash_days: f64) -> Money {
+    books.currency().round_f64(cash_days * books.settings.cost_of_capital.to_f64() / f64::from(YEAR_DAYS))
 }

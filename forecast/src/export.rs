@@ -1,9 +1,9 @@
 //! The forecast's flows with their sources, in the form in which a run keeps them.
 
-use wco_ledger::{Category, Currency, Ledger, Line, Origin, Side};
+use wco_ledger::{Category, Currency, Id, Ledger, Line, Origin, Side, words};
 use wco_report::{ExpectedFlows, FlowOrigin};
 
-use crate::{Engine, Expected, Flow, volume};
+use crate::{DAYS, Engine, Expected, Flow, volume};
 
 impl Engine {
     /// Every open document, and whatever else moves cash. Together they add up to the forecast.
@@ -11,60 +11,81 @@ impl Engine {
         let mut all = Vec::new();
         for side in Side::BOTH {
             if let Some(ledger) = self.books.ledger(side) {
-                all.extend(
-                    self.outlook(side)
-                        .open
-                        .iter()
-                        .map(|expected| self.document_flows(side, ledger, expected)),
-                );
+                all.extend(self.open(side).map(|expected| self.document_flows(side, ledger, expected)));
             }
-            for (at, flows) in &self.outlook(side).orders {
-                let order = &self.books.orders[*at];
-                let origin = FlowOrigin {
-                    number: Some(order.number.clone()),
-                    entity: order.entity.clone(),
-                    open: Some(order.open),
-                    ..self.origin(order.origin, order.currency)
-                };
-                all.push(self.record(
-                    Line::future(side),
-                    &order.party,
-                    Some(origin),
-                    "open order".into(),
-                    flows,
-                ));
-            }
-            let name = format!("Estimated {}", volume::noun(side));
-            all.push(self.record(
-                Line::future(side),
-                &name,
-                None,
-                "estimate".into(),
-                &self.estimated_flows(side),
-            ));
+            all.extend(self.future_flows(side));
         }
-        for (item, flows) in self.books.schedule.iter().zip(&self.scheduled) {
-            let origin =
-                FlowOrigin { account: item.account.clone(), ..self.origin(item.origin, item.currency) };
-            let record = self.record(Line::Scheduled, &item.name, Some(origin), "schedule".into(), flows);
-            all.push(ExpectedFlows { category: item.category.clone(), ..record });
-        }
-        for remittance in &self.tax {
-            let record = self.record(
-                Line::Scheduled,
-                &remittance.name,
-                None,
-                "the tax calendar".into(),
-                &[remittance.flow],
-            );
-            all.push(ExpectedFlows { category: Some(Category::Tax.text().to_owned()), ..record });
-        }
+        all.extend(self.scheduled_flows());
         all
     }
 
-    pub(crate) fn estimated_flows(&self, side: Side) -> Vec<Flow> {
-        let days = self.outlook(side).estimate.0.iter().enumerate().filter(|(_, amount)| !amount.is_zero());
-        days.map(|(day, &amount)| Flow { date: self.horizon.date(day), amount }).collect()
+    /// Each order's, and then the estimate's.
+    pub(crate) fn future_flows(&self, side: Side) -> Vec<ExpectedFlows> {
+        let line = Line::future(side);
+        let orders = self.projection.trade[side].orders.all.iter().map(|expected| {
+            let order = &self.books.orders[expected.order.index()];
+            let origin = FlowOrigin {
+                number: Some(order.number.clone()),
+                entity: order.entity.clone(),
+                open: Some(order.open),
+                ..self.origin(order.origin, order.currency)
+            };
+            ExpectedFlows {
+                origin: Some(origin),
+                ..self.record(line, &order.party, "open order", &expected.flows)
+            }
+        });
+        let days = self.projection.estimated(side, DAYS).daily().0.into_iter().enumerate();
+        let estimate: Vec<_> = days
+            .filter(|(_, it)| !it.is_zero())
+            .map(|(day, amount)| Flow { date: self.horizon.date(day), amount })
+            .collect();
+        let name = format!("Estimated {}", volume::noun(side));
+        orders.chain([self.record(line, &name, "estimate", &estimate)]).collect()
+    }
+
+    /// The schedule, manual lines, tax returns and the facility's interest.
+    pub(crate) fn scheduled_flows(&self) -> Vec<ExpectedFlows> {
+        let (books, inputs) = (&self.books, &self.projection.inputs);
+        let record = |name: &str, basis, category: Option<&str>, flows: &[Flow]| ExpectedFlows {
+            category: category.map(str::to_owned),
+            ..self.record(Line::Scheduled, name, basis, flows)
+        };
+        let schedule = books.schedule.iter().zip(&inputs.schedule).map(|(item, flows)| ExpectedFlows {
+            origin: Some(FlowOrigin {
+                account: item.account.clone(),
+                ..self.origin(item.origin, item.currency)
+            }),
+            ..record(&item.name, "schedule", item.category.as_deref(), flows)
+        });
+        let manual = self.projection.manual_lines.iter().map(|(line, date)| ExpectedFlows {
+            origin: Some(place(&line.source, line.line, books.currency())),
+            ..record(
+                &line.name,
+                "schedule",
+                line.category.as_deref(),
+                &[Flow { date: *date, amount: line.amount }],
+            )
+        });
+        let tax = self.projection.tax(DAYS).into_iter();
+        let tax =
+            tax.map(|it| record(&it.name(books), "the tax calendar", Some(Category::Tax.text()), &[it.flow]));
+        let interest =
+            books.settings.facility.iter().filter(|_| !inputs.interest.is_empty()).map(|facility| {
+                let rate = words::percent(facility.interest_rate.to_f64());
+                let basis =
+                    format!("{rate} a year on the {} drawn", words::money(facility.drawn, books.currency()));
+                ExpectedFlows {
+                    basis,
+                    ..record(
+                        "Interest on the facility",
+                        "",
+                        Some(Category::FacilityInterest.text()),
+                        &inputs.interest,
+                    )
+                }
+            });
+        schedule.chain(manual).chain(tax).chain(interest).collect()
     }
 
     pub(crate) fn document_flows(&self, side: Side, ledger: &Ledger, expected: &Expected) -> ExpectedFlows {
@@ -76,39 +97,35 @@ impl Engine {
             open: Some(document.open),
             ..self.origin(document.origin, document.currency)
         };
-        let (party, why) = (
-            ledger.parties.name(document.party),
-            self.outlook(side).why(document, expected.basis)
-                + if expected.is_supposed { ", then changed by the scenario" } else { "" },
-        );
-        let record = self.record(Line::open(side), party, Some(origin), why, &expected.flows);
-        ExpectedFlows { expected_on: expected.expected_on(&self.horizon), ..record }
-    }
-
-    fn origin(&self, origin: Origin, currency: Currency) -> FlowOrigin {
-        let file = self.books.file(origin).to_owned();
-        FlowOrigin {
-            file,
-            line: origin.line,
-            currency,
-            number: None,
-            entity: None,
-            account: None,
-            due: None,
-            open: None,
+        let basis = self.outlook(side).why(document, expected.basis)
+            + if expected.is_changed { ", then changed by the scenario" } else { "" };
+        ExpectedFlows {
+            origin: Some(origin),
+            basis,
+            expected_on: expected.day().filter(|&date| date <= self.horizon.last()),
+            ..self.record(Line::open(side), ledger.parties.name(document.party), "", &expected.flows)
         }
     }
 
-    fn record(
-        &self,
-        line: Line,
-        name: &str,
-        origin: Option<FlowOrigin>,
-        basis: String,
-        flows: &[Flow],
-    ) -> ExpectedFlows {
-        let within = flows.iter().filter(|flow| self.horizon.day(flow.date).is_some());
-        let flows = within.map(|flow| (flow.date, flow.amount)).collect();
-        ExpectedFlows { line, name: name.to_owned(), origin, basis, expected_on: None, category: None, flows }
+    fn origin(&self, origin: Origin, currency: Currency) -> FlowOrigin {
+        place(self.books.file(origin), origin.line, currency)
     }
+
+    fn record(&self, line: Line, name: &str, basis: &str, flows: &[Flow]) -> ExpectedFlows {
+        let within = flows.iter().filter(|flow| self.horizon.day(flow.date).is_some());
+        ExpectedFlows {
+            line,
+            name: name.to_owned(),
+            origin: None,
+            basis: basis.to_owned(),
+            expected_on: None,
+            category: None,
+            flows: within.map(|flow| (flow.date, flow.amount)).collect(),
+        }
+    }
+}
+
+fn place(file: &str, line: u32, currency: Currency) -> FlowOrigin {
+    let file = file.to_owned();
+    FlowOrigin { file, line, currency, number: None, entity: None, account: None, due: None, open: None }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rust_decimal::Decimal;
-use wco_ledger::{Books, EntityId, Finding, FindingCode, Id, Money, Names, Share, Side, words};
+use enum_map::EnumMap;
+use wco_ledger::{Books, EntityId, Finding, FindingCode, Id, Money, Names, Side, words};
 use wco_report::{Cycle, EntityCurrency, EntityTotal, Group, Mismatch};
 
 use crate::RunRate;
@@ -23,14 +23,13 @@ pub fn group(books: &Books) -> Option<Group> {
     let totals = known.map(|entity| total(books, &entities, entity, name(entity), &positions));
     let totals: Vec<_> = totals.filter(|it| it.entity != NO_ENTITY || it.has_balance()).collect();
     let claims = claims(books, &entities);
-    let owed = |side: Side| claims.values().flat_map(|it| it[side as usize].values()).copied().sum::<Money>();
-    let eliminated = Side::BOTH.map(owed);
-    let mismatch = |(&(creditor, debtor), sides): (_, &[BTreeMap<&str, Money>; 2])| {
-        let [receivable, payable] = sides.each_ref().map(|it| it.values().copied().sum::<Money>());
+    let [due_from, due_to] = Side::BOTH.map(|side| books.intercompany.balance(side));
+    let mismatch = |(&(creditor, debtor), sides): (_, &EnumMap<Side, BTreeMap<&str, Money>>)| {
+        let [receivable, payable] = Side::BOTH.map(|side| sides[side].values().copied().sum::<Money>());
         let numbers: BTreeSet<_> = sides
-            .iter()
+            .values()
             .flat_map(|it| it.keys())
-            .filter(|it| sides[0].get(*it) != sides[1].get(*it))
+            .filter(|it| sides[Side::Receivable].get(*it) != sides[Side::Payable].get(*it))
             .collect();
         (receivable != payable).then(|| Mismatch {
             creditor: name(creditor).to_owned(),
@@ -41,9 +40,9 @@ pub fn group(books: &Books) -> Option<Group> {
         })
     };
     Some(Group {
-        consolidated: consolidated(books, &positions, eliminated),
-        eliminated_receivables: eliminated[0],
-        eliminated_payables: eliminated[1],
+        consolidated: consolidated(books, &positions, [due_from, due_to]),
+        eliminated_receivables: due_from,
+        eliminated_payables: due_to,
         mismatches: claims.iter().filter_map(mismatch).collect(),
         entities: totals,
         positions,
@@ -120,7 +119,7 @@ fn positions(books: &Books, entities: &Names<EntityId>) -> Vec<EntityCurrency> {
     }
     for (side, ledger) in Side::BOTH.into_iter().filter_map(|side| Some((side, books.ledger(side)?))) {
         let places: Vec<_> = ledger.entities.iter().map(|(_, name)| place(Some(name))).collect();
-        for (_, document) in ledger.open() {
+        for document in books.all_documents(side).filter(|it| !it.open.is_zero()) {
             let entity = document.entity.and_then(|it| places[it.index()]);
             let row = rows
                 .entry((entity, document.currency.code()))
@@ -182,24 +181,11 @@ fn total(
     EntityTotal { ccc: rate.cycle(books, [own.receivables, stock, own.payables]), stock, ..own }
 }
 
-/// Months that are the sum of their entities also lose the sales between them, from revenue and from cost.
 fn consolidated(books: &Books, positions: &[EntityCurrency], [due_from, due_to]: [Money; 2]) -> EntityTotal {
     let (whole, rate, stock) =
         (totals_of(books, "Consolidated", positions.iter()), RunRate::of(books), stock(books, |_| true));
     let (receivables, payables) =
         (whole.receivables.map(|it| it - due_from), whole.payables.map(|it| it - due_to));
-    let (affiliates, summed) =
-        (books.affiliates(Side::Receivable), books.recent_months().filter(|it| it.is_summed));
-    let summed: Vec<_> = summed.map(|it| it.month).collect();
-    let documents = books.receivables.iter().flat_map(|it| &it.documents);
-    let within =
-        documents.filter(|it| affiliates.contains_key(&it.party) && summed.contains(&it.issued.month()));
-    let net = |gross: Money, tax: Share| gross.decimal() / (Decimal::ONE + tax.decimal());
-    let sales = net(within.map(|it| it.amount).sum(), books.settings.sales_tax_rate)
-        .checked_div(rate.months.into())
-        .unwrap_or_default();
-    let rate =
-        RunRate { revenue: rate.revenue.map(|it| it - sales), cogs: rate.cogs.map(|it| it - sales), ..rate };
     EntityTotal {
         ccc: rate.cycle(books, [receivables, stock, payables]),
         receivables,
@@ -210,19 +196,16 @@ fn consolidated(books: &Books, positions: &[EntityCurrency], [due_from, due_to]:
 }
 
 /// By creditor and debtor: what each one's ledger shows open, by document.
-type Claims<'a> = BTreeMap<(Option<EntityId>, Option<EntityId>), [BTreeMap<&'a str, Money>; 2]>;
+type Claims<'a> = BTreeMap<(Option<EntityId>, Option<EntityId>), EnumMap<Side, BTreeMap<&'a str, Money>>>;
 
 fn claims<'a>(books: &'a Books, entities: &Names<EntityId>) -> Claims<'a> {
     let mut claims = Claims::new();
     for (side, ledger) in Side::BOTH.into_iter().filter_map(|side| Some((side, books.ledger(side)?))) {
-        let affiliates = books.affiliates(side);
-        for (document, other) in
-            ledger.open().filter_map(|(_, it)| Some((it, Some(*affiliates.get(&it.party)?))))
-        {
+        for document in books.intercompany.open(side) {
+            let other = books.intercompany.parties[side].get(&document.party).copied();
             let own = document.entity.and_then(|it| entities.find(ledger.entities.name(it)));
             let pair = if side == Side::Receivable { (own, other) } else { (other, own) };
-            *claims.entry(pair).or_default()[side as usize].entry(&document.number).or_default() +=
-                document.open;
+            *claims.entry(pair).or_default()[side].entry(&document.number).or_default() += document.open;
         }
     }
     claims

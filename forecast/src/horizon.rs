@@ -1,19 +1,17 @@
 //! The 91 days after the books' date, and amounts by day.
 
-use std::ops::{AddAssign, Sub};
+use std::ops::AddAssign;
 
-use wco_ledger::{Books, Calendar, Currency, Date, Money, Side};
+use wco_ledger::{Books, Calendar, Date, Money, Side};
 use wco_report::DayBalance;
+
+use crate::Flow;
 
 pub const WEEKS: usize = 13;
 pub const DAYS: usize = WEEKS * 7;
 
-/// Expected cash on one day. In is positive.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Flow {
-    pub date: Date,
-    pub amount: Money,
-}
+/// No projection runs further. Cash that is later still counts on its last day.
+pub(crate) const LONGEST_DAYS: usize = 5 * 365;
 
 #[derive(Clone, Debug)]
 pub struct Horizon {
@@ -38,15 +36,6 @@ impl Horizon {
         let runs: Vec<_> = runs.map(|day| calendar.on_or_after(day)).collect();
         let next = |date: Date| runs.iter().copied().find(|&run| run >= date).unwrap_or(date);
         Horizon { as_of: books.as_of, settles: std::array::from_fn(|day| next(books.as_of + 1 + day as i32)) }
-    }
-
-    /// Moves each day's amount to the day on which it is paid.
-    pub(crate) fn settle_all(&self, amounts: [f64; DAYS]) -> [f64; DAYS] {
-        let mut settled = [0.0; DAYS];
-        for (date, amount) in self.settles.into_iter().zip(amounts) {
-            self.day(date).into_iter().for_each(|day| settled[day] += amount);
-        }
-        settled
     }
 
     fn new(as_of: Date, calendar: &Calendar) -> Horizon {
@@ -80,6 +69,26 @@ impl Horizon {
         self.day(date.max(self.first())).map_or(date, |day| self.settles[day])
     }
 
+    /// The last day to come, up to `date`, on which a payment can be made. Past the horizon any day is one.
+    pub fn last_paying_day(&self, date: Date) -> Option<Date> {
+        self.first().through(date).rfind(|&day| self.settle(day) == day)
+    }
+
+    /// The day on which a payment is made that was to be made on `date`, but is `days` late.
+    pub(crate) fn delayed(&self, date: Date, days: i32) -> Date {
+        if days == 0 { date } else { self.settle(date + days) }
+    }
+
+    /// As [`Horizon::day`], but on past the 13 weeks.
+    pub(crate) fn offset(&self, date: Date) -> usize {
+        usize::try_from(date - self.first()).unwrap_or(0).min(LONGEST_DAYS - 1)
+    }
+
+    /// The place of that weekday in each of the forecast's weeks, from 0.
+    pub(crate) fn day_of_week(&self, date: Date) -> usize {
+        (date - self.first()).rem_euclid(7).unsigned_abs() as usize
+    }
+
     /// The earliest of the lowest daily balances.
     pub fn lowest(&self, balances: &[Money]) -> Option<DayBalance> {
         let (day, &cash) = balances.iter().enumerate().min_by_key(|&(_, cash)| cash)?;
@@ -93,21 +102,6 @@ pub struct Daily(pub [Money; DAYS]);
 
 impl Daily {
     pub const ZERO: Daily = Daily([Money::ZERO; DAYS]);
-
-    /// Rounds the running total and not each day, so that the days add up to the rounded whole.
-    pub(crate) fn rounded(amounts: &[f64; DAYS], currency: Currency) -> Daily {
-        let (mut exact, mut before) = (0.0, Money::ZERO);
-        Daily(amounts.map(|amount| {
-            exact += amount;
-            let total = currency.round_f64(exact);
-            total - std::mem::replace(&mut before, total)
-        }))
-    }
-
-    /// Amounts that are paid on one side, as cash in or out.
-    pub(crate) fn cash(side: Side, paid: &[f64; DAYS], currency: Currency) -> Daily {
-        Daily(Daily::rounded(paid, currency).0.map(|amount| side.cash(amount)))
-    }
 
     /// Flows outside the horizon are left out.
     pub fn add_flows<'a>(&mut self, horizon: &Horizon, flows: impl IntoIterator<Item = &'a Flow>) {
@@ -146,12 +140,5 @@ impl Daily {
 impl AddAssign<&Daily> for Daily {
     fn add_assign(&mut self, other: &Daily) {
         self.0.iter_mut().zip(other.0).for_each(|(day, amount)| *day += amount);
-    }
-}
-
-impl Sub for &Daily {
-    type Output = Daily;
-    fn sub(self, other: &Daily) -> Daily {
-        Daily(std::array::from_fn(|day| self.0[day] - other.0[day]))
     }
 }

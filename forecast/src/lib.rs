@@ -1,14 +1,15 @@
-//! When cash moves: payment timing, the daily cash engine, bands and the price of a change.
+//! When cash moves: payment timing, the projection, bands and the price of an edit.
 //!
-//! Each ledger gives an [`Outlook`]. The [`Engine`] joins the two with the schedule into dated flows,
-//! and a [`Plan`] applies changes to those, one lever after another.
+//! Each ledger's history gives an [`Outlook`]. The [`Engine`] projects the two, with the schedule, tax, interest and
+//! the books' own edits, into dated flows. A [`Plan`] adds levers' edits to that projection, one lever after another.
 
 mod backtest;
 mod bands;
-mod doubts;
 mod engine;
 mod export;
 mod facility;
+mod findings;
+mod flow;
 mod future;
 mod group;
 mod history;
@@ -21,10 +22,10 @@ mod overrides;
 mod placing;
 mod plan;
 mod profile;
+mod projection;
 mod run_rate;
 mod schedule;
 mod seasons;
-mod shocks;
 mod spread;
 mod tax;
 #[cfg(test)]
@@ -35,15 +36,18 @@ mod weeks;
 mod why;
 
 pub use backtest::backtest;
-pub use engine::Engine;
+pub use engine::{Engine, Outcome, cost_of_capital};
 pub use facility::{Collateral, liquidity_findings};
+pub use flow::Flow;
 pub use future::Stream;
 pub use group::{group, group_findings};
-pub use horizon::{DAYS, Daily, Flow, Horizon, WEEKS};
+pub(crate) use horizon::LONGEST_DAYS;
+pub use horizon::{DAYS, Daily, Horizon, WEEKS};
 pub use learned::{LONGEST_GAP_DAYS, lacks_history};
 pub use open::{Basis, Expected};
 pub use outlook::Outlook;
 pub use overrides::apply_overrides;
-pub use plan::{Plan, Price};
+pub use plan::Plan;
 pub use profile::{Mean, Offer, Profile, RECENT_DAYS, YEAR_DAYS};
+pub use projection::Price;
 pub use run_rate::{RunRate, collection_effectiveness};

@@ -1,6 +1,6 @@
 //! When each open invoice and bill is expected to be paid.
 
-use wco_ledger::{Books, Bucket, Currency, Date, Dated, Document, DocumentId, Id, Ledger, Money, Side};
+use wco_ledger::{Books, Bucket, Currency, Date, Document, DocumentId, Id, Ledger, Money, Side};
 
 use crate::learned::{Chances, Claim, Learned};
 use crate::placing::Placer;
@@ -15,8 +15,8 @@ pub struct Expected {
     /// Its open amount, less the party's credits that are set against it.
     pub owed: Money,
     pub basis: Basis,
-    /// A scenario has changed its flows.
-    pub(crate) is_supposed: bool,
+    /// An edit has since changed the flows that the basis gave.
+    pub(crate) is_changed: bool,
     /// In date order. Some may lie past the horizon.
     pub flows: Vec<Flow>,
 }
@@ -26,9 +26,7 @@ pub struct Expected {
 pub enum Basis {
     /// A person has given the day.
     Stated,
-    /// It is within the group, whose cash it does not change.
-    Intercompany,
-    Promised,
+    Promised(Date),
     Disputed,
     /// By the method that did best on the ledger's own past.
     History,
@@ -43,19 +41,32 @@ pub enum Basis {
 impl Basis {
     /// Its day is not for a lever to move.
     pub fn is_fixed(self) -> bool {
-        matches!(self, Basis::Stated | Basis::Promised | Basis::Intercompany)
+        matches!(self, Basis::Stated | Basis::Promised(_))
     }
 }
 
 impl Expected {
-    /// The day by which half of it is paid, if that is within the horizon.
-    pub fn expected_on(&self, horizon: &Horizon) -> Option<Date> {
+    /// The day by which half of it is paid. A payment plan shows a bill on this one day.
+    pub fn day(&self) -> Option<Date> {
         let mut paid = Money::ZERO;
         let halfway = self.flows.iter().find(|flow| {
             paid += flow.amount.abs();
             paid + paid >= self.owed
         });
-        halfway.map(|flow| flow.date).filter(|&date| date <= horizon.last())
+        halfway.map(|flow| flow.date)
+    }
+
+    /// For a bill, its amount times the days for which paying it whole on `date` holds that cash longer.
+    pub fn cash_days_if_paid_on(&self, date: Date) -> f64 {
+        self.flows.iter().map(|flow| -flow.amount.to_f64() * f64::from(date - flow.date)).sum()
+    }
+
+    pub(crate) fn changed_to(&self, flows: Vec<Flow>) -> Expected {
+        Expected { is_changed: true, ..self.restated(self.basis, flows) }
+    }
+
+    pub(crate) fn restated(&self, basis: Basis, flows: Vec<Flow>) -> Expected {
+        Expected { document: self.document, owed: self.owed, basis, is_changed: false, flows }
     }
 }
 
@@ -86,33 +97,17 @@ impl<'a> Forecaster<'a> {
     pub fn expect(&mut self, ledger: &Ledger) -> (Vec<Expected>, Variances) {
         let mut owed = net_of_credits(ledger, self.horizon.as_of);
         owed.sort_by_cached_key(|&(id, _)| ledger.document(id).party);
-        let (mut variance, affiliates) = (OpenVariance::default(), self.books.affiliates(self.side));
+        let mut variance = OpenVariance::default();
         let expect = |(id, owed): (DocumentId, Money)| {
-            let document = ledger.document(id);
-            let (basis, flows) = match ledger.dated.get(&id) {
-                _ if affiliates.contains_key(&document.party) => (Basis::Intercompany, Vec::new()),
-                None => self.unstated(ledger, document, owed, &mut variance),
-                Some(&Dated { date, part, is_promise }) => {
-                    let (rest, plain) = (owed - part, Document { promised_on: None, ..document.clone() });
-                    let mut flows = if rest.is_positive() {
-                        self.unstated(ledger, &plain, rest, &mut variance).1
-                    } else {
-                        Vec::new()
-                    };
-                    flows.push(Flow { date, amount: self.side.cash(part.min(owed)) });
-                    flows.sort_by_key(|flow| flow.date);
-                    (if is_promise { Basis::Promised } else { Basis::Stated }, flows)
-                }
-            };
-            Expected { document: id, owed, basis, is_supposed: false, flows }
+            let (basis, flows) = self.document(ledger, ledger.document(id), owed, &mut variance);
+            Expected { document: id, owed, basis, is_changed: false, flows }
         };
         let mut open: Vec<_> = owed.into_iter().map(expect).collect();
         open.sort_unstable_by_key(|expected| expected.document);
         (open, variance.total())
     }
 
-    /// For a document, or the part of one, that no override dates.
-    fn unstated(
+    fn document(
         &mut self,
         ledger: &Ledger,
         document: &Document,
@@ -160,31 +155,22 @@ impl<'a> Forecaster<'a> {
     fn receipts(&self, invoice: &Document, owed: Money) -> (Basis, Vec<Flow>) {
         let as_of = self.horizon.as_of;
         if let Some(date) = invoice.promised_on.filter(|&date| date > as_of) {
-            return (Basis::Promised, vec![Flow { date, amount: owed }]);
+            return (Basis::Promised(date), vec![Flow { date, amount: owed }]);
         }
-        let bucket = invoice.bucket(as_of);
+        if invoice.disputed {
+            return (
+                Basis::Disputed,
+                disputed(invoice, owed, self.timing, self.horizon, self.books.currency()),
+            );
+        }
         let habit = self.profiles[invoice.party.index()].usual_lateness();
-        let (basis, start, parts) = match habit {
-            _ if invoice.disputed => {
-                (Basis::Disputed, self.first_part(invoice), self.timing.weekly(bucket.max(Bucket::To90)))
-            }
-            Some(late) if invoice.due + late.max(0) > as_of => match self.still_to_come(invoice, late) {
-                Some(parts) => (Basis::Habit, invoice.issued, parts),
-                None => (Basis::Aging(bucket), self.first_part(invoice), self.timing.weekly(bucket)),
-            },
-            _ => (Basis::Aging(bucket), self.first_part(invoice), self.timing.weekly(bucket)),
+        let habit = habit.filter(|&late| invoice.due + late.max(0) > as_of);
+        let bucket = invoice.bucket(as_of);
+        let (basis, start, parts) = match habit.and_then(|late| self.still_to_come(invoice, late)) {
+            Some(parts) => (Basis::Habit, invoice.issued, parts),
+            None => (Basis::Aging(bucket), first_part(invoice, self.horizon), self.timing.weekly(bucket)),
         };
         (basis, spread(owed, start, &parts, self.horizon, self.books.currency()))
-    }
-
-    /// An overdue invoice keeps its due date's weekday, so that arrears do not all land on day one.
-    fn first_part(&self, invoice: &Document) -> Date {
-        let first = self.horizon.first();
-        if invoice.due < self.horizon.as_of {
-            first + (invoice.due - first).rem_euclid(7)
-        } else {
-            invoice.due.max(first)
-        }
     }
 
     /// The customer's usual spread, given that the invoice is still unpaid. None once nearly all of
@@ -214,7 +200,29 @@ impl<'a> Forecaster<'a> {
     }
 }
 
-/// Paying early where a discount is offered is how it is taken, and the base forecast takes none.
+/// A disputed invoice is collected as slowly as one that is 61 to 90 days overdue, or as its own age says.
+pub(crate) fn disputed(
+    invoice: &Document,
+    owed: Money,
+    timing: &Timing,
+    horizon: &Horizon,
+    currency: Currency,
+) -> Vec<Flow> {
+    let parts = timing.weekly(invoice.bucket(horizon.as_of).max(Bucket::To90));
+    spread(owed, first_part(invoice, horizon), &parts, horizon, currency)
+}
+
+/// An overdue invoice keeps its due date's weekday, so that arrears do not all land on day one.
+fn first_part(invoice: &Document, horizon: &Horizon) -> Date {
+    let first = horizon.first();
+    if invoice.due < horizon.as_of {
+        first + (invoice.due - first).rem_euclid(7)
+    } else {
+        invoice.due.max(first)
+    }
+}
+
+/// A supplier that offers a discount is paid early only to take it, and the base forecast takes none.
 pub(crate) fn habit_on_bills(supplier: &Profile, offers_discount: bool) -> Option<i32> {
     supplier.usual_lateness().map(|late| if offers_discount { late.max(0) } else { late })
 }
@@ -256,12 +264,7 @@ fn net_of_credits(ledger: &Ledger, as_of: Date) -> Vec<(DocumentId, Money)> {
     let mut reducible: Vec<_> = owed.iter_mut().filter(|(id, _)| has_credit(*id)).collect();
     reducible.sort_by_key(|(id, _)| {
         let document = ledger.document(*id);
-        (
-            document.promised_on.is_some_and(|date| date > as_of)
-                || document.hold
-                || ledger.dated.contains_key(id),
-            document.due,
-        )
+        (document.promised_on.is_some_and(|date| date > as_of) || document.hold, document.due)
     });
     for (id, open) in reducible {
         let credit = &mut credits[ledger.document(*id).party.index()];

@@ -1,24 +1,35 @@
 //! When open orders turn into cash.
 
 use rust_decimal::Decimal;
-use wco_ledger::{Date, Id, Money, Order, PartyId, Side};
+use wco_ledger::{Date, Id, Money, Order, OrderId, PartyId, Side};
 
 use crate::learned::Claim;
 use crate::open::{Forecaster, spread};
-use crate::{Flow, Stream, future, volume};
+use crate::{Flow, Stream, flow, future, volume};
+
+#[derive(Clone, Debug)]
+pub(crate) struct ExpectedOrder {
+    pub order: OrderId,
+    /// Of its last instalment.
+    pub due: Date,
+    /// What is invoiced for it, with tax. Not signed.
+    pub invoices: Vec<Flow>,
+    pub flows: Vec<Flow>,
+}
 
 impl Forecaster<'_> {
-    /// Each order's place in the books, and its flows.
-    pub fn orders(&mut self, streams: &[Stream]) -> Vec<(usize, Vec<Flow>)> {
+    /// In the order of their ids.
+    pub fn orders(&mut self, streams: &[Stream]) -> Vec<ExpectedOrder> {
         let usual_terms = streams.iter().map(|stream| stream.share * f64::from(stream.terms)).sum();
-        let (books, side) = (self.books, self.side);
-        books.outside_orders(side).map(|(at, order)| (at, self.order(order, usual_terms))).collect()
+        let books = self.books;
+        books.orders_with(self.side, None).map(|id| self.order(id, usual_terms)).collect()
     }
 
     /// An order without terms takes its party's, else the ledger's mean.
-    fn order(&mut self, order: &Order, usual_terms: f64) -> Vec<Flow> {
+    fn order(&mut self, id: OrderId, usual_terms: f64) -> ExpectedOrder {
         let books = self.books;
-        let party = books.ledger(self.side).and_then(|ledger| ledger.parties.find(&order.party));
+        let order: &Order = &books.orders[id.index()];
+        let party = books.party_of(id);
         let issued = volume::invoice_date(order, books.as_of);
         let (currency, tax) = (books.currency(), Decimal::ONE + books.settings.tax_rate(self.side).decimal());
         let whole = currency.round(order.open * tax);
@@ -32,8 +43,12 @@ impl Forecaster<'_> {
         let usual_due = issued + partys_terms.unwrap_or(usual_terms).round() as i32;
         let due = order.terms.as_ref().map_or(usual_due, |terms| terms.due(issued));
         flows.extend(self.instalment(party, rest, issued, due));
-        flows.sort_by_key(|flow| flow.date);
-        flows
+        ExpectedOrder {
+            order: id,
+            due,
+            invoices: vec![Flow { date: issued, amount: whole }],
+            flows: flow::tidy(flows),
+        }
     }
 
     fn instalment(&mut self, party: Option<PartyId>, owed: Money, issued: Date, due: Date) -> Vec<Flow> {

@@ -1,81 +1,79 @@
-//! One ledger's expected cash: its open documents, its orders and the business still to come.
+//! What one ledger's own history says of its open documents, its orders and the business still to come.
+//!
+//! No override, scenario or lever reaches it. They edit the projection that starts from it.
 
 use std::sync::Arc;
 
-use wco_ledger::{Books, DocumentId, Id, Money, PartyId, Side};
+use wco_ledger::{Books, Id, Money, PartyId, Side};
 
+use crate::future::{Business, Estimate};
 use crate::learned::Learned;
 use crate::open::Forecaster;
-use crate::shocks::Drift;
+use crate::projection::{Orders, Series};
 use crate::spread::{Calibration, Spread, Variances};
 use crate::timing::Timing;
 use crate::volume::Volume;
-use crate::{DAYS, Daily, Expected, Flow, Horizon, Profile, Stream, WEEKS, YEAR_DAYS, future, profile};
+use crate::{DAYS, Expected, Horizon, Profile, Stream, WEEKS, YEAR_DAYS, profile};
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Outlook {
     pub side: Side,
     /// In the order of the parties' ids.
     pub profiles: Vec<Profile>,
+    /// That side's own, in which suppliers are paid only in their runs.
+    pub horizon: Horizon,
     /// In the order of the documents' ids.
-    pub open: Vec<Expected>,
-    pub streams: Vec<Stream>,
-    pub(crate) drift: Drift,
-    /// Each order's place in the books, and its flows.
-    pub(crate) orders: Vec<(usize, Vec<Flow>)>,
-    /// The cash from business that is on no order yet.
-    pub(crate) estimate: Daily,
+    pub(crate) open: Vec<Expected>,
+    pub(crate) orders: Arc<Orders>,
+    pub(crate) business: Business,
+    pub(crate) estimate: Arc<Estimate>,
     pub(crate) volume: Volume,
     /// None with too little history.
-    pub(crate) learned: Option<Arc<Learned>>,
+    pub(crate) learned: Option<Learned>,
     pub(crate) spread: Spread,
-    pub(crate) horizon: Horizon,
     pub(crate) timing: Timing,
 }
 
 impl Outlook {
     #[tracing::instrument(skip(books))]
     pub fn of(books: &Books, side: Side) -> Outlook {
-        let (horizon, timing) = (Horizon::of_side(books, side), Timing::new(&books.settings.collection));
-        let (ledger, as_of) = (books.ledger(side), books.as_of);
-        let survey = || {
-            let profiles = ledger.map(|ledger| profile::profiles(ledger, as_of)).unwrap_or_default();
-            let streams =
-                ledger.map(|ledger| future::streams(ledger, side, &profiles, as_of)).unwrap_or_default();
-            let streams = if streams.is_empty() { vec![Stream::assumed(side, as_of)] } else { streams };
-            (profiles, streams, Volume::of(books, side, &horizon))
-        };
-        let (learned, (profiles, streams, volume)) =
-            rayon::join(|| Learned::of(books, side).map(Arc::new), survey);
+        let horizon = Horizon::of_side(books, side);
+        let timing = Timing::new(&books.settings.collection);
+        let ledger = books.ledger(side);
+        let profiles = || ledger.map(|ledger| profile::profiles(ledger, books.as_of)).unwrap_or_default();
+        let (learned, (mut profiles, volume)) =
+            rayon::join(|| Learned::of(books, side), || (profiles(), Volume::of(books, side, &horizon)));
+        if let Some(invoices) = ledger.filter(|_| side == Side::Receivable && learned.is_none()) {
+            profile::read_arrears(&mut profiles, invoices, volume.daily, books.as_of);
+        }
 
-        let mut forecaster = Forecaster::new(books, side, &horizon, &timing, &profiles, learned.as_deref());
-        let (open, open_variances) = ledger.map(|ledger| forecaster.expect(ledger)).unwrap_or_default();
-        let orders = forecaster.orders(&streams);
-        let paid = learned.as_ref().and_then(|learned| learned.unbilled(&volume.estimate));
-        let has_runs = side == Side::Payable && !books.settings.payment_runs.is_empty();
-        let paid = paid.map(|paid| if has_runs { horizon.settle_all(paid) } else { paid });
-        let paid = paid.unwrap_or_else(|| future::paid_by_day(&volume.estimate, &streams, &horizon, &timing));
-        let (estimate, spread) = (Daily::cash(side, &paid, books.currency()), Spread::default());
+        let mut forecaster = Forecaster::new(books, side, &horizon, &timing, &profiles, learned.as_ref());
+        let (business, (open, open_variances)) = rayon::join(
+            || Business::of(books, side, &volume, &profiles, learned.as_ref()),
+            || ledger.map(|ledger| forecaster.expect(ledger)).unwrap_or_default(),
+        );
+        let orders = Orders::of(forecaster.orders(&business.streams), &horizon).into();
+        let estimate = Estimate::of(&business, side, &horizon).into();
+        let spread = Spread::default();
         let mut outlook = Outlook {
             side,
             profiles,
+            horizon,
             open,
-            drift: Drift::none(&streams, volume.daily),
-            streams,
             orders,
+            business,
             estimate,
             volume,
             learned,
             spread,
-            horizon,
             timing,
         };
 
         let learned = outlook.learned.as_ref();
-        let later = Variances::of_unbilled(&outlook.later_by_week(), learned.map(|learned| learned.mix.lump));
+        let later =
+            Variances::of_unbilled(&outlook.later_by_week(books), learned.map(|learned| learned.mix.lump));
         outlook.spread =
             learned.map_or(&Calibration::NONE, |it| &it.calibration).spread(&open_variances, &later);
-        books.shocks().iter().for_each(|shock| outlook.suppose(books, shock));
         outlook
     }
 
@@ -87,8 +85,9 @@ impl Outlook {
         self.profiles.iter().enumerate().map(|(at, profile)| (PartyId::at(at), profile))
     }
 
-    pub fn expected(&self, document: DocumentId) -> Option<&Expected> {
-        self.open.binary_search_by_key(&document, |expected| expected.document).ok().map(|at| &self.open[at])
+    /// Business that is not yet ordered, by party and terms.
+    pub fn streams(&self) -> &[Stream] {
+        &self.business.streams
     }
 
     /// A mean day's future invoicing, tax included.
@@ -96,22 +95,16 @@ impl Outlook {
         self.volume.daily
     }
 
-    /// A year's future business with one party, net of tax: its part of the last year's, at the forecast's rate.
+    /// A year's future business with one party, net of tax: its recent share, at the forecast's rate.
     pub fn yearly_with(&self, party: PartyId, books: &Books) -> Money {
-        let share: f64 = self.streams.iter().filter(|it| it.party == Some(party)).map(|it| it.share).sum();
+        let share: f64 = self.streams().iter().filter(|it| it.party == Some(party)).map(|it| it.share).sum();
         let yearly = self.volume.daily * f64::from(YEAR_DAYS) * share;
         books.currency().round_f64(yearly / (1.0 + books.settings.tax_rate(self.side).to_f64()))
     }
 
     /// The mean days from one of this stream's invoices to its cash.
     pub fn days_to_pay(&self, stream: &Stream) -> f64 {
-        self.timing.mean_days(stream.lag)
-    }
-
-    /// The cash from `invoiced`, the estimate by invoice day, when it is paid as `streams` are.
-    pub(crate) fn estimated_cash(&self, books: &Books, invoiced: &[f64; DAYS], streams: &[Stream]) -> Daily {
-        let paid = future::paid_by_day(invoiced, streams, &self.horizon, &self.timing);
-        Daily::cash(self.side, &paid, books.currency())
+        self.business.days_to_pay(stream)
     }
 
     /// Net of credits.
@@ -120,9 +113,9 @@ impl Outlook {
     }
 
     /// Receipts or payments by week from business not yet invoiced, orders included. Not signed.
-    pub(crate) fn later_by_week(&self) -> [f64; WEEKS] {
-        let mut later = self.estimate.clone();
-        later.add_flows(&self.horizon, self.orders.iter().flat_map(|(_, flows)| flows));
-        later.weekly_sizes()
+    pub(crate) fn later_by_week(&self, books: &Books) -> [f64; WEEKS] {
+        (Series::of_estimate(&self.estimate, self.side, books, DAYS) + &self.orders.cash)
+            .daily()
+            .weekly_sizes()
     }
 }

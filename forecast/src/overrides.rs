@@ -1,12 +1,14 @@
-//! Sets what people know against one day's books.
+//! Sets what people know against one day's books, and turns what is in force into edits.
 
 use std::collections::HashMap;
 use std::mem::discriminant;
 
 use wco_ledger::{
-    Books, Dated, Document, DocumentId, DocumentName, FileId, Finding, FindingCode, Id, Knowledge, Ledger,
-    Money, Origin, Overridden, Override, PartyId, ScheduledItem, Side, Standing, words,
+    Action, Books, Category, Document, DocumentId, DocumentName, Edit, Finding, FindingCode, Id, Knowledge,
+    Ledger, ManualLine, Money, OnDocument, Overridden, Override, PartyId, Side, Standing, words,
 };
+
+use crate::schedule;
 
 /// One that has expired is still listed for this long.
 const LISTED_DAYS: i32 = 28;
@@ -17,6 +19,7 @@ pub fn apply_overrides(books: &mut Books, mut entries: Vec<Override>) {
     entries.retain(|entry| books.as_of - entry.until <= LISTED_DAYS);
     let found = documents_of(books, &entries);
     let mut listed = Vec::new();
+    let mut in_force = Vec::new();
     for (at, (entry, documents)) in entries.iter().zip(&found).enumerate() {
         let is_same = |(later, theirs): (&Override, &Vec<DocumentId>)| {
             let sides = [later, entry].map(|it| it.knowledge.document().map(|name| name.side));
@@ -33,13 +36,15 @@ pub fn apply_overrides(books: &mut Books, mut entries: Vec<Override>) {
             .map(|it| documents.iter().map(|&id| it.document(id).open).sum());
         let standing = standing(entry, open, books);
         if standing == Standing::InForce {
-            apply(books, entry, documents, open.unwrap_or_default());
+            in_force.push((rank(&entry.knowledge), edits(books, entry, documents, open.unwrap_or_default())));
         }
         listed.push(Overridden { entry: entry.clone(), standing, open });
     }
     listed.sort_by_key(|it| it.standing);
     books.findings.extend(findings(&listed, books));
     books.overrides = listed;
+    in_force.sort_by_key(|(rank, _)| *rank);
+    books.edits = in_force.into_iter().flat_map(|(_, edits)| edits).collect();
 }
 
 /// Each entry's instalments, the earliest first, from one pass over each ledger.
@@ -86,7 +91,13 @@ fn still_promised(knowledge: &Knowledge, open: Money) -> Option<Money> {
 }
 
 fn standing(entry: &Override, open: Option<Money>, books: &Books) -> Standing {
-    let has_passed = entry.knowledge.date().is_some_and(|date| date <= books.as_of);
+    let day = match &entry.knowledge {
+        Knowledge::Line { date, category, .. } => {
+            Some(schedule::paid_on(*date, Category::of(category.as_deref()), &books.settings.calendar))
+        }
+        on_document => on_document.date(),
+    };
+    let has_passed = day.is_some_and(|day| day <= books.as_of);
     let owed = open.map(|open| still_promised(&entry.knowledge, open).unwrap_or(open).min(open));
     let has_expired = entry.until < books.as_of;
     match owed {
@@ -99,45 +110,47 @@ fn standing(entry: &Override, open: Option<Money>, books: &Books) -> Standing {
     }
 }
 
-fn apply(books: &mut Books, entry: &Override, documents: &[DocumentId], open: Money) {
-    let Some(side) = entry.knowledge.document().map(|name| name.side) else { return add_line(books, entry) };
-    let ledger = if side == Side::Receivable { &mut books.receivables } else { &mut books.payables };
-    let Some(ledger) = ledger else { return };
-    let mut left = still_promised(&entry.knowledge, open).unwrap_or(open);
-    for &id in documents {
-        let document = &mut ledger.documents[id.index()];
-        let is_promise = matches!(entry.knowledge, Knowledge::Promise { .. });
-        match entry.knowledge.date() {
-            None if side == Side::Receivable => document.disputed = true,
-            None => document.hold = true,
-            Some(date) => {
-                let part = left.min(document.open).max(Money::ZERO);
-                left -= part;
-                let is_outranked = is_promise && ledger.dated.get(&id).is_some_and(|other| !other.is_promise);
-                if part.is_positive() && !is_outranked {
-                    ledger.dated.insert(id, Dated { date, part, is_promise });
-                    document.promised_on = is_promise.then_some(date);
-                }
-            }
-        }
+/// A higher rank is applied later, and so outranks a lower on the same document.
+fn rank(knowledge: &Knowledge) -> u8 {
+    match knowledge {
+        Knowledge::Line { .. } | Knowledge::Dispute { .. } | Knowledge::Hold { .. } => 0,
+        Knowledge::Promise { .. } => 1,
+        Knowledge::Expected { .. } => 2,
     }
 }
 
-fn add_line(books: &mut Books, entry: &Override) {
-    let Knowledge::Line { name, amount, date, category } = entry.knowledge.clone() else { return };
-    books.files.push(format!("override {}", entry.id.short()));
-    books.schedule.push(ScheduledItem {
-        name,
-        amount,
-        first: date,
-        repeat: None,
-        until: None,
-        category,
-        account: None,
-        restricted: false,
-        currency: books.currency(),
-        origin: Origin { file: FileId::at(books.files.len() - 1), line: 1 },
-    });
+/// `documents` are its instalments, of which `open` is open. A promised part goes to the earliest.
+fn edits(books: &Books, entry: &Override, documents: &[DocumentId], open: Money) -> Vec<Edit> {
+    let (name, date, is_promise) = match &entry.knowledge {
+        Knowledge::Line { name, amount, date, category } => {
+            let source = format!("override {}", entry.id.short());
+            let line = ManualLine {
+                name: name.clone(),
+                amount: *amount,
+                category: category.clone(),
+                source,
+                line: 1,
+            };
+            return vec![Action::Line(line).starting(*date)];
+        }
+        Knowledge::Dispute { document } | Knowledge::Hold { document } => {
+            let (side, effect) = (document.side, OnDocument::Withhold);
+            return vec![
+                Action::Documents { side, documents: documents.to_vec(), effect }.starting(books.as_of + 1),
+            ];
+        }
+        Knowledge::Promise { document, date, .. } => (document, *date, true),
+        Knowledge::Expected { document, date } => (document, *date, false),
+    };
+    let mut left = still_promised(&entry.knowledge, open).unwrap_or(open);
+    let dated = |&id: &DocumentId| {
+        let part =
+            Some(left.min(books.ledger(name.side)?.document(id).open)).filter(|part| part.is_positive())?;
+        left -= part;
+        let effect = OnDocument::Date { part, is_promise };
+        Some(Action::Documents { side: name.side, documents: vec![id], effect }.starting(date))
+    };
+    documents.iter().filter_map(dated).collect()
 }
 
 fn findings(listed: &[Overridden], books: &Books) -> Vec<Finding> {

@@ -59,6 +59,8 @@ pub struct Profile {
     pub late_earlier: Mean,
     /// How many of the last year's payments came after the due date.
     pub paid_late: usize,
+    /// How late it must be paying to be as far behind as it is. See [`read_arrears`].
+    pub late_by_arrears: Option<i32>,
     pub critical: bool,
     /// What its latest document offers.
     pub offer: Option<Offer>,
@@ -84,6 +86,29 @@ pub(crate) fn profiles(ledger: &Ledger, as_of: Date) -> Vec<Profile> {
         });
     }
     profiles
+}
+
+/// Without payments to go by, a customer that is behind today is taken to stay as far behind. Otherwise the forecast
+/// would collect all arrears and never let new ones arise.
+///
+/// Days late = its arrears ÷ a day's sales to it, and at most the age of its oldest. 30,000 at 1,000 a day is 30 days.
+pub(crate) fn read_arrears(profiles: &mut [Profile], ledger: &Ledger, daily_sales: f64, as_of: Date) {
+    /// Payment runs explain less than this, and the collection rates allow for those. More is a bad debt, not a habit.
+    const TELLING_DAYS: std::ops::RangeInclusive<i32> = 15..=90;
+    let mut arrears = vec![(0.0, 0); profiles.len()];
+    for (_, invoice) in ledger.open().filter(|(_, it)| it.open.is_positive() && !it.disputed) {
+        let (amount, oldest) = &mut arrears[invoice.party.index()];
+        if (1..=*TELLING_DAYS.end()).contains(&(as_of - invoice.due)) {
+            *amount += invoice.open.to_f64();
+            *oldest = (as_of - invoice.due).max(*oldest);
+        }
+    }
+    let billed: f64 = profiles.iter().map(|profile| profile.billed.to_f64()).sum();
+    for (profile, (amount, oldest)) in profiles.iter_mut().zip(arrears) {
+        let days = amount.min(profile.balance.to_f64()) / (daily_sales * profile.billed.to_f64() / billed);
+        profile.late_by_arrears =
+            Some((days.round() as i32).min(oldest)).filter(|days| TELLING_DAYS.contains(days));
+    }
 }
 
 /// An invoice that says something of today's business.

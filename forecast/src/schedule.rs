@@ -4,24 +4,21 @@ use wco_ledger::{Calendar, Category, Date, Repeat, ScheduledItem};
 
 use crate::{Flow, Horizon};
 
-/// Payroll dated this far past the horizon could still move back into it.
+/// A date this far outside the horizon could still move into it.
 const LONGEST_CLOSURE_DAYS: i32 = 14;
 
 /// From a closed day, payroll moves to the business day before and all else to the one after.
+pub(crate) fn paid_on(date: Date, category: Category, calendar: &Calendar) -> Date {
+    if category == Category::Payroll { calendar.on_or_before(date) } else { calendar.on_or_after(date) }
+}
+
+/// A payment is in the balance already only if the day on which it is made has come.
 pub(crate) fn flows(item: &ScheduledItem, horizon: &Horizon, calendar: &Calendar) -> Vec<Flow> {
     if item.restricted {
         return Vec::new();
     }
-    let settle = |date| {
-        if item.category() == Category::Payroll {
-            calendar.on_or_before(date)
-        } else {
-            calendar.on_or_after(date)
-        }
-    };
-    let dates = occurrences(item, horizon.first(), horizon.last() + LONGEST_CLOSURE_DAYS);
-    dates
-        .map(settle)
+    occurrences(item, horizon.first() - LONGEST_CLOSURE_DAYS, horizon.last() + LONGEST_CLOSURE_DAYS)
+        .map(|date| paid_on(date, item.category(), calendar))
         .filter(|&date| horizon.day(date).is_some())
         .map(|date| Flow { date, amount: item.amount })
         .collect()

@@ -1,62 +1,135 @@
 //! Sales tax less purchase tax, paid over after each period.
 
+use std::collections::BTreeMap;
+
+use enum_map::EnumMap;
 use rust_decimal::Decimal;
 use wco_ledger::{
-    Books, Category, Date, Finding, FindingCode, Money, Month, Share, Side, TaxCalendar, words,
+    Books, Category, Date, Finding, FindingCode, Money, Month, Share, Side, TaxCalendar, TaxPeriod, words,
 };
 
-use crate::{Flow, Horizon, Outlook, volume};
+use crate::projection::Trade;
+use crate::{Flow, Horizon, LONGEST_DAYS};
 
 /// No period that ended longer ago than this can still be unpaid.
 const MONTHS_BACK: i32 = 13;
+/// Without a calendar, the schedule is taken to pay the usual tax, and this settles what edits change.
+const ASSUMED_CALENDAR: TaxCalendar =
+    TaxCalendar { period: TaxPeriod::Monthly, days_to_pay: 30, ends_in_month: 12, owed: None };
 
 #[derive(Clone, Debug)]
 pub(crate) struct Remittance {
-    pub name: String,
+    /// The last month of its period.
+    month: Month,
     pub flow: Flow,
 }
 
 /// Tax is owed for the period in which an invoice is issued, paid or not.
-pub(crate) fn remittances(books: &Books, horizon: &Horizon, outlooks: [&Outlook; 2]) -> Vec<Remittance> {
-    let Some(calendar) = books.settings.tax else { return Vec::new() };
-    let ends =
-        (-MONTHS_BACK..=3).map(|later| books.as_of.month() + later).filter(|&month| calendar.ends_in(month));
-    let remittance = |last: Month| {
-        let due = last.last_day() + i32::from(calendar.days_to_pay);
-        let date =
-            Some(books.settings.calendar.on_or_after(due)).filter(|&date| horizon.day(date).is_some())?;
-        let [collected, paid] = outlooks
-            .map(|it| (0..calendar.months()).map(|back| in_month(books, it, last + -back)).sum::<Decimal>());
-        let owed =
-            calendar.owed.filter(|_| is_last_ended(books, &calendar, last)).unwrap_or(collected - paid);
-        let name = format!("Sales tax to {}", words::date(last.last_day()));
-        Some(Remittance { name, flow: Flow { date, amount: -books.currency().round(owed) } })
-    };
-    ends.filter_map(remittance).filter(|it| !it.flow.amount.is_zero()).collect()
+#[derive(Debug)]
+pub(crate) struct Returns {
+    calendar: TaxCalendar,
+    /// What each month's return holds besides the tax on future invoices.
+    fixed: BTreeMap<Month, Decimal>,
 }
 
-fn is_last_ended(books: &Books, calendar: &TaxCalendar, last: Month) -> bool {
-    last.last_day() <= books.as_of && (last + calendar.months()).last_day() > books.as_of
-}
-
-/// From the month's actual figures if there are any, and else from its invoices, orders and estimate.
-fn in_month(books: &Books, outlook: &Outlook, month: Month) -> Decimal {
-    let (side, rate) = (outlook.side, books.settings.tax_rate(outlook.side));
-    let actual = books.actual_months().find(|row| row.month == month);
-    if let Some(net) =
-        actual.and_then(|row| if side == Side::Receivable { Some(row.revenue) } else { row.purchases })
-    {
-        return net * rate;
+impl Returns {
+    /// None if there is no tax. `unedited` is each ledger's business before any edit.
+    pub fn of(books: &Books, horizon: &Horizon, unedited: &EnumMap<Side, Trade>) -> Option<Returns> {
+        if let Some(calendar) = books.settings.tax {
+            return Some(Returns { calendar, fixed: to_date(books, MONTHS_BACK + calendar.months()) });
+        }
+        let has_tax = Side::BOTH.into_iter().any(|side| books.settings.tax_rate(side) != Share::NONE);
+        let usual = has_tax.then(|| to_come(books, horizon, unedited, LONGEST_DAYS))?;
+        let fixed = usual.into_iter().map(|(month, tax)| (month, -tax)).collect();
+        Some(Returns { calendar: ASSUMED_CALENDAR, fixed })
     }
-    let is_within = |date: Date| (month.first_day()..=month.last_day()).contains(&date);
-    let documents = books.ledger(side).into_iter().flat_map(|ledger| &ledger.documents);
-    let invoiced: Money = documents.filter(|it| is_within(it.issued)).map(|it| it.amount).sum();
-    let orders =
-        books.orders.iter().filter(|it| it.side == side && is_within(volume::invoice_date(it, books.as_of)));
-    let days =
-        outlook.volume.estimate.iter().enumerate().filter(|(day, _)| is_within(outlook.horizon.date(*day)));
-    let estimate = books.currency().round_f64(days.map(|(_, amount)| amount).sum());
-    tax_in(invoiced + estimate, rate) + orders.map(|it| it.open).sum::<Money>() * rate
+
+    /// From an invoice to the payment of its tax, in days.
+    pub fn longest_wait(&self) -> usize {
+        (31 * self.calendar.months() + i32::from(self.calendar.days_to_pay) + 7).unsigned_abs() as usize
+    }
+
+    /// Those that are paid in the first `days`.
+    pub fn remittances(
+        &self,
+        books: &Books,
+        horizon: &Horizon,
+        trade: &EnumMap<Side, Trade>,
+        days: usize,
+    ) -> Vec<Remittance> {
+        let (calendar, last_day) = (self.calendar, horizon.date(days - 1));
+        let to_come = to_come(books, horizon, trade, days.min(LONGEST_DAYS));
+        let in_month = |month: Month| {
+            [&self.fixed, &to_come].into_iter().filter_map(|it| it.get(&month)).sum::<Decimal>()
+        };
+        let remittance = |month: Month| {
+            let due = month.last_day() + i32::from(calendar.days_to_pay);
+            let date = books.settings.calendar.on_or_after(due);
+            let is_last_ended =
+                month.last_day() <= books.as_of && (month + calendar.months()).last_day() > books.as_of;
+            let computed = || (0..calendar.months()).map(|back| in_month(month + -back)).sum();
+            let amount =
+                -books.currency().round(calendar.owed.filter(|_| is_last_ended).unwrap_or_else(computed));
+            (date > books.as_of && date <= last_day && !amount.is_zero())
+                .then_some(Remittance { month, flow: Flow { date, amount } })
+        };
+        let this_month = books.as_of.month();
+        let months = (-MONTHS_BACK..=last_day.month() - this_month).map(|later| this_month + later);
+        months.filter(|&month| calendar.ends_in(month)).filter_map(remittance).collect()
+    }
+}
+
+impl Remittance {
+    pub fn name(&self, books: &Books) -> String {
+        let what = if books.settings.tax.is_some() { "Sales tax" } else { "Change in sales tax" };
+        format!("{what} to {}", words::date(self.month.last_day()))
+    }
+}
+
+/// Tax collected less tax paid in each of the latest months: from its actual figures, or else from its invoices.
+fn to_date(books: &Books, months: i32) -> BTreeMap<Month, Decimal> {
+    let mut tax = BTreeMap::<Month, Decimal>::new();
+    let first = (books.as_of.month() + -months).first_day();
+    for side in Side::BOTH {
+        let rate = books.settings.tax_rate(side);
+        let mut by_day = vec![Money::ZERO; first.through(books.as_of).count()];
+        for document in books.ledger(side).into_iter().flat_map(|ledger| &ledger.documents) {
+            let day = usize::try_from(document.issued - first).ok().and_then(|day| by_day.get_mut(day));
+            day.into_iter().for_each(|day| *day += document.amount);
+        }
+        let mut own = BTreeMap::<Month, Decimal>::new();
+        for (date, invoiced) in first.through(books.as_of).zip(by_day) {
+            *own.entry(date.month()).or_default() += tax_in(side.cash(invoiced), rate);
+        }
+        own.extend(books.actual_months().filter_map(|row| {
+            let net = if side == Side::Receivable { row.revenue } else { row.purchases? };
+            Some((row.month, side.cash(net) * rate))
+        }));
+        own.into_iter().for_each(|(month, amount)| *tax.entry(month).or_default() += amount);
+    }
+    tax
+}
+
+/// The same on the orders and the estimate, for each month that starts within the first `days`.
+fn to_come(
+    books: &Books,
+    horizon: &Horizon,
+    trade: &EnumMap<Side, Trade>,
+    days: usize,
+) -> BTreeMap<Month, Decimal> {
+    let in_month = |month: Month| {
+        let own: Vec<_> = month.first_day().max(horizon.first()).through(month.last_day()).collect();
+        let own = || own.iter().map(|&date: &Date| horizon.offset(date));
+        let tax = trade.iter().map(|(side, trade)| {
+            let estimated =
+                books.currency().round_f64(own().map(|day| trade.estimate.invoiced.on(day)).sum());
+            let ordered: Money = own().map(|day| trade.orders.invoiced.on(day)).sum();
+            tax_in(side.cash(estimated + ordered), books.settings.tax_rate(side))
+        });
+        (month, tax.sum())
+    };
+    let first = horizon.first().month();
+    (0..=horizon.date(days - 1).month() - first).map(|later| in_month(first + later)).collect()
 }
 
 /// 120 at 20% holds 20.

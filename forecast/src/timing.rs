@@ -1,5 +1,6 @@
 //! How an invoice's cash is spread over the days.
 
+use enum_map::{EnumMap, enum_map};
 use wco_ledger::{Bucket, CollectionCurve, CollectionOdds, Side};
 
 use crate::WEEKS;
@@ -7,7 +8,7 @@ use crate::WEEKS;
 /// The collection odds as a share for each of 13 weekly parts.
 #[derive(Clone, Debug)]
 pub(crate) struct Timing {
-    parts: [[f64; WEEKS]; Bucket::ALL.len()],
+    parts: EnumMap<Bucket, [f64; WEEKS]>,
     /// The mean position of an invoice's cash among the parts of the `current` curve.
     mean_part: f64,
 }
@@ -15,7 +16,7 @@ pub(crate) struct Timing {
 /// When a party pays, in days from the invoice date.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Lag {
-    /// All of it on this day: our own payments, and invoices settled for a discount.
+    /// All of it on this day: our own payments.
     On(i32),
     /// Along the `current` curve from this day, which is the due date.
     From(i32),
@@ -31,20 +32,12 @@ impl Lag {
             (Side::Receivable, Some(late)) => Lag::Around((terms + late).max(0)),
         }
     }
-
-    pub fn shifted(self, days: i32) -> Lag {
-        match self {
-            Lag::On(day) => Lag::On((day + days).max(0)),
-            Lag::From(day) => Lag::From((day + days).max(0)),
-            Lag::Around(day) => Lag::Around((day + days).max(0)),
-        }
-    }
 }
 
 impl Timing {
     pub fn new(odds: &CollectionOdds) -> Timing {
-        let parts = Bucket::ALL.map(|bucket| weekly_shares(odds.curve(bucket)));
-        let current = &parts[Bucket::Current as usize];
+        let parts = enum_map! { bucket => weekly_shares(odds.curve(bucket)) };
+        let current = &parts[Bucket::Current];
         let collected: f64 = current.iter().sum();
         let moment: f64 = current.iter().enumerate().map(|(part, share)| part as f64 * share).sum();
         Timing { parts, mean_part: if collected > 0.0 { moment / collected } else { 0.0 } }
@@ -52,7 +45,7 @@ impl Timing {
 
     /// `(days after the first part, share)` for an invoice in this bucket.
     pub fn weekly(&self, bucket: Bucket) -> Vec<(i32, f64)> {
-        (0..).step_by(7).zip(self.parts[bucket as usize]).collect()
+        (0..).step_by(7).zip(self.parts[bucket]).collect()
     }
 
     /// `(days after the invoice date, share)`, in order.
@@ -66,16 +59,8 @@ impl Timing {
                 (f64::from(day) - step * self.mean_part, step)
             }
         };
-        let parts = self.parts[Bucket::Current as usize].iter().enumerate();
+        let parts = self.parts[Bucket::Current].iter().enumerate();
         parts.map(|(part, &share)| ((start + step * part as f64).round() as i32, share)).collect()
-    }
-
-    /// The mean days from the invoice to its cash.
-    pub fn mean_days(&self, lag: Lag) -> f64 {
-        match lag {
-            Lag::On(day) | Lag::Around(day) => f64::from(day),
-            Lag::From(day) => f64::from(day) + 7.0 * self.mean_part,
-        }
     }
 }
 

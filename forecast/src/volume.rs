@@ -161,21 +161,6 @@ pub(crate) fn invoice_date(order: &Order, as_of: Date) -> Date {
     order.date.max(as_of + 1)
 }
 
-/// With tax, as the mean of the months that set the run rate, or else of the last three.
-fn within_group(books: &Books, side: Side) -> f64 {
-    let affiliates = books.affiliates(side);
-    let Some(ledger) = books.ledger(side).filter(|_| !affiliates.is_empty()) else { return 0.0 };
-    let mut months: Vec<_> = books.recent_months().map(|it| it.month).collect();
-    if months.is_empty() {
-        months.extend((1..=3).map(|back| (books.as_of + 1).month() + -back));
-    }
-    let own = ledger
-        .documents
-        .iter()
-        .filter(|it| affiliates.contains_key(&it.party) && months.contains(&it.issued.month()));
-    own.map(|it| it.amount).sum::<Money>().to_f64() / months.len() as f64
-}
-
 struct Estimator<'a> {
     books: &'a Books,
     side: Side,
@@ -185,8 +170,6 @@ struct Estimator<'a> {
     invoicing: Option<Invoicing>,
     /// Of the financials if they give `usual`, else of the ledger.
     seasons: Option<Seasons>,
-    /// A month's business with the group's own entities, which brings the group no cash.
-    within_group: f64,
 }
 
 impl Estimator<'_> {
@@ -195,15 +178,7 @@ impl Estimator<'_> {
         let usual = if side == Side::Receivable { run_rate.revenue } else { run_rate.purchases }
             .and_then(|it| it.to_f64());
         let invoicing = Invoicing::in_books(books, side);
-        let mut estimator = Estimator {
-            books,
-            side,
-            run_rate,
-            usual,
-            invoicing,
-            seasons: None,
-            within_group: within_group(books, side),
-        };
+        let mut estimator = Estimator { books, side, run_rate, usual, invoicing, seasons: None };
         let stated = |row: &MonthFigures| Some((row.month, estimator.taxed(estimator.stated(row)?.to_f64())));
         estimator.seasons = match usual {
             Some(_) => Seasons::supported_by(books.actual_months().filter_map(stated)),
@@ -221,28 +196,13 @@ impl Estimator<'_> {
         let days = f64::from(month.last_day() - from + 1);
         let part = days / f64::from(month.days());
         let planned = plan.and_then(|row| self.stated(row));
-        let within = |is_included: bool| if is_included { self.within_group } else { 0.0 };
-        let (in_plan, in_months) = (
-            within(plan.is_some_and(|it| it.is_summed)),
-            within(self.books.recent_months().any(|it| it.is_summed)),
-        );
         let from_plan =
             || planned.map(|plan| (self.taxed(plan.to_f64()) - self.invoiced(month), VolumeSource::Plan));
         let from_seasons = || Some((self.seasons.as_ref()?.daily(month)? * days, VolumeSource::Seasons));
         let from_months = || Some((self.taxed(self.usual?) * part, VolumeSource::ActualMonths));
         let from_ledger = || Some((self.invoicing.as_ref()?.daily() * days, VolumeSource::LedgerHistory));
         let from_cost = || Some((self.cost_less_payroll(month, plan, part)?, VolumeSource::CostOfSales));
-        let (amount, source) =
-            from_plan().or_else(from_seasons).or_else(from_months).or_else(from_ledger).or_else(from_cost)?;
-        let own = match source {
-            VolumeSource::Plan => in_plan,
-            VolumeSource::CostOfSales if plan.is_some() => in_plan,
-            VolumeSource::LedgerHistory | VolumeSource::Seasons if self.usual.is_none() => {
-                self.within_group * part
-            }
-            _ => in_months * part,
-        };
-        Some((amount - own, source))
+        from_plan().or_else(from_seasons).or_else(from_months).or_else(from_ledger).or_else(from_cost)
     }
 
     fn cost_less_payroll(&self, month: Month, plan: Option<&MonthFigures>, part: f64) -> Option<f64> {
@@ -281,13 +241,11 @@ impl Estimator<'_> {
         let ledger = self.books.ledger(self.side).filter(|_| first <= self.books.as_of);
         let documents = ledger.into_iter().flat_map(|ledger| &ledger.documents);
         let invoices = documents.filter(|document| document.issued >= first && document.amount.is_positive());
-        let affiliates = self.books.affiliates(self.side);
-        let outside = invoices.filter(|document| !affiliates.contains_key(&document.party));
-        outside.map(|document| document.amount).sum::<Money>().to_f64()
+        invoices.map(|document| document.amount).sum::<Money>().to_f64()
     }
 
     fn ordered(&self, from: Date, to: Date) -> f64 {
-        let orders = self.books.outside_orders(self.side).map(|(_, order)| order);
+        let orders = self.books.orders.iter().filter(|order| order.side == self.side);
         let due = orders.filter(|order| (from..=to).contains(&invoice_date(order, self.books.as_of)));
         self.taxed(due.map(|order| order.open).sum::<Money>().to_f64())
     }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use enum_map::enum_map;
 use wco_ledger::{Bucket, CollectionCurve, Date, Line, Money, Side};
 use wco_report::{Cause, CollectionOdds, Footings, Forecast, RiskWeek, Week};
 
-use crate::{Engine, Flow, bands};
+use crate::{DAYS, Engine, bands};
 
 const CAUSES_LISTED: usize = 3;
 
@@ -13,17 +14,17 @@ impl Engine {
     #[tracing::instrument(skip_all)]
     pub fn forecast(&self) -> Forecast {
         let minimum_cash = self.books.settings.minimum_cash;
-        let daily_cash = self.balances(&self.net());
+        let daily_cash = self.balances();
         let closing: Vec<_> = daily_cash.iter().copied().skip(6).step_by(7).collect();
         let lines = Line::ALL.map(|line| (line, self.line(line).weekly()));
-        let estimates = Side::BOTH.map(|side| self.outlook(side).estimate.weekly());
+        let estimates = enum_map! { side => self.projection.estimated(side, DAYS).daily().weekly() };
         let (weekly_chances, chance_under_minimum) = bands::chances_under_minimum(self, &daily_cash).unzip();
         let week = |(week, bands)| {
             let (start, end) = self.horizon.week(week);
             let lines: BTreeMap<_, _> = lines.iter().map(|(line, weekly)| (*line, weekly[week])).collect();
             let lowest_cash = daily_cash.iter().copied().skip(week * 7).take(7).min();
             let [receipts, payments] = Side::BOTH.map(|side| {
-                let estimate = estimates[side as usize][week];
+                let estimate = estimates[side][week];
                 Footings {
                     invoices: lines[&Line::open(side)],
                     orders: lines[&Line::future(side)] - estimate,
@@ -77,32 +78,24 @@ impl Engine {
     }
 
     fn largest_payments(&self, from: Date, to: Date) -> Vec<Cause> {
+        let others = [self.future_flows(Side::Payable), self.scheduled_flows()].concat();
         let mut payments: BTreeMap<(Line, &str), Money> = BTreeMap::new();
-        let mut add = |line, name, flows: &[Flow]| {
-            for flow in flows.iter().filter(|flow| (from..=to).contains(&flow.date)) {
-                *payments.entry((line, name)).or_default() += flow.amount;
+        let mut add = |line, name, date: Date, amount| {
+            if (from..=to).contains(&date) {
+                *payments.entry((line, name)).or_default() += amount;
             }
         };
-        let outlook = self.outlook(Side::Payable);
-        for (item, flows) in self.books.schedule.iter().zip(&self.scheduled) {
-            add(Line::Scheduled, item.name.as_str(), flows);
-        }
-        for remittance in &self.tax {
-            add(Line::Scheduled, &remittance.name, &[remittance.flow]);
-        }
         if let Some(ledger) = &self.books.payables {
-            for expected in &outlook.open {
-                add(
-                    Line::OpenPayables,
-                    ledger.parties.name(ledger.document(expected.document).party),
-                    &expected.flows,
-                );
+            for bill in self.open(Side::Payable) {
+                let supplier = ledger.parties.name(ledger.document(bill.document).party);
+                bill.flows.iter().for_each(|flow| add(Line::OpenPayables, supplier, flow.date, flow.amount));
             }
         }
-        for (order, flows) in &outlook.orders {
-            add(Line::FuturePurchases, self.books.orders[*order].party.as_str(), flows);
+        for source in &others {
+            let is_estimate = source.line == Line::FuturePurchases && source.origin.is_none();
+            let name = if is_estimate { "Purchases not yet billed" } else { &source.name };
+            source.flows.iter().for_each(|&(date, amount)| add(source.line, name, date, amount));
         }
-        add(Line::FuturePurchases, "Purchases not yet billed", &self.estimated_flows(Side::Payable));
         let mut causes: Vec<_> = payments.into_iter().filter(|(_, amount)| amount.is_negative()).collect();
         causes.sort_by_key(|&(_, amount)| amount);
         let cause =

@@ -15,7 +15,7 @@ impl Engine {
     /// None without that ledger.
     pub(crate) fn payment_timing(&self, side: Side) -> Option<PaymentTiming> {
         let (ledger, outlook) = (self.books.ledger(side)?, self.outlook(side));
-        let mut largest: Vec<_> = outlook.open.iter().collect();
+        let mut largest: Vec<_> = self.open(side).collect();
         let order = |expected: &&Expected| (Reverse(expected.owed), expected.document);
         if largest.len() > LARGEST_LISTED {
             largest.select_nth_unstable_by_key(LARGEST_LISTED, order);
@@ -45,8 +45,7 @@ impl Outlook {
                 format!("usually paid {}", lateness(late.into()))
             }
             (Basis::Stated, _) => "the date that a person gave".into(),
-            (Basis::Intercompany, _) => "within the group, so left out".into(),
-            (Basis::Promised, _) => "promised".into(),
+            (Basis::Promised(_), _) => "promised".into(),
             (Basis::Disputed, _) => "disputed".into(),
             (Basis::Aging(bucket), _) => format!("odds when {}", bucket.label()),
             (Basis::DueDate, _) => "due date".into(),

@@ -132,11 +132,15 @@ pub fn books(mut input: Input<'_>, options: &Options) -> Result<Books, Error> {
         earlier: Vec::new(),
         scenario: None,
         overrides: Vec::new(),
+        edits: Vec::new(),
+        intercompany: Default::default(),
     };
     log.findings
         .extend(company.as_of.filter(|&own| own != as_of).and_then(|own| undated::finding(&books, own)));
     log.findings.extend(company.findings);
     log.findings.extend(company.control.findings(&books));
+    // After the control totals, which are of whole ledgers.
+    log.findings.extend(books.set_aside_intercompany());
     log.findings.extend(rates::stale(&books));
     log.findings.extend(missing_tables(&books, is_json));
     books.findings = log.close(options.skip_bad_rows)?;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use enum_map::EnumMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -39,14 +40,17 @@ pub struct Books {
     pub scenario: Option<Scenario>,
     /// What people know, once it has been set against these books.
     pub overrides: Vec<crate::Overridden>,
+    /// What those in force do to the forecast. They change no document, so nothing is learned from them.
+    pub edits: Vec<crate::Edit>,
+    /// The group's business with itself, which is in none of the tables above.
+    pub intercompany: crate::Intercompany,
 }
 
 /// What was open at the close of an earlier day.
 #[derive(Clone, Debug)]
 pub struct Snapshot {
     pub as_of: Date,
-    /// Receivables, then payables.
-    ledgers: [Option<Ledger>; 2],
+    ledgers: EnumMap<Side, Option<Ledger>>,
 }
 
 impl Snapshot {
@@ -58,12 +62,12 @@ impl Snapshot {
         };
         Snapshot {
             as_of: books.as_of,
-            ledgers: [books.receivables, books.payables].map(|it| it.map(open_only)),
+            ledgers: EnumMap::from_array([books.receivables, books.payables].map(|it| it.map(open_only))),
         }
     }
 
     pub fn ledger(&self, side: Side) -> Option<&Ledger> {
-        self.ledgers[side as usize].as_ref()
+        self.ledgers[side].as_ref()
     }
 }
 
@@ -112,9 +116,9 @@ impl Books {
         }
         let open = Side::BOTH
             .into_iter()
-            .filter_map(|side| self.ledger(side))
-            .flat_map(|it| it.open())
-            .map(|(_, it)| it.currency);
+            .flat_map(|side| self.all_documents(side))
+            .filter(|it| !it.open.is_zero())
+            .map(|it| it.currency);
         let others =
             self.accounts.iter().map(|it| it.currency).chain(self.schedule.iter().map(|it| it.currency));
         let foreign = open
@@ -123,6 +127,22 @@ impl Books {
             .filter(|it| *it != self.currency());
         let codes: std::collections::BTreeSet<_> = foreign.map(String::from).collect();
         codes.iter().filter_map(|code| self.rates.iter().rfind(|it| it.currency.code() == code)).collect()
+    }
+
+    /// An order's customer or supplier, if its ledger holds that name.
+    pub fn party_of(&self, order: crate::OrderId) -> Option<crate::PartyId> {
+        let order = &self.orders[order.index()];
+        self.ledger(order.side)?.parties.find(&order.party)
+    }
+
+    /// One side's open orders, with one party or else with all.
+    pub fn orders_with(
+        &self,
+        side: Side,
+        party: Option<crate::PartyId>,
+    ) -> impl Iterator<Item = crate::OrderId> {
+        let own = self.orders.iter().enumerate().filter(move |(_, order)| order.side == side);
+        own.map(|(at, _)| Id::at(at)).filter(move |&id| party.is_none() || self.party_of(id) == party)
     }
 
     /// The account that a statement is of.

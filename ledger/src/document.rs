@@ -48,8 +48,6 @@ pub struct Ledger {
     pub parties: Names<PartyId>,
     pub entities: Names<EntityId>,
     pub terms: Vec<Terms>,
-    /// The days that overrides give.
-    pub dated: std::collections::BTreeMap<DocumentId, crate::Dated>,
 }
 
 impl Ledger {

@@ -1,8 +1,40 @@
-//! The company's legal entities, and which of its customers and suppliers they are.
+//! The company's legal entities, and their business with each other, which brings the group no cash.
 
 use std::collections::BTreeMap;
 
-use crate::{Books, EntityId, Names, Order, PartyId, Side};
+use enum_map::{EnumMap, enum_map};
+use rust_decimal::Decimal;
+
+use crate::{
+    Books, Document, DocumentId, EntityId, Finding, FindingCode, Id, Ledger, Money, Month, Names, Order,
+    PartyId, Side, words,
+};
+
+/// What the books set aside, so that their ledgers, orders and months hold only outside business.
+#[derive(Clone, Debug, Default)]
+pub struct Intercompany {
+    /// Their parties, entities and terms are those of the outside ledger.
+    pub documents: EnumMap<Side, Vec<Document>>,
+    /// Which of [`Books::entities`] each such party is.
+    pub parties: EnumMap<Side, BTreeMap<PartyId, EntityId>>,
+    pub orders: Vec<Order>,
+    names: Names<PartyId>,
+}
+
+impl Intercompany {
+    pub fn open(&self, side: Side) -> impl Iterator<Item = &Document> {
+        self.documents[side].iter().filter(|document| !document.open.is_zero())
+    }
+
+    pub fn balance(&self, side: Side) -> Money {
+        self.open(side).map(|document| document.open).sum()
+    }
+
+    /// Whether a customer or supplier of this name is one of the group's own entities.
+    pub fn has(&self, name: &str) -> bool {
+        !self.names.is_empty() && self.names.find(name).is_some()
+    }
+}
 
 impl Books {
     /// All that any table or setting names.
@@ -17,25 +49,88 @@ impl Books {
         entities
     }
 
-    /// A party is one of [`Books::entities`] if it has that name, or if the settings say so.
-    pub fn affiliates(&self, side: Side) -> BTreeMap<PartyId, EntityId> {
-        let Some(ledger) = self.ledger(side) else { return BTreeMap::new() };
-        let names = self.affiliate_names().into_iter();
-        names.filter_map(|(name, entity)| Some((ledger.parties.find(&name)?, entity))).collect()
+    /// One side's documents as its file has them, those within the group too.
+    pub fn all_documents(&self, side: Side) -> impl Iterator<Item = &Document> {
+        self.ledger(side).into_iter().flat_map(|it| &it.documents).chain(&self.intercompany.documents[side])
     }
 
-    /// Those with parties outside the group, each with its place.
-    pub fn outside_orders(&self, side: Side) -> impl Iterator<Item = (usize, &Order)> {
-        let mut own = Names::<PartyId>::default();
-        self.affiliate_names().iter().for_each(|(name, _)| _ = own.intern(name));
-        self.orders.iter().enumerate().filter(move |(_, it)| it.side == side && own.find(&it.party).is_none())
+    /// With those within the group, which move goods though no cash.
+    pub fn all_orders(&self) -> impl Iterator<Item = &Order> {
+        self.orders.iter().chain(&self.intercompany.orders)
     }
 
-    fn affiliate_names(&self) -> Vec<(String, EntityId)> {
-        let entities = self.entities();
+    /// Done once, as the books are read. A party is an entity if it has that name, or if the settings say so.
+    pub fn set_aside_intercompany(&mut self) -> Option<Finding> {
+        let entities = Some(self.entities()).filter(|entities| entities.len() > 1)?;
         let stated = self.settings.intercompany.iter();
         let stated = stated.filter_map(|(party, entity)| Some((entities.find(entity)?, party.as_str())));
-        let all = entities.iter().chain(stated).filter(|_| entities.len() > 1);
-        all.map(|(entity, name)| (name.to_owned(), entity)).collect()
+        let own: Vec<_> = entities.iter().chain(stated).collect();
+        let mut group = Intercompany::default();
+        own.iter().for_each(|(_, name)| _ = group.names.intern(name));
+        for (side, ledger) in [(Side::Receivable, &mut self.receivables), (Side::Payable, &mut self.payables)]
+        {
+            if let Some(ledger) = ledger {
+                let parties =
+                    own.iter().filter_map(|&(entity, name)| Some((ledger.parties.find(name)?, entity)));
+                group.parties[side] = parties.collect();
+                group.documents[side] = ledger.take_documents_of(&group.parties[side]);
+            }
+        }
+        group.orders = self.orders.extract_if(.., |order| group.names.find(&order.party).is_some()).collect();
+        self.intercompany = group;
+        self.consolidate_months();
+
+        let [due_from, due_to] = Side::BOTH.map(|side| self.intercompany.balance(side));
+        let money = |amount| words::exact_money(amount, self.currency());
+        let message = format!(
+            "The figures are the group's with outsiders. They leave out {} of receivables and {} of payables \
+             between its own entities.",
+            money(due_from),
+            money(due_to)
+        );
+        (!due_from.is_zero() || !due_to.is_zero())
+            .then(|| Finding::info(FindingCode::IntercompanyLeftOut, message))
+    }
+
+    /// A month that is the sum of its entities loses their business with each other. A ledger of open items
+    /// shows that only for the latest months, so every other month loses the mean of those.
+    fn consolidate_months(&mut self) {
+        let mut recent: Vec<_> = self.recent_months().map(|row| row.month).collect();
+        if recent.is_empty() {
+            recent.extend((1..=3).map(|back| (self.as_of + 1).month() + -back));
+        }
+        let net_of_tax = |side: Side, month: Month| {
+            let documents = self.intercompany.documents[side].iter().filter(|it| it.issued.month() == month);
+            documents.map(|it| it.amount).sum::<Money>().decimal()
+                / (Decimal::ONE + self.settings.tax_rate(side).decimal())
+        };
+        let known: BTreeMap<_, EnumMap<Side, _>> =
+            recent.iter().map(|&month| (month, enum_map! { side => net_of_tax(side, month) })).collect();
+        let mean = enum_map! { side => known.values().map(|it| it[side]).sum::<Decimal>() / Decimal::from(known.len()) };
+        let currency = self.currency();
+        for row in self.financials.iter_mut().filter(|row| row.is_summed) {
+            let own = known.get(&row.month).unwrap_or(&mean).map(|_, amount| currency.round(amount));
+            row.revenue -= own[Side::Receivable];
+            // Either ledger may be the only one that shows this business.
+            row.cogs -= own[Side::Receivable].max(own[Side::Payable]);
+            row.purchases = row.purchases.map(|purchases| purchases - own[Side::Payable]);
+        }
+    }
+}
+
+impl Ledger {
+    /// Their payments are dropped, and the other documents are numbered afresh.
+    fn take_documents_of(&mut self, parties: &BTreeMap<PartyId, EntityId>) -> Vec<Document> {
+        if parties.is_empty() {
+            return Vec::new();
+        }
+        let is_taken = |document: &Document| parties.contains_key(&document.party);
+        let mut ids = (0..).map(DocumentId::at);
+        let new_ids: Vec<_> =
+            self.documents.iter().map(|it| if is_taken(it) { None } else { ids.next() }).collect();
+        self.payments.retain_mut(|payment| {
+            new_ids[payment.document.index()].map(|id| payment.document = id).is_some()
+        });
+        self.documents.extract_if(.., |document| is_taken(document)).collect()
     }
 }

@@ -1,11 +1,11 @@
-//! Plain values: money, dates, terms, documents, books, facts and changes. No I/O.
+//! Plain values: money, dates, terms, documents, books, facts and edits. No I/O.
 
 mod books;
 mod calendar;
 mod category;
-mod change;
 mod date;
 mod document;
+mod edit;
 mod fact;
 mod finding;
 mod finding_code;
@@ -25,15 +25,16 @@ pub mod words;
 pub use books::{Books, FileId, Origin, Snapshot, SourceFile, Table};
 pub use calendar::{Calendar, Holidays};
 pub use category::Category;
-pub use change::Change;
 pub use date::{Date, DateError, Month};
 pub use document::{Bucket, Document, DocumentId, Ledger, Payment, PaymentKind, Side};
+pub use edit::{Action, Edit, ManualLine, OnBusiness, OnDocument, OnOrder};
 pub use fact::{Fact, FactId, Facts, Line, RowFilter, Source, Value};
 pub use finding::{Finding, Level};
 pub use finding_code::FindingCode;
+pub use group::Intercompany;
 pub use money::{Currency, Money, Share, UnknownCurrency};
 pub use names::{EntityId, Id, Names, PartyId, SupplierId};
-pub use overrides::{Dated, DocumentName, EntryId, Knowledge, Overridden, Override, Standing};
+pub use overrides::{DocumentName, EntryId, Knowledge, Overridden, Override, Standing};
 pub use scenario::{Items, Scenario, Shock};
 pub use settings::{
     Assumptions, Benchmark, CashPath, CollectionCurve, CollectionOdds, CompanyId, Covenants, Facility,

@@ -146,14 +146,12 @@ pub enum Standing {
 
 impl Standing {
     pub fn label(self) -> &'static str {
-        ["Broken", "Document gone", "In force", "Expired", "Done"][self as usize]
+        match self {
+            Standing::Broken => "Broken",
+            Standing::Gone => "Document gone",
+            Standing::InForce => "In force",
+            Standing::Expired => "Expired",
+            Standing::Done => "Done",
+        }
     }
-}
-
-/// A day that an override gives to one open document, or to a part of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Dated {
-    pub date: Date,
-    pub part: Money,
-    pub is_promise: bool,
 }

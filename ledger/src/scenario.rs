@@ -1,11 +1,15 @@
-//! What if: things that happen to a company, as opposed to the changes that it chooses.
+//! What if: things that happen to a company, as a user writes them, and the edits that they come to.
 
+use enum_map::enum_map;
 use rust_decimal::Decimal;
 
 use crate::{
-    Books, Currency, Date, FileId, Id, ItemId, Money, Origin, PartyId, ScheduledItem, Share, Side,
-    SupplierId, words,
+    Action, Books, Currency, Date, Edit, Id, ItemId, ManualLine, Money, OnBusiness, OnDocument, OnOrder,
+    PartyId, Share, Side, SupplierId, words,
 };
+
+/// New safety stock is bought, or old not replaced, over this many days.
+const RESTOCK_DAYS: i32 = 30;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scenario {
@@ -85,33 +89,26 @@ impl Books {
         self.has_defaulted(party) || self.shocks().iter().any(delays)
     }
 
-    /// Makes the shocks that are edits to the books. The forecast applies the rest.
+    /// Makes the shocks that change the books themselves. The rest are [`Books::scenario_edits`].
     pub fn suppose(&mut self, scenario: Scenario) {
         for shock in &scenario.shocks {
             match *shock {
                 Shock::LeadTime { items, days } => self.lengthen_lead_times(items, days),
                 Shock::ServiceLevel(level) => self.settings.service_level = level,
                 Shock::ExchangeRate { currency, factor } => self.revalue(currency, factor),
-                Shock::OneOff { ref name, amount, date, line } => {
-                    let origin = Origin { file: FileId::at(self.files.len()), line };
-                    self.files.push(scenario.name.clone());
-                    self.schedule.push(ScheduledItem {
-                        name: name.clone(),
-                        amount,
-                        first: date,
-                        repeat: None,
-                        until: None,
-                        category: None,
-                        account: None,
-                        restricted: false,
-                        currency: self.currency(),
-                        origin,
-                    });
-                }
-                _ => {}
+                Shock::LateReceipts { .. }
+                | Shock::Default { .. }
+                | Shock::Terms { .. }
+                | Shock::Volume { .. }
+                | Shock::OneOff { .. }
+                | Shock::Restock(_) => {}
             }
         }
         self.scenario = Some(scenario);
+    }
+
+    pub fn scenario_edits(&self) -> Vec<Edit> {
+        self.shocks().iter().flat_map(|shock| shock.edits(self)).collect()
     }
 
     fn invoiced(&self, side: Side) -> Money {
@@ -138,7 +135,8 @@ impl Books {
     /// Settled documents are revalued too, so that a run rate from the ledger is at the new rate. Revenue and
     /// purchases move as each ledger's documents do in all.
     fn revalue(&mut self, currency: Currency, factor: Decimal) {
-        let (home, before) = (self.currency(), Side::BOTH.map(|side| self.invoiced(side)));
+        let home = self.currency();
+        let before = enum_map! { side => self.invoiced(side) };
         let revalue = |amount: &mut Money| *amount = home.round(*amount * factor);
         for ledger in [&mut self.receivables, &mut self.payables].into_iter().flatten() {
             for document in ledger.documents.iter_mut().filter(|it| it.currency == currency) {
@@ -152,11 +150,16 @@ impl Books {
                 .for_each(|it| revalue(&mut it.amount));
         }
         let [sales, purchases] = Side::BOTH.map(|side| {
-            self.invoiced(side).decimal().checked_div(before[side as usize].decimal()).unwrap_or(Decimal::ONE)
+            self.invoiced(side).decimal().checked_div(before[side].decimal()).unwrap_or(Decimal::ONE)
         });
         for month in &mut self.financials {
             month.revenue = home.round(month.revenue * sales);
             month.purchases = month.purchases.map(|amount| home.round(amount * purchases));
+        }
+        for document in
+            self.intercompany.documents.values_mut().flatten().filter(|it| it.currency == currency)
+        {
+            [&mut document.amount, &mut document.open].into_iter().for_each(revalue);
         }
         self.accounts.iter_mut().filter(|it| it.currency == currency).for_each(|it| revalue(&mut it.balance));
         self.schedule.iter_mut().filter(|it| it.currency == currency).for_each(|it| revalue(&mut it.amount));
@@ -165,11 +168,59 @@ impl Books {
 }
 
 impl Shock {
+    /// Empty for one that changes the books themselves.
+    pub fn edits(&self, books: &Books) -> Vec<Edit> {
+        let sales = Side::Receivable;
+        let invoices = |customer: Option<PartyId>, effect| {
+            let open = books.receivables.iter().flat_map(|ledger| ledger.open());
+            let own = open.filter(|(_, invoice)| customer.is_none_or(|it| it == invoice.party));
+            Action::Documents { side: sales, documents: own.map(|(id, _)| id).collect(), effect }
+        };
+        let orders = |side, party, effect| Action::Orders {
+            side,
+            orders: books.orders_with(side, party).collect(),
+            effect,
+        };
+        let business = |side, party: Option<PartyId>, effect| Action::Business {
+            side,
+            parties: party.map(|it| vec![it]),
+            effect,
+        };
+        let volume = |side, party, factor| {
+            vec![orders(side, party, OnOrder::Scale { factor }), Action::Volume { side, party, factor }]
+        };
+        let actions = match *self {
+            Shock::LateReceipts { customer, days } => vec![
+                invoices(customer, OnDocument::Delay { days }),
+                orders(sales, customer, OnOrder::Delay { days }),
+                business(sales, customer, OnBusiness::Delay { days }),
+            ],
+            Shock::Default { customer, recovery } => {
+                let open = invoices(Some(customer), OnDocument::Default { recovery });
+                [vec![open], volume(sales, Some(customer), Decimal::ZERO)].concat()
+            }
+            Shock::Terms { side, party, from_days, to_days } => {
+                let now = from_days.map_or(0..=i32::MAX, |days| days..=days);
+                vec![business(side, party, OnBusiness::Terms { now, days: to_days })]
+            }
+            Shock::Volume { side, party, factor } => volume(side, party, factor),
+            Shock::Restock(cost) => vec![Action::Buy { cost, days: RESTOCK_DAYS }],
+            Shock::OneOff { ref name, amount, date, line } => {
+                let source = books.scenario.as_ref().map(|it| it.name.clone()).unwrap_or_default();
+                let line = ManualLine { name: name.clone(), amount, category: None, source, line };
+                return vec![Action::Line(line).starting(date)];
+            }
+            Shock::LeadTime { .. } | Shock::ServiceLevel(_) | Shock::ExchangeRate { .. } => Vec::new(),
+        };
+        actions.into_iter().map(|action| action.starting(books.as_of + 1)).collect()
+    }
+
     /// As a sentence with no full stop.
     pub fn describe(&self, books: &Books) -> String {
         let who = |side: Side, party: Option<PartyId>| match party.zip(books.ledger(side)) {
             Some((party, ledger)) => ledger.parties.name(party).to_owned(),
-            None => ["every customer", "every supplier"][side as usize].to_owned(),
+            None if side == Side::Receivable => "every customer".to_owned(),
+            None => "every supplier".to_owned(),
         };
         let (days, money) = (
             |days: i32| words::days(days.abs().into()),
@@ -193,7 +244,7 @@ impl Shock {
             Shock::Volume { side, party, factor } => {
                 format!(
                     "{} {} {}",
-                    ["Sales to", "Purchases from"][side as usize],
+                    if side == Side::Receivable { "Sales to" } else { "Purchases from" },
                     who(side, party),
                     change(factor, ["fall", "rise"])
                 )

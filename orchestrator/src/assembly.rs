@@ -1,6 +1,5 @@
 //! The records of a finished run.
 
-use wco_agents::{inventory, payables, receivables};
 use wco_evaluator::Dossier;
 use wco_ledger::{Finding, FindingCode};
 use wco_report::{Agent, Case, CaseEntry, ModelUse, RecommendationId, Report, RunId, Version, Yardstick};
@@ -47,9 +46,9 @@ pub(crate) fn report(
         saved: true,
         ccc: analysis.cycle,
         benchmark: books.settings.benchmark.clone(),
-        receivables: receivables::section(analysis),
-        payables: payables::section(analysis),
-        inventory: inventory::section(analysis),
+        receivables: analysis.receivables_section(),
+        payables: analysis.payables_section(),
+        inventory: analysis.inventory_section(),
         facility: analysis.facility.clone(),
         forecast: analysis.forecast.clone(),
         liquidity: analysis.liquidity.clone(),

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wco_ledger::{Currency, Date, Money, words};
 
-/// The base case with draws, repayments and interest added. It takes no roadmap step.
+/// The base case with draws and repayments added, and the interest that they change. It takes no roadmap step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Liquidity {
     /// None if there are covenants but no facility.
@@ -26,7 +26,7 @@ pub struct FacilityTerms {
     /// Yearly, on a year of 360 days.
     #[schemars(with = "String")]
     pub interest_rate: Decimal,
-    /// The part of the balance whose interest the schedule pays.
+    /// The part of the balance whose interest the forecast already pays.
     pub scheduled_balance: Money,
     /// Interest for the month so far.
     pub accrued: Money,

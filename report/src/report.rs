@@ -1,5 +1,7 @@
 //! The report of one run.
 
+use std::io::{self, BufWriter, Write};
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -69,6 +71,14 @@ pub struct Report {
 }
 
 impl Report {
+    /// It is not generic, so it is compiled here, with optimisation, and not in each caller.
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut out = BufWriter::with_capacity(1 << 16, out);
+        serde_json::to_writer_pretty(&mut out, self)?;
+        writeln!(out)?;
+        out.flush()
+    }
+
     /// The roadmap's steps in order, each with its recommendation.
     pub fn steps(&self) -> impl Iterator<Item = (&Step, &Recommendation)> {
         self.roadmap.steps.iter().filter_map(|step| {

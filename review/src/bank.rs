@@ -137,7 +137,7 @@ pub(crate) fn sort(lines: &mut [BankLine<'_>], rules: &[BankRule], mut clues: Cl
 fn pair_transfers(lines: &mut [BankLine<'_>], clues: &Clues) {
     let may_be = |line: &BankLine<'_>| match &line.sort {
         Some((sort, _)) => *sort == Sort::Transfer,
-        None => clues.by_name(line).is_none_or(|(sort, _)| sort == Sort::Scheduled),
+        None => clues.by_name(line).is_none_or(|(sort, _)| matches!(sort, Sort::Scheduled | Sort::Transfer)),
     };
     let mut waiting = HashMap::<_, Vec<usize>>::default();
     for at in (0..lines.len()).filter(|&at| may_be(&lines[at])).collect::<Vec<_>>() {

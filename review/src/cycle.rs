@@ -136,11 +136,6 @@ fn stock(then: &Books, now: &Books) -> Option<Part> {
 pub fn collection_effectiveness(period: &Period<'_>) -> Option<f64> {
     let (now, all) = (period.now(), Settlements::of(&period.series, Side::Receivable)?);
     let settled = all.documents.values().map(|it| it.opening + it.invoiced - it.revalued - it.closing).sum();
-    let affiliates = now.affiliates(Side::Receivable);
-    let overdue = now
-        .receivables
-        .as_ref()?
-        .open()
-        .filter(|(_, it)| it.due < now.as_of && !affiliates.contains_key(&it.party));
+    let overdue = now.receivables.as_ref()?.open().filter(|(_, it)| it.due < now.as_of);
     wco_forecast::collection_effectiveness(settled, overdue.map(|(_, it)| it.open).sum())
 }

@@ -85,7 +85,7 @@ impl<'a> Settlements<'a> {
         };
         for (at, pair) in ledgers.windows(2).enumerate() {
             all.find_renamed(pair[0].1, pair[1].1);
-            let steps = all.steps(side, pair[0], pair[1]);
+            let steps = all.steps(pair[0], pair[1]);
             all.settle(&steps, [pair[0].0.as_of, pair[1].0.as_of], at == 0);
         }
         for (key, it) in all.documents.iter().filter(|(key, it)| key.is_credit && it.opening.is_zero()) {
@@ -136,26 +136,18 @@ impl<'a> Settlements<'a> {
 
     fn steps(
         &mut self,
-        side: Side,
         (then, old): (&Books, &'a Ledger),
         (now, new): (&Books, &'a Ledger),
     ) -> BTreeMap<Key<'a>, Step> {
-        let (mut steps, affiliates) = (BTreeMap::<_, Step>::new(), [then, now].map(|it| it.affiliates(side)));
-        for (_, document) in old.open().filter(|(_, it)| !affiliates[0].contains_key(&it.party)) {
+        let mut steps = BTreeMap::<_, Step>::new();
+        for (_, document) in old.open() {
             let step = steps.entry(self.key(old, document)).or_default();
             step.before += document.open;
             step.carried += revalued(document.open, document.currency, then, now);
         }
-        let is_outside = |document: &Document| !affiliates[1].contains_key(&document.party);
         for payment in new.payments.iter().filter(|it| it.date > then.as_of) {
-            let document = &new.documents[payment.document.index()];
-            if is_outside(document) {
-                steps.entry(self.key(new, document)).or_default().payments.push((
-                    payment.date,
-                    payment.amount,
-                    payment.kind,
-                ));
-            }
+            let step = steps.entry(self.key(new, new.document(payment.document))).or_default();
+            step.payments.push((payment.date, payment.amount, payment.kind));
         }
         for (ledger, is_later) in [(old, false), (new, true)] {
             for payment in
@@ -168,7 +160,7 @@ impl<'a> Settlements<'a> {
                 }
             }
         }
-        for document in new.documents.iter().filter(|it| is_outside(it)) {
+        for document in &new.documents {
             let (key, is_new) = (self.key(new, document), document.issued > then.as_of);
             if is_new
                 || !document.open.is_zero()

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use proptest::prelude::*;
-use wco_forecast::{Engine, Outlook};
+use wco_forecast::Engine;
 use wco_ledger::{Books, EntryId, Money, Side};
 use wco_report::{BankRule, ExpectedFlows, RunId, Sort, Split, Variance, VarianceLine};
 
@@ -18,8 +18,7 @@ fn books(day: u8, tables: Tables) -> Books {
 }
 
 fn flows(books: &Books) -> Vec<ExpectedFlows> {
-    let [receivables, payables] = Side::BOTH.map(|side| Arc::new(Outlook::of(books, side)));
-    Engine::new(Arc::new(books.clone()), receivables, payables).expected_flows()
+    Engine::of(Arc::new(books.clone())).expected_flows()
 }
 
 /// With the checks that every variance must pass.

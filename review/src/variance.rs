@@ -152,7 +152,12 @@ fn clues(period: &Period<'_>, settled: &[Option<Settlements<'_>>; 2]) -> Clues {
     let mut clues = Clues::default();
     for (side, all) in Side::BOTH.into_iter().zip(settled).filter_map(|(side, it)| Some((side, it.as_ref()?)))
     {
-        all.parties.iter().for_each(|(_, name)| clues.name(name, side_sort(side)));
+        for (_, name) in all.parties.iter() {
+            clues.name(
+                name,
+                if period.now().intercompany.has(name) { Sort::Transfer } else { side_sort(side) },
+            );
+        }
         for &(date, amount) in all.documents.values().flat_map(|it| &it.cash) {
             clues.amount((date, side.cash(amount)), side_sort(side), "");
         }

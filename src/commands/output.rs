@@ -61,9 +61,11 @@ impl Output {
 
     /// Prints one form of the report, and writes the files from another.
     pub fn give_apart(&self, printed: &Report, report: &Report, context: &Context) -> anyhow::Result<()> {
-        context.show(printed, |report| summary::page(report, self.details))?;
         if context.json {
+            terminal::print_report_json(printed)?;
             terminal::note(summary::warnings(report));
+        } else {
+            terminal::print(&summary::page(printed, self.details).into_text())?;
         }
         if let Some(folder) = &self.out {
             write(&folder.join(REPORT_FILE), wco_dashboard::html_report(report)?)?;

@@ -33,6 +33,10 @@ pub fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
     printed(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()))
 }
 
+pub fn print_report_json(report: &wco_report::Report) -> anyhow::Result<()> {
+    printed(report.write_json(&mut io::stdout().lock()))
+}
+
 /// A reader that has gone, as `head` does, is no error.
 fn printed(result: io::Result<()>) -> anyhow::Result<()> {
     match result {

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
-use wco_forecast::Engine;
-use wco_ledger::{Change, Date, DocumentId, Money, Share, Side};
+use wco_ledger::{Action, Date, DocumentId, Money, OnDocument, Share, Side};
 
+use crate::analysis::Analysis;
 use crate::governance::objected_to;
-use crate::lever::{Bearing, Lever};
+use crate::lever::{Impact, Lever};
 use crate::payables::BillPayment;
-use crate::{Analysis, Subject};
+use crate::text::Subject;
 
 /// A delay is asked for in whole weeks, up to this many, or else to the last day allowed.
 const MOST_WEEKS: i32 = 3;
@@ -19,26 +19,6 @@ pub(super) struct Bill {
     pub usual: Date,
     /// The early payment first, if it has one.
     pub payments: Vec<BillPayment>,
-    /// Of its discount.
-    pub rate: Share,
-}
-
-impl Bill {
-    /// The saving, and the cost of capital on the days gained or lost, less the goodwill.
-    pub fn value(&self, payment: &BillPayment, engine: &Engine) -> Money {
-        let interest = engine.interest(self.owed.to_f64() * f64::from(payment.date - self.usual));
-        payment.saving + interest - goodwill(engine, payment)
-    }
-}
-
-/// `deferral_cost` of the bill for each week, or part of one, past its usual day.
-pub(super) fn goodwill(engine: &Engine, payment: &BillPayment) -> Money {
-    let expected = engine.outlook(Side::Payable).expected(payment.bill);
-    let cost = expected.and_then(|bill| {
-        let weeks = u32::try_from(payment.date - bill.flows.first()?.date).ok()?.div_ceil(7);
-        Some(bill.owed * engine.books.settings.assumptions.deferral_cost * rust_decimal::Decimal::from(weeks))
-    });
-    engine.books.currency().round(cost.unwrap_or_default())
 }
 
 /// `early` are the discounts on offer. Delays are offered too if `can_defer`, on bills that none of `levers` moves.
@@ -54,13 +34,8 @@ pub(super) fn choices<'a>(
         delays(analysis, levers).for_each(|delay| payments.entry(delay.bill).or_default().push(delay));
     }
     let bill = |(id, payments): (DocumentId, Vec<BillPayment>)| {
-        let expected = analysis.payables.outlook.expected(id)?;
-        Some(Bill {
-            owed: expected.owed,
-            usual: expected.flows.first()?.date,
-            rate: payments.first()?.rate,
-            payments,
-        })
+        let expected = analysis.engine.expected(Side::Payable, id)?;
+        Some(Bill { owed: expected.owed, usual: expected.day()?, payments })
     };
     payments.into_iter().filter_map(bill).collect()
 }
@@ -71,20 +46,19 @@ fn delays<'a, 'l>(
     levers: impl Iterator<Item = &'l Lever>,
 ) -> impl Iterator<Item = BillPayment> + 'a {
     let (books, outlook, horizon) = (analysis.books(), &analysis.payables.outlook, &analysis.engine.horizon);
-    let (assumed, guarded) = (&books.settings.assumptions, objected_to(analysis, Bearing::Stretches));
+    let (assumed, guarded) = (&books.settings.assumptions, objected_to(analysis, Impact::Stretches));
     let mut paid_when_due = HashSet::default();
-    for change in levers.flat_map(|lever| lever.changes.iter()) {
-        if let Change::PayWhenDue { suppliers, .. } = change {
-            paid_when_due.extend(suppliers.iter().copied());
+    for edit in levers.flat_map(|lever| lever.edits.iter()) {
+        if let Action::Documents { documents, effect: OnDocument::PayWhenDue { .. }, .. } = &edit.action {
+            paid_when_due.extend(documents.iter().copied());
         }
     }
     let of_bill = move |expected: &wco_forecast::Expected| {
-        let (bill, usual) =
-            (books.payables.as_ref()?.document(expected.document), expected.flows.first()?.date);
+        let (bill, usual) = (books.payables.as_ref()?.document(expected.document), expected.day()?);
         let is_spoken_for = outlook.profile(bill.party).critical
             || expected.basis.is_fixed()
             || guarded.contains(&Subject::Party(Side::Payable, bill.party))
-            || (paid_when_due.contains(&bill.party) && usual < bill.due)
+            || (paid_when_due.contains(&expected.document) && expected.flows.first()?.date < bill.due)
             || analysis.payables.may_be_a_copy(expected.document);
         let latest = (bill.due + i32::from(assumed.deferral_days))
             .min(bill.issued + i32::from(assumed.supplier_terms_limit_days));
@@ -92,7 +66,7 @@ fn delays<'a, 'l>(
         let latest = latest.min(horizon.last());
         let by_week = (1..=MOST_WEEKS).map(|weeks| latest.min(usual + 7 * weeks)).chain([latest]);
         let mut dates: Vec<_> = by_week
-            .map(|date| books.settings.calendar.on_or_before(date))
+            .filter_map(|date| outlook.horizon.last_paying_day(date))
             .filter(|&date| date > usual)
             .collect();
         dates.dedup();
@@ -106,5 +80,5 @@ fn delays<'a, 'l>(
         };
         (!is_spoken_for).then(|| dates.into_iter().map(delay))
     };
-    outlook.open.iter().filter_map(of_bill).flatten()
+    analysis.engine.open(Side::Payable).filter_map(of_bill).flatten()
 }

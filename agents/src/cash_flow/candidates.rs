@@ -4,9 +4,12 @@ use wco_forecast::Plan;
 use wco_ledger::Money;
 use wco_report::Hold;
 
+use crate::advice::Advice;
+use crate::analysis::Analysis;
+use crate::catalog::payables::OPEN_DISCOUNTS;
+use crate::governance;
 use crate::lever::{Form, Lever, MONTH_DAYS, Tuning};
-use crate::payables::{BillPayment, OPEN_DISCOUNTS};
-use crate::{Advice, Analysis, governance};
+use crate::payables::BillPayment;
 
 #[derive(Clone)]
 pub(super) struct Candidate {
@@ -24,7 +27,7 @@ impl Candidate {
     }
 
     pub fn is_open(&self) -> bool {
-        self.advice().held_back.is_none() && !self.advice().lever.changes.is_empty()
+        self.advice().held_back.is_none() && !self.advice().lever.edits.is_empty()
     }
 
     pub fn is_by_bill(&self) -> bool {

@@ -4,7 +4,9 @@ use wco_ledger::{Money, words};
 use wco_optimizer::Amount;
 use wco_report::{Goal, GoalResult, Hold};
 
-use crate::{Advice, Analysis, Lever};
+use crate::advice::Advice;
+use crate::analysis::Analysis;
+use crate::lever::Lever;
 
 impl Analysis {
     /// The roadmap is then the least disruptive one that meets `goal`.
@@ -31,15 +33,15 @@ pub(super) fn wanted(analysis: &Analysis) -> Option<Amount> {
 /// In the units of [`wanted`].
 pub(super) fn progress(analysis: &Analysis, lever: &Lever) -> Amount {
     match analysis.goal {
-        Some(Goal::Cash { by, .. }) => analysis.currency().units(freed(analysis, lever, by)),
+        Some(Goal::Cash { by, .. }) => analysis.currency().units(freed(lever, by)),
         Some(Goal::Ccc { by, .. }) => (-lever.days_by(by).unwrap_or_default() * 10.0).round() as Amount,
         None => 0,
     }
 }
 
 /// A payment that is only put off past the day frees nothing, though a discount on one does.
-fn freed(analysis: &Analysis, lever: &Lever, by: Option<wco_ledger::Date>) -> Money {
-    let cash = by.map_or(lever.price.cash_released, |by| lever.cash_by(&analysis.engine.horizon, by));
+fn freed(lever: &Lever, by: Option<wco_ledger::Date>) -> Money {
+    let cash = by.map_or(lever.price.cash_released, |by| lever.price.cash_by(by));
     if lever.is_timing() { cash.min(lever.price.one_off_profit) } else { cash }
 }
 
@@ -47,7 +49,7 @@ pub(super) fn result(analysis: &Analysis, steps: &[Advice], others: &[Advice]) -
     let (asked, levers) = (analysis.goal?, || steps.iter().map(|advice| &advice.lever));
     let done: Amount = levers().map(|lever| progress(analysis, lever)).sum();
     let reached = match asked {
-        Goal::Cash { by, .. } => Goal::Cash { amount: levers().map(|it| freed(analysis, it, by)).sum(), by },
+        Goal::Cash { by, .. } => Goal::Cash { amount: levers().map(|it| freed(it, by)).sum(), by },
         Goal::Ccc { by, .. } => {
             Goal::Ccc { days: words::round(analysis.cycle.ccc? - done as f64 / 10.0, 1), by }
         }
@@ -64,19 +66,20 @@ pub(super) fn result(analysis: &Analysis, steps: &[Advice], others: &[Advice]) -
 
 fn binding(analysis: &Analysis, asked: Goal, steps: &[Advice], others: &[Advice]) -> Vec<String> {
     let worth = |all: &mut dyn Iterator<Item = &Advice>, by| match asked {
-        Goal::Cash { .. } => {
-            words::money(all.map(|it| freed(analysis, &it.lever, by)).sum(), analysis.currency())
-        }
+        Goal::Cash { .. } => words::money(all.map(|it| freed(&it.lever, by)).sum(), analysis.currency()),
         Goal::Ccc { .. } => words::days(-all.filter_map(|it| it.lever.days_by(by)).sum::<f64>()),
     };
     let mut binding = Vec::new();
-    let [in_time, in_all] = [asked.by(), None].map(|by| worth(&mut steps.iter(), by));
-    if let Some(complete) = steps
-        .iter()
-        .map(|it| it.lever.complete)
-        .max()
-        .filter(|&it| in_time != in_all && Some(it) > asked.by())
-    {
+    let total = |by| -> f64 {
+        let part = |it: &Advice| match asked {
+            Goal::Cash { .. } => freed(&it.lever, by).to_f64(),
+            Goal::Ccc { .. } => -it.lever.days_by(by).unwrap_or_default(),
+        };
+        steps.iter().map(part).sum()
+    };
+    let complete = steps.iter().map(|it| it.lever.complete()).max();
+    if let Some(complete) = complete.filter(|&it| total(None) > total(asked.by()) && Some(it) > asked.by()) {
+        let in_all = worth(&mut steps.iter(), None);
         binding.push(format!(
             "Time: these steps give {in_all} once they have ramped up, by {}.",
             words::date(complete)

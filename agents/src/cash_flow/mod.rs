@@ -2,9 +2,7 @@
 
 mod bills;
 mod candidates;
-mod facts;
 mod goal;
-mod levers;
 mod planner;
 mod problem;
 mod records;
@@ -14,12 +12,12 @@ use rayon::prelude::*;
 use wco_ledger::{Finding, FindingCode};
 use wco_report::{Agent, Hold, Solo};
 
-pub(crate) use facts::forecast_facts;
-pub(crate) use levers::LEVERS;
 pub use roadmap::{Entry, Roadmap};
 
-use crate::advice::{Consultation, Counsel};
-use crate::{Advice, Adviser, Analysis, lever};
+use crate::advice::{Advice, Counsel};
+use crate::adviser::{Adviser, Consultation};
+use crate::analysis::Analysis;
+use crate::catalog;
 use candidates::Candidate;
 use planner::{Planned, Planner};
 
@@ -33,7 +31,7 @@ pub async fn advise(analysis: &Analysis, peers: &[Counsel], adviser: Adviser<'_>
         .in_scope(|| rayon::join(|| planner.best(&candidates), || alone(&planner, &candidates)));
 
     let delays = draft.steps.iter().map(|it| &it.lever).filter(|lever| lever.agent() == Agent::CashFlow);
-    let levers = delays.cloned().chain(lever::worthwhile(analysis, &draft.plan, Agent::CashFlow)).collect();
+    let levers = delays.cloned().chain(catalog::worthwhile(analysis, &draft.plan, Agent::CashFlow)).collect();
     let mut consultation = Consultation::new(analysis, &draft.plan, Agent::CashFlow, levers);
     draft.describe(analysis, &mut consultation);
     let own = consultation.hold(adviser, peers).await;

@@ -6,12 +6,14 @@ use wco_optimizer::{Amount, Problem};
 use wco_report::{Hold, Solver};
 
 use super::candidates::Candidate;
-use super::levers::DEFER_BILLS;
 use super::problem::{self, ROUNDING};
 use super::{bills, goal};
+use crate::advice::Advice;
+use crate::analysis::Analysis;
+use crate::catalog::cash_flow::DEFER_BILLS;
+use crate::governance;
 use crate::lever::{Form, Lever};
 use crate::payables::BillPayment;
-use crate::{Advice, Analysis, governance};
 
 /// Levers overlap, so a replay can fall short of the solver's sums. It then solves again, allowing for that.
 const MOST_SOLVES: usize = 5;
@@ -173,10 +175,10 @@ impl<'a> Planner<'a> {
     fn replay(&self, picked: &Picked) -> (Plan<'a>, Vec<Advice>) {
         let (mut plan, mut steps) =
             (self.base.clone(), Vec::from_iter(picked.steps.iter().map(|(_, it)| it.clone())));
-        steps.iter_mut().for_each(|advice| advice.lever.price = plan.apply(&advice.lever.changes));
+        steps.iter_mut().for_each(|advice| advice.lever.price = plan.apply(&advice.lever.edits));
         let form = Form { payments: Some(picked.delays.as_slice().into()), ..Form::default() };
         if let Some(lever) = Lever::build(&DEFER_BILLS, self.analysis, &plan, &form) {
-            plan.apply(&lever.changes);
+            plan.apply(&lever.edits);
             steps.push(Advice::by_rules(lever, Vec::new()));
         }
         (plan, steps)
@@ -193,7 +195,7 @@ impl<'a> Planner<'a> {
         let mut has_learned = false;
         for ((at, alone), step) in picked.steps.iter().zip(steps) {
             let is_overtaken = alone.lever.value().is_positive() && !step.lever.value().is_positive();
-            let is_useless = step.lever.kind.spends_cash || step.lever.cash_moved().is_zero();
+            let is_useless = step.lever.kind.spends_cash || step.lever.price.most_moved().is_zero();
             if step.is_contested() || (is_overtaken && is_useless && step.lever.acceptance().is_none()) {
                 candidates[*at].forms[0] = step.clone();
                 candidates[*at].hold(if step.is_contested() { Hold::Contested } else { Hold::DoesNotPay });

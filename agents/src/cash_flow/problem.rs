@@ -1,17 +1,15 @@
 //! Levers and bills in the optimizer's terms.
 
-use std::collections::BTreeMap;
-
 use wco_forecast::DAYS;
-use wco_ledger::{Date, Money};
-use wco_optimizer::{Amount, Choice, Class, Decision};
+use wco_ledger::Money;
+use wco_optimizer::{Amount, Choice, Decision};
 use wco_report::{Disruption, Goal, Solver};
 
 use super::bills::Bill;
 use super::goal;
-use crate::Analysis;
+use crate::analysis::Analysis;
 use crate::lever::Lever;
-use crate::payables::BillPayment;
+use crate::payables::{BillPayment, Classes};
 
 /// Estimates are rounded as running totals, so an untouched day can move by this many cents.
 pub(super) const ROUNDING: Amount = 5;
@@ -24,7 +22,7 @@ pub(super) fn of_lever(analysis: &Analysis, forms: &[&Lever]) -> Decision {
     let choice = |lever: &&Lever| {
         let mut levels: Vec<_> = lever.price.daily.balances(Money::ZERO).into_iter().map(units).collect();
         levels.iter_mut().filter(|level| (-ROUNDING..0).contains(*level)).for_each(|level| *level = 0);
-        // Waiting must not pass for affording, so what it would have spent by the last day still counts then.
+        // A later start only pushes spending past week 13, so the last day still counts what a prompt start spends.
         let prompt = forms.iter().find(|other| other.form.is_narrow == lever.form.is_narrow);
         if let Some(prompt) = prompt.filter(|_| lever.form.delay > 0) {
             levels[DAYS - 1] = levels[DAYS - 1].min(units(prompt.price.daily.total()));
@@ -49,32 +47,31 @@ pub(super) fn of_lever(analysis: &Analysis, forms: &[&Lever]) -> Decision {
 /// `are_discounts_accepted` if a person has accepted taking them.
 pub(super) fn of_bills(analysis: &Analysis, bills: &[Bill], are_discounts_accepted: bool) -> Vec<Decision> {
     let (engine, units) = (&analysis.engine, |amount| analysis.currency().units(amount));
-    let day = |date: Date| engine.horizon.day(date).unwrap_or(DAYS);
     let mean = (units(bills.iter().map(|bill| bill.owed).sum()) / bills.len().max(1) as Amount).max(1);
     let choice = |bill: &Bill, payment: &BillPayment| {
-        let (owed, saving, is_early) = (units(bill.owed), units(payment.saving), payment.date <= bill.usual);
+        let owed = units(bill.owed);
+        let is_early = payment.date <= bill.usual;
         let disruption = if is_early { Disruption::Internal } else { Disruption::Request };
         let points = (Amount::from(disruption.points()) * PARTS_OF_A_POINT * owed / mean).max(1);
         let value = match analysis.goal {
             Some(_) if is_early && are_discounts_accepted => 1,
             Some(_) => -points,
-            None => units(bill.value(payment, engine)),
+            None => units(payment.value(engine)),
         };
+        let flows = payment.flows(engine);
         let progress = match analysis.goal {
             Some(Goal::Cash { by: Some(by), .. }) if is_early && by >= payment.date => {
-                saving - if by < bill.usual { owed } else { 0 }
+                let last = engine.horizon.day(by).unwrap_or(DAYS);
+                flows.iter().filter(|&&(day, _)| day <= last).map(|(_, cash)| cash).sum()
             }
             _ => 0,
         };
-        let flows = vec![(day(payment.date), saving - owed), (day(bill.usual), owed)];
         Choice { value, flows, progress }
     };
-    let mut classes = BTreeMap::new();
-    let decision = |bill: &Bill| {
-        let (days, next): (Vec<_>, _) =
-            (bill.payments.iter().map(|it| it.date).collect(), Class(classes.len()));
-        let class = *classes.entry((bill.usual, days, bill.rate)).or_insert(next);
-        Decision { choices: bill.payments.iter().map(|it| choice(bill, it)).collect(), class: Some(class) }
+    let mut classes = Classes::for_bills(bills.len());
+    let decision = |bill: &Bill| Decision {
+        choices: bill.payments.iter().map(|it| choice(bill, it)).collect(),
+        class: classes.of(engine, &bill.payments),
     };
     bills.iter().map(decision).collect()
 }

@@ -9,8 +9,11 @@ use wco_report::{
     Step, StressResult, Transition,
 };
 
-use super::{Entry, Roadmap};
-use crate::{Advice, Analysis, Draft, Lever};
+use super::roadmap::{Entry, Roadmap};
+use crate::advice::Advice;
+use crate::analysis::Analysis;
+use crate::lever::Lever;
+use crate::text::Draft;
 
 impl Roadmap {
     /// In the order of the entries.
@@ -24,8 +27,7 @@ impl Roadmap {
         let render = |draft: &Draft| reveal(&draft.fill(&self.facts, analysis.currency()));
         let record = |(Entry { advice, .. }, number): (&Entry, usize)| {
             let Advice { lever, review, .. } = advice;
-            let (objection, moves_cash) =
-                (review.objection.as_deref().map(reveal), !lever.changes.is_empty());
+            let (objection, moves_cash) = (review.objection.as_deref().map(reveal), !lever.edits.is_empty());
             let moves = moves(advice, objection.as_deref(), at);
             Recommendation {
                 id: RecommendationId::new(run, number),
@@ -50,7 +52,7 @@ impl Roadmap {
                 text: render(&advice.text),
                 owner: lever.owner().to_owned(),
                 start: lever.start,
-                complete: lever.complete,
+                complete: lever.complete(),
                 cash_released: lever.price.cash_released,
                 annual_profit: lever.price.annual_profit,
                 one_off_profit: lever.price.one_off_profit,
@@ -100,7 +102,7 @@ impl Roadmap {
             Milestone {
                 days,
                 date,
-                cash: levers().map(|it| it.cash_by(horizon, date)).sum(),
+                cash: levers().map(|it| it.price.cash_by(date)).sum(),
                 ccc: ccc_on(Some(date)),
             }
         });
@@ -108,10 +110,10 @@ impl Roadmap {
         let step = |(lever, number): (&Lever, usize)| Step {
             recommendation: RecommendationId::new(run, number),
             cash_released: lever.price.cash_released,
-            liquidity: collateral.as_mut().map(|it| it.release(&lever.changes, &lever.price)),
+            liquidity: collateral.as_mut().map(|it| it.release(&lever.edits, &lever.price)),
             ccc_days: lever.days_by(None),
             weekly_cash: lever.price.daily.weekly(),
-            milestone_cash: milestones.iter().map(|it| lever.cash_by(horizon, it.date)).collect(),
+            milestone_cash: milestones.iter().map(|it| lever.price.cash_by(it.date)).collect(),
         };
         let (path, weeks) = (analysis.books().settings.roadmap.path, self.daily_cash.chunks(7).zip(1..));
         let on_path: Vec<_> = self.spare.iter().map(|&spare| spare + minimum).collect();

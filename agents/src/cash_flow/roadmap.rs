@@ -5,8 +5,11 @@ use wco_report::{Agent, GoalResult, Solo, Solver};
 
 use super::goal;
 use super::planner::Planned;
-use crate::advice::{Consultation, Counsel};
-use crate::{Advice, Analysis, Lever, lever};
+use crate::advice::{Advice, Counsel};
+use crate::adviser::Consultation;
+use crate::analysis::Analysis;
+use crate::catalog;
+use crate::lever::Lever;
 
 /// Every agent's advice with its final price. Its texts are still drafts, which a judge may see.
 #[derive(Clone, Debug)]
@@ -43,7 +46,7 @@ impl Planned<'_> {
         for step in self.steps.iter_mut().filter(|step| step.lever.agent() == Agent::CashFlow) {
             *step = Advice { review: step.review.clone(), ..advised(step.lever.clone()) };
         }
-        let levers = lever::worthwhile(analysis, &self.plan, Agent::CashFlow).into_iter();
+        let levers = catalog::worthwhile(analysis, &self.plan, Agent::CashFlow).into_iter();
         self.others.extend(levers.filter_map(|lever| analysis.admit(lever).ok()).map(advised));
     }
 

@@ -4,8 +4,9 @@ use foldhash::HashSet;
 use wco_ledger::{Id, ItemId, Side, words};
 use wco_report::{Agent, StockStatus};
 
-use crate::lever::{Bearing, Lever};
-use crate::{Analysis, Subject};
+use crate::analysis::Analysis;
+use crate::lever::{Impact, Lever};
+use crate::text::Subject;
 
 const NAMED: usize = 3;
 
@@ -16,7 +17,7 @@ pub(super) struct Objection {
 }
 
 pub(super) fn check(analysis: &Analysis, agent: Agent, lever: &Lever) -> Option<Objection> {
-    let (mut guarded, why) = guarded(analysis, agent, lever.kind.bearing)?;
+    let (mut guarded, why) = guarded(analysis, agent, lever.kind.impact)?;
     let subjects: Vec<_> =
         lever.targets.iter().map(|it| it.subject).filter(|it| guarded.remove(it)).collect();
     let mut names: Vec<_> = subjects.iter().take(NAMED).map(|&it| analysis.aliases.alias(it)).collect();
@@ -36,22 +37,22 @@ pub(super) fn unaffected(agent: Agent) -> &'static str {
     }
 }
 
-/// All that any specialist would object to in a lever of this bearing.
-pub(crate) fn objected_to(analysis: &Analysis, bearing: Bearing) -> HashSet<Subject> {
+/// All that any specialist would object to in a lever of this impact.
+pub(crate) fn objected_to(analysis: &Analysis, impact: Impact) -> HashSet<Subject> {
     Agent::SPECIALISTS
         .into_iter()
-        .filter_map(|agent| guarded(analysis, agent, bearing))
+        .filter_map(|agent| guarded(analysis, agent, impact))
         .flat_map(|(all, _)| all)
         .collect()
 }
 
-fn guarded(analysis: &Analysis, agent: Agent, bearing: Bearing) -> Option<(HashSet<Subject>, &'static str)> {
+fn guarded(analysis: &Analysis, agent: Agent, impact: Impact) -> Option<(HashSet<Subject>, &'static str)> {
     let books = analysis.books();
     let party = |side, name| Some(Subject::Party(side, books.ledger(side)?.parties.find(name)?));
     let critical =
         || analysis.payables.outlook.parties().filter(|(_, it)| it.critical).map(|(party, _)| party);
-    Some(match (agent, bearing) {
-        (Agent::Inventory, Bearing::Stretches) => {
+    Some(match (agent, impact) {
+        (Agent::Inventory, Impact::Stretches) => {
             let stock = books.stock.as_ref()?;
             let items = stock.items.iter().zip(&analysis.inventory.section.items);
             let short =
@@ -61,15 +62,15 @@ fn guarded(analysis: &Analysis, agent: Agent, bearing: Bearing) -> Option<(HashS
                 "supplies an item that is short",
             )
         }
-        (Agent::Receivables, Bearing::Stretches) => {
+        (Agent::Receivables, Impact::Stretches) => {
             let owing = analysis.receivables.section.customers.iter().filter(|it| it.balance.is_positive());
             (
                 owing.filter_map(|it| party(Side::Payable, &it.name)).collect(),
                 "also owes us, and could hold back in turn",
             )
         }
-        (Agent::Receivables, Bearing::CutsStock) => {
-            let sold = books.orders.iter().filter(|order| order.side == Side::Receivable);
+        (Agent::Receivables, Impact::CutsStock) => {
+            let sold = books.all_orders().filter(|order| order.side == Side::Receivable);
             let sold: HashSet<_> = sold.filter_map(|order| order.sku.as_deref()).collect();
             let items = books
                 .stock
@@ -80,14 +81,14 @@ fn guarded(analysis: &Analysis, agent: Agent, bearing: Bearing) -> Option<(HashS
                 .filter(|(_, it)| sold.contains(it.sku.as_str()));
             (items.map(|(at, _)| Subject::Item(ItemId::at(at))).collect(), "is on an open sales order")
         }
-        (Agent::Payables, Bearing::Tightens) => {
+        (Agent::Payables, Impact::Tightens) => {
             let suppliers = &books.payables.as_ref()?.parties;
             (
                 critical().filter_map(|it| party(Side::Receivable, suppliers.name(it))).collect(),
                 "is also a critical supplier",
             )
         }
-        (Agent::Payables, Bearing::CutsStock) => {
+        (Agent::Payables, Impact::CutsStock) => {
             (critical().map(|it| Subject::Party(Side::Payable, it)).collect(), "is a critical supplier")
         }
         _ => return None,

@@ -2,26 +2,26 @@
 
 use rayon::prelude::*;
 use wco_forecast::Plan;
-use wco_ledger::{Change, Money, Share, Side, words};
+use wco_ledger::{Action, Edit, Money, Share, Side, words};
 use wco_report::{Stress, StressResult};
 
-use crate::Analysis;
-use crate::lever::{Bearing, Lever, MONTH_DAYS, Tuning};
+use crate::analysis::Analysis;
+use crate::lever::{Impact, Lever, MONTH_DAYS, Tuning};
 
 /// What a stress does to a lever.
 struct Case {
     words: String,
-    changes: Vec<Change>,
+    edits: Vec<Edit>,
     delay: i32,
-    /// What it costs beyond the changes' own price.
+    /// What it costs beyond the edits' own price.
     loss: Money,
     chance: Option<Share>,
 }
 
 pub(super) fn results(analysis: &Analysis, base: &Plan, lever: &Lever) -> Vec<StressResult> {
     let result = |stress| {
-        let Case { words, changes, delay, loss, chance } = case(analysis, lever, stress)?;
-        let price = base.price(&changes);
+        let Case { words, edits, delay, loss, chance } = case(analysis, lever, stress)?;
+        let price = base.price(&edits);
         let value = lever.value_at(&price, delay) - loss;
         Some(StressResult {
             stress,
@@ -33,7 +33,7 @@ pub(super) fn results(analysis: &Analysis, base: &Plan, lever: &Lever) -> Vec<St
             survived: survives(lever.value(), value, chance.unwrap_or(Share::ALL)),
         })
     };
-    Stress::ALL.into_par_iter().filter(|_| !lever.changes.is_empty()).filter_map(result).collect()
+    Stress::ALL.into_par_iter().filter(|_| !lever.edits.is_empty()).filter_map(result).collect()
 }
 
 /// Weighed by its chance, the stress must leave the lever no loss. One that is taken at a loss, for its cash,
@@ -57,33 +57,32 @@ pub(super) fn objection(analysis: &Analysis, lever: &Lever, failed: &StressResul
 
 /// None if the stress has no bearing on the lever.
 fn case(analysis: &Analysis, lever: &Lever, stress: Stress) -> Option<Case> {
-    let (books, bearing) = (analysis.books(), lever.kind.bearing);
+    let (books, impact) = (analysis.books(), lever.kind.impact);
     let (settings, currency, all) =
-        (&books.settings.roadmap, books.currency(), || lever.changes.iter().cloned());
-    let plain = |words: String, changes| Case { words, changes, delay: 0, loss: Money::ZERO, chance: None };
+        (&books.settings.roadmap, books.currency(), || lever.edits.iter().cloned());
+    let plain = |words: String, edits| Case { words, edits, delay: 0, loss: Money::ZERO, chance: None };
     let largest = lever.named.first().and_then(|&it| Some((it.party()?, analysis.aliases.alias(it))));
-    let without = |party| all().filter_map(|change| change.without(party, books)).collect();
+    let without = |party| all().filter_map(|edit| edit.without(party, books)).collect();
     let yearly = |side, party| analysis.engine.outlook(side).yearly_with(party, books);
-    Some(match (stress, bearing) {
-        (Stress::HalfTakeUp, _) if lever.kind.tunings.contains(&Tuning::HalfTakeUp) => plain(
-            "Only half comes off".to_owned(),
-            all().map(|it| it.scaled(Share::ALL.half(), books)).collect(),
-        ),
-        (Stress::MonthLate, _) => {
-            let changes = all().filter_map(|change| change.delayed(MONTH_DAYS, books)).collect();
-            Case { delay: MONTH_DAYS, ..plain("It starts a month late".to_owned(), changes) }
+    Some(match (stress, impact) {
+        (Stress::HalfTakeUp, _) if lever.kind.tunings.contains(&Tuning::HalfTakeUp) => {
+            plain("Only half comes off".to_owned(), all().map(|it| it.scaled(Share::ALL.half())).collect())
         }
-        (Stress::CustomerLeaves, Bearing::Collects | Bearing::Tightens) => {
-            let ((customer, name), is_driven) = (largest?, bearing == Bearing::Tightens);
+        (Stress::MonthLate, _) => {
+            let edits = all().filter_map(|edit| edit.delayed(MONTH_DAYS, books)).collect();
+            Case { delay: MONTH_DAYS, ..plain("It starts a month late".to_owned(), edits) }
+        }
+        (Stress::CustomerLeaves, Impact::Collects | Impact::Tightens) => {
+            let ((customer, name), is_driven) = (largest?, impact == Impact::Tightens);
             let margin = analysis.engine.run_rate.gross_margin().filter(|_| is_driven).unwrap_or_default();
             let loss = currency.round(yearly(Side::Receivable, customer) * margin);
             let chance = is_driven.then_some(settings.customer_loss_chance);
             Case { loss, chance, ..plain(format!("{name} leaves"), without(customer)) }
         }
-        (Stress::DiscountDropped, Bearing::TakesDiscounts) => {
+        (Stress::DiscountDropped, Impact::TakesDiscounts) => {
             largest.map(|(supplier, name)| plain(format!("{name} drops its discount"), without(supplier)))?
         }
-        (Stress::DiscountDropped, Bearing::Stretches) => {
+        (Stress::DiscountDropped, Impact::Stretches) => {
             let (supplier, name) = largest?;
             let own =
                 lever.targets.iter().filter(|it| it.subject.party() == Some(supplier)).map(|it| it.amount);
@@ -94,9 +93,9 @@ fn case(analysis: &Analysis, lever: &Lever, stress: Stress) -> Option<Case> {
                 (currency.round(billed * settings.supplier_discount), settings.supplier_reaction_chance);
             Case { loss, chance: Some(chance), ..plain(words, all().collect()) }
         }
-        (Stress::DemandJumps, Bearing::CutsStock) => {
+        (Stress::DemandJumps, Impact::CutsStock) => {
             let rebought =
-                Change::Buy { cost: lever.exposure, from: lever.start + MONTH_DAYS, days: MONTH_DAYS };
+                Action::Buy { cost: lever.exposure, days: MONTH_DAYS }.starting(lever.start + MONTH_DAYS);
             let words = format!("Demand jumps by {}", words::percent(settings.demand_jump.to_f64()));
             Case {
                 loss: currency.round(lever.exposure * settings.rush_premium),

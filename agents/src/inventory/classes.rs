@@ -52,8 +52,8 @@ pub(super) fn abc_totals(items: &[StockItem]) -> Vec<ClassTotal> {
         items: 0,
         value: Money::ZERO,
     });
-    for (class, item) in items.iter().filter_map(|item| Some((item.class?, item))) {
-        let total = &mut totals[class as usize];
+    for item in items {
+        let Some(total) = totals.iter_mut().find(|total| Some(total.class) == item.class) else { continue };
         total.items += 1;
         total.value += item.value;
     }
@@ -67,8 +67,8 @@ pub(super) fn xyz_totals(items: &[StockItem]) -> Vec<DemandClassTotal> {
         intermittent: None,
         value: Money::ZERO,
     });
-    for (class, item) in items.iter().filter_map(|item| Some((item.xyz?, item))) {
-        let total = &mut totals[class as usize];
+    for item in items {
+        let Some(total) = totals.iter_mut().find(|total| Some(total.class) == item.xyz) else { continue };
         total.items += 1;
         total.value += item.value;
         if let Some(is_intermittent) = item.intermittent {

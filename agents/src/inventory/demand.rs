@@ -17,7 +17,7 @@ const DAYS_TO_CALL_DEAD: i32 = 180;
 
 /// In the item's own unit, for 30 days.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Demand {
+pub(crate) struct Demand {
     pub monthly: f64,
     pub sd: Option<f64>,
     /// The days of usage that it rests on; none if the stock list states it.
@@ -27,7 +27,7 @@ pub(super) struct Demand {
 
 impl Demand {
     /// `at` is the item's place in the list. None where nothing shows the demand.
-    pub fn of(item: &Item, at: usize, known: Known) -> Option<Demand> {
+    pub(super) fn of(item: &Item, at: usize, known: Known) -> Option<Demand> {
         match known.is_negative(at) {
             true => stated(item).filter(|demand| demand.monthly > 0.0),
             false => from_usage(item, known.rows(at), known),

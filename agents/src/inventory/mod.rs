@@ -4,13 +4,11 @@ mod backtest;
 mod classes;
 mod curve;
 mod demand;
-mod doubts;
 mod facts;
+mod findings;
 mod history;
-mod levers;
 mod method;
 mod multiplier;
-mod orders;
 mod periods;
 mod policy;
 mod position;
@@ -24,13 +22,12 @@ use wco_ledger::{Books, Fact, Finding, Id, Item, ItemId, Money, words};
 use wco_report::{AbcClass, Inventory, StockItem, StockStatus};
 
 pub use backtest::backtest;
-pub(crate) use levers::LEVERS;
 
-use crate::Analysis;
 use history::History;
 use method::Applied;
+pub(crate) use periods::MONTH_DAYS;
 use policy::{Multipliers, Ordering, Outlook};
-use position::Position;
+pub(crate) use position::{Position, cost};
 use series::Pattern;
 
 #[derive(Clone, Debug, Default)]
@@ -41,10 +38,10 @@ pub struct Study {
     pub(crate) facts: Vec<Fact>,
     pub(crate) findings: Vec<Finding>,
     /// In the order of the items' ids.
-    positions: Vec<Position>,
+    pub(crate) positions: Vec<Position>,
     applied: Option<Applied>,
     /// The list looks wrong, so no cash is counted on it.
-    is_doubtful: bool,
+    pub(crate) looks_wrong: bool,
 }
 
 #[tracing::instrument(name = "inventory.analyse", skip_all)]
@@ -98,10 +95,10 @@ pub fn analyse(books: &Books) -> Study {
         let position = &positions[item.index()];
         (-(position.excess + position.shortage + position.value_if(StockStatus::Dead)), -position.value)
     });
-    let doubt = doubts::about_the_whole(books, stock, &positions);
+    let implausible = findings::about_the_whole(books, stock, &positions);
     Study {
-        is_doubtful: doubt.is_some(),
-        findings: doubt.into_iter().chain(doubts::gaps(books, stock, known, &positions)).collect(),
+        looks_wrong: implausible.is_some(),
+        findings: implausible.into_iter().chain(findings::gaps(books, stock, known, &positions)).collect(),
         facts: facts::totals(books, &section),
         section,
         ranked,
@@ -140,7 +137,7 @@ impl Study {
         let more = |((item, now), then): ((&Item, &Position), &Position)| {
             let units = now.policy?.safety_stock - then.policy?.safety_stock;
             let spare = then.excess_units;
-            Some(position::cost(
+            Some(cost(
                 item,
                 (units - spare).max(0.0) + if spare > 0.0 { 0.0 } else { units.min(0.0) },
                 books.currency(),
@@ -165,9 +162,4 @@ impl Study {
             })
             .collect()
     }
-}
-
-/// The report's section.
-pub fn section(analysis: &Analysis) -> Inventory {
-    analysis.inventory.section.clone()
 }

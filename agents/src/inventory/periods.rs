@@ -5,7 +5,7 @@ use wco_ledger::{Date, Month};
 
 use super::history::Rows;
 
-pub(super) const MONTH_DAYS: i32 = 30;
+pub(crate) const MONTH_DAYS: i32 = 30;
 pub(super) const YEAR_DAYS: i32 = 12 * MONTH_DAYS;
 /// For this long after the usage ends, the next rows may simply not be exported yet.
 const STALE_DAYS: i32 = 45;

@@ -12,7 +12,7 @@ use super::series::{Pattern, Series};
 
 /// Rounded up to whole units.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Policy {
+pub(crate) struct Policy {
     pub safety_stock: f64,
     pub reorder_point: f64,
 }
@@ -33,7 +33,7 @@ impl Policy {
 
 /// What is expected of one item.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Outlook {
+pub(crate) struct Outlook {
     pub demand: Option<Demand>,
     pub pattern: Option<Pattern>,
     /// It follows the lesson, and not the textbook formula.
@@ -42,7 +42,7 @@ pub(super) struct Outlook {
 
 impl Outlook {
     /// `at` is the item's place in the list.
-    pub fn of(item: &Item, at: usize, known: Known, lesson: Option<&Lesson>) -> Outlook {
+    pub(super) fn of(item: &Item, at: usize, known: Known, lesson: Option<&Lesson>) -> Outlook {
         let plain = Demand::of(item, at, known);
         let series = plain.filter(|demand| !demand.is_new).and_then(|_| Series::of(at, known));
         let pattern = series.as_ref().and_then(|series| series.pattern(series.periods()));
@@ -56,7 +56,7 @@ impl Outlook {
         Outlook { demand: learnt.or(plain), pattern, is_learnt: learnt.is_some() }
     }
 
-    pub fn policy(&self, item: &Item, multipliers: &Multipliers) -> Option<Policy> {
+    pub(super) fn policy(&self, item: &Item, multipliers: &Multipliers) -> Option<Policy> {
         let learnt = multipliers.learnt.filter(|_| self.is_learnt);
         Policy::of(item, self.demand?, learnt.unwrap_or(multipliers.textbook))
     }

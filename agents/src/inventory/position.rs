@@ -11,7 +11,7 @@ use super::policy::{Multipliers, Ordering, Outlook, Policy};
 pub(super) const SLOW_MONTHS: f64 = 6.0;
 
 #[derive(Clone, Debug)]
-pub(super) struct Position {
+pub(crate) struct Position {
     pub on_hand: f64,
     pub value: Money,
     pub outlook: Outlook,
@@ -26,7 +26,7 @@ pub(super) struct Position {
 }
 
 impl Position {
-    pub fn of(
+    pub(super) fn of(
         item: &Item,
         outlook: Outlook,
         multipliers: &Multipliers,
@@ -81,7 +81,7 @@ impl Position {
 }
 
 /// Held to the limit on amounts, since demand and cost are each within theirs but their product may not be.
-pub(super) fn cost(item: &Item, units: f64, currency: Currency) -> Money {
+pub(crate) fn cost(item: &Item, units: f64, currency: Currency) -> Money {
     let limit = Decimal::from(Money::LIMIT);
     // Most quantities are whole, and a float is slow to turn into a decimal.
     let units = if units.fract() == 0.0 && units.abs() < 1e15 {

@@ -12,7 +12,7 @@ const LEAST_PERIODS: usize = 3;
 const REGULAR_SHARE: f64 = 0.75;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Pattern {
+pub(crate) enum Pattern {
     Regular,
     /// Unused in over a quarter of the last year's months.
     Intermittent,

@@ -3,21 +3,37 @@
 use wco_ledger::{Fact, Money, Value};
 
 use super::Lever;
-use crate::Draft;
+use crate::text::Draft;
 
 const PROFIT: &str = "The cost of capital on ledger cash, plus carrying cost saved, plus discounts taken, less \
                       discounts given and margin lost";
 const DAYS: &str =
     "The change in receivables over a day's sales, and in stock and payables over a day's cost";
-const VALUE: &str = "Yearly profit while it is in force, one-off profit other than a loss on dead stock, interest on \
-                     payments moved and shortages avoided, less goodwill and effort";
+const VALUE: &str = "Yearly profit while it is in force, one-off profit other than a loss on dead stock, the cost of \
+                     capital on cash held for a while, and losses avoided, less goodwill and effort";
 const COST: &str =
     "A year's discounts given and margin lost, with credits, fees, losses, goodwill and effort";
 
 impl Lever {
     /// Its price, then its other figures.
     pub fn facts(&self) -> Vec<Fact> {
-        [self.price_facts(), self.figures.clone()].concat()
+        [self.price_facts(), self.dates(), self.figures.clone()].concat()
+    }
+
+    fn dates(&self) -> Vec<Fact> {
+        let date = |name, label: &str, date, method: &str| {
+            Fact::new(self.id.fact(name), label, Value::Date(date), method)
+        };
+        let complete =
+            "The day from which its cash stays within a hundredth of what it releases, or else its deadline";
+        let mut dates = vec![
+            date("start", "Start", self.start, "The day on which it begins"),
+            date("complete", "Fully in effect", self.complete(), complete),
+        ];
+        dates.extend(
+            self.deadline.map(|day| date("deadline", "Deadline", day, "The day by which its work is done")),
+        );
+        dates
     }
 
     fn price_facts(&self) -> Vec<Fact> {
@@ -28,11 +44,13 @@ impl Lever {
         let priced = |name, label: &str, value, method: &str| {
             Fact::new(self.id.fact(name), label, value, method).from_facts(inputs.iter().cloned())
         };
+        let released =
+            format!("Cash with it less cash without it, once that has come to rest. {}", self.kind.method);
         let mut facts = Vec::new();
-        if !self.changes.is_empty() {
+        if !self.edits.is_empty() {
             let in_horizon = "The sum of its changes to the forecast's flows";
             let amounts = [
-                ("cash", "Cash released once", price.cash_released, self.kind.method),
+                ("cash", "One-time cash release", price.cash_released, released.as_str()),
                 ("cash_in_horizon", "Cash by the end of the forecast", price.daily.total(), in_horizon),
                 ("profit", "Profit a year", price.annual_profit, PROFIT),
                 ("value", "Value in the first year", self.value(), VALUE),
@@ -45,9 +63,15 @@ impl Lever {
                 price.ccc_days.map(|change| priced("days", "Change in the cycle", Value::days(change), DAYS)),
             );
         }
+        let by_deadline =
+            self.deadline.filter(|_| self.text.quoted().any(|id| id == self.id.fact("cash_by_deadline")));
+        facts.extend(by_deadline.map(|day| {
+            let method = "Cash with it less cash without it, at that day's close";
+            priced("cash_by_deadline", "Cash added by its deadline", Value::Money(price.cash_by(day)), method)
+        }));
         let gross = "Discounts in a year, at today's volume of business";
         let occasional = [
-            ("tied_up", "Cash tied up", (-price.cash_released).max(Money::ZERO), self.kind.method),
+            ("tied_up", "Cash tied up", (-price.cash_released).max(Money::ZERO), released.as_str()),
             ("discounts", "Discounts a year", price.annual_discounts.abs(), gross),
             ("saving", "Saved once", price.one_off_profit.max(Money::ZERO), "The discounts on these bills"),
             (

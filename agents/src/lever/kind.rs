@@ -1,9 +1,11 @@
-//! What defines a kind of lever, and the ways in which one can be tuned.
+//! What defines a kind of lever.
 
-use wco_ledger::{Change, Date, Fact, Money, Value};
+use wco_ledger::{Date, Edit, Fact, Money, Value};
 use wco_report::{Agent, Confidence, Disruption};
 
-use super::{Scope, Target};
+use super::scope::Scope;
+use super::targets::Target;
+use super::tuning::Tuning;
 
 /// In its texts, `{.name}` is one of the lever's own facts, `{.named}` lists the largest parties or
 /// items with their amounts, `{.first}` is the largest, `[s]` follows the worklist's count, and `[path]` says
@@ -17,7 +19,7 @@ pub(crate) struct LeverKind {
     pub text: &'static str,
     /// What the worklist's amounts are.
     pub measure: &'static str,
-    /// How its cash is computed.
+    /// Where its lasting cash comes from.
     pub method: &'static str,
     pub confidence: Confidence,
     pub assumptions: &'static [&'static str],
@@ -28,13 +30,13 @@ pub(crate) struct LeverKind {
     /// It can lower a day's cash, so it may have to wait or to cover less.
     pub spends_cash: bool,
     pub disruption: Disruption,
-    pub bearing: Bearing,
+    pub impact: Impact,
     pub propose: fn(Scope) -> Option<Proposal>,
 }
 
 /// What a lever does to others, which decides how it is stressed and who may object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Bearing {
+pub(crate) enum Impact {
     /// Gets customers to pay sooner, and gives them no cause to leave.
     Collects,
     /// Gives customers harder terms.
@@ -49,8 +51,11 @@ pub(crate) enum Bearing {
 /// A lever before it is worded and priced.
 pub(crate) struct Proposal {
     pub start: Date,
-    pub complete: Date,
-    pub changes: Vec<Change>,
+    /// The day by which its work is to be done, if it has one.
+    pub deadline: Option<Date>,
+    pub edits: Vec<Edit>,
+    /// In place of its kind's text.
+    pub text: Option<&'static str>,
     /// In the order in which to act on them.
     pub targets: Vec<Target>,
     /// Ids are relative to the lever.
@@ -65,19 +70,23 @@ pub(crate) struct Proposal {
 }
 
 impl Proposal {
-    pub fn new(start: Date, complete: Date, changes: Vec<Change>, targets: Vec<Target>) -> Proposal {
-        let [interest, guarded, goodwill, exposure] = [Money::ZERO; 4];
+    pub fn new(start: Date, edits: Vec<Edit>, targets: Vec<Target>) -> Proposal {
         Proposal {
             start,
-            complete,
-            changes,
+            deadline: None,
+            edits,
+            text: None,
             targets,
             figures: Vec::new(),
-            interest,
-            guarded,
-            goodwill,
-            exposure,
+            interest: Money::ZERO,
+            guarded: Money::ZERO,
+            goodwill: Money::ZERO,
+            exposure: Money::ZERO,
         }
+    }
+
+    pub fn by(self, deadline: Date) -> Proposal {
+        Proposal { deadline: Some(deadline), ..self }
     }
 
     pub fn with(mut self, figure: Fact) -> Proposal {
@@ -88,38 +97,5 @@ impl Proposal {
     /// A figure that comes from `[assumptions]` in the settings.
     pub fn assuming(self, setting: &str, label: &str, value: Value) -> Proposal {
         self.with(Fact::new(setting, label, value, format!("From the setting `assumptions.{setting}`")))
-    }
-}
-
-/// Each is more cautious than the plan, so an adviser cannot talk a price up.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Tuning {
-    #[default]
-    AsPlanned,
-    HalfTakeUp,
-    MonthLater,
-    LargestOnly,
-}
-
-impl Tuning {
-    pub const ALL: &[Tuning] = &[Tuning::HalfTakeUp, Tuning::MonthLater, Tuning::LargestOnly];
-
-    pub fn suffix(self) -> &'static str {
-        ["", "_half", "_later", "_largest"][self as usize]
-    }
-
-    /// Completes "What is it worth …?"
-    pub fn condition(self) -> &'static str {
-        ["as planned", "if it goes half as well", "if it starts a month later", "for the largest few alone"]
-            [self as usize]
-    }
-
-    pub fn assumption(self) -> Option<&'static str> {
-        match self {
-            Tuning::AsPlanned => None,
-            Tuning::HalfTakeUp => Some("To be cautious, this takes half the share that the settings assume."),
-            Tuning::MonthLater => Some("It starts a month later than it could."),
-            Tuning::LargestOnly => Some("It covers only the largest few."),
-        }
     }
 }

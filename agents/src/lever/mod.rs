@@ -1,24 +1,28 @@
-//! Levers: changes that an agent puts forward, with their wording and their price.
+//! Levers: edits that an agent puts forward, with their wording and their price.
 
 mod facts;
 mod kind;
+mod rulings;
 mod scope;
 mod targets;
+mod tuning;
 mod worth;
 
-use std::fmt;
 use std::sync::Arc;
 
 use rust_decimal::dec;
 use wco_forecast::{Plan, Price};
-use wco_ledger::{Change, Currency, Date, Fact, Money, Value, words};
+use wco_ledger::{CashPath, Currency, Date, Edit, Fact, Money, Value, words};
 use wco_report::{Agent, Footing, Ruling, Worklist};
 
-pub(crate) use kind::{Bearing, LeverKind, Proposal, Tuning};
+pub(crate) use kind::{Impact, LeverKind, Proposal};
 pub(crate) use scope::{Form, MONTH_DAYS, Scope};
 pub(crate) use targets::{Target, worklist};
+pub use tuning::LeverId;
+pub(crate) use tuning::Tuning;
 
-use crate::{Analysis, Draft, Subject, cash_flow, inventory, payables, receivables};
+use crate::analysis::Analysis;
+use crate::text::{Draft, Subject};
 
 const PROFIT_ON_LEDGERS: &str =
     "Yearly profit counts the cost of capital, {rate.cost_of_capital}, on cash that is released or tied up.";
@@ -35,9 +39,9 @@ pub struct Lever {
     pub assumptions: Vec<Draft>,
     pub risks: Vec<Draft>,
     pub start: Date,
-    pub complete: Date,
+    pub(crate) deadline: Option<Date>,
     /// Empty for advice that moves no forecast cash, which is then no roadmap step.
-    pub changes: Arc<[Change]>,
+    pub edits: Arc<[Edit]>,
     pub price: Price,
     /// In the order in which to act on them.
     pub(crate) targets: Arc<[Target]>,
@@ -60,49 +64,6 @@ pub struct Lever {
     pub(crate) figures: Vec<Fact>,
 }
 
-/// A kind's key, and its tuning if it has one: `chase_overdue_later`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LeverId(String);
-
-impl LeverId {
-    pub(crate) fn new(kind: &LeverKind, tuning: Tuning) -> LeverId {
-        LeverId(format!("{}{}", kind.key, tuning.suffix()))
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-
-    pub(crate) fn fact(&self, name: &str) -> String {
-        format!("lever.{self}.{name}")
-    }
-}
-
-impl fmt::Display for LeverId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-/// An agent's worthwhile levers, each priced alone on top of `plan`.
-pub(crate) fn worthwhile(analysis: &Analysis, plan: &Plan, agent: Agent) -> Vec<Lever> {
-    let kinds: &'static [LeverKind] = match agent {
-        Agent::Receivables => &receivables::LEVERS,
-        Agent::Payables => &payables::LEVERS,
-        Agent::Inventory => &inventory::LEVERS,
-        Agent::CashFlow => &cash_flow::LEVERS,
-    };
-    let levers = kinds.iter().filter_map(|kind| Lever::build(kind, analysis, plan, &Form::default()));
-    levers.filter(|lever| lever.is_material(analysis)).collect()
-}
-
-fn dates(start: Date, complete: Date) -> [Fact; 2] {
-    [
-        Fact::new("start", "Start", Value::Date(start), "The day on which it begins"),
-        Fact::new("complete", "Fully in effect", Value::Date(complete), "The day by which it has ramped up"),
-    ]
-}
-
 fn money(fact: &Fact) -> Option<Money> {
     if let Value::Money(amount) = fact.value { Some(amount) } else { None }
 }
@@ -117,8 +78,9 @@ impl Lever {
     ) -> Option<Lever> {
         let Proposal {
             start,
-            complete,
-            changes,
+            deadline,
+            edits,
+            text,
             mut targets,
             figures,
             interest,
@@ -126,15 +88,15 @@ impl Lever {
             goodwill,
             exposure,
         } = (kind.propose)(Scope { analysis, plan, form })?;
-        let (id, (largest, subjects)) = (LeverId::new(kind, form.tuning), targets::largest(&targets));
+        let id = LeverId::new(kind.key, form.tuning);
+        let (largest, subjects) = targets::largest(&targets);
         // The worklist starts where the advice says to.
         targets.sort_by_key(|target| {
             largest.iter().position(|&(it, _)| it == target.subject).unwrap_or(usize::MAX)
         });
         let worklist = worklist(analysis, kind.measure, &targets, 0);
 
-        let mut all = Vec::from(dates(start, complete));
-        all.extend(targets::facts(analysis, &id, &worklist, &largest));
+        let mut all = targets::facts(analysis, &id, &worklist, &largest);
         let with_amount = |&(subject, _): &_| {
             format!("{} ({{.{}}})", analysis.aliases.alias(subject), analysis.aliases.code(subject))
         };
@@ -152,11 +114,11 @@ impl Lever {
             let text = template.replace("{.named}", &words::list(&named)).replace("{.first}", &first);
             let text = if named.len() == 1 { text.replace(", starting with ", ": ") } else { text };
             let text = text.replace("[s]", if worklist.count == 1 { "" } else { "s" });
-            let text = text
-                .replace("[path]", ["", " in a bad case"][analysis.books().settings.roadmap.path as usize]);
+            let is_bad_case = analysis.books().settings.roadmap.path == CashPath::P10;
+            let text = text.replace("[path]", if is_bad_case { " in a bad case" } else { "" });
             Draft::new(&text.replace("{.", &format!("{{{}", id.fact(""))))
         };
-        let mut price = plan.price(&changes);
+        let mut price = plan.price(&edits);
         let notional = if kind.agent == Agent::Inventory { PROFIT_ON_STOCK } else { PROFIT_ON_LEDGERS };
         let general = form.assumptions().chain((!price.annual_profit.is_zero()).then_some(notional));
         price.annual_profit += interest;
@@ -164,7 +126,7 @@ impl Lever {
             kind,
             form: form.clone(),
             title: word(kind.title),
-            text: word(kind.text),
+            text: word(text.unwrap_or(kind.text)),
             assumptions: kind.assumptions.iter().copied().chain(general).map(word).collect(),
             risks: kind.risks.iter().copied().map(word).collect(),
             figures: all
@@ -174,13 +136,13 @@ impl Lever {
             named: largest.into_iter().map(|(subject, _)| subject).collect(),
             id,
             start,
-            complete,
-            // The optimizer prices bills one by one, and that is all of their effort.
+            deadline,
+            // Paying a bill on another day takes no effort, and the optimizer counts none for it.
             effort: Lever::effort_of(
                 analysis,
-                if matches!(changes.first(), None | Some(Change::PayBill { .. })) { 0 } else { subjects },
+                if edits.iter().all(|edit| edit.bill().is_some()) { 0 } else { subjects },
             ),
-            changes: changes.into(),
+            edits: edits.into(),
             price,
             targets: targets.into(),
             subjects,
@@ -200,7 +162,7 @@ impl Lever {
         Some(lever)
     }
 
-    /// A form of a lever has its history, and is measured against it next week.
+    /// Another form of a lever keeps what people decided on it, so that next week's run can tell what has changed.
     pub(crate) fn inherit(&mut self, whole: &Lever) {
         self.footing = Footing { covered: self.footing.covered, ..whole.footing.clone() };
         (self.earlier, self.accepted) = (whole.earlier.clone(), whole.accepted.clone());
@@ -232,12 +194,19 @@ impl Lever {
 
     /// Worth a CFO's attention: a thousandth of its agent's balance in cash, or a tenth of that in profit.
     pub(crate) fn is_material(&self, analysis: &Analysis) -> bool {
-        let balances =
-            [analysis.balances.receivables, analysis.balances.payables, analysis.balances.stock, None];
-        let balance = balances[self.agent() as usize].unwrap_or_default().abs();
+        let balance = match self.agent() {
+            Agent::Receivables => analysis.balances.receivables,
+            Agent::Payables => analysis.balances.payables,
+            Agent::Inventory => analysis.balances.stock,
+            Agent::CashFlow => None,
+        };
+        let balance = balance.unwrap_or_default().abs();
+        let cash =
+            self.price.daily.balances(Money::ZERO).into_iter().fold(self.price.cash_released, Money::max);
         let profit = self.price.annual_profit + self.price.one_off_profit;
         !self.kind.needs_return
-            || self.price.cash_released.decimal() > balance * dec!(0.001)
+            || self.edits.is_empty()
+            || cash.decimal() > balance * dec!(0.001)
             || profit.decimal() > balance * dec!(0.0001)
     }
 }

@@ -6,10 +6,11 @@ use foldhash::HashSet;
 use wco_forecast::Plan;
 use wco_ledger::{Assumptions, Books, Date, Share, Side};
 
-use super::Tuning;
 use super::targets::{self, Target};
+use super::tuning::Tuning;
+use crate::analysis::Analysis;
 use crate::payables::BillPayment;
-use crate::{Analysis, Subject};
+use crate::text::Subject;
 
 pub(crate) const MONTH_DAYS: i32 = 30;
 

@@ -4,8 +4,9 @@ use foldhash::HashMap;
 use wco_ledger::{Date, DocumentId, Fact, Id, Ledger, Money, OrderId, PartyId, RowFilter, Side, Value};
 use wco_report::{WorkItem, Worklist};
 
-use super::LeverId;
-use crate::{Analysis, Subject};
+use super::tuning::LeverId;
+use crate::analysis::Analysis;
+use crate::text::Subject;
 
 /// Advice names this many; the worklist has the rest.
 const NAMED: usize = 3;

@@ -1,28 +1,17 @@
 //! Each open bill's early-payment discount: what it earns, and whether to take it.
 
-use std::collections::BTreeMap;
-
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
-use wco_forecast::{DAYS, Engine, Expected, YEAR_DAYS};
-use wco_ledger::{Date, DocumentId, Fact, Ledger, Money, RowFilter, Share, Side, Value, words};
-use wco_optimizer::{Choice, Class, Problem};
+use wco_forecast::{Basis, Engine, Expected, YEAR_DAYS};
+use wco_ledger::{Fact, Ledger, RowFilter, Share, Side, Value, words};
+use wco_optimizer::{Choice, Problem};
 use wco_report::{Decision, DiscountChoice, Forecast};
 
-/// An open bill, paid on another day than its usual one.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct BillPayment {
-    pub bill: DocumentId,
-    pub date: Date,
-    pub saving: Money,
-    /// Zero for a delay.
-    pub rate: Share,
-    pub annual_return: Option<f64>,
-}
+use super::payment::{BillPayment, Classes};
 
 /// A year's return on paying `days` early for `rate` off: d ÷ (1 − d) × 365 ÷ days.
 /// None if it takes no day of credit.
-pub(super) fn annual_return(rate: Share, days: i32) -> Option<Decimal> {
+pub(crate) fn annual_return(rate: Share, days: i32) -> Option<Decimal> {
     let days = Decimal::from(days.max(0));
     (rate.decimal() * Decimal::from(YEAR_DAYS)).checked_div((Decimal::ONE - rate.decimal()) * days)
 }
@@ -33,24 +22,18 @@ pub(super) fn decide(
     ledger: &Ledger,
     forecast: &Forecast,
 ) -> (Vec<DiscountChoice>, Vec<(BillPayment, bool)>) {
-    let open = engine.outlook(Side::Payable).open.iter();
+    let open = engine.open(Side::Payable);
     let (mut choices, payments): (Vec<_>, Vec<_>) =
         open.filter_map(|bill| weigh(engine, ledger, bill)).unzip();
     let worthwhile: Vec<_> =
         payments.into_iter().enumerate().filter_map(|(at, payment)| Some((at, payment?))).collect();
 
-    let (units, day) =
-        (|amount| engine.books.currency().units(amount), |date| engine.horizon.day(date).unwrap_or(DAYS));
-    let mut classes = BTreeMap::new();
-    let decision = |&(_, (payment, usual)): &(usize, (BillPayment, &Expected))| {
-        let (early, late) = (day(payment.date), usual.flows.first().map_or(DAYS, |flow| day(flow.date)));
-        let (owed, saving, next) = (units(usual.owed), units(payment.saving), Class(classes.len()));
+    let units = |amount| engine.books.currency().units(amount);
+    let mut classes = Classes::for_bills(worthwhile.len());
+    let decision = |&(_, payment): &(usize, BillPayment)| {
         let choice =
-            Choice { value: saving.max(1), flows: vec![(early, saving - owed), (late, owed)], progress: 0 };
-        wco_optimizer::Decision {
-            choices: vec![choice],
-            class: Some(*classes.entry((early, late, payment.rate)).or_insert(next)),
-        }
+            Choice { value: units(payment.saving).max(1), flows: payment.flows(engine), progress: 0 };
+        wco_optimizer::Decision { choices: vec![choice], class: classes.of(engine, &[payment]) }
     };
     // A day that is already under the minimum may not be made worse.
     let spare = forecast.daily_cash.iter().map(|&cash| units(cash - forecast.minimum_cash).max(0)).collect();
@@ -62,7 +45,7 @@ pub(super) fn decide(
     .picks;
 
     let mut payments = Vec::new();
-    for ((at, (payment, _)), is_taken) in worthwhile.into_iter().zip(picks.iter().map(Option::is_some)) {
+    for ((at, payment), is_taken) in worthwhile.into_iter().zip(picks.iter().map(Option::is_some)) {
         let choice = &mut choices[at];
         choice.reason = if !is_taken {
             "Cash would fall under the minimum, unless other steps make room".to_owned()
@@ -82,24 +65,25 @@ pub(super) fn decide(
     (choices, payments)
 }
 
-type Candidate<'a> = (BillPayment, &'a Expected);
-
-/// A bill's next discount, or else its last. It is a candidate if it beats the cost of capital.
-fn weigh<'a>(
+/// A bill's next discount, or else its last. There is a payment for it if it beats the cost of capital.
+fn weigh(
     engine: &Engine,
     ledger: &Ledger,
-    expected: &'a Expected,
-) -> Option<(DiscountChoice, Option<Candidate<'a>>)> {
+    expected: &Expected,
+) -> Option<(DiscountChoice, Option<BillPayment>)> {
     let (books, bill) = (&engine.books, ledger.document(expected.document));
     let next = ledger.discounts(bill).find(|discount| discount.deadline > books.as_of);
     let discount = next.or_else(|| ledger.discounts(bill).last())?;
     let earns = annual_return(discount.rate, bill.due - discount.deadline);
+    let closes_on = books.settings.calendar.on_or_before(discount.deadline);
+    let in_time = engine.outlook(Side::Payable).horizon.last_paying_day(closes_on);
     let (decision, reason) = match next {
         None => (Decision::Expired, Some("The deadline has passed")),
-        Some(_) if expected.basis.is_fixed() => {
-            (Decision::Skip, Some("Its date has been set, or it is within the group"))
+        Some(_) if expected.basis.is_fixed() => (Decision::Skip, Some("Its date has been set")),
+        Some(_) if expected.basis == Basis::OnHold => (Decision::Skip, Some("The bill is on hold")),
+        Some(_) if in_time.is_none() && !books.settings.payment_runs.is_empty() => {
+            (Decision::Skip, Some("No payment run falls before the deadline"))
         }
-        Some(_) if bill.hold => (Decision::Skip, Some("The bill is on hold")),
         Some(_) if earns.is_some_and(|earns| earns <= books.settings.cost_of_capital.decimal()) => {
             (Decision::Skip, Some("It earns no more than the cost of capital"))
         }
@@ -117,8 +101,8 @@ fn weigh<'a>(
         decision,
         reason: reason.unwrap_or_default().to_owned(),
     };
-    let last_chance = engine.horizon.settle(books.settings.calendar.on_or_before(discount.deadline));
-    let date = expected.flows.first().map_or(last_chance, |usual| usual.date.min(last_chance));
+    let last_chance = in_time.unwrap_or(engine.horizon.settle(closes_on));
+    let date = expected.day().map_or(last_chance, |usual| usual.min(last_chance));
     let payment = BillPayment {
         bill: expected.document,
         date,
@@ -126,7 +110,7 @@ fn weigh<'a>(
         rate: discount.rate,
         annual_return: choice.annual_return,
     };
-    Some((choice, reason.is_none().then_some((payment, expected))))
+    Some((choice, reason.is_none().then_some(payment)))
 }
 
 pub(super) fn facts(choices: &[DiscountChoice]) -> Vec<Fact> {

@@ -11,7 +11,7 @@ const COPY_WITHIN_DAYS: i32 = 90;
 const SAME_DELIVERY_DAYS: i32 = 3;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Pair {
+pub(crate) struct Pair {
     pub first: DocumentId,
     pub copy: DocumentId,
     pub reason: &'static str,

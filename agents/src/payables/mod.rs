@@ -2,8 +2,7 @@
 
 mod discounts;
 mod duplicates;
-mod levers;
-mod peers;
+mod payment;
 mod suppliers;
 
 use std::sync::Arc;
@@ -13,10 +12,9 @@ use wco_forecast::{Engine, Outlook, RunRate};
 use wco_ledger::{Books, DocumentId, Fact, Finding, FindingCode, PartyId, Side, Value, words};
 use wco_report::{Forecast, Payables};
 
-pub(crate) use discounts::BillPayment;
-pub(crate) use levers::{LEVERS, OPEN_DISCOUNTS};
+pub(crate) use discounts::annual_return;
+pub(crate) use payment::{BillPayment, Classes};
 
-use crate::Analysis;
 use crate::aging::Aged;
 
 #[derive(Clone, Debug)]
@@ -29,27 +27,26 @@ pub struct Study {
     /// The discounts that beat the cost of capital, and those of them marked `take`, but none on a possible copy.
     pub(crate) worthwhile: Vec<BillPayment>,
     pub(crate) taken: Vec<BillPayment>,
-    duplicates: Vec<duplicates::Pair>,
+    pub(crate) duplicates: Vec<duplicates::Pair>,
     copies: HashSet<DocumentId>,
     /// Why future purchases look wrong, in which case no lever counts on them.
-    pub(crate) doubt: Option<Finding>,
+    pub(crate) implausible: Option<Finding>,
 }
 
 #[tracing::instrument(name = "payables.analyse", skip_all)]
 pub fn analyse(books: &Books) -> Study {
     let outlook = Arc::new(Outlook::of(books, Side::Payable));
-    let (ranked, facts, worthwhile, taken, duplicates, copies) = Default::default();
-    let doubt = doubt(books, &outlook);
+    let implausible = implausible(books, &outlook);
     let mut study = Study {
         outlook,
         section: Payables::default(),
-        ranked,
-        facts,
-        worthwhile,
-        taken,
-        duplicates,
-        copies,
-        doubt,
+        ranked: Vec::new(),
+        facts: Vec::new(),
+        worthwhile: Vec::new(),
+        taken: Vec::new(),
+        duplicates: Vec::new(),
+        copies: HashSet::default(),
+        implausible,
     };
     let Some(ledger) = &books.payables else { return study };
 
@@ -77,7 +74,7 @@ pub fn analyse(books: &Books) -> Study {
 }
 
 /// Nobody buys three times what they sell for long.
-fn doubt(books: &Books, outlook: &Outlook) -> Option<Finding> {
+fn implausible(books: &Books, outlook: &Outlook) -> Option<Finding> {
     let (rate, currency) = (RunRate::of(books), books.currency());
     let sold = currency.round(rate.revenue?.max(rate.cogs?));
     let bought = outlook.daily_volume() * 30.0 / (1.0 + books.settings.purchase_tax_rate.to_f64());
@@ -109,9 +106,4 @@ impl Study {
             self.facts.extend(discounts::facts(&self.section.discounts));
         }
     }
-}
-
-/// The report's section.
-pub fn section(analysis: &Analysis) -> Payables {
-    analysis.payables.section.clone()
 }

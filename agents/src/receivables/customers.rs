@@ -36,7 +36,7 @@ pub(super) fn ranked(ledger: &Ledger, outlook: &Outlook) -> Vec<(PartyId, Custom
     customers
 }
 
-pub(super) fn trend(profile: &Profile) -> Option<Trend> {
+pub(crate) fn trend(profile: &Profile) -> Option<Trend> {
     Some(match profile.late_recently.habit()? - profile.late_earlier.habit()? {
         change if change > TREND_DAYS => Trend::Worsening,
         change if change < -TREND_DAYS => Trend::Improving,
@@ -46,7 +46,7 @@ pub(super) fn trend(profile: &Profile) -> Option<Trend> {
 
 /// Late on three payments in four, and by over 15 days on average. Without a payment history, two or
 /// more invoices that are over 30 days overdue on average.
-pub(super) fn is_chronic(profile: &Profile) -> bool {
+pub(crate) fn is_chronic(profile: &Profile) -> bool {
     match profile.late.habit() {
         Some(late) => late > CHRONIC_DAYS_LATE && profile.paid_late * 4 >= profile.late.count * 3,
         None => profile.days_overdue.count >= 2 && profile.days_overdue.get() > Some(CHRONIC_DAYS_OVERDUE),

@@ -1,24 +1,17 @@
 //! The receivables agent: who owes what, who pays late, and what would bring the cash in sooner.
 
-mod arrears;
 mod countback;
-mod customers;
+pub(crate) mod customers;
 mod effectiveness;
-mod levers;
 mod offer;
-mod overdue;
 
 use std::sync::Arc;
 
 use wco_forecast::{Engine, Outlook};
 use wco_ledger::{Books, Fact, PartyId, Side};
-use wco_report::{Receivables, Worklist};
+use wco_report::Receivables;
 
-pub(crate) use levers::LEVERS;
-
-use crate::Analysis;
 use crate::aging::Aged;
-use crate::lever::worklist;
 
 #[derive(Clone, Debug)]
 pub struct Study {
@@ -65,10 +58,4 @@ impl Study {
         self.section.discount_offer = offer::to_everyone(engine);
         self.facts.extend(self.section.discount_offer.iter().flat_map(offer::facts));
     }
-}
-
-/// The report's section.
-pub fn section(analysis: &Analysis) -> Receivables {
-    let worklist = worklist(analysis, "Overdue after credits", &overdue::all(analysis), Worklist::LIMIT);
-    Receivables { worklist, ..analysis.receivables.section.clone() }
 }

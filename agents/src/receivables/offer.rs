@@ -1,26 +1,19 @@
 //! Whether an early-payment discount for customers pays.
 
 use wco_forecast::Engine;
-use wco_ledger::{Change, Fact, PartyId, Share, Side, Value, words};
+use wco_ledger::{Action, Fact, OnBusiness, Share, Side, Value, words};
 use wco_report::DiscountOffer;
 
 /// None without future sales to offer it on.
 pub(super) fn to_everyone(engine: &Engine) -> Option<DiscountOffer> {
-    let (outlook, assumed) = (engine.outlook(Side::Receivable), &engine.books.settings.assumptions);
-    let customers: Vec<PartyId> = outlook.parties().map(|(party, _)| party).collect();
-    if customers.is_empty() || outlook.daily_volume() <= 0.0 {
+    let (side, assumed) = (Side::Receivable, &engine.books.settings.assumptions);
+    if engine.outlook(side).profiles.is_empty() || engine.daily_volume(side) <= 0.0 {
         return None;
     }
-    let (rate, days, from) = (assumed.discount_rate, assumed.discount_days.into(), engine.horizon.first());
-    let price = |take_up| {
-        engine.plan().apply(&[Change::OfferDiscount {
-            customers: customers.clone(),
-            rate,
-            days,
-            take_up,
-            from,
-        }])
-    };
+    let (rate, days) = (assumed.discount_rate, assumed.discount_days.into());
+    let offer = Action::Business { side, parties: None, effect: OnBusiness::Discount { rate, days } };
+    let price =
+        |take_up| engine.plan().price(&[offer.clone().starting(engine.horizon.first()).scaled(take_up)]);
     let offered = price(assumed.discount_take_up);
     Some(DiscountOffer {
         terms: format!("{} within {}", words::percent(rate.to_f64()), words::days(days.into())),
@@ -39,7 +32,7 @@ pub(super) fn facts(offer: &DiscountOffer) -> Vec<Fact> {
             "cash",
             "cash released",
             offer.cash_released,
-            "A day's sales × the share that takes it × the days sooner that it pays, up to what the ledger holds",
+            "Cash with the offer less cash without it, before the discounts, once the difference has come to rest",
         ),
         ("cost", "cost a year", offer.annual_cost, "A year's sales × the share that takes it × the discount"),
         (

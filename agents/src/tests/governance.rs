@@ -1,6 +1,6 @@
 use wco_report::{Recommendation, State, Stress};
 
-use super::{BILLS, INVOICES, Run, TRADING, habit, run};
+use super::{BILLS, INVOICES, PUNCTUAL, Run, TRADING, habit, run};
 
 const STOCK: &str =
     "sku,supplier,on_hand,unit_cost,lead_time_days,monthly_demand,monthly_demand_sd,reorder_point\n";
@@ -33,7 +33,7 @@ fn a_lever_is_a_step_only_if_it_survives_each_stress() {
         ("demand_jump = 0.1", "lower_reorder_points", Stress::DemandJumps, 25.0, true),
         ("demand_jump = 0.2", "lower_reorder_points", Stress::DemandJumps, -10.0, false),
     ] {
-        let run = run(&format!("[roadmap]\n{setting}"), &tables);
+        let run = run(&format!("{PUNCTUAL}\n[roadmap]\n{setting}"), &tables);
         let advice = advice(&run, key);
         let result = advice.stresses.iter().find(|it| it.stress == stress).unwrap();
         assert_eq!(

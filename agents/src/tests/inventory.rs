@@ -157,6 +157,8 @@ fn stock_out_of_all_proportion_looks_wrong_and_releases_nothing() {
             &[("inventory", &items), ("financials", &format!("month,revenue,cogs\n2026-03,500,{cogs}"))],
         );
         assert_eq!(run.has_finding(FindingCode::StockLooksWrong), looks_wrong, "{on_hand}");
-        assert_eq!(run.record().steps.is_empty(), looks_wrong, "{on_hand}");
+        // Without a cost of goods sold there are no purchases to avoid, so the advice stands but is no step.
+        assert_eq!(run.record().steps.is_empty(), looks_wrong || cogs == 0, "{on_hand}");
+        assert_eq!(run.entry("run_down_excess").is_none(), looks_wrong, "{on_hand}");
     }
 }

@@ -2,38 +2,40 @@ use std::collections::BTreeSet;
 
 use wco_ledger::Facts;
 
-use super::{BILLS, INVOICES, ITEMS, Run, TRADING, habit, run};
+use super::{BILLS, INVOICES, ITEMS, PUNCTUAL, Run, TRADING, habit, run};
+use crate::catalog;
 use crate::lever::{Form, Lever, LeverKind, Tuning};
-use crate::{cash_flow, inventory, payables, receivables};
 
 /// A lever's key, books that call for it, and its facts as worked out by hand.
 type Case = (&'static str, Run, &'static [(&'static str, f64)]);
 
 fn kinds() -> impl Iterator<Item = &'static LeverKind> {
-    receivables::LEVERS.iter().chain(&payables::LEVERS).chain(&inventory::LEVERS).chain(&cash_flow::LEVERS)
+    wco_report::Agent::ALL.into_iter().flat_map(catalog::kinds)
 }
 
 fn ledger_cases() -> Vec<Case> {
-    let sold = |settings, rows: &str| run(settings, &[TRADING, ("receivables", &[INVOICES, rows].concat())]);
+    let sold =
+        |settings: &str, rows: &str| run(settings, &[TRADING, ("receivables", &[INVOICES, rows].concat())]);
     let bought = |settings, rows: &str| run(settings, &[TRADING, ("payables", &[BILLS, rows].concat())]);
     vec![
         // 95% comes in all, and 25% + 2 × 43% ÷ 3 by 15 April anyway. Half of the other 12,400 moves.
+        // Of later invoices, 32% ÷ 3 is a week past the chase, 5% is 24½ days past it and 2% is 56: 3,000 × 50% × 3.09 days.
         (
             "chase_overdue",
             sold("", "1,Alder,2026-02-16,2026-03-18,30000,"),
-            &[("cash", 6200.), ("profit", 496.), ("days", -2.)],
+            &[("cash_by_deadline", 6200.), ("cash", 4637.5), ("profit", 371.), ("days", -1.5)],
         ),
-        // 3,000 a day × 60% × (75 − 45) days.
+        // 3,000 a day × the 99% that is ever paid × 60% × (75 − 45) days.
         (
             "shorten_terms",
             sold("", "1,Alder,2026-03-02,2026-05-16,225000,"),
-            &[("cash", 54000.), ("profit", 4320.), ("days", -17.8)],
+            &[("cash", 53460.), ("profit", 4276.8), ("days", -17.6)],
         ),
         // 3,000 × 40% × (60 − 10) days, for 3,000 × 365 × 40% × 2%.
         (
             "offer_discount",
             sold(
-                "cost_of_capital = 0.2",
+                &format!("cost_of_capital = 0.2\n{PUNCTUAL}"),
                 &(habit("Alder", 30, "") + "1,Alder,2026-03-20,2026-04-19,180000,"),
             ),
             &[("cash", 60000.), ("discounts", 8760.), ("profit", 3240.)],
@@ -96,11 +98,11 @@ fn arrears_cases() -> Vec<Case> {
         [INVOICES, "1,Alder,2025-11-01,2025-12-01,60000,\n2,Alder,2026-03-20,2026-04-19,120000,"].concat();
     let odds = "[collection]\ncurrent = [1, 1, 1, 1]\n[roadmap]\ncustomer_loss_chance = 0";
     vec![
-        // 33% + 29% ÷ 4 comes by 1 May anyway. The other 5,975 is settled, less 5%.
+        // 33% + 29% ÷ 4 comes by 1 May anyway. The other 5,975 is settled, less 5%. Of that, 2,000 would never have come.
         (
             "settle_disputes",
             run("", &[TRADING, ("receivables", disputed)]),
-            &[("cash", 5676.25), ("loss", 298.75), ("profit", 478.)],
+            &[("cash_by_deadline", 5676.25), ("cash", 1701.25), ("loss", 298.75), ("profit", 160.)],
         ),
         // 3,000 a day × 30 days, for 3,000 × 365 × 5% × a margin of 34.07%.
         (

@@ -7,9 +7,11 @@ mod cycle;
 mod governance;
 mod grounding;
 mod inventory;
+mod layers;
 mod levers;
 mod optimizer;
 mod payables;
+mod pricing;
 mod properties;
 mod receivables;
 mod roadmap;
@@ -31,6 +33,9 @@ const BILLS: &str = "invoice,supplier,issued,due,amount,paid_on,terms,critical\n
 const ITEMS: &str = "sku,on_hand,unit_cost,lead_time_days,monthly_demand,monthly_demand_sd,min_order\n";
 /// Three such months in 91 days are sales of 3,000 a day and purchases of 1,500.
 const TRADING: (&str, &str) = ("financials", "month,revenue,cogs,purchases\n2026-03,91000,60000,45500");
+
+/// Every invoice that is not yet due is paid in full on its day, so that a case can be followed by hand.
+const PUNCTUAL: &str = "[collection]\ncurrent = [1, 1, 1, 1]";
 
 struct Run {
     analysis: Analysis,

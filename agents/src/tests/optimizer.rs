@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use wco_ledger::{Change, Currency, Date, Money};
+use wco_ledger::{Currency, Date, Money};
 use wco_report::{Agent, Goal, Hold};
 
 use super::{BILLS, INVOICES, ITEMS, Run, TRADING, aimed, habit, run};
@@ -24,11 +24,11 @@ fn chasing_pays_for_a_discount_that_payables_alone_could_not_afford() {
         (steps(&run), skipped.decision),
         (vec!["chase_overdue", "take_discounts"], wco_report::Decision::Skip)
     );
-    // 496 a year, and 400 less 8% on 20,000 for the 42 days from 17 April to 29 May.
+    // 8% on 6,200 for the 23.8 days by which it comes sooner, and 400 less 8% on 20,000 for the 42 days from 17 April to 29 May.
     let alone: Vec<_> = record.alone.iter().map(|it| (it.agent, it.value.to_f64())).collect();
     assert_eq!(
         (alone, record.value.unwrap().to_f64()),
-        (vec![(Agent::Receivables, 496.0), (Agent::Payables, 0.0)], 711.89)
+        (vec![(Agent::Receivables, 32.3), (Agent::Payables, 0.0)], 248.19)
     );
 }
 
@@ -109,7 +109,7 @@ fn a_target_takes_the_least_disruptive_plan_or_says_what_binds() {
     let tables = [TRADING, ("receivables", &*invoices), ("payables", &bills), ("inventory", &stock)];
     let cash = |amount, by: &str| Goal::Cash { amount: usd(amount), by: by.parse().ok() };
     let all = vec!["shorten_terms", "pay_when_due", "longer_terms", "chase_overdue"];
-    // Paying when due frees 15,000 and 7.5 days; longer terms 13,500; shorter terms 54,000 and 17.8 days.
+    // Paying when due frees 15,000 and 7.5 days; longer terms 13,500; shorter terms 53,460 and 17.6 days.
     for (goal, expected, binds) in [
         (cash(15_000, "2027-03-31"), vec!["pay_when_due"], None),
         (cash(15_001, "2027-03-31"), vec!["pay_when_due", "chase_overdue"], None),
@@ -167,10 +167,10 @@ proptest! {
         let offers = &run.analysis.payables.worthwhile;
         let worth = |set: usize| {
             let taken = offers.iter().enumerate().filter(|(at, _)| set >> at & 1 == 1);
-            let changes: Vec<_> = taken.map(|(_, it)| Change::PayBill { bill: it.bill, date: it.date, discount: it.saving }).collect();
+            let edits: Vec<_> = taken.map(|(_, it)| it.edit()).collect();
             let mut plan = run.analysis.engine.plan();
-            let price = plan.apply(&changes);
-            plan.balances().iter().all(|cash| !cash.is_negative()).then_some(price.one_off_profit + price.interest)
+            let price = plan.apply(&edits);
+            plan.balances().iter().all(|cash| !cash.is_negative()).then_some(price.one_off_profit + price.timing_value)
         };
         let best = (0..1 << offers.len()).filter_map(worth).max().unwrap();
         // The solver rounds each bill's interest, and the forecast their sum.

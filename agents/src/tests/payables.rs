@@ -107,3 +107,29 @@ fn purchases_far_above_sales_look_wrong_and_release_nothing() {
         assert_eq!(run.record().steps.is_empty(), looks_wrong);
     }
 }
+
+#[test]
+fn with_payment_runs_every_planned_day_is_a_run() {
+    // The deadlines are Wednesday 1, Thursday 9 and Tuesday 14 April. The last bill leaves cash short until the 24th.
+    let rows = "1,Oak,2026-03-22,,1000,,2/10 net 60,\n2,Elm,2026-03-30,,2000,,2/10 net 60,\n\
+                3,Ash,2026-03-30,,3000,,2/15 net 60,\n4,Yew,2026-03-20,2026-04-20,20000,,,";
+    let bills = [BILLS, rows].concat();
+    for (cash, key, days) in
+        [(30_000, "take_discounts", vec!["2026-04-09"; 2]), (9_000, "defer_bills", vec!["2026-04-30"])]
+    {
+        let accounts = format!("account,balance\nMain,{cash}");
+        let tables = [
+            ("payables", &*bills),
+            ("accounts", &accounts),
+            ("schedule", "name,amount,date\nGrant,90000,2026-04-24"),
+        ];
+        let run = run("payment_runs = ['thursday']", &tables);
+        let list = run.recommendations().into_iter().find(|it| it.key == key).unwrap().worklist.items;
+        assert_eq!(list.iter().map(|it| it.date.unwrap().to_string()).collect::<Vec<_>>(), days);
+        let missed = &run.analysis.payables.section.discounts[0];
+        assert_eq!(
+            (missed.decision, missed.reason.as_str()),
+            (Skip, "No payment run falls before the deadline")
+        );
+    }
+}

@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use wco_ledger::{Change, Money, Side};
+use wco_ledger::{Action, Money, OnBusiness, Side};
 use wco_report::Agent;
 
 use super::{Run, days_ago, run};
@@ -128,7 +128,7 @@ fn steps_add_up(run: &Run) {
     assert_eq!(record.cash_released, record.steps.iter().map(|step| step.cash_released).sum());
     let mut at_once = run.analysis.engine.plan();
     for lever in steps(run) {
-        at_once.apply(&lever.changes);
+        at_once.apply(&lever.edits);
     }
     assert_eq!(at_once.balances(), record.daily_cash);
     let mut gained = Money::ZERO;
@@ -155,14 +155,15 @@ fn no_document_is_in_two_steps(run: &Run) {
 fn no_bill_is_held_past_the_limit(run: &Run) {
     let books = run.analysis.books();
     let limit = i32::from(books.settings.assumptions.supplier_terms_limit_days);
-    for (lever, change) in steps(run).flat_map(|lever| lever.changes.iter().map(move |it| (lever.key(), it)))
-    {
-        match *change {
-            Change::Terms { side: Side::Payable, days, .. } => assert!(days <= limit),
-            Change::PayBill { bill, date, .. } if lever == "defer_bills" => {
-                assert!(date - books.payables.as_ref().unwrap().document(bill).issued <= limit)
+    for (lever, edit) in steps(run).flat_map(|lever| lever.edits.iter().map(move |it| (lever.key(), it))) {
+        match edit.action {
+            Action::Business { side: Side::Payable, effect: OnBusiness::Terms { days, .. }, .. } => {
+                assert!(days <= limit)
             }
-            Change::PayWhenDue { .. } => {
+            Action::PayBill { bill, .. } if lever == "defer_bills" => {
+                assert!(edit.from - books.payables.as_ref().unwrap().document(bill).issued <= limit)
+            }
+            Action::Business { effect: OnBusiness::PayWhenDue { .. }, .. } => {
                 let listed = run.entry(lever).unwrap().advice.lever.targets.iter();
                 assert!(listed.map(|it| it.setting.unwrap().1).all(|day| day <= limit.into()));
             }
@@ -203,8 +204,8 @@ proptest! {
             let (price, horizon) = (&lever.price, &run.analysis.engine.horizon);
             prop_assert_eq!((price.cash_released, price.annual_profit, price.ccc_days), (Money::ZERO, Money::ZERO, Some(0.0)));
             // All that is left once the last payment is made is any discount.
-            prop_assert_eq!(lever.cash_by(horizon, horizon.as_of + 365), price.one_off_profit);
-            if lever.key() == "defer_bills" && lever.complete <= horizon.last() {
+            prop_assert_eq!(price.cash_by(horizon.as_of + 365), price.one_off_profit);
+            if lever.key() == "defer_bills" && lever.complete() <= horizon.last() {
                 prop_assert_eq!(price.daily.total(), Money::ZERO);
             }
         }

@@ -60,8 +60,10 @@ fn a_discount_for_everyone_also_pays_those_who_were_prompt() {
     let open = "1,Alder,2026-03-28,2026-04-27,40000,\n2,Birch,2026-03-28,2026-04-27,40000,";
     let invoices = [INVOICES, &habit("Alder", -25, ""), &habit("Birch", 20, ""), open].concat();
     for (cost_of_capital, benefit, pays) in [(0.08, 1920.0, false), (0.7, 16800.0, true)] {
-        let run =
-            run(&format!("cost_of_capital = {cost_of_capital}"), &[("receivables", &invoices), TRADING]);
+        let run = run(
+            &format!("cost_of_capital = {cost_of_capital}\n{}", super::PUNCTUAL),
+            &[("receivables", &invoices), TRADING],
+        );
         let offer = run.analysis.receivables.section.discount_offer.unwrap();
         let found =
             [offer.cash_released, offer.cost_on_prompt_payers, offer.annual_cost, offer.annual_benefit];
@@ -75,7 +77,7 @@ fn the_worklist_is_by_amount_and_age_with_promises_and_disputes_last() {
         promised,Alder,2026-01-01,2026-02-01,9000,2026-04-10,\ndisputed,Alder,2026-01-01,2026-02-01,8000,,yes\n\
         large,Birch,2026-01-01,2026-03-30,1000,,\nold,Cedar,2026-01-01,2026-03-01,100,,\ntoday,Cedar,2026-01-01,2026-03-31,900,,";
     let run = run("", &[("receivables", invoices)]);
-    let worklist = crate::receivables::section(&run.analysis).worklist;
+    let worklist = run.analysis.receivables_section().worklist;
     let order: Vec<_> = worklist.items.iter().filter_map(|item| item.document.as_deref()).collect();
     assert_eq!(worklist.measure, "Overdue after credits");
     assert_eq!(order, ["old", "large", "promised", "disputed"]);

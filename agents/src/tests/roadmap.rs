@@ -63,5 +63,5 @@ fn shorter_terms_leave_what_is_overdue_to_be_chased() {
         [INVOICES, "1,Alder,2026-03-20,2026-06-18,10000,\n2,Alder,2025-12-18,2026-03-18,30000,"].concat();
     let run = run("", &[TRADING, ("receivables", &invoices)]);
     let found = ["shorten_terms", "chase_overdue"].map(|key| run.figure(&format!("lever.{key}.cash")));
-    assert_eq!(found, [Some(10000.0), Some(6200.0)]);
+    assert_eq!(found, [Some(10000.0), Some(4637.5)]);
 }

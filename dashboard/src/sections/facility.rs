@@ -55,7 +55,7 @@ fn weeks(report: &Report, liquidity: &Liquidity) -> Block {
     let table = Table::of("Liquidity, week by week", &rows)
         .class("weeks")
         .label("Week, ending", label)
-        .figure("Interest", of_facility(|it| it.interest))
+        .figure("Interest on the change", of_facility(|it| it.interest))
         .figure("Draw", of_facility(|it| it.draw))
         .figure("Drawn", of_facility(|it| it.drawn))
         .figure("Cash", |row| words::whole(row.1.cash))

@@ -117,7 +117,7 @@ fn total(grid: &mut Grid, label: &str, parts: &[Written]) -> Written {
 fn cash(grid: &mut Grid, report: &Report, net: u32) -> Option<u32> {
     let (opening, weeks) = (report.forecast.opening_cash?, &report.forecast.weeks);
     let closing = |week: usize| weeks.get(week).and_then(|it| it.closing_cash).unwrap_or_default();
-    grid.text(Look::Group, if report.facility.is_some() { "Cash, before the facility" } else { "Cash" });
+    grid.text(Look::Group, if report.facility.is_some() { "Cash, before any draw" } else { "Cash" });
     let row = grid.next() + 1;
     weekly(grid, Look::Plain, "Opening cash", Cell::Blank, false, |week, _, before| {
         Cell::Sum(format!("{before}{row}"), week.checked_sub(1).map_or(opening, closing))
@@ -159,7 +159,7 @@ fn revolver(grid: &mut Grid, liquidity: &Liquidity, net: u32, closing: u32) {
             Cell::Sum(formula(week, own, before), at(week + 1))
         });
     };
-    row(Look::Plain, "Interest paid", None, |it| it.interest, &|_, own, before| {
+    row(Look::Plain, "Interest on draws and repayments", None, |it| it.interest, &|_, own, before| {
         format!(
             "IF(DAY({own}$4)<=7,-{before}{accrued}-ROUND(({before}{drawn}-ScheduledBalance)*InterestRate*(7-DAY({own}$4))/360,Decimals),0)"
         )

@@ -86,7 +86,7 @@ impl Past {
             made_on: books.as_of,
             balance: outlook.balance().to_f64(),
             from_open: open.weekly_sizes(),
-            from_later: outlook.later_by_week(),
+            from_later: outlook.later_by_week(books),
             simple: Simple::METHODS.map(simple),
             spread: outlook.spread,
         })

@@ -29,6 +29,8 @@ pub(super) fn books(books: &Books, side: Side, ledger: Ledger, as_of: Date) -> B
         skipped_rows: 0,
         scenario: None,
         overrides: Vec::new(),
+        edits: Vec::new(),
+        intercompany: Default::default(),
         earlier: books.earlier.iter().filter(|snapshot| snapshot.as_of < as_of).cloned().collect(),
     }
 }
@@ -81,6 +83,5 @@ pub(super) fn ledger(ledger: &Ledger, settlements: &Settlements<'_>, as_of: Date
         parties,
         entities: ledger.entities.clone(),
         terms: ledger.terms.clone(),
-        dated: Default::default(),
     }
 }

@@ -1,10 +1,9 @@
 //! The borrowing base: what the lender counts of receivables and stock, today and at each week's end.
 
-use rust_decimal::Decimal;
-use wco_ledger::{Books, Date, Facility, Id, Ledger, Money, PartyId, Side};
+use wco_ledger::{Date, Facility, Id, Ledger, Money, PartyId, Side};
 use wco_report::Certificate;
 
-use crate::{DAYS, Engine, Flow, Outlook, volume};
+use crate::{DAYS, Engine, Flow, flow};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Customer {
@@ -42,7 +41,10 @@ impl Base<'_> {
     pub fn receivables(&self, day: Date) -> (Certificate, Vec<Customer>) {
         let (books, mut lines) = (&self.engine.books, Certificate::default());
         let Some(ledger) = &books.receivables else { return (lines, Vec::new()) };
-        let (mut customers, affiliates) = (self.balances(ledger, day), books.affiliates(Side::Receivable));
+        let mut customers = self.balances(ledger, day);
+        // The lender's certificate starts from the whole ledger.
+        lines.barred = books.intercompany.open(Side::Receivable).map(|it| it.open.max(Money::ZERO)).sum();
+        lines.receivables = lines.barred;
         for (at, customer) in customers.iter_mut().enumerate() {
             let (party, young) = (PartyId::at(at), customer.invoiced - customer.too_old);
             let is_known = at < ledger.parties.len();
@@ -53,7 +55,7 @@ impl Base<'_> {
                     .is_some_and(|share| customer.too_old.decimal() >= customer.invoiced * share);
             lines.receivables += customer.invoiced;
             lines.too_old += customer.too_old;
-            if is_known && (affiliates.contains_key(&party) || books.has_defaulted(party)) {
+            if is_known && books.has_defaulted(party) {
                 lines.barred += young;
             } else if is_cross_aged {
                 lines.cross_aged += young;
@@ -81,7 +83,7 @@ impl Base<'_> {
 
     /// What each customer is expected to owe at that day's close. The last place is for customers not yet known.
     fn balances(&self, ledger: &Ledger, day: Date) -> Vec<Customer> {
-        let (books, outlook) = (&self.engine.books, self.engine.outlook(Side::Receivable));
+        let books = &self.engine.books;
         let mut customers = vec![Customer::default(); ledger.parties.len() + 1];
         for (id, document) in ledger.open() {
             let customer = &mut customers[document.party.index()];
@@ -90,7 +92,7 @@ impl Base<'_> {
                 continue;
             }
             // A credit is used up as the invoice that it is set against is paid.
-            let (paid, used) = match outlook.expected(id) {
+            let (paid, used) = match self.engine.expected(Side::Receivable, id) {
                 Some(it) if it.owed == document.open => (until(&it.flows, day), Money::ZERO),
                 Some(it) => {
                     let paid = until(&it.flows, day);
@@ -110,34 +112,28 @@ impl Base<'_> {
             }
         }
         if day > books.as_of {
-            self.add_future(books, outlook, day, &mut customers);
+            self.add_future(day, &mut customers);
         }
         customers
     }
 
-    /// Orders belong to their customers, and the estimate is shared as the last year's business was.
-    fn add_future(&self, books: &Books, outlook: &Outlook, day: Date, customers: &mut [Customer]) {
-        let (currency, unknown) = (books.currency(), customers.len() - 1);
+    /// Orders belong to their customers, and the estimate is shared as recent business was.
+    fn add_future(&self, day: Date, customers: &mut [Customer]) {
+        let Engine { books, horizon, projection, .. } = self.engine;
+        let (sales, currency) = (&projection.trade[Side::Receivable], books.currency());
+        let unknown = customers.len() - 1;
         let oldest = day - i32::from(self.facility.ineligible_after_days);
-        for (at, flows) in &outlook.orders {
-            let (order, tax) = (&books.orders[*at], Decimal::ONE + books.settings.sales_tax_rate.decimal());
-            let (issued, left) = (
-                volume::invoice_date(order, books.as_of),
-                currency.round(order.open * tax) - until(flows, day),
-            );
-            let party = books.receivables.as_ref().and_then(|ledger| ledger.parties.find(&order.party));
-            let customer = &mut customers[party.map_or(unknown, Id::index)];
-            if issued <= day && left.is_positive() {
-                customer.invoiced += left;
-                customer.too_old += if issued < oldest { left } else { Money::ZERO };
-            }
+        for order in &sales.orders.all {
+            let customer = &mut customers[books.party_of(order.order).map_or(unknown, Id::index)];
+            let left = (until(&order.invoices, day) - until(&order.flows, day)).max(Money::ZERO);
+            customer.invoiced += left;
+            customer.too_old += left.min(until(&order.invoices, oldest - 1));
         }
-        let days = outlook.horizon.day(day).map_or(DAYS, |day| day + 1);
-        let invoiced = &outlook.volume.estimate[..days];
-        let left =
-            invoiced.iter().sum::<f64>() - outlook.estimate.0[..days].iter().copied().sum::<Money>().to_f64();
-        let young: f64 = invoiced[outlook.horizon.day(oldest).unwrap_or(0)..].iter().sum();
-        for stream in &outlook.streams {
+        let days = horizon.day(day).map_or(DAYS, |day| day + 1);
+        let invoiced_from = |first| (first..days).map(|day| sales.estimate.invoiced.on(day)).sum::<f64>();
+        let left = invoiced_from(0) - (0..days).map(|day| sales.estimate.settled.on(day)).sum::<f64>();
+        let young = invoiced_from(horizon.offset(oldest));
+        for stream in sales.business.streams.iter().filter(|stream| stream.until.is_none()) {
             let customer = &mut customers[stream.party.map_or(unknown, Id::index)];
             customer.invoiced += currency.round_f64(left.max(0.0) * stream.share);
             customer.too_old += currency.round_f64((left - young).max(0.0) * stream.share);
@@ -146,5 +142,5 @@ impl Base<'_> {
 }
 
 fn until(flows: &[Flow], day: Date) -> Money {
-    flows.iter().filter(|flow| flow.date <= day).map(|flow| flow.amount).sum()
+    flow::total(flows.iter().filter(|flow| flow.date <= day))
 }

@@ -2,6 +2,7 @@
 
 mod base;
 mod covenants;
+mod interest;
 mod release;
 mod revolver;
 
@@ -10,6 +11,7 @@ use wco_report::{FacilityPosition, Forecast, Liquidity};
 
 use crate::Engine;
 use base::Base;
+pub(crate) use interest::{finding as interest_finding, interest};
 pub use release::Collateral;
 
 impl Engine {

@@ -1,7 +1,7 @@
 //! What a lever adds to liquidity: its cash, less what it takes out of the borrowing base.
 
 use rust_decimal::Decimal;
-use wco_ledger::{Change, DocumentId, Id, Money, PartyId, Side};
+use wco_ledger::{Action, DocumentId, Edit, Id, Money, PartyId, Side};
 
 use super::base::{Base, Customer};
 use crate::{Engine, Price};
@@ -22,35 +22,29 @@ impl<'a> Collateral<'a> {
     }
 
     /// Collecting 100 that is eligible, at an advance rate of 85%, adds 15 while the base is under the limit.
-    pub fn release(&mut self, changes: &[Change], price: &Price) -> Money {
+    pub fn release(&mut self, edits: &[Edit], price: &Price) -> Money {
         let (facility, before) = (self.base.facility, self.borrowing_base);
         let from_receivables =
-            price.receivables * facility.receivables_advance * self.eligible_share(changes);
+            price.owed[Side::Receivable] * facility.receivables_advance * self.eligible_share(edits);
         let change = self
             .base
             .engine
             .books
             .currency()
-            .round(from_receivables + price.stock * facility.inventory_advance);
+            .round(from_receivables + price.inventory * facility.inventory_advance);
         self.borrowing_base = (before + change).max(Money::ZERO);
         price.cash_released + self.borrowing_base.min(facility.limit) - before.min(facility.limit)
     }
 
-    /// Of the receivables that the changes touch.
-    fn eligible_share(&self, changes: &[Change]) -> Decimal {
+    /// Of the receivables that the edits release for good.
+    fn eligible_share(&self, edits: &[Edit]) -> Decimal {
         let mut parts = Vec::new();
-        for change in changes {
-            match change {
-                Change::Collect { invoices, .. } | Change::Settle { invoices, .. } => {
-                    parts.extend(invoices.iter().filter_map(|&invoice| self.of_invoice(invoice)));
-                }
-                Change::Terms { side: Side::Receivable, parties, .. }
-                | Change::OfferDiscount { customers: parties, .. }
-                | Change::HoldCredit { customers: parties, .. } => {
-                    let billed = |party| self.base.engine.outlook(Side::Receivable).profile(party).billed;
-                    parts.extend(parties.iter().map(|&party| (billed(party), self.of_customer(party))));
-                }
-                _ => {}
+        for edit in edits.iter().filter(|edit| edit.lasting_side() == Some(Side::Receivable)) {
+            if let Action::Documents { documents, .. } = &edit.action {
+                parts.extend(documents.iter().filter_map(|&invoice| self.of_invoice(invoice)));
+            } else if let Action::Business { parties: Some(customers), .. } = &edit.action {
+                let billed = |party| self.base.engine.outlook(Side::Receivable).profile(party).billed;
+                parts.extend(customers.iter().map(|&party| (billed(party), self.of_customer(party))));
             }
         }
         let eligible: Decimal = parts.iter().map(|&(amount, share)| amount * share).sum();

@@ -1,10 +1,10 @@
-//! Draws, repayments and interest, a week at a time. The workbook's formulas are the same arithmetic.
+//! Draws, repayments and the interest that they change, a week at a time. The workbook's formulas are the same arithmetic.
 
-use rust_decimal::Decimal;
 use wco_ledger::{Books, Date, Facility, Finding, FindingCode, Money};
 use wco_report::{Certificate, FacilityTerms, Forecast, LiquidityWeek};
 
 use super::base::Base;
+use super::interest::accrued;
 
 /// Today, and then each week's end.
 pub(super) fn weeks(
@@ -12,7 +12,7 @@ pub(super) fn weeks(
     forecast: &Forecast,
     base: Option<&Base<'_>>,
 ) -> Option<(Option<FacilityTerms>, Vec<LiquidityWeek>)> {
-    let terms = base.map(|base| terms(books, base.facility));
+    let terms = base.map(|base| terms(base.facility));
     let certify =
         |day: Date| base.map_or(Some(None), |base| base.on(day).map(|(certificate, _)| Some(certificate)));
     let ceiling = |it: Option<Certificate>| {
@@ -36,9 +36,8 @@ pub(super) fn weeks(
     let mut weeks = vec![last];
     for week in &forecast.weeks {
         let (certificate, dip) = (certify(week.end)?, week.closing_cash? - week.lowest_cash?);
-        let charge = |drawn: Money, days| {
-            interest_on(books, drawn - rules.scheduled_balance, rules.interest_rate, days)
-        };
+        let charge =
+            |drawn: Money, days| accrued(books, drawn - rules.scheduled_balance, rules.interest_rate, days);
         // The old month is paid for to its last day, on the balance before this week's draw.
         let (interest, carried, days) = match week.has_first_of_month() {
             true => (last.accrued + charge(last.drawn, 7 - week.end.day()), Money::ZERO, week.end.day()),
@@ -67,48 +66,25 @@ pub(super) fn weeks(
     Some((terms, weeks))
 }
 
-fn terms(books: &Books, facility: &Facility) -> FacilityTerms {
-    let scheduled_balance = if facility.interest_scheduled { facility.drawn } else { Money::ZERO };
-    let interest_rate = facility.interest_rate.decimal();
+/// The forecast pays the interest on what is drawn today, so only a change in the balance is charged here.
+fn terms(facility: &Facility) -> FacilityTerms {
     FacilityTerms {
         limit: facility.limit,
         drawn: facility.drawn,
         receivables_advance: facility.receivables_advance.decimal(),
         inventory_advance: facility.inventory_advance.decimal(),
-        interest_rate,
-        scheduled_balance,
-        accrued: interest_on(books, facility.drawn - scheduled_balance, interest_rate, books.as_of.day()),
+        interest_rate: facility.interest_rate.decimal(),
+        scheduled_balance: facility.drawn,
+        accrued: Money::ZERO,
         sweep: facility.sweep,
     }
 }
 
-/// Balance × yearly rate × days ÷ 360: 36,000 at 10% for 7 days is 70.
-fn interest_on(books: &Books, balance: Money, rate: Decimal, days: i32) -> Money {
-    books.currency().round(balance * rate * Decimal::from(days) / Decimal::from(360))
-}
-
+/// With nothing drawn today, only the draws show that the rate is missing.
 pub(super) fn interest_finding(books: &Books, weeks: &[LiquidityWeek]) -> Option<Finding> {
-    let facility = books.settings.facility.as_ref()?;
-    if facility.interest_rate.decimal().is_zero() {
-        let message =
-            "No interest is charged on draws on the facility. Set `interest_rate` under [facility].";
-        return weeks
-            .iter()
-            .any(|it| it.draw.is_positive())
-            .then(|| Finding::info(FindingCode::NoInterestRate, message));
-    }
-    let is_its_interest = |name: String| {
-        name.contains("interest") && ["revolver", "facility", "abl"].iter().any(|it| name.contains(it))
-    };
-    let item = books
-        .schedule
-        .iter()
-        .find(|it| !facility.interest_scheduled && is_its_interest(it.name.to_lowercase()))?;
-    let message = format!(
-        "The facility's interest is worked out from its rate, and perhaps paid again by {} ({}). Remove that row, or set \
-         `interest_scheduled = true` under [facility].",
-        item.name,
-        books.place(item.origin)
-    );
-    Some(Finding::warning(FindingCode::InterestPaidTwice, message))
+    let facility = books.settings.facility.as_ref().filter(|it| it.interest_rate.decimal().is_zero())?;
+    let is_told = facility.drawn.is_positive() && !facility.interest_scheduled;
+    let message = "No interest is charged on draws on the facility. Set `interest_rate` under [facility].";
+    (!is_told && weeks.iter().any(|it| it.draw.is_positive()))
+        .then(|| Finding::info(FindingCode::NoInterestRate, message))
 }

@@ -111,14 +111,12 @@ impl Learned {
 
     /// The claims that future business is expected to resemble: those of the last 26 weeks, capped at the
     /// one-off ceiling and moved to any new terms. In the order of their parties.
-    #[allow(dead_code)]
     pub fn recent(&self) -> &[Claim] {
         &self.recent
     }
 
     /// The chance of payment on each business day, for a claim that is issued within the 13 weeks. In date order,
     /// up to 13 weeks after it is due. A bill's chances add up to one. Payment runs are left to the caller.
-    #[allow(dead_code)]
     pub fn payment_days(&self, claim: &Claim) -> Vec<(Date, f64)> {
         if let Some(day) = self.fixed_day(claim) {
             return vec![(self.weeks.business_day(day.max(claim.issued)), 1.0)];
@@ -161,14 +159,6 @@ impl Learned {
     /// By one of the simple methods.
     pub fn by(&self, method: Method, claim: &Claim) -> Chances {
         self.simple.chances(method, claim, &self.weeks)
-    }
-
-    /// What is paid on each day of the amounts that are invoiced on each; none without recent invoices to go by.
-    pub fn unbilled(&self, invoiced: &[f64; DAYS]) -> Option<[f64; DAYS]> {
-        let weekly = std::array::from_fn(|week| invoiced[7 * week..7 * week + 7].iter().sum());
-        let paid =
-            || self.mix.paid(&weekly, &self.weeks, 0, |claim| self.chosen(claim, self.modelled(claim)));
-        (!self.mix.is_empty()).then(|| self.days.spread(&paid()))
     }
 
     /// The week in which a bill is paid, counted from 0; none if that is past the horizon.

@@ -1,6 +1,6 @@
-use wco_ledger::{Change, Currency, Id, Money, Share};
+use wco_ledger::{Action, Currency, FindingCode, Id, Line, Money, OnDocument, Share, Side};
 
-use super::engine;
+use super::{dated, engine, has_finding};
 
 /// Alder owes 100, of which 30 is too old. Birch owes 200 and is owed 20, as BIRCH. Cedar owes 100.
 const INVOICES: &str = "invoice,customer,issued,due,amount\n1,Alder,2025-12-30,2026-03-30,30\n\
@@ -88,20 +88,45 @@ fn the_base_falls_as_invoices_are_paid_and_grow_old() {
 
 #[test]
 fn collecting_adds_only_what_the_bank_was_not_lending() {
-    let invoices = "invoice,customer,issued,due,amount,promised_on\n1,Alder,2026-03-20,2026-04-20,100,2026-06-01\n\
-                    2,Birch,2025-10-01,2025-11-01,100,2026-06-01\n3,Cedar,2026-03-20,2026-04-20,400,";
+    let invoices = "invoice,customer,issued,due,amount\n1,Alder,2026-03-20,2026-04-20,100\n\
+                    2,Birch,2025-10-01,2025-11-01,100\n3,Cedar,2026-03-20,2026-04-20,400";
+    let never_paid = "[collection]\ncurrent = [0, 0, 0, 0]\n'90+' = [0, 0, 0, 0]";
     for (limit, invoice, added) in [(1000, 0, 15.0), (1000, 1, 100.0), (300, 0, 100.0), (400, 0, 40.0)] {
-        let engine = engine(
-            &format!("[facility]\nlimit = {limit}\ninventory_advance = 0"),
-            &[("receivables", invoices)],
-        );
-        let changes = [Change::Collect {
-            invoices: vec![Id::at(invoice)],
-            share: Share::ALL,
-            by: engine.books.as_of + 7,
-        }];
+        let settings = format!("{never_paid}\n[facility]\nlimit = {limit}\ninventory_advance = 0");
+        let engine = engine(&settings, &[("receivables", invoices)]);
+        let effect = OnDocument::Settle { concession: Share::NONE };
+        let settle = Action::Documents { side: Side::Receivable, documents: vec![Id::at(invoice)], effect };
+        let edits = [settle.starting(engine.books.as_of + 7)];
         let release =
-            crate::Collateral::of(&engine, None).unwrap().release(&changes, &engine.plan().price(&changes));
+            crate::Collateral::of(&engine, None).unwrap().release(&edits, &engine.plan().price(&edits));
         assert_eq!(release.to_f64(), added, "{limit} {invoice}");
+    }
+}
+
+#[test]
+fn interest_on_what_is_drawn_is_in_the_forecast_once() {
+    // 36,000 at 10% is 10 a day. March's is paid on 1 April.
+    let computed = "04-01 -310, 05-01 -300, 06-01 -310";
+    for (setting, row, expected, is_in_schedule) in [
+        ("", "", computed, false),
+        ("interest_scheduled = true", "", "", false),
+        ("", "Revolver interest,-900,2026-06-15,", "06-15 -900", true),
+        ("", "Bank,-900,2026-06-15,facility", "06-15 -900", true),
+        ("", "Interest,-320,2026-06-15,", "06-15 -320", true),
+        ("", "Revolver interest,-900,2026-03-02,", computed, false),
+        ("", "Interest,-900,2026-06-15,", "04-01 -310, 05-01 -300, 06-01 -310, 06-15 -900", false),
+        ("", "Term loan interest,-320,2026-06-15,", "04-01 -310, 05-01 -300, 06-01 -310, 06-15 -320", false),
+    ] {
+        let schedule = format!("name,amount,date,category\n{row}");
+        let engine = engine(
+            &format!("{ON_STOCK}drawn = 36000\n{setting}"),
+            &[("accounts", "account,balance\nMain,5000"), ("schedule", &schedule)],
+        );
+        assert_eq!(dated(&engine, Line::Scheduled), expected, "{setting} {row}");
+        assert_eq!(has_finding(&engine, FindingCode::InterestInSchedule), is_in_schedule, "{row}");
+        // With no draw, the liquidity view is the forecast.
+        let forecast = engine.forecast();
+        let weeks = engine.liquidity(&forecast, Some(Currency::USD.round(100_000.into()))).unwrap().weeks;
+        assert_eq!(Some(weeks[13].cash), forecast.weeks[12].closing_cash);
     }
 }

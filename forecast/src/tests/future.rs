@@ -166,3 +166,24 @@ fn a_ledger_under_half_of_what_its_terms_imply_is_a_finding() {
         );
     }
 }
+
+#[test]
+fn a_customer_in_arrears_stays_as_far_behind() {
+    // 100 a day, due when issued. Each day late takes a day's sales out of the 13 weeks.
+    let months = ("financials", "month,revenue,cogs\n2026-04,3000,0\n2026-05,3100,0\n2026-06,3000,0");
+    for (due, amount, disputed, days_late) in [
+        ("2026-02-01", 2100, "", 21.0),
+        ("2026-03-03", 9000, "", 28.0),
+        ("2026-02-01", 1400, "", 0.0),
+        ("2026-02-01", 2100, "yes", 0.0),
+        ("2025-12-01", 2100, "", 0.0),
+    ] {
+        let invoices =
+            format!("invoice,customer,issued,due,amount,disputed\n1,Alder,{due},{due},{amount},{disputed}");
+        assert_eq!(
+            sales("", &[months, ("receivables", &invoices)]),
+            100.0 * (91.0 - days_late),
+            "{due} {amount}"
+        );
+    }
+}

@@ -19,9 +19,9 @@ mod weeks;
 
 use std::sync::Arc;
 
-use wco_ledger::{Books, FindingCode, Line, Side};
+use wco_ledger::{Books, FindingCode, Line};
 
-use crate::{Engine, Outlook};
+use crate::Engine;
 
 /// Each table's name, without `.csv`, and its text.
 type Tables<'a> = &'a [(&'a str, &'a str)];
@@ -44,9 +44,7 @@ fn books(settings: &str, tables: Tables) -> Books {
 }
 
 fn engine_of(books: Books) -> Engine {
-    let books = Arc::new(books);
-    let [receivables, payables] = Side::BOTH.map(|side| Arc::new(Outlook::of(&books, side)));
-    Engine::new(books, receivables, payables)
+    Engine::of(Arc::new(books))
 }
 
 /// A line's days with cash, such as `04-10 -500, 04-13 20.5`.

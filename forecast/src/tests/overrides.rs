@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 use wco_ledger::{Line, Override, Standing};
 
-use super::{PUNCTUAL, books, dated, engine_of};
+use super::{PUNCTUAL, books, dated, engine_of, trade};
 use crate::apply_overrides;
 
 /// Each is of Alder's invoice 1, of which 100 was open, and lasts through April, unless it says otherwise.
@@ -78,4 +78,41 @@ fn holds_dates_and_lines_move_payments() {
         [Line::OpenPayables, Line::Scheduled].map(|line| dated(&engine, line)),
         ["04-06 -30", "04-13 -12"]
     );
+}
+
+#[test]
+fn a_line_on_the_closed_day_on_which_the_books_stand_is_still_to_come() {
+    let mut books = books("as_of = 2026-04-12", &[]);
+    apply_overrides(
+        &mut books,
+        vec![entry(json!({"kind": "line", "name": "Fine", "amount": "-12", "date": "2026-04-11"}))],
+    );
+    assert_eq!(dated(&engine_of(books), Line::Scheduled), "04-13 -12");
+}
+
+#[test]
+fn an_override_changes_its_own_document_and_nothing_else() {
+    let ledger = trade::ledger(&trade::habits(), trade::day(trade::TODAY), true)
+        + "1,Alder,2026-01-05,2026-02-04,9000,,,\n2,Alder,2026-03-16,2026-04-15,800,,,\n3,Alder,2026-03-16,2026-03-16,-50,,,\n";
+    let bills = ledger.replace("customer", "supplier").replace("\n1,Alder", "\nB1,Alder");
+    let months = "month,revenue,cogs\n2026-03,90000,60000";
+    let books = books("", &[("receivables", &ledger), ("payables", &bills), ("financials", months)]);
+    let before = engine_of(books.clone()).expected_flows();
+    for (own, changed) in [
+        (json!({"kind": "hold", "number": "B1"}), "Alder B1"),
+        (json!({"kind": "expected", "number": "B1", "date": "2026-06-01"}), "Alder B1"),
+        (json!({"kind": "dispute"}), "Alder 1"),
+        (json!({"kind": "promise", "date": "2026-04-07"}), "Alder 1"),
+        (
+            json!({"kind": "line", "name": "Bonus", "amount": "-900", "date": "2026-04-15", "category": "payroll"}),
+            "Bonus ",
+        ),
+    ] {
+        let mut books = books.clone();
+        apply_overrides(&mut books, vec![entry(own)]);
+        let after = engine_of(books).expected_flows().into_iter().filter(|it| !before.contains(it));
+        let names =
+            after.map(|it| format!("{} {}", it.name, it.origin.and_then(|it| it.number).unwrap_or_default()));
+        assert_eq!(names.collect::<Vec<_>>(), [changed]);
+    }
 }

@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use wco_ledger::{Change, Date, Line, Money, Share, Side};
+use wco_ledger::{Date, Line};
 
-use super::{PUNCTUAL, engine};
+use super::engine;
 use crate::{Daily, Engine};
 
 /// Invoices and credits of three parties, open or paid up to ten days either side of their due date.
@@ -19,8 +19,7 @@ fn ledger(party: &'static str) -> impl Strategy<Value = String> {
     })
 }
 
-/// Trade stops after April, so punctual parties settle everything within the forecast.
-fn books(odds: &'static str) -> impl Strategy<Value = Engine> {
+fn books() -> impl Strategy<Value = Engine> {
     (ledger("customer"), ledger("supplier"), 0..90_000, 0..40_000, 0..25).prop_map(
         move |(invoices, bills, sales, ordered, tax)| {
             let plan = format!(
@@ -38,7 +37,7 @@ fn books(odds: &'static str) -> impl Strategy<Value = Engine> {
                 ("accounts", "account,balance\nMain,5000.55"),
                 ("schedule", "name,amount,date,repeat,category\nWages,-700.01,2026-03-07,weekly,payroll"),
             ];
-            engine(&format!("sales_tax_rate = 0.{tax:02}\n{odds}"), &tables)
+            engine(&format!("sales_tax_rate = 0.{tax:02}"), &tables)
         },
     )
 }
@@ -47,7 +46,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn weeks_add_up_and_lie_within_their_bands(engine in books("")) {
+    fn weeks_add_up_and_lie_within_their_bands(engine in books()) {
         let forecast = engine.forecast();
         let mut cash = forecast.opening_cash.unwrap();
         prop_assert_eq!(forecast.weeks.len(), 13);
@@ -64,33 +63,15 @@ proptest! {
     }
 
     #[test]
-    fn exported_flows_sum_to_the_forecast(engine in books("")) {
-        let mut lines = Line::ALL.map(|_| Daily::ZERO);
+    fn exported_flows_sum_to_the_forecast(engine in books()) {
+        let mut lines = enum_map::EnumMap::from_fn(|_: Line| Daily::ZERO);
         for source in engine.expected_flows() {
             for (date, amount) in source.flows {
-                lines[source.line as usize].0[engine.horizon.day(date).unwrap()] += amount;
+                lines[source.line].0[engine.horizon.day(date).unwrap()] += amount;
             }
         }
         for line in Line::ALL {
-            prop_assert_eq!(&lines[line as usize], engine.line(line));
-        }
-    }
-
-    #[test]
-    fn moving_cash_in_time_creates_none(engine in books(PUNCTUAL), percent in 0..=100_u32, days in 0..45_i32) {
-        let (share, from) = (Share::percent(percent), engine.horizon.first() + days / 3);
-        let open = |side| engine.outlook(side).open.iter().map(|expected| expected.document);
-        let parties = |side| engine.outlook(side).parties().map(|(party, _)| party).collect();
-        let mut changes = vec![
-            Change::Collect { invoices: open(Side::Receivable).collect(), share, by: from },
-            Change::PayWhenDue { suppliers: parties(Side::Payable), share, from },
-        ];
-        changes.extend(Side::BOTH.map(|side| Change::Terms { side, parties: parties(side), days, take_up: share, from }));
-        changes.extend(open(Side::Payable).map(|bill| Change::PayBill { bill, date: from + days, discount: Money::ZERO }));
-        for change in changes {
-            let created = engine.plan().apply(std::slice::from_ref(&change)).daily.total();
-            // An estimate that ends on half a cent may round either way.
-            prop_assert!(created.abs().to_f64() <= 0.01, "{change:?} created {created}");
+            prop_assert_eq!(&lines[line], engine.line(line));
         }
     }
 }

@@ -21,8 +21,8 @@ fn suppliers_are_paid_in_the_next_run() {
         "payment_runs = ['thursday']",
         &[("financials", "month,revenue,cogs,purchases\n2026-03,0,0,3000")],
     );
-    let days = planned.estimated_flows(wco_ledger::Side::Payable);
-    assert!(!days.is_empty() && days.iter().all(|it| it.date.weekday() == jiff::civil::Weekday::Thursday));
+    let days = planned.future_flows(wco_ledger::Side::Payable).remove(0).flows;
+    assert!(!days.is_empty() && days.iter().all(|it| it.0.weekday() == jiff::civil::Weekday::Thursday));
 }
 
 #[test]

@@ -28,6 +28,11 @@ fn scheduled_items_repeat_and_avoid_closed_days() {
         // Saturday's payroll moves into the last week, and out of the first.
         ("as_of = 2026-03-27", "2026-06-27,,,payroll", "06-26"),
         ("as_of = 2026-03-27", "2026-03-28,,,payroll", ""),
+        // Books that stand on a closed day have not yet paid what fell due since the last business day.
+        ("as_of = 2026-05-31", "2026-05-31,,,", "06-01"),
+        ("as_of = 2026-05-25", "2026-04-23,monthly,2026-05-23,", "05-26"),
+        ("as_of = 2026-05-31", "2026-05-31,,,payroll", ""),
+        ("as_of = 2026-05-31", "2026-05-29,,,", ""),
     ];
     for (settings, row, days) in cases {
         let schedule = format!("name,amount,date,repeat,until,category\nItem,-100,{row}");

@@ -115,9 +115,8 @@ fn file(file: &SourceFile, all: &[SourceFile], books: Option<&Books>) -> FileRea
 /// How many records were read, and what they come to.
 fn contents(books: &Books, table: Table) -> Option<(usize, Option<Money>)> {
     let ledger = |side| {
-        books
-            .ledger(side)
-            .map(|it| (it.documents.len(), Some(it.open().map(|(_, document)| document.open).sum())))
+        let all = || books.all_documents(side);
+        books.ledger(side).map(|_| (all().count(), Some(all().map(|document| document.open).sum())))
     };
     match table {
         Table::Receivables => ledger(Side::Receivable),
@@ -126,7 +125,7 @@ fn contents(books: &Books, table: Table) -> Option<(usize, Option<Money>)> {
         Table::Accounts => Some((books.accounts.len(), books.opening_cash())),
         Table::Financials => Some((books.financials.len(), None)),
         Table::Schedule => Some((books.schedule.len(), None)),
-        Table::Orders => Some((books.orders.len(), None)),
+        Table::Orders => Some((books.all_orders().count(), None)),
         // These are folded into other records as they are read.
         Table::Payments | Table::Usage | Table::Rates | Table::BenchmarkRates => None,
     }

@@ -2,12 +2,11 @@
 
 use foldhash::HashMap;
 use rust_decimal::prelude::ToPrimitive;
-use wco_ledger::{Change, Id, Item, Money, OrderId, Side, Value, words};
+use wco_ledger::{Action, Id, Item, Money, OnOrder, OrderId, Side, Value, words};
 use wco_report::{Agent, Confidence, Disruption, StockStatus};
 
-use super::periods::MONTH_DAYS;
-use super::position::{Position, cost};
-use crate::lever::{Bearing, LeverKind, Proposal, Scope, Target, Tuning};
+use crate::inventory::{MONTH_DAYS, Position, cost};
+use crate::lever::{Impact, LeverKind, Proposal, Scope, Target, Tuning};
 
 const IN_TIME: &str =
     "Suppliers agree for {.order_take_up} of these orders. None is due within {.order_notice_days}.";
@@ -21,7 +20,7 @@ pub(super) const DEFER_ORDERS: LeverKind = LeverKind {
     text: "{.total} is on order for stock that is already in excess. From {.start}, ask for later delivery, first from \
            {.named}. The cash is held for a while and not released: all is paid by {.complete}.",
     measure: "On order",
-    method: "None: the orders are paid in full, only later",
+    method: "There is none: the orders are paid in full, only later",
     confidence: Confidence::Medium,
     assumptions: &[IN_TIME, WHICH_ITEMS],
     risks: &[
@@ -31,7 +30,7 @@ pub(super) const DEFER_ORDERS: LeverKind = LeverKind {
     needs_return: false,
     spends_cash: false,
     disruption: Disruption::Request,
-    bearing: Bearing::CutsStock,
+    impact: Impact::CutsStock,
     propose: defer_orders,
 };
 
@@ -46,13 +45,7 @@ fn defer_orders(scope: Scope) -> Option<Proposal> {
         Some(target)
     };
     let targets: Vec<_> = targets.into_iter().filter_map(later).collect();
-    let outlook = &scope.analysis.payables.outlook;
-    let paid = |target: &Target| {
-        Some(target.date? + outlook.profile(target.subject.party()?).terms.get().unwrap_or_default() as i32)
-    };
-    let (complete, share) = (targets.iter().filter_map(paid).max()?, scope.share(assumed.order_take_up));
-    let change = Change::DeferOrders { orders: ids(&targets), days, share, from: first_changeable(scope) };
-    let proposal = Proposal { exposure, ..Proposal::new(scope.start(), complete, vec![change], targets) };
+    let proposal = Proposal { exposure, ..agreed(scope, OnOrder::Defer { days }, targets) };
     Some(in_time(proposal, scope).assuming("order_deferral_days", "Delay", Value::days(days)))
 }
 
@@ -64,7 +57,7 @@ pub(super) const CANCEL_ORDERS: LeverKind = LeverKind {
     text: "{.total} is on order for items that are dead or have over a year's excess. From {.start}, cancel it, first \
            with {.named}. After {.loss} in fees, that saves {.cash} by {.complete}.",
     measure: "On order",
-    method: "The orders × the share that is cancelled, less the fee",
+    method: "It is about the orders × the share that is cancelled, less the fee",
     confidence: Confidence::Medium,
     assumptions: &[
         IN_TIME,
@@ -78,16 +71,14 @@ pub(super) const CANCEL_ORDERS: LeverKind = LeverKind {
     needs_return: true,
     spends_cash: false,
     disruption: Disruption::Negotiation,
-    bearing: Bearing::CutsStock,
+    impact: Impact::CutsStock,
     propose: cancel_orders,
 };
 
 fn cancel_orders(scope: Scope) -> Option<Proposal> {
-    let (assumed, (targets, exposure)) = (scope.assumptions(), unneeded(scope, true)?);
-    let (fee, share) = (assumed.cancellation_fee, scope.share(assumed.order_take_up));
-    let complete = targets.iter().filter_map(|target| target.date).max()?;
-    let change = Change::CancelOrders { orders: ids(&targets), fee, share, from: first_changeable(scope) };
-    let proposal = Proposal { exposure, ..Proposal::new(scope.start(), complete, vec![change], targets) };
+    let (targets, exposure) = unneeded(scope, true)?;
+    let fee = scope.assumptions().cancellation_fee;
+    let proposal = Proposal { exposure, ..agreed(scope, OnOrder::Cancel { fee }, targets) };
     Some(in_time(proposal, scope).assuming("cancellation_fee", "Fee", Value::ratio(fee.to_f64())))
 }
 
@@ -106,8 +97,11 @@ fn first_changeable(scope: Scope) -> wco_ledger::Date {
     scope.start() + i32::from(scope.assumptions().order_notice_days)
 }
 
-fn ids(targets: &[Target]) -> Vec<OrderId> {
-    targets.iter().filter_map(|target| target.order).collect()
+/// For the share of the orders that suppliers agree to change.
+fn agreed(scope: Scope, effect: OnOrder, targets: Vec<Target>) -> Proposal {
+    let orders = targets.iter().filter_map(|target| target.order).collect();
+    let edit = Action::Orders { side: Side::Payable, orders, effect }.starting(first_changeable(scope));
+    Proposal::new(scope.start(), vec![edit.scaled(scope.share(scope.assumptions().order_take_up))], targets)
 }
 
 /// The items that an order may be for: its own, or else all of its supplier's.
@@ -136,7 +130,7 @@ impl Shelf {
 
 /// The orders that are not wanted at all, or else those that the excess covers; and their exposure to demand.
 fn unneeded(scope: Scope, at_all: bool) -> Option<(Vec<Target>, Money)> {
-    let (books, study) = (scope.books(), Some(&scope.analysis.inventory).filter(|it| !it.is_doubtful)?);
+    let (books, study) = (scope.books(), Some(&scope.analysis.inventory).filter(|it| !it.looks_wrong)?);
     let (stock, ledger, from) = (books.stock.as_ref()?, books.payables.as_ref()?, first_changeable(scope));
     let open = books.orders.iter().enumerate();
     let mut open: Vec<_> =
@@ -180,7 +174,7 @@ pub(super) fn on_order(scope: Scope, is_shared: bool) -> Vec<f64> {
     let (books, positions) = (scope.books(), &scope.analysis.inventory.positions);
     let Some(stock) = &books.stock else { return Vec::new() };
     let (mut by_item, mut by_supplier) = (HashMap::<&str, f64>::default(), HashMap::<_, [f64; 2]>::default());
-    for order in books.orders.iter().filter(|order| order.side == Side::Payable && order.open.is_positive()) {
+    for order in books.all_orders().filter(|order| order.side == Side::Payable && order.open.is_positive()) {
         match (&order.sku, stock.suppliers.find(&order.party).filter(|_| is_shared)) {
             (Some(sku), _) => *by_item.entry(sku).or_default() += order.open.to_f64(),
             (None, Some(supplier)) => by_supplier.entry(supplier).or_default()[0] += order.open.to_f64(),

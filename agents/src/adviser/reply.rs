@@ -5,9 +5,9 @@ use wco_ledger::Currency;
 use wco_llm::Schema;
 use wco_report::{Author, Confidence, Inquiry};
 
-use super::Advice;
-use crate::lever::LeverId;
-use crate::{Brief, Draft, Lever, Ungrounded};
+use crate::advice::Advice;
+use crate::lever::{Lever, LeverId};
+use crate::text::{Brief, Draft, Ungrounded};
 
 const MOST_RECOMMENDATIONS: usize = 3;
 const MOST_NOTES: usize = 3;

@@ -9,13 +9,25 @@ use wco_report::Agent;
 
 use super::questions::{self, Answer, Asked, Menu, Question};
 use super::reply::{self, Reply};
-use super::{Advice, Adviser, Counsel};
+use crate::advice::{Advice, Counsel};
+use crate::analysis::Analysis;
+use crate::lever::Lever;
 use crate::notes::{self, Note};
-use crate::{Analysis, Brief, Draft, Lever, guard};
+use crate::text::{Brief, Draft, guard};
 
 /// The brief gives this many of each leading party's or item's facts. The rest take a question.
 const HEADLINE_FACTS: usize = 2;
 const MOST_REHEARSED_QUESTIONS: usize = 5;
+
+#[derive(Clone, Copy)]
+pub enum Adviser<'a> {
+    Rules,
+    /// `instruction` is the agent's whole system instruction.
+    Model {
+        session: &'a Session,
+        instruction: &'a str,
+    },
+}
 
 pub(crate) struct Consultation<'a> {
     analysis: &'a Analysis,

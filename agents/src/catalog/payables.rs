@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 
 use wco_forecast::{Offer, Profile};
-use wco_ledger::{Change, Fact, Share, Side, Value, words};
+use wco_ledger::{Action, Fact, OnBusiness, OnDocument, Share, Side, Value, words};
 use wco_report::{Agent, Confidence, Disruption, Segment};
 
-use super::Study;
-use super::discounts::annual_return;
 use super::peers::Peers;
-use crate::lever::{Bearing, LeverKind, Proposal, Scope, Target, Tuning};
+use crate::lever::{Impact, LeverKind, Proposal, Scope, Target, Tuning};
+use crate::payables::{BillPayment, Study, annual_return};
 
 pub(crate) static LEVERS: [LeverKind; 5] =
     [LONGER_TERMS, PAY_WHEN_DUE, OPEN_DISCOUNTS, STANDING_DISCOUNTS, DUPLICATES];
@@ -30,7 +29,7 @@ const LONGER_TERMS: LeverKind = LeverKind {
            From {.start}, ask for the terms on the worklist, up to {.supplier_terms_days}, first from {.named}. At the \
            forecast's rate of purchases, that keeps {.cash} in the business by {.complete}.",
     measure: "Past year's bills in the ledger",
-    method: "A day's purchases from these suppliers × the share that agrees × the days of credit added",
+    method: "It is about a day's purchases from these suppliers × the share that agrees × the days of credit added",
     confidence: Confidence::Medium,
     assumptions: &[
         "{.terms_take_up} of this spend agrees, after {.terms_notice_days} of notice.",
@@ -46,7 +45,7 @@ const LONGER_TERMS: LeverKind = LeverKind {
     needs_return: true,
     spends_cash: false,
     disruption: Disruption::Negotiation,
-    bearing: Bearing::Stretches,
+    impact: Impact::Stretches,
     propose: longer_terms,
 };
 
@@ -80,10 +79,12 @@ fn longer_terms(scope: Scope) -> Option<Proposal> {
         .into_iter()
         .for_each(|party| by_days.entry(asked(party)).or_default().push(party));
     let longest = *by_days.keys().next_back()?;
-    let changes =
-        by_days.into_iter().map(|(days, parties)| Change::Terms { side: SIDE, parties, days, take_up, from });
+    let edit = |(days, parties)| {
+        let effect = OnBusiness::Terms { now: 0..=days - 1, days };
+        Action::Business { side: SIDE, parties: Some(parties), effect }.starting(from).scaled(take_up)
+    };
     let method = "From the setting `assumptions.supplier_terms_days`, or else the upper quartile of each supplier's peers";
-    let proposal = Proposal::new(scope.start(), from + longest, changes.collect(), targets)
+    let proposal = Proposal::new(scope.start(), by_days.into_iter().map(edit).collect(), targets)
         .with(Fact::new("supplier_terms_days", "Longest new terms", Value::days(longest), method))
         .assuming("supplier_terms_limit_days", "Limit on terms", Value::days(limit))
         .assuming("terms_take_up", "Share that agrees", Value::ratio(take_up.to_f64()))
@@ -100,7 +101,7 @@ const PAY_WHEN_DUE: LeverKind = LeverKind {
            {.start}, set the payment run to the days on the worklist, above all for {.named}. At the forecast's rate of purchases, \
            that keeps {.cash} in the business by {.complete}, and needs nobody's consent.",
     measure: "Past year's bills in the ledger",
-    method: "A day's purchases from these suppliers × the days early that they are paid",
+    method: "It is about a day's purchases from these suppliers × the days early that they are paid",
     confidence: Confidence::High,
     assumptions: &[
         "{.share} of these bills move to their due date, or to the limit on terms if that is sooner. None is paid late, and critical suppliers are left out.",
@@ -112,7 +113,7 @@ const PAY_WHEN_DUE: LeverKind = LeverKind {
     needs_return: true,
     spends_cash: false,
     disruption: Disruption::Internal,
-    bearing: Bearing::Stretches,
+    impact: Impact::Stretches,
     propose: pay_when_due,
 };
 
@@ -138,13 +139,26 @@ fn pay_when_due(scope: Scope) -> Option<Proposal> {
             && profile.billed.is_positive())
         .then_some(target)
     }))?;
-    let (suppliers, share, from) = (Target::parties(&targets), scope.share(Share::ALL), scope.start());
-    let longest =
-        suppliers.iter().filter_map(|&party| outlook.profile(party).terms.get()).fold(0.0, f64::max);
-    let change = Change::PayWhenDue { suppliers, share, from };
-    Some(
-        Proposal::new(from, from + longest.round() as i32, vec![change], targets).with(share_of_bills(share)),
-    )
+    let (ledger, share) = (scope.books().payables.as_ref()?, scope.share(Share::ALL));
+    let limit_days = scope.assumptions().supplier_terms_limit_days.into();
+    let suppliers: foldhash::HashSet<_> = Target::parties(&targets).into_iter().collect();
+    // A bill with a discount is decided by itself.
+    let can_wait = |&id: &_| {
+        suppliers.contains(&ledger.document(id).party)
+            && ledger.discounts(ledger.document(id)).next().is_none()
+    };
+    let unfixed = scope.analysis.engine.open(SIDE).filter(|bill| !bill.basis.is_fixed());
+    let documents = unfixed.map(|bill| bill.document).filter(can_wait).collect();
+    let actions = [
+        Action::Documents { side: SIDE, documents, effect: OnDocument::PayWhenDue { limit_days } },
+        Action::Business {
+            side: SIDE,
+            parties: Some(Target::parties(&targets)),
+            effect: OnBusiness::PayWhenDue { limit_days },
+        },
+    ];
+    let edits = actions.map(|action| action.starting(scope.start()).scaled(share));
+    Some(Proposal::new(scope.start(), edits.into(), targets).with(share_of_bills(share)))
 }
 
 pub(crate) const OPEN_DISCOUNTS: LeverKind = LeverKind {
@@ -153,12 +167,14 @@ pub(crate) const OPEN_DISCOUNTS: LeverKind = LeverKind {
     owner: "Accounts payable manager",
     title: "Take the discount on {.count} open bill[s], starting with {.first}",
     text: "Paying early saves {.saving}, most with {.named}. Each discount earns more than the cost of capital, and \
-           together they take no day under the minimum cash. Pay on the days that the worklist gives, by {.complete} \
+           together they take no day under the minimum cash. Pay on the days that the worklist gives, by {.deadline} \
            at the latest.",
     measure: "Saving",
-    method: "None: these bills would be paid in any case, only later",
+    method: "There is none: these bills would be paid in any case, only later",
     confidence: Confidence::High,
-    assumptions: &["Each bill is approved and paid on the last business day of its discount."],
+    assumptions: &[
+        "Each bill is approved and paid on the last business day, or in the last payment run, of its discount.",
+    ],
     risks: &[
         "A payment that arrives a day late can lose the discount and the credit too. Allow for the bank's clearing time.",
     ],
@@ -166,7 +182,7 @@ pub(crate) const OPEN_DISCOUNTS: LeverKind = LeverKind {
     needs_return: true,
     spends_cash: true,
     disruption: Disruption::Internal,
-    bearing: Bearing::TakesDiscounts,
+    impact: Impact::TakesDiscounts,
     propose: open_discounts,
 };
 
@@ -185,9 +201,8 @@ fn open_discounts(scope: Scope) -> Option<Proposal> {
     let targets = scope.keep(targets.collect())?;
     let kept: foldhash::HashSet<_> = targets.iter().filter_map(|target| target.document).collect();
     payments.retain(|payment| kept.contains(&payment.bill));
-    let changes =
-        payments.iter().map(|it| Change::PayBill { bill: it.bill, date: it.date, discount: it.saving });
-    Some(Proposal::new(payments.first()?.date, payments.last()?.date, changes.collect(), targets))
+    let edits = payments.iter().map(BillPayment::edit).collect();
+    Some(Proposal::new(payments.first()?.date, edits, targets).by(payments.last()?.date))
 }
 
 const STANDING_DISCOUNTS: LeverKind = LeverKind {
@@ -200,7 +215,7 @@ const STANDING_DISCOUNTS: LeverKind = LeverKind {
            rate of purchases, that ties up {.tied_up} and lengthens the cycle, but saves {.discounts} a year, or \
            {.profit} after the cost of that cash.",
     measure: "Past year's bills in the ledger",
-    method: "A day's purchases from these suppliers × the days sooner that they are paid, up to what the ledger holds",
+    method: "It is about a day's purchases from these suppliers × the days sooner that they are paid, up to what the ledger holds",
     confidence: Confidence::High,
     assumptions: &[
         "{.share} of these bills are approved in time, and the suppliers keep their offers.",
@@ -214,7 +229,7 @@ const STANDING_DISCOUNTS: LeverKind = LeverKind {
     needs_return: true,
     spends_cash: true,
     disruption: Disruption::Internal,
-    bearing: Bearing::TakesDiscounts,
+    impact: Impact::TakesDiscounts,
     propose: standing_discounts,
 };
 
@@ -225,7 +240,9 @@ fn standing_discounts(scope: Scope) -> Option<Proposal> {
         let late = profile.usual_lateness().unwrap_or(0);
         let sooner = offer.net_days + late - offer.days;
         let earns = annual_return(offer.rate, offer.net_days + late.max(0) - offer.days)?;
-        (sooner > EARLY_DAYS && earns > settings.cost_of_capital.decimal()).then_some(offer)
+        // A shorter offer can lapse between two weekly runs.
+        let is_in_reach = settings.payment_runs.is_empty() || offer.days >= 7;
+        (is_in_reach && sooner > EARLY_DAYS && earns > settings.cost_of_capital.decimal()).then_some(offer)
     };
     let targets = scope.rank(outlook.parties().filter_map(|(party, profile)| {
         let offer = missed(profile)?;
@@ -233,16 +250,20 @@ fn standing_discounts(scope: Scope) -> Option<Proposal> {
             format!("{} within {}", words::percent(offer.rate.to_f64()), words::days(offer.days.into()));
         Some(Target::party(SIDE, party, profile.billed, note))
     }))?;
-    let (share, from) = (scope.share(Share::ALL), scope.start());
-    let offers: Vec<_> = Target::parties(&targets)
-        .into_iter()
-        .filter_map(|it| Some((it, outlook.profile(it).offer?)))
-        .collect();
-    let complete = from + offers.iter().map(|(_, offer)| offer.net_days).max()?;
-    let suppliers =
-        offers.into_iter().map(|(supplier, offer)| (supplier, (offer.days, offer.rate))).collect();
-    let changes = vec![Change::TakeDiscounts { suppliers, share, from }];
-    Some(Proposal::new(from, complete, changes, targets).with(share_of_bills(share)))
+    let share = scope.share(Share::ALL);
+    let mut by_offer: BTreeMap<(i32, Share), Vec<_>> = BTreeMap::new();
+    for supplier in Target::parties(&targets) {
+        let offer = outlook.profile(supplier).offer?;
+        by_offer.entry((offer.days, offer.rate)).or_default().push(supplier);
+    }
+    let edit = |((days, rate), parties)| {
+        let effect = OnBusiness::Discount { rate, days };
+        Action::Business { side: SIDE, parties: Some(parties), effect }.starting(scope.start()).scaled(share)
+    };
+    Some(
+        Proposal::new(scope.start(), by_offer.into_iter().map(edit).collect(), targets)
+            .with(share_of_bills(share)),
+    )
 }
 
 const DUPLICATES: LeverKind = LeverKind {
@@ -253,7 +274,7 @@ const DUPLICATES: LeverKind = LeverKind {
     text: "{.total} may have been billed twice, most by {.named}. By {.complete}, match each pair to its order and \
            delivery. Hold any copy that is still open, and ask for a refund of any that was paid.",
     measure: "At stake",
-    method: "None until a duplicate is confirmed",
+    method: "There is none until a duplicate is confirmed",
     confidence: Confidence::Low,
     assumptions: &["A likeness is not proof, so the forecast and the roadmap count none of this money."],
     risks: &["Holding a true bill harms a supplier. Ask before holding it past its due date."],
@@ -261,7 +282,7 @@ const DUPLICATES: LeverKind = LeverKind {
     needs_return: false,
     spends_cash: false,
     disruption: Disruption::Internal,
-    bearing: Bearing::Nobody,
+    impact: Impact::Nobody,
     propose: duplicates,
 };
 
@@ -278,11 +299,11 @@ fn duplicates(scope: Scope) -> Option<Proposal> {
                 format!("like {}; {state}", record.invoices[0]),
             )
         }))?;
-    Some(Proposal::new(scope.start(), scope.start() + 7, Vec::new(), targets))
+    Some(Proposal::new(scope.start(), Vec::new(), targets).by(scope.start() + 7))
 }
 
 fn trusted(scope: Scope<'_>) -> Option<&Study> {
-    Some(&scope.analysis.payables).filter(|study| study.doubt.is_none())
+    Some(&scope.analysis.payables).filter(|study| study.implausible.is_none())
 }
 
 fn share_of_bills(share: Share) -> Fact {

@@ -1,32 +1,11 @@
-//! From levers to advice: the adviser asks questions, the engine answers, and the adviser chooses.
-//!
-//! The adviser is a model or, without one or when it fails, the rules. Both take the same path.
+//! What an agent advises on a lever, and how the lever stood up to its tests.
 
-mod consultation;
-mod prompt;
-mod questions;
-mod reply;
+use wco_ledger::{Facts, Finding, words};
+use wco_report::{Agent, Agreement, Author, Confidence, Hold, Inquiry, StressResult};
 
-use wco_ledger::{Facts, Finding};
-use wco_llm::Session;
-use wco_report::{Agent, Author, Confidence, Hold, Inquiry};
-
-pub(crate) use consultation::Consultation;
-pub use prompt::instruction;
-
-use crate::lever::{self, LeverId};
+use crate::lever::{Lever, LeverId};
 use crate::notes::Note;
-use crate::{Analysis, Draft, Lever, Review, governance};
-
-#[derive(Clone, Copy)]
-pub enum Adviser<'a> {
-    Rules,
-    /// `instruction` is the agent's whole system instruction.
-    Model {
-        session: &'a Session,
-        instruction: &'a str,
-    },
-}
+use crate::text::Draft;
 
 /// What one agent advises.
 #[derive(Clone, Debug, Default)]
@@ -102,16 +81,30 @@ impl Advice {
         };
         self.held_back = Some((hold, why.to_owned()));
     }
+
+    /// A person's acceptance overrules an objection.
+    pub(crate) fn is_contested(&self) -> bool {
+        self.review.objection.is_some() && self.lever.acceptance().is_none()
+    }
 }
 
-/// A specialist's advice. It sees each of its levers priced alone, and what it chooses is then tested.
-#[tracing::instrument(skip_all, fields(kind = "AGENT", title = agent.key(), agent = agent.key(), output))]
-pub async fn advise(analysis: &Analysis, agent: Agent, adviser: Adviser<'_>) -> Counsel {
-    let plan = analysis.engine.plan();
-    let levers = lever::worthwhile(analysis, &plan, agent);
-    let mut counsel = Consultation::new(analysis, &plan, agent, levers).hold(adviser, &[]).await;
-    let _span = tracing::info_span!("stress and agree", kind = "CHAIN").entered();
-    counsel.advice =
-        counsel.advice.into_iter().map(|advice| governance::review(analysis, &plan, advice)).collect();
-    counsel
+/// Its texts hold aliases.
+#[derive(Clone, Debug, Default)]
+pub struct Review {
+    pub stresses: Vec<StressResult>,
+    pub agreements: Vec<Agreement>,
+    /// None if it passes.
+    pub objection: Option<String>,
+}
+
+impl Review {
+    /// Why a lever with no objection is provisional.
+    pub(crate) fn grounds(&self) -> String {
+        let tested = match self.stresses.len() {
+            0 => "it has no cash to stress".to_owned(),
+            count => format!("it passes {}", words::count(count, "stress test")),
+        };
+        let agreed = if self.agreements.is_empty() { "" } else { ", and the other agents agree" };
+        format!("Its figures are the books' own; {tested}{agreed}.")
+    }
 }

@@ -6,8 +6,9 @@ use wco_ledger::{Fact, Facts, Line, Money, Value};
 use wco_llm::Schema;
 use wco_report::{Agent, Inquiry};
 
-use crate::lever::{Form, LeverId, LeverKind, Tuning};
-use crate::{Analysis, Lever, Subject};
+use crate::analysis::Analysis;
+use crate::lever::{Form, Lever, LeverId, LeverKind, Tuning};
+use crate::text::Subject;
 
 const FEWEST: usize = 3;
 const MOST: usize = 5;
@@ -71,8 +72,9 @@ impl Menu {
             let subjects = self.subjects.iter().filter(move |subject| subject.party().is_none() == are_items);
             Schema::choice(subjects.map(|&subject| analysis.aliases.code(subject)))
         };
-        let levers =
-            Schema::choice(self.tunings.iter().map(|&(kind, tuning)| LeverId::new(kind, tuning).to_string()));
+        let levers = Schema::choice(
+            self.tunings.iter().map(|&(kind, tuning)| LeverId::new(kind.key, tuning).to_string()),
+        );
         let tunings = "A lever priced more cautiously: _half if it goes half as well, _later if it starts a month later, \
                        _largest for the largest few alone";
         let option = |ask: &str, field: &str, choices: Schema, description: &str| {
@@ -103,8 +105,10 @@ impl Menu {
                 analysis.aliases.subject(&code).map(Question::About)
             }
             Wire::PriceLever { lever } => {
-                let found =
-                    self.tunings.iter().find(|&&(kind, tuning)| LeverId::new(kind, tuning).as_str() == lever);
+                let found = self
+                    .tunings
+                    .iter()
+                    .find(|&&(kind, tuning)| LeverId::new(kind.key, tuning).as_str() == lever);
                 found.map(|&(kind, tuning)| Question::Price(kind, tuning))
             }
             Wire::Week { week } => Some(Question::Week(week)),

@@ -1,15 +1,17 @@
 //! Levers for debts that a call will not move: settling disputes, and holding credit.
 
 use wco_forecast::Basis;
-use wco_ledger::{Change, Id, Money, Share, Side, Value, words};
+use wco_ledger::{Action, Id, Money, OnBusiness, OnDocument, Share, Side, Value, words};
 use wco_report::{Agent, Confidence, Disruption};
 
-use super::levers::WITHIN_THE_LEDGER;
-use crate::lever::{Bearing, LeverKind, Proposal, Scope, Target, Tuning};
+use crate::lever::{Impact, LeverKind, Proposal, Scope, Target, Tuning};
 
 const SIDE: Side = Side::Receivable;
 /// A customer with no open invoice this young has stopped buying, and a hold would change nothing.
 const STILL_BUYING_DAYS: i32 = 60;
+
+pub(super) const WITHIN_THE_LEDGER: &str =
+    "A smaller share is counted if that one would release more than the ledger holds.";
 
 pub(super) const SETTLE_DISPUTES: LeverKind = LeverKind {
     key: "settle_disputes",
@@ -17,37 +19,48 @@ pub(super) const SETTLE_DISPUTES: LeverKind = LeverKind {
     owner: "Credit controller",
     title: "Settle {.count} disputed invoice[s], starting with {.first}",
     text: "{.total} is in dispute. From {.start}, give each invoice on the worklist to one person with the authority \
-           to credit, first those of {.named}. That brings in {.cash} on {.complete}, for {.loss} in credits.",
+           to credit, first those of {.named}. That brings in {.cash_by_deadline} on {.deadline}, for {.loss} in \
+           credits. Most of it would have come in the end, so the lasting gain is {.cash}, from {.complete}.",
     measure: "In dispute",
-    method: "What these invoices still owe when they are settled, less the share that is credited",
+    method: "It is what these invoices would never have brought in, less what is credited",
     confidence: Confidence::Medium,
     assumptions: &[
         "Settling takes {.dispute_days}, and gives up {.dispute_concession} of what is still owed.",
+        "What would never have been paid counts in its value as a loss avoided, not as profit.",
     ],
     risks: &["A quick credit can teach a customer to dispute. Mend the cause, and credit only what is fair."],
     tunings: Tuning::ALL,
     needs_return: true,
     spends_cash: false,
     disruption: Disruption::Negotiation,
-    bearing: Bearing::Collects,
+    impact: Impact::Collects,
     propose: settle_disputes,
 };
 
 fn settle_disputes(scope: Scope) -> Option<Proposal> {
     let (books, assumed) = (scope.books(), scope.assumptions());
-    let (ledger, open) = (books.receivables.as_ref()?, scope.analysis.receivables.outlook.open.iter());
+    let (ledger, open) = (books.receivables.as_ref()?, scope.analysis.engine.open(SIDE));
     let targets = scope.rank(open.filter(|it| it.basis == Basis::Disputed).map(|it| {
         let note = format!("due {}", words::date(ledger.document(it.document).due));
         Target::document(SIDE, ledger, it.document, it.owed, note)
     }))?;
     let by = books.settings.calendar.on_or_after(scope.start() + i32::from(assumed.dispute_days));
-    let (invoices, concession) =
+    let never_paid = |target: &Target| {
+        let invoice = scope.analysis.engine.expected(SIDE, target.document?)?;
+        Some(invoice.owed - invoice.flows.iter().map(|flow| flow.amount).sum())
+    };
+    let guarded = books
+        .currency()
+        .round(targets.iter().filter_map(never_paid).sum::<Money>() * scope.share(Share::ALL));
+    let (documents, concession) =
         (targets.iter().filter_map(|it| it.document).collect(), assumed.dispute_concession);
-    let change = Change::Settle { invoices, share: scope.share(Share::ALL), concession, by };
-    let proposal = Proposal::new(scope.start(), by, vec![change], targets)
-        .assuming("dispute_days", "Time that settling takes", Value::days(assumed.dispute_days))
-        .assuming("dispute_concession", "Share credited", Value::ratio(concession.to_f64()));
-    Some(proposal)
+    let settle = Action::Documents { side: SIDE, documents, effect: OnDocument::Settle { concession } };
+    let proposal =
+        Proposal::new(scope.start(), vec![settle.starting(by).scaled(scope.share(Share::ALL))], targets)
+            .by(by)
+            .assuming("dispute_days", "Time that settling takes", Value::days(assumed.dispute_days))
+            .assuming("dispute_concession", "Share credited", Value::ratio(concession.to_f64()));
+    Some(Proposal { guarded, ..proposal })
 }
 
 pub(super) const HOLD_CREDIT: LeverKind = LeverKind {
@@ -59,7 +72,7 @@ pub(super) const HOLD_CREDIT: LeverKind = LeverKind {
            From {.start}, ship to them only against payment. That releases {.cash} by {.complete}, and costs {.cost} \
            a year.",
     measure: "Long overdue",
-    method: "A day's sales to these customers × the days that they take to pay, up to what the ledger holds",
+    method: "It is about a day's sales to these customers × the days that they take to pay, up to what the ledger holds",
     confidence: Confidence::Low,
     assumptions: &[
         "{.credit_hold_lost_sales} of their orders go elsewhere, at the company's gross margin.",
@@ -73,7 +86,7 @@ pub(super) const HOLD_CREDIT: LeverKind = LeverKind {
     needs_return: true,
     spends_cash: false,
     disruption: Disruption::Sanction,
-    bearing: Bearing::Tightens,
+    impact: Impact::Tightens,
     propose: hold_credit,
 };
 
@@ -82,7 +95,7 @@ fn hold_credit(scope: Scope) -> Option<Proposal> {
     let (books, assumed, outlook) = (scope.books(), scope.assumptions(), &scope.analysis.receivables.outlook);
     let (ledger, margin) = (books.receivables.as_ref()?, scope.analysis.engine.run_rate.gross_margin()?);
     let mut arrears = vec![(Money::ZERO, false); outlook.profiles.len()];
-    for expected in &outlook.open {
+    for expected in scope.analysis.engine.open(SIDE) {
         let invoice = ledger.document(expected.document);
         let (old, is_buying) = &mut arrears[invoice.party.index()];
         *is_buying |= books.as_of - invoice.issued <= STILL_BUYING_DAYS;
@@ -103,15 +116,13 @@ fn hold_credit(scope: Scope) -> Option<Proposal> {
             format!("owes {} in all", words::money(profile.balance, books.currency())),
         )
     }))?;
-    let (customers, lost, from) = (Target::parties(&targets), assumed.credit_hold_lost_sales, scope.start());
-    let wait = |&party: &_| {
-        outlook.profile(party).terms.get().unwrap_or_default() as i32
-            + outlook.profile(party).usual_lateness().unwrap_or(0)
-    };
-    let complete = from + customers.iter().map(wait).max()?.max(0);
-    let change =
-        Change::HoldCredit { customers, lost_margin: lost * margin, share: scope.share(Share::ALL), from };
-    let proposal = Proposal::new(from, complete, vec![change], targets)
+    let lost = assumed.credit_hold_lost_sales;
+    let (parties, effect) =
+        (Some(Target::parties(&targets)), OnBusiness::PayOnDelivery { lost_margin: lost * margin });
+    let hold = Action::Business { side: SIDE, parties, effect }
+        .starting(scope.start())
+        .scaled(scope.share(Share::ALL));
+    let proposal = Proposal::new(scope.start(), vec![hold], targets)
         .assuming("credit_hold_days", "Overdue by more than", Value::days(assumed.credit_hold_days))
         .assuming("credit_hold_lost_sales", "Share of orders lost", Value::ratio(lost.to_f64()));
     Some(proposal)

@@ -4,11 +4,7 @@ use wco_forecast::Engine;
 use wco_ledger::{Books, Date, Fact, Line, Money, RowFilter, Side, Value};
 use wco_report::{FacilityPosition, Forecast, Week};
 
-pub(crate) fn forecast_facts(
-    engine: &Engine,
-    forecast: &Forecast,
-    facility: Option<&FacilityPosition>,
-) -> Vec<Fact> {
+pub(crate) fn all(engine: &Engine, forecast: &Forecast, facility: Option<&FacilityPosition>) -> Vec<Fact> {
     let (books, first) = (&engine.books, engine.horizon.first());
     let money = |name: &str, label: &str, amount, method: &str| {
         Fact::new(format!("forecast.{name}"), label, Value::Money(amount), method)
@@ -23,7 +19,7 @@ pub(crate) fn forecast_facts(
         (Side::Receivable, "daily_sales", "A day's future sales"),
         (Side::Payable, "daily_purchases", "A day's future purchases"),
     ] {
-        let daily = books.currency().round_f64(engine.outlook(side).daily_volume());
+        let daily = books.currency().round_f64(engine.daily_volume(side));
         let method = "What the forecast expects to be invoiced in its 91 days, tax included ÷ 91";
         facts.extend(daily.is_positive().then(|| money(name, label, daily, method)));
     }

@@ -1,18 +1,15 @@
 //! What the receivables agent can put forward.
 
 use wco_forecast::YEAR_DAYS;
-use wco_ledger::{Change, Id, PartyId, Side, Value, words};
+use wco_ledger::{Action, DocumentId, Id, OnBusiness, OnDocument, OnOrder, PartyId, Side, Value, words};
 use wco_report::{Agent, Confidence, Disruption};
 
-use super::arrears::{HOLD_CREDIT, SETTLE_DISPUTES};
+use super::arrears::{HOLD_CREDIT, SETTLE_DISPUTES, WITHIN_THE_LEDGER};
 use super::overdue;
-use crate::lever::{Bearing, LeverKind, Proposal, Scope, Target, Tuning};
+use crate::lever::{Impact, LeverKind, Proposal, Scope, Target, Tuning};
 
 pub(crate) static LEVERS: [LeverKind; 5] =
     [CHASE, SHORTEN_TERMS, OFFER_DISCOUNT, SETTLE_DISPUTES, HOLD_CREDIT];
-
-pub(super) const WITHIN_THE_LEDGER: &str =
-    "A smaller share is counted if that one would release more than the ledger holds.";
 
 const CHASE: LeverKind = LeverKind {
     key: "chase_overdue",
@@ -20,13 +17,15 @@ const CHASE: LeverKind = LeverKind {
     owner: "Credit controller",
     title: "Chase {.count} overdue invoice[s], starting with {.first}",
     text: "{.total} is overdue and neither disputed nor promised. From {.start}, call {.named} first, and get a \
-           payment date for each invoice on the worklist. That brings {.cash} forward to {.complete}.",
+           payment date for each invoice on the worklist. That brings {.cash_by_deadline} forward to {.deadline}. Those \
+           invoices would have been paid in the end, so the lasting gain comes from chasing these customers' later ones too: \
+           {.cash}, from {.complete}.",
     measure: "Overdue after credits",
-    method: "What these invoices would bring in after the chase ends × the share that chasing brings forward",
+    method: "It is about a day's sales to these customers × the share that chasing brings forward × the days that it gains, up to what is overdue",
     confidence: Confidence::Medium,
     assumptions: &[
         "Chasing takes {.chase_days} and brings forward {.chase_success} of the cash that would come later.",
-        "The cash stays released only if these customers' later invoices are chased too.",
+        "Each of these customers' later invoices is chased in the same way once it is overdue.",
     ],
     risks: &[
         "A customer who cannot pay will not pay sooner for a call. Check the credit of any that gives no date before shipping more.",
@@ -36,18 +35,43 @@ const CHASE: LeverKind = LeverKind {
     needs_return: true,
     spends_cash: false,
     disruption: Disruption::Request,
-    bearing: Bearing::Collects,
+    impact: Impact::Collects,
     propose: chase,
 };
+
+const CHASE_WITHOUT_SALES: &str = "{.total} is overdue and neither disputed nor promised. From {.start}, call {.named} \
+    first, and get a payment date for each invoice on the worklist. That brings {.cash_by_deadline} forward to \
+    {.deadline}. It would have come in the end, so none of it counts as released.";
 
 fn chase(scope: Scope) -> Option<Proposal> {
     let targets = scope.keep(overdue::to_chase(scope.analysis))?;
     let (share, days) = (scope.share(scope.assumptions().chase_success), scope.assumptions().chase_days);
     let by = scope.books().settings.calendar.on_or_after(scope.start() + i32::from(days));
-    let invoices = targets.iter().filter_map(|target| target.document).collect();
-    let proposal = Proposal::new(scope.start(), by, vec![Change::Collect { invoices, share, by }], targets)
-        .assuming("chase_success", "Share brought forward", Value::ratio(share.to_f64()))
-        .assuming("chase_days", "Time that chasing takes", Value::days(days));
+    let (side, chased) = (Side::Receivable, i32::from(days));
+    let mut customers = Target::parties(&targets);
+    customers.sort_unstable();
+    customers.dedup();
+    let is_chased =
+        |party: Option<PartyId>| party.is_some_and(|party| customers.binary_search(&party).is_ok());
+    let invoices: Vec<DocumentId> = overdue::open_to_chasing(scope.analysis)
+        .filter(|(_, invoice)| is_chased(Some(invoice.party)))
+        .map(|(expected, _)| expected.document)
+        .collect();
+    let orders =
+        scope.books().orders_with(side, None).filter(|&it| is_chased(scope.books().party_of(it))).collect();
+    let edits = [
+        Action::Documents { side, documents: invoices, effect: OnDocument::Chase { days: chased } }
+            .starting(by),
+        Action::Orders { side, orders, effect: OnOrder::Chase { days: chased } }.starting(by),
+        Action::Business { side, parties: Some(customers), effect: OnBusiness::Chase { days: chased } }
+            .starting(scope.start()),
+    ];
+    let text = (scope.analysis.engine.daily_volume(side) <= 0.0).then_some(CHASE_WITHOUT_SALES);
+    let proposal =
+        Proposal { text, ..Proposal::new(scope.start(), edits.map(|it| it.scaled(share)).into(), targets) }
+            .by(by)
+            .assuming("chase_success", "Share brought forward", Value::ratio(share.to_f64()))
+            .assuming("chase_days", "Time that chasing takes", Value::days(days));
     Some(proposal)
 }
 
@@ -60,7 +84,7 @@ const SHORTEN_TERMS: LeverKind = LeverKind {
            {.start}, agree new terms on future invoices, first with {.named}. At the forecast's rate of sales, that \
            releases {.cash} by {.complete}.",
     measure: "Past year's invoices in the ledger",
-    method: "A day's sales to these customers × the share that agrees × the days of credit taken off, up to what the ledger holds",
+    method: "It is about a day's sales to these customers × the share that agrees × the days of credit taken off, up to what the ledger holds",
     confidence: Confidence::Medium,
     assumptions: &[
         "{.terms_take_up} of this business agrees, after {.terms_notice_days} of notice.",
@@ -75,7 +99,7 @@ const SHORTEN_TERMS: LeverKind = LeverKind {
     needs_return: true,
     spends_cash: false,
     disruption: Disruption::Negotiation,
-    bearing: Bearing::Tightens,
+    impact: Impact::Tightens,
     propose: shorten_terms,
 };
 
@@ -91,16 +115,12 @@ fn shorten_terms(scope: Scope) -> Option<Proposal> {
     )?;
     let (parties, take_up) = (Target::parties(&targets), scope.share(assumed.terms_take_up));
     let from = scope.start() + i32::from(assumed.terms_notice_days);
-    let complete = from + parties.iter().copied().map(terms).max()?;
-    let proposal = Proposal::new(
-        scope.start(),
-        complete,
-        vec![Change::Terms { side, parties, days, take_up, from }],
-        targets,
-    )
-    .assuming("customer_terms_days", "New terms", Value::days(days))
-    .assuming("terms_take_up", "Share that agrees", Value::ratio(take_up.to_f64()))
-    .assuming("terms_notice_days", "Notice", Value::days(assumed.terms_notice_days));
+    let effect = OnBusiness::Terms { now: days + 1..=i32::MAX, days };
+    let edit = Action::Business { side, parties: Some(parties), effect }.starting(from).scaled(take_up);
+    let proposal = Proposal::new(scope.start(), vec![edit], targets)
+        .assuming("customer_terms_days", "New terms", Value::days(days))
+        .assuming("terms_take_up", "Share that agrees", Value::ratio(take_up.to_f64()))
+        .assuming("terms_notice_days", "Notice", Value::days(assumed.terms_notice_days));
     Some(proposal)
 }
 
@@ -113,7 +133,7 @@ const OFFER_DISCOUNT: LeverKind = LeverKind {
            worklist, first {.named}. At the forecast's rate of sales, that releases {.cash}, for {.discounts} a \
            year in discounts.",
     measure: "Past year's invoices in the ledger",
-    method: "A day's sales to these customers × the share that takes it × the days sooner that it pays, up to what the ledger holds",
+    method: "It is about a day's sales to these customers × the share that takes it × the days sooner that it pays, up to what the ledger holds",
     confidence: Confidence::Low,
     assumptions: &[
         "{.discount_take_up} of this business takes the discount and pays in time for it.",
@@ -127,7 +147,7 @@ const OFFER_DISCOUNT: LeverKind = LeverKind {
     needs_return: true,
     spends_cash: true,
     disruption: Disruption::Request,
-    bearing: Bearing::Collects,
+    impact: Impact::Collects,
     propose: offer_discount,
 };
 
@@ -138,7 +158,7 @@ fn offer_discount(scope: Scope) -> Option<Proposal> {
     let (rate, days) = (assumed.discount_rate, i32::from(assumed.discount_days));
     let daily_cost = scope.books().settings.cost_of_capital.to_f64() / f64::from(YEAR_DAYS);
     let mut waits = vec![(0.0, 0.0); outlook.profiles.len()];
-    for (party, stream) in outlook.streams.iter().filter_map(|stream| Some((stream.party?, stream))) {
+    for (party, stream) in outlook.streams().iter().filter_map(|stream| Some((stream.party?, stream))) {
         let long_credit = (stream.terms - i32::from(assumed.customer_terms_days)).max(0);
         let (days, share) = &mut waits[party.index()];
         *days += stream.share * (outlook.days_to_pay(stream) - f64::from(long_credit));
@@ -155,17 +175,13 @@ fn offer_discount(scope: Scope) -> Option<Proposal> {
             format!("pays {} late", words::days(profile.usual_lateness().unwrap_or(0).into())),
         )
     }))?;
-    let (customers, take_up, from) =
-        (Target::parties(&targets), scope.share(assumed.discount_take_up), scope.start());
-    let complete = from + customers.iter().map(|&party| wait(party) as i32).max()?;
-    let proposal = Proposal::new(
-        from,
-        complete,
-        vec![Change::OfferDiscount { customers, rate, days, take_up, from }],
-        targets,
-    )
-    .assuming("discount_rate", "Discount", Value::ratio(rate.to_f64()))
-    .assuming("discount_days", "Days allowed for it", Value::days(days))
-    .assuming("discount_take_up", "Share that takes it", Value::ratio(take_up.to_f64()));
+    let take_up = scope.share(assumed.discount_take_up);
+    let (parties, effect) = (Some(Target::parties(&targets)), OnBusiness::Discount { rate, days });
+    let edit =
+        Action::Business { side: Side::Receivable, parties, effect }.starting(scope.start()).scaled(take_up);
+    let proposal = Proposal::new(scope.start(), vec![edit], targets)
+        .assuming("discount_rate", "Discount", Value::ratio(rate.to_f64()))
+        .assuming("discount_days", "Days allowed for it", Value::days(days))
+        .assuming("discount_take_up", "Share that takes it", Value::ratio(take_up.to_f64()));
     Some(proposal)
 }

@@ -5,15 +5,15 @@ use wco_forecast::{Basis, Expected};
 use wco_ledger::{Document, Side, words};
 use wco_report::Trend;
 
-use super::customers;
-use crate::Analysis;
+use crate::analysis::Analysis;
 use crate::lever::Target;
+use crate::receivables::customers;
 
 /// Past this age an invoice is no more urgent, only less likely to be paid.
 const MOST_URGENT_DAYS: i32 = 90;
 
 /// Every overdue invoice, net of credits. Those that a call can move come first.
-pub(super) fn all(analysis: &Analysis) -> Vec<Target> {
+pub(crate) fn all(analysis: &Analysis) -> Vec<Target> {
     let mut all = ranked(analysis, true);
     all.extend(ranked(analysis, false));
     all
@@ -24,15 +24,25 @@ pub(super) fn to_chase(analysis: &Analysis) -> Vec<Target> {
     ranked(analysis, true)
 }
 
+/// Every open invoice that is neither disputed nor given a day, overdue or not.
+pub(super) fn open_to_chasing(analysis: &Analysis) -> impl Iterator<Item = (&Expected, &Document)> {
+    invoices(analysis, true)
+}
+
+fn invoices(analysis: &Analysis, chaseable: bool) -> impl Iterator<Item = (&Expected, &Document)> {
+    let open = analysis.engine.open(Side::Receivable);
+    open.filter(move |expected| (expected.basis.is_fixed() || expected.basis == Basis::Disputed) != chaseable)
+        .filter_map(|expected| {
+            Some((expected, analysis.books().receivables.as_ref()?.document(expected.document)))
+        })
+}
+
 /// By amount × days overdue.
 fn ranked(analysis: &Analysis, chaseable: bool) -> Vec<Target> {
     let (books, outlook) = (analysis.books(), &analysis.receivables.outlook);
     let Some(ledger) = &books.receivables else { return Vec::new() };
-    let mut overdue: Vec<(&Expected, &Document)> = (outlook.open.iter())
-        .filter(|expected| (expected.basis.is_fixed() || expected.basis == Basis::Disputed) != chaseable)
-        .map(|expected| (expected, ledger.document(expected.document)))
-        .filter(|(_, invoice)| invoice.due < books.as_of)
-        .collect();
+    let mut overdue: Vec<_> =
+        invoices(analysis, chaseable).filter(|(_, invoice)| invoice.due < books.as_of).collect();
     overdue.sort_by_cached_key(|(expected, invoice)| {
         let days = Decimal::from((books.as_of - invoice.due).min(MOST_URGENT_DAYS));
         -books.currency().round(expected.owed * days)
@@ -40,9 +50,8 @@ fn ranked(analysis: &Analysis, chaseable: bool) -> Vec<Target> {
     let target = |(expected, invoice): (&Expected, &Document)| {
         let customer = outlook.profile(invoice.party);
         let remark = match (expected.basis, invoice.promised_on) {
-            (Basis::Promised, Some(date)) => format!("; promised for {}", words::day_and_month(date)),
+            (Basis::Promised(date), _) => format!("; promised for {}", words::day_and_month(date)),
             (Basis::Stated, _) => "; its date has been set".to_owned(),
-            (Basis::Intercompany, _) => "; within the group".to_owned(),
             (Basis::Disputed, _) => "; settle the dispute first".to_owned(),
             (_, Some(date)) => format!("; broke a promise for {}", words::day_and_month(date)),
             _ if customers::trend(customer) == Some(Trend::Worsening) => {

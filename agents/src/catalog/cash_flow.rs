@@ -1,18 +1,18 @@
 //! What the cash-flow agent can put forward, once the specialists' steps are in the plan.
 
 use rust_decimal::dec;
-use wco_ledger::{Change, Fact, Id, Money, Side, Value, words};
+use wco_ledger::{Fact, Id, Money, Side, Value, words};
 use wco_report::{Agent, Confidence, DayBalance, Disruption, Week};
 
-use super::bills;
-use crate::lever::{Bearing, LeverKind, Proposal, Scope, Target};
+use crate::lever::{Impact, LeverKind, Proposal, Scope, Target};
+use crate::payables::BillPayment;
 
 pub(crate) static LEVERS: [LeverKind; 4] = [DEFER_BILLS, ARRANGE_FUNDING, WATCH_RECEIPTS, PLACE_SURPLUS];
 
 const RECEIPTS_WATCHED: usize = 10;
 const LEAST_DAYS_WATCHED: i32 = 28;
 
-pub(super) const DEFER_BILLS: LeverKind = LeverKind {
+pub(crate) const DEFER_BILLS: LeverKind = LeverKind {
     key: "defer_bills",
     agent: Agent::CashFlow,
     owner: "Treasurer",
@@ -20,7 +20,7 @@ pub(super) const DEFER_BILLS: LeverKind = LeverKind {
     text: "After the steps before this, cash[path] still falls under the minimum. From {.start}, ask {.named} for more \
            time, at most {.deferral_days} past the due date. Moving {.total} past the low point lifts it by {.lift}. All is paid by {.complete}.",
     measure: "Deferred",
-    method: "None: the bills are paid in full, only later",
+    method: "There is none: the bills are paid in full, only later",
     confidence: Confidence::Medium,
     assumptions: &[
         "Each supplier agrees. None is critical, and no bill is paid past the limit on supplier terms.",
@@ -33,7 +33,7 @@ pub(super) const DEFER_BILLS: LeverKind = LeverKind {
     needs_return: false,
     spends_cash: false,
     disruption: Disruption::Request,
-    bearing: Bearing::Stretches,
+    impact: Impact::Stretches,
     propose: defer_bills,
 };
 
@@ -44,22 +44,17 @@ fn defer_bills(scope: Scope) -> Option<Proposal> {
     let payments = scope.form.payments.as_deref()?;
     let targets = scope.rank(payments.iter().filter_map(|it| {
         let (owed, note) = (
-            engine.outlook(Side::Payable).expected(it.bill)?.owed,
+            engine.expected(Side::Payable, it.bill)?.owed,
             format!("pay on {}", words::day_and_month(it.date)),
         );
         Some(Target { date: Some(it.date), ..Target::document(Side::Payable, ledger, it.bill, owed, note) })
     }))?;
-    let changes: Vec<_> = payments
-        .iter()
-        .map(|it| Change::PayBill { bill: it.bill, date: it.date, discount: Money::ZERO })
-        .collect();
-    let (before, moved) = (scope.plan.balances(), scope.plan.price(&changes).daily.balances(Money::ZERO));
+    let edits: Vec<_> = payments.iter().map(BillPayment::edit).collect();
+    let (before, moved) = (scope.plan.balances(), scope.plan.price(&edits).daily.balances(Money::ZERO));
     let lift = before.iter().zip(moved).map(|(&cash, more)| cash + more).min()? - before.into_iter().min()?;
-    let (goodwill, complete) = (
-        payments.iter().map(|it| bills::goodwill(engine, it)).sum(),
-        payments.iter().map(|it| it.date).max()?,
-    );
-    let proposal = Proposal { goodwill, ..Proposal::new(scope.start(), complete, changes, targets) }
+    let goodwill = payments.iter().map(|it| it.goodwill(engine)).sum();
+    let proposal = Proposal { goodwill, ..Proposal::new(scope.start(), edits, targets) }
+        .by(payments.iter().map(|it| it.date).max()?)
         .with(Fact::new(
             "lift",
             "Rise in the lowest cash",
@@ -79,7 +74,7 @@ const ARRANGE_FUNDING: LeverKind = LeverKind {
     text: "Even with every step, cash[path] goes under the minimum on {.complete}, and is {.gap} under it at its lowest, on \
            {.low_date}. From {.start}, agree a draw or a short loan with the bank, or move a large scheduled payment.",
     measure: "",
-    method: "None: borrowing releases no working capital",
+    method: "There is none: borrowing releases no working capital",
     confidence: Confidence::High,
     assumptions: &["Every step is taken on time. Without them the shortfall is {forecast.shortfall}."],
     risks: &[
@@ -89,7 +84,7 @@ const ARRANGE_FUNDING: LeverKind = LeverKind {
     needs_return: false,
     spends_cash: false,
     disruption: Disruption::Negotiation,
-    bearing: Bearing::Nobody,
+    impact: Impact::Nobody,
     propose: arrange_funding,
 };
 
@@ -106,7 +101,8 @@ fn arrange_funding(scope: Scope) -> Option<Proposal> {
         Value::Money(minimum - low.cash),
         "The minimum less the lowest cash after every step, on the path that `roadmap.path` sets",
     );
-    let proposal = Proposal::new(scope.start().min(first), first, Vec::new(), Vec::new())
+    let proposal = Proposal::new(scope.start().min(first), Vec::new(), Vec::new())
+        .by(first)
         .with(gap.from_facts(["forecast.minimum_cash", "roadmap.lowest_cash"]))
         .with(Fact::new("low_date", "Day of the lowest cash", Value::Date(low.date), "After every step"));
     Some(proposal)
@@ -121,7 +117,7 @@ const WATCH_RECEIPTS: LeverKind = LeverKind {
            {forecast.minimum_cash}. By {.complete} it counts on {.total} from the customers on the worklist, most from {.named}. \
            From {.start}, confirm their payment dates each week and enter them as promises.",
     measure: "Expected",
-    method: "None: it guards cash that the forecast already counts on",
+    method: "There is none: it guards cash that the forecast already counts on",
     confidence: Confidence::High,
     assumptions: &["These customers pay as the forecast expects."],
     risks: &[
@@ -131,7 +127,7 @@ const WATCH_RECEIPTS: LeverKind = LeverKind {
     needs_return: false,
     spends_cash: false,
     disruption: Disruption::Request,
-    bearing: Bearing::Nobody,
+    impact: Impact::Nobody,
     propose: watch_receipts,
 };
 
@@ -141,7 +137,7 @@ fn watch_receipts(scope: Scope) -> Option<Proposal> {
     let outlook = scope.analysis.engine.outlook(Side::Receivable);
     let until = low.date.max(scope.books().as_of + LEAST_DAYS_WATCHED);
     let mut by_customer = vec![Money::ZERO; outlook.profiles.len()];
-    for expected in &outlook.open {
+    for expected in scope.analysis.engine.open(Side::Receivable) {
         let in_time = expected.flows.iter().filter(|flow| flow.date <= until).map(|flow| flow.amount);
         by_customer[ledger.document(expected.document).party.index()] += in_time.sum();
     }
@@ -156,7 +152,7 @@ fn watch_receipts(scope: Scope) -> Option<Proposal> {
         )
     }))?;
     targets.truncate(RECEIPTS_WATCHED);
-    Some(Proposal::new(scope.start(), until, Vec::new(), targets))
+    Some(Proposal::new(scope.start(), Vec::new(), targets).by(until))
 }
 
 const PLACE_SURPLUS: LeverKind = LeverKind {
@@ -167,7 +163,7 @@ const PLACE_SURPLUS: LeverKind = LeverKind {
     text: "Even in a bad case, and without the roadmap, cash stays {.surplus} above the minimum until {.complete}. From \
            {.start}, use it to repay borrowing or place it on short deposit, where it would earn {.interest} a year.",
     measure: "",
-    method: "None: the cash is already in the bank",
+    method: "There is none: the cash is already in the bank",
     confidence: Confidence::Medium,
     assumptions: &[
         "It earns {.deposit_rate}, and earns nothing now. The schedule lists every payment outside the ledgers.",
@@ -177,7 +173,7 @@ const PLACE_SURPLUS: LeverKind = LeverKind {
     needs_return: false,
     spends_cash: false,
     disruption: Disruption::Internal,
-    bearing: Bearing::Nobody,
+    impact: Impact::Nobody,
     propose: place_surplus,
 };
 
@@ -200,7 +196,7 @@ fn place_surplus(scope: Scope) -> Option<Proposal> {
     let method = "The lowest day's cash, less its week's distance to P10, less the minimum";
     let proposal = Proposal {
         interest,
-        ..Proposal::new(scope.start(), scope.analysis.engine.horizon.last(), Vec::new(), Vec::new())
+        ..Proposal::new(scope.start(), Vec::new(), Vec::new()).by(scope.analysis.engine.horizon.last())
     }
     .with(
         Fact::new("surplus", "Idle cash", Value::Money(surplus), method)

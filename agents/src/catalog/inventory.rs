@@ -1,14 +1,13 @@
 //! What the inventory agent can put forward. Stock becomes cash only as it is not bought, or is sold.
 
 use wco_forecast::YEAR_DAYS;
-use wco_ledger::{Change, Id, Item, ItemId, Money, Side, Value, words};
+use wco_ledger::{Action, Id, Item, ItemId, Money, Side, Value, words};
 use wco_report::{AbcClass, Agent, Confidence, Disruption, StockStatus};
 
 use super::orders::{CANCEL_ORDERS, DEFER_ORDERS, on_order};
-use super::periods::MONTH_DAYS;
-use super::position::{Position, cost};
-use crate::Subject;
-use crate::lever::{Bearing, LeverKind, Proposal, Scope, Target, Tuning};
+use crate::inventory::{MONTH_DAYS, Position, cost};
+use crate::lever::{Impact, LeverKind, Proposal, Scope, Target, Tuning};
+use crate::text::Subject;
 
 pub(crate) static LEVERS: [LeverKind; 7] =
     [RUN_DOWN, LOWER_POINTS, DEFER_ORDERS, CANCEL_ORDERS, SELL_DEAD, RESTOCK, CHECK_LIST];
@@ -25,7 +24,7 @@ const RUN_DOWN: LeverKind = LeverKind {
            until each item is down to its reorder point, above all {.named}. The purchases avoided release {.cash} by \
            {.complete}.",
     measure: "Excess that a year's use covers",
-    method: "Each item's excess, up to a year's use less what is on order × the share that is run down, and at most a year's purchases",
+    method: "It is about each item's excess, up to a year's use less what is on order × the share that is run down, as far as there are purchases to avoid",
     confidence: Confidence::Medium,
     assumptions: &[
         "Buyers run down {.excess_run_down} of the excess, and demand stays as it has been.",
@@ -39,19 +38,21 @@ const RUN_DOWN: LeverKind = LeverKind {
     needs_return: true,
     spends_cash: false,
     disruption: Disruption::Internal,
-    bearing: Bearing::CutsStock,
+    impact: Impact::CutsStock,
     propose: run_down,
 };
 
 fn run_down(scope: Scope) -> Option<Proposal> {
-    let (books, currency) = (scope.books(), scope.books().currency());
+    let currency = scope.books().currency();
     // What is on order is part of the year's buying, and is for cancelling or deferring.
     let ordered = on_order(scope, true);
     let usable = |id: ItemId, position: &Position| {
         position.excess_units.min(12.0 * monthly(position) - ordered[id.index()])
     };
     let targets = rank(scope, |id, item, position| {
-        let cover = position.months_of_cover().filter(|_| position.excess.is_positive())?;
+        let cover = position
+            .months_of_cover()
+            .filter(|_| position.excess.is_positive() && is_bought_outside(scope, item))?;
         let note = format!(
             "{} months' cover; reorder at {}",
             words::number(cover, 1),
@@ -60,15 +61,20 @@ fn run_down(scope: Scope) -> Option<Proposal> {
         Some((cost(item, usable(id, position), currency), note))
     })?;
     let share = scope.share(scope.assumptions().excess_run_down);
-    let wanted = targets.iter().map(|target| target.amount).sum::<Money>().to_f64() * share.to_f64();
-    let daily = scope.analysis.engine.outlook(Side::Payable).daily_volume()
-        / (1.0 + books.settings.purchase_tax_rate.to_f64());
-    let within_purchases = if daily > 0.0 { (daily * f64::from(YEAR_DAYS) / wanted).min(1.0) } else { 1.0 };
-
-    let proposal =
-        buy_less(scope, targets, share.to_f64() * within_purchases, |id, _, position| usable(id, position));
+    let proposal = buy_less(scope, targets, share.to_f64(), |id, _, position| usable(id, position));
     Some(proposal.assuming("excess_run_down", "Share that is run down", Value::ratio(share.to_f64())))
 }
+
+/// Buying less from one of the group's own entities saves the group no payment.
+fn is_bought_outside(scope: Scope, item: &Item) -> bool {
+    let books = scope.books();
+    let supplier =
+        item.supplier.zip(books.stock.as_ref()).map(|(supplier, stock)| stock.suppliers.name(supplier));
+    !supplier.is_some_and(|name| books.intercompany.has(name))
+}
+
+const WITHOUT_PURCHASES: &str = "{.total} of stock is above what is needed, above all {.named}. From {.start}, buy none \
+    of it until it is down to its reorder point. The forecast holds no purchases to avoid, so it counts no cash for this.";
 
 /// `share` of each target is not bought, from its lead time on, for as long as its `units` last.
 fn buy_less(
@@ -78,8 +84,10 @@ fn buy_less(
     units: impl Fn(ItemId, &Item, &Position) -> f64,
 ) -> Proposal {
     let (currency, jump) = (scope.books().currency(), scope.books().settings.roadmap.demand_jump.to_f64());
-    let (mut changes, mut points, mut complete, mut exposure, start) =
-        (Vec::new(), Vec::new(), scope.start(), 0.0, scope.start());
+    let start = scope.start();
+    let mut edits = Vec::new();
+    let mut points = Vec::new();
+    let mut exposure = 0.0;
     for (target, item, position) in items(scope, &targets) {
         let Subject::Item(id) = target.subject else { continue };
         let units = units(id, item, position);
@@ -87,14 +95,16 @@ fn buy_less(
             (item.lead_time_days.map_or(0, i32::from), monthly(position) / f64::from(MONTH_DAYS));
         let (from, days) = (start + lead, (units / daily - 1e-9).ceil().clamp(1.0, YEAR_DAYS.into()) as i32);
         let avoided = target.amount.to_f64() * share;
-        changes.push(Change::Buy { cost: -currency.round_f64(avoided), from, days });
+        edits.push(Action::Buy { cost: -currency.round_f64(avoided), days }.starting(from));
         points.push(position.policy.map(|policy| (item.reorder_point, policy.reorder_point)));
-        complete = complete.max(from + days);
         let uncovered = jump * daily * f64::from(lead) - position.policy.map_or(0.0, |it| it.safety_stock);
         exposure += avoided.min(uncovered.max(0.0) * target.amount.to_f64() / units);
     }
     targets.iter_mut().zip(points).for_each(|(target, point)| target.setting = point);
-    Proposal { exposure: currency.round_f64(exposure), ..Proposal::new(start, complete, changes, targets) }
+    if scope.analysis.engine.daily_volume(Side::Payable) <= 0.0 {
+        return Proposal { text: Some(WITHOUT_PURCHASES), ..Proposal::new(start, Vec::new(), targets) };
+    }
+    Proposal { exposure: currency.round_f64(exposure), ..Proposal::new(start, edits, targets) }
 }
 
 fn monthly(position: &Position) -> f64 {
@@ -109,7 +119,7 @@ const LOWER_POINTS: LeverKind = LeverKind {
     text: "Reorder points above what the service level needs hold {.total} of stock. From {.start}, set those on the \
            worklist, first {.named}. Each next order then comes later, which releases {.cash} by {.complete}.",
     measure: "Held above need",
-    method: "Each item's reorder point less the one that it needs, up to its stock above safety stock × the share that is run down",
+    method: "It is about each item's reorder point less the one that it needs, up to its stock above safety stock × the share that is run down",
     confidence: Confidence::Medium,
     assumptions: &[
         "Buyers run down {.excess_run_down} of it, and demand and lead times stay as they have been.",
@@ -122,13 +132,16 @@ const LOWER_POINTS: LeverKind = LeverKind {
     needs_return: true,
     spends_cash: false,
     disruption: Disruption::Internal,
-    bearing: Bearing::CutsStock,
+    impact: Impact::CutsStock,
     propose: lower_points,
 };
 
 fn lower_points(scope: Scope) -> Option<Proposal> {
     let surplus = |item: &Item, position: &Position| {
-        let (now, policy) = (item.reorder_point?, position.policy.filter(|_| position.excess_units == 0.0)?);
+        let (now, policy) = (
+            item.reorder_point?,
+            position.policy.filter(|_| position.excess_units == 0.0 && is_bought_outside(scope, item))?,
+        );
         Some(
             (now - policy.reorder_point)
                 .min(position.on_hand - policy.safety_stock)
@@ -154,7 +167,7 @@ const SELL_DEAD: LeverKind = LeverKind {
     text: "{.total} of stock has no demand. From {.start}, offer it to its suppliers and to brokers, first {.named}. That \
            brings in {.cash} by {.complete}, and books a loss of {.loss} unless it is already provided for.",
     measure: "At cost",
-    method: "The stock's cost × the share of cost that it sells for",
+    method: "It is about the stock's cost × the share of cost that it sells for",
     confidence: Confidence::Low,
     assumptions: &["It sells for {.dead_stock_recovery} of its cost. The cycle falls by its whole cost."],
     risks: &[
@@ -165,7 +178,7 @@ const SELL_DEAD: LeverKind = LeverKind {
     needs_return: true,
     spends_cash: false,
     disruption: Disruption::Request,
-    bearing: Bearing::CutsStock,
+    impact: Impact::CutsStock,
     propose: sell_dead,
 };
 
@@ -176,13 +189,8 @@ fn sell_dead(scope: Scope) -> Option<Proposal> {
     })?;
     let (recovery, from) =
         (scope.share(scope.assumptions().dead_stock_recovery), scope.start() + DAYS_TO_FIND_BUYERS);
-    let change = Change::SellStock {
-        cost: targets.iter().map(|it| it.amount).sum(),
-        recovery,
-        from,
-        days: DAYS_TO_SELL,
-    };
-    let proposal = Proposal::new(scope.start(), from + DAYS_TO_SELL, vec![change], targets);
+    let sale = Action::Sell { cost: targets.iter().map(|it| it.amount).sum(), recovery, days: DAYS_TO_SELL };
+    let proposal = Proposal::new(scope.start(), vec![sale.starting(from)], targets);
     Some(proposal.assuming("dead_stock_recovery", "Share of cost recovered", Value::ratio(recovery.to_f64())))
 }
 
@@ -194,7 +202,7 @@ const RESTOCK: LeverKind = LeverKind {
     text: "Stock that much of the business rests on could run out before a delivery. On {.start}, order up to the \
            reorder point, first {.named}. That ties up {.tied_up}, to protect sales.",
     measure: "To buy",
-    method: "What each item lacks of its reorder point, at least its minimum order × its unit cost",
+    method: "It is about what each item lacks of its reorder point, at least its minimum order × its unit cost",
     confidence: Confidence::Medium,
     assumptions: &[
         "Nothing is on order for these items, beyond any order that names them.",
@@ -207,7 +215,7 @@ const RESTOCK: LeverKind = LeverKind {
     needs_return: false,
     spends_cash: true,
     disruption: Disruption::Internal,
-    bearing: Bearing::Nobody,
+    impact: Impact::Nobody,
     propose: restock,
 };
 
@@ -223,16 +231,13 @@ fn restock(scope: Scope) -> Option<Proposal> {
             .then(|| (cost(item, units, scope.books().currency()), note))
     })?;
     let arrives = |item: &Item| scope.start() + item.lead_time_days.map_or(0, i32::from);
-    let changes = items(scope, &targets).map(|(target, item, _)| Change::Buy {
-        cost: target.amount,
-        from: arrives(item),
-        days: 1,
-    });
-    let (changes, complete) =
-        (changes.collect(), items(scope, &targets).map(|(_, item, _)| arrives(item)).max()?);
+    let buy = |(target, item, _): (&Target, _, _)| {
+        Action::Buy { cost: target.amount, days: 1 }.starting(arrives(item))
+    };
+    let edits = items(scope, &targets).map(buy).collect();
     let rate = scope.assumptions().shortage_cost_rate;
     let guarded = scope.books().currency().round(targets.iter().map(|it| it.amount).sum::<Money>() * rate);
-    let proposal = Proposal { guarded, ..Proposal::new(scope.start(), complete, changes, targets) };
+    let proposal = Proposal { guarded, ..Proposal::new(scope.start(), edits, targets) };
     Some(proposal.assuming("shortage_cost_rate", "Cost of being short", Value::ratio(rate.to_f64())))
 }
 
@@ -244,7 +249,7 @@ const CHECK_LIST: LeverKind = LeverKind {
     text: "Stock of {inventory.value} is out of all proportion to the business. By {.complete}, agree it to the general \
            ledger and count the largest items: {.named}. Then run the analysis again.",
     measure: "At cost",
-    method: "None until the list is confirmed",
+    method: "There is none until the list is confirmed",
     confidence: Confidence::High,
     assumptions: &[
         "The cause is more likely a unit, a cost or an export than real stock, so no cash is counted on it.",
@@ -256,17 +261,17 @@ const CHECK_LIST: LeverKind = LeverKind {
     needs_return: false,
     spends_cash: false,
     disruption: Disruption::Internal,
-    bearing: Bearing::Nobody,
+    impact: Impact::Nobody,
     propose: check_list,
 };
 
 fn check_list(scope: Scope) -> Option<Proposal> {
-    let study = Some(&scope.analysis.inventory).filter(|study| study.is_doubtful)?;
+    let study = Some(&scope.analysis.inventory).filter(|study| study.looks_wrong)?;
     let held = study.positions.iter().enumerate().filter(|(_, position)| position.value.is_positive());
     let targets = scope.rank(held.map(|(at, position)| {
         target(ItemId::at(at), (position.value, format!("{} on hand", words::number(position.on_hand, 1))))
     }))?;
-    Some(Proposal::new(scope.start(), scope.start() + 14, Vec::new(), targets))
+    Some(Proposal::new(scope.start(), Vec::new(), targets).by(scope.start() + 14))
 }
 
 /// The items for which `pick` gives an amount and a note. None from a list that looks wrong.
@@ -274,7 +279,7 @@ fn rank(
     scope: Scope,
     pick: impl Fn(ItemId, &Item, &Position) -> Option<(Money, String)>,
 ) -> Option<Vec<Target>> {
-    let study = Some(&scope.analysis.inventory).filter(|study| !study.is_doubtful)?;
+    let study = Some(&scope.analysis.inventory).filter(|study| !study.looks_wrong)?;
     let all = scope.books().stock.as_ref()?.items.iter().zip(&study.positions).enumerate();
     let picked = all.filter_map(|(at, (item, position))| {
         Some(target(ItemId::at(at), pick(ItemId::at(at), item, position)?))

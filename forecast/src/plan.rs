@@ -1,0 +1,89 @@
+//! The forecast with levers applied, each priced after those before it.
+
+use enum_map::{EnumMap, enum_map};
+use rust_decimal::{Decimal, dec};
+use wco_ledger::{Action, Edit, Money, OnBusiness, Share, Side};
+
+use crate::projection::Projection;
+use crate::{Engine, Price};
+
+/// The first leaves a ledger exactly what it holds. Rounding can take it a cent over, and then the next is used.
+const MARGINS: [Decimal; 3] = [dec!(1), dec!(0.9999), dec!(0)];
+
+#[derive(Clone, Debug)]
+pub struct Plan<'a> {
+    engine: &'a Engine,
+    projection: Projection,
+    /// Each ledger's balance once the levers so far have taken full effect.
+    owed: EnumMap<Side, Money>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn of(engine: &'a Engine) -> Plan<'a> {
+        let owed = enum_map! { side => engine.outlook(side).balance() };
+        Plan { engine, projection: engine.projection.clone(), owed }
+    }
+
+    /// What the edits would do, leaving the plan as it is.
+    pub fn price(&self, edits: &[Edit]) -> Price {
+        self.within_ledgers(edits).1
+    }
+
+    pub fn apply(&mut self, edits: &[Edit]) -> Price {
+        let (projection, price) = self.within_ledgers(edits);
+        self.projection = projection;
+        self.owed.iter_mut().for_each(|(side, owed)| *owed += price.owed[side]);
+        price
+    }
+
+    /// Each day's closing cash; empty without accounts.
+    pub fn balances(&self) -> Vec<Money> {
+        self.projection.balances()
+    }
+
+    /// Future business runs at the forecast's rate, which a partial ledger is far below. So edits that would take
+    /// more out of a ledger than it still holds reach a smaller share of that business.
+    fn within_ledgers(&self, edits: &[Edit]) -> (Projection, Price) {
+        let priced = |edits: &[Edit]| {
+            let projection = self.projection.with(edits);
+            let price = projection.price_over(&self.projection);
+            (projection, price)
+        };
+        let mut outcome = priced(edits);
+        let room = enum_map! { side => self.room(side, edits) };
+        let taken = outcome.1.owed.map(|_, change| -change);
+        for margin in MARGINS {
+            if Side::BOTH.into_iter().all(|side| -outcome.1.owed[side] <= room[side]) {
+                break;
+            }
+            let reach = |side: Side| {
+                let fits = room[side].share_of(taken[side]).filter(|_| taken[side] > room[side])?;
+                Share::try_from(fits * margin).ok()
+            };
+            let scaled =
+                |edit: &Edit| edit.clone().scaled(edit.lasting_side().and_then(reach).unwrap_or(Share::ALL));
+            outcome = priced(&edits.iter().map(scaled).collect::<Vec<_>>());
+        }
+        outcome
+    }
+
+    /// New terms can release only what is not yet due, and chasing only what is overdue.
+    fn room(&self, side: Side, edits: &[Edit]) -> Money {
+        let profiles = self.engine.outlook(side).profiles.iter();
+        let limit = |edit: &Edit| {
+            let Action::Business { side: own, effect, .. } = &edit.action else { return None };
+            match effect {
+                _ if *own != side => None,
+                OnBusiness::Terms { .. } => {
+                    Some(profiles.clone().map(|it| (it.balance - it.overdue).max(Money::ZERO)).sum())
+                }
+                OnBusiness::Chase { .. } => Some(profiles.clone().map(|it| it.overdue).sum()),
+                OnBusiness::Discount { .. }
+                | OnBusiness::PayOnDelivery { .. }
+                | OnBusiness::PayWhenDue { .. }
+                | OnBusiness::Delay { .. } => None,
+            }
+        };
+        edits.iter().filter_map(limit).fold(self.owed[side], Money::min).max(Money::ZERO)
+    }
+}
