@@ -6,7 +6,7 @@ use statrs::distribution::{ContinuousCDF, Normal};
 use wco_ledger::{Line, Money, Side, words};
 use wco_report::{Band, Bands};
 
-use crate::spread::Z;
+use crate::spread::{Margins, Spread, Z};
 use crate::{DAYS, Engine, WEEKS};
 
 const PATHS: usize = 4_000;
@@ -14,82 +14,136 @@ const SEED: u64 = 13;
 
 /// `closing` is each week's closing cash, or empty without accounts.
 pub(crate) fn bands(engine: &Engine, closing: &[Money]) -> Vec<Bands> {
-    let (currency, receivables) = (engine.books.currency(), engine.outlook(Side::Receivable));
+    let currency = engine.books.currency();
+    let spread = &engine.outlook(Side::Receivable).spread;
     let [open, later] = [Line::OpenReceivables, Line::FutureSales].map(|line| engine.line(line).weekly());
-    let owed: Money = receivables.open.iter().map(|expected| expected.owed).sum();
-    let doubts = Doubt::by_day(engine);
-    let around = |amount: Money, deviation: f64| [-Z, Z].map(|z| amount + currency.round_f64(z * deviation));
+    let owed = owed_to_us(engine);
+    let errors = ClosingError::by_day(engine);
+    let around = |amount: Money, it: Margins| [-it.below, it.above].map(|by| amount + currency.round_f64(by));
     let of_week = |week: usize| {
-        let [low, high] = around(open[week], receivables.spread.open[week]);
+        let [low, high] = around(open[week], spread.open[week]);
         let open_receivables = Band { p10: Some(low.max(Money::ZERO)), p90: Some(high.min(owed)) };
         let all = open[week] + later[week];
-        let [low, high] = around(all, receivables.spread.weekly[week]);
+        let [low, high] = around(all, spread.weekly[week]);
         let receipts = Band { p10: Some(low.max(Money::ZERO).min(all)), p90: Some(high) };
-        let doubt = doubts[7 * week + 6];
-        let [p10, p90] =
-            [-doubt.fall(Z), doubt.rise(Z)].map(|by| Some(*closing.get(week)? + currency.round_f64(by)));
+        let ClosingError { down, up } = errors[7 * week + 6];
+        let [p10, p90] = [-down.at(Z), up.at(Z)].map(|by| Some(*closing.get(week)? + currency.round_f64(by)));
         Bands { open_receivables, receipts, closing_cash: Band { p10, p90 } }
     };
     (0..WEEKS).map(of_week).collect()
 }
 
 pub(crate) fn distance_to_p10(engine: &Engine) -> Vec<Money> {
-    Doubt::by_day(engine).into_iter().map(|doubt| engine.books.currency().round_f64(doubt.fall(Z))).collect()
+    ClosingError::by_day(engine)
+        .into_iter()
+        .map(|it| engine.books.currency().round_f64(it.down.at(Z)))
+        .collect()
 }
 
-/// About one day's closing cash.
+fn owed_to_us(engine: &Engine) -> Money {
+    engine.outlook(Side::Receivable).open.iter().map(|expected| expected.owed).sum()
+}
+
+/// The distribution of one day's closing cash about its forecast: half of a normal distribution on each side.
 #[derive(Clone, Copy)]
-struct Doubt {
-    deviation: f64,
-    /// The part that is on payments.
-    on_payments: f64,
-    /// Expected up to that day. No more than all of it can fail to come.
-    receipts: f64,
-    /// The most that could come on top: the rest of what is owed, and new sales over again.
-    windfall: f64,
+struct ClosingError {
+    down: Tail,
+    up: Tail,
 }
 
-impl Doubt {
-    /// Receipts and payments are taken to err independently. Within a week, variance grows evenly.
-    fn by_day(engine: &Engine) -> Vec<Doubt> {
-        let (lines, mut receipts) =
-            ([Line::OpenReceivables, Line::FutureSales].map(|line| engine.line(line)), 0.0);
-        let mut windfall =
-            engine.outlook(Side::Receivable).open.iter().map(|it| it.owed).sum::<Money>().to_f64();
+/// One side of that distribution. Receipts and payments are taken to err independently.
+#[derive(Clone, Copy)]
+struct Tail {
+    receipts: Part,
+    payments: Part,
+}
+
+/// What one ledger adds to a tail.
+#[derive(Clone, Copy)]
+struct Part {
+    deviation: f64,
+    /// It cannot move cash further than this.
+    limit: f64,
+}
+
+impl ClosingError {
+    fn by_day(engine: &Engine) -> Vec<ClosingError> {
+        let [receipts, payments] = Side::BOTH.map(|side| &engine.outlook(side).spread);
+        let mut received = 0.0;
+        let mut paid = 0.0;
+        // The most that could come on top: the rest of what is owed, and new sales over again.
+        let mut windfall = owed_to_us(engine).to_f64();
         let on = |day: usize| {
-            let [on_receipts, on_payments] = Side::BOTH.map(|side| {
-                let (to_date, part) = (&engine.outlook(side).spread.to_date, (day % 7 + 1) as f64 / 7.0);
-                let before = (day / 7).checked_sub(1).map_or(0.0, |week| to_date[week]);
-                (part * to_date[day / 7].powi(2) + (1.0 - part) * before.powi(2)).sqrt()
-            });
-            receipts += (lines[0].0[day] + lines[1].0[day]).to_f64();
-            windfall += (lines[1].0[day] - lines[0].0[day]).to_f64();
-            Doubt {
-                windfall: windfall.max(0.0),
-                deviation: on_receipts.hypot(on_payments),
-                on_payments,
-                receipts: receipts.max(0.0),
+            let cash = |line| engine.line(line).0[day].to_f64();
+            received += cash(Line::OpenReceivables) + cash(Line::FutureSales);
+            paid -= cash(Line::OpenPayables) + cash(Line::FuturePurchases);
+            windfall += cash(Line::FutureSales) - cash(Line::OpenReceivables);
+            let part = |spread, side: fn(Margins) -> f64, limit: f64| Part {
+                deviation: deviation_to_date(spread, day, side),
+                limit: limit.max(0.0),
+            };
+            ClosingError {
+                down: Tail {
+                    receipts: part(receipts, |it| it.below, received),
+                    payments: part(payments, |it| it.above, f64::INFINITY),
+                },
+                up: Tail {
+                    receipts: part(receipts, |it| it.above, windfall),
+                    payments: part(payments, |it| it.below, paid),
+                },
             }
         };
         (0..DAYS).map(on).collect()
     }
 
-    /// How far cash is under its forecast in an outcome that is `z` standard deviations bad.
-    fn fall(self, z: f64) -> f64 {
-        (z * self.deviation).min(self.receipts + z * self.on_payments)
-    }
-
-    fn rise(self, z: f64) -> f64 {
-        (z * self.deviation).min(self.windfall + z * self.on_payments)
-    }
-
-    /// How many standard deviations bad an outcome must be to use up `room`.
+    /// How many standard deviations bad an outcome must be to use up `room`. Negative if the forecast already has.
     fn headroom(self, room: f64) -> f64 {
-        let times = |room: f64, deviation: f64| {
-            if room == 0.0 && deviation == 0.0 { f64::INFINITY } else { room / deviation }
-        };
-        times(room, self.deviation).max(times(room - self.receipts, self.on_payments))
+        if room >= 0.0 { self.down.deviations_to(room) } else { -self.up.deviations_to(-room) }
     }
+}
+
+/// That of the normal distribution which has the same margin. Within a week, variance grows evenly.
+fn deviation_to_date(spread: &Spread, day: usize, side: fn(Margins) -> f64) -> f64 {
+    let week = day / 7;
+    let elapsed = (day % 7 + 1) as f64 / 7.0;
+    let before = week.checked_sub(1).map_or(0.0, |week| side(spread.to_date[week]));
+    (elapsed * side(spread.to_date[week]).powi(2) + (1.0 - elapsed) * before.powi(2)).sqrt() / Z
+}
+
+impl Tail {
+    /// The distance from the forecast is the least of these lines, each an intercept and a slope in standard
+    /// deviations: with neither ledger at its limit, with one, or with both.
+    fn lines(self) -> [(f64, f64); 4] {
+        let Tail { receipts, payments } = self;
+        [
+            (0.0, receipts.deviation.hypot(payments.deviation)),
+            (receipts.limit, payments.deviation),
+            (payments.limit, receipts.deviation),
+            (receipts.limit + payments.limit, 0.0),
+        ]
+    }
+
+    /// How far cash is from its forecast at `z` standard deviations.
+    fn at(self, z: f64) -> f64 {
+        self.lines().into_iter().map(|(start, slope)| start + z * slope).fold(f64::INFINITY, f64::min)
+    }
+
+    /// The inverse of [`Tail::at`]. Infinite if cash cannot go past that distance.
+    fn deviations_to(self, distance: f64) -> f64 {
+        let reached = self.lines().into_iter().filter(|&(start, _)| start <= distance);
+        reached
+            .map(|(start, slope)| if slope > 0.0 { (distance - start) / slope } else { f64::INFINITY })
+            .fold(0.0, f64::max)
+    }
+}
+
+/// Each ledger's counts by its share of the variance at the end of the horizon.
+fn persistence(engine: &Engine) -> f64 {
+    let spreads = Side::BOTH.map(|side| &engine.outlook(side).spread);
+    let weights = spreads.map(|it| it.to_date[WEEKS - 1]).map(|it| (it.below + it.above).powi(2));
+    let total: f64 = weights.iter().sum();
+    let weighted = spreads.iter().zip(weights).map(|(it, weight)| it.persistence * weight);
+    if total > 0.0 { (weighted.sum::<f64>() / total).min(1.0) } else { 0.0 }
 }
 
 /// The chance that each week's lowest close is under the minimum, and that any is. None without accounts.
@@ -97,18 +151,19 @@ impl Doubt {
 /// The second comes from seeded paths on one thread, in which each week's error carries over to the next
 /// as it did in the replay.
 pub(crate) fn chances_under_minimum(engine: &Engine, daily_cash: &[Money]) -> Option<(Vec<f64>, f64)> {
-    let (normal, minimum) = (Normal::standard(), engine.books.settings.minimum_cash);
+    let normal = Normal::standard();
+    let minimum = engine.books.settings.minimum_cash;
     let daily: Vec<_> = daily_cash
         .iter()
-        .zip(Doubt::by_day(engine))
-        .map(|(&cash, doubt)| doubt.headroom((cash - minimum).to_f64()))
+        .zip(ClosingError::by_day(engine))
+        .map(|(&cash, error)| error.headroom((cash - minimum).to_f64()))
         .collect();
     let headroom: Vec<_> = daily.chunks(7).filter_map(|days| days.iter().copied().reduce(f64::min)).collect();
     let weekly: Vec<_> = headroom.iter().map(|room| normal.cdf(-room)).collect();
     let likeliest = weekly.iter().copied().reduce(f64::max)?;
 
-    let (kept, mut random) =
-        (engine.outlook(Side::Receivable).spread.persistence, ChaCha8Rng::seed_from_u64(SEED));
+    let kept = persistence(engine);
+    let mut random = ChaCha8Rng::seed_from_u64(SEED);
     let mut draw = || normal.inverse_cdf(random.random_range(f64::EPSILON..1.0));
     let mut falls_under = || {
         let mut error = draw();
@@ -126,7 +181,7 @@ pub(crate) fn chances_under_minimum(engine: &Engine, daily_cash: &[Money]) -> Op
 
 pub(crate) fn method(engine: &Engine) -> String {
     let tested =
-        |side: &Side| engine.outlook(*side).learned.as_ref().is_some_and(|it| it.calibration.weeks > 0);
+        |side: &Side| engine.outlook(*side).learned.as_ref().is_some_and(|it| it.calibration.is_tested());
     let assumed = "takes each open invoice as paid whole in one week, with a correlation of 0.3 within a customer, \
                    and allows 10% either way on future business";
     match Side::BOTH.each_ref().map(tested) {

@@ -4,7 +4,7 @@ use wco_ledger::{Books, Currency, Date, Document, Finding, Ledger, Month, Paymen
 
 use crate::seasons::Seasons;
 use crate::volume::noun;
-use crate::{DAYS, YEAR_DAYS};
+use crate::{DAYS, WEEKS, YEAR_DAYS};
 
 /// A ledger that began less than this many days ago gives no run rate.
 const LEAST_DAYS: i32 = 28;
@@ -14,7 +14,8 @@ const LEAST_SETTLED_SHARE: f64 = 0.2;
 const LEAST_SETTLED_LATELY: u32 = 2;
 /// Among fewer invoices than this, none can be called unusual.
 const LEAST_TO_COMPARE: usize = 20;
-const DAYS_KEPT: usize = 5 * YEAR_DAYS as usize;
+const YEAR: usize = YEAR_DAYS as usize;
+const DAYS_KEPT: usize = 5 * YEAR;
 
 /// What was invoiced on each past day. Unapplied cash looks like a credit note, so negative rows do not count.
 #[derive(Clone, Debug)]
@@ -52,9 +53,11 @@ impl Invoicing {
 
     fn shown_by(ledger: &Ledger, as_of: Date) -> Option<Invoicing> {
         let invoices = || ledger.documents.iter().filter(|document| document.amount.is_positive());
-        let (mut count, mut settled, mut settled_lately, mut oldest) = (0_u32, 0_u32, 0_u32, 0);
+        let (mut count, mut settled, mut settled_lately) = (0_u32, 0_u32, 0_u32);
+        let mut oldest = 0;
         for document in invoices().filter(|document| as_of - document.issued < YEAR_DAYS) {
-            let (age, is_settled) = (as_of - document.issued, !document.open.is_positive());
+            let age = as_of - document.issued;
+            let is_settled = !document.open.is_positive();
             count += 1;
             settled += u32::from(is_settled);
             settled_lately += u32::from(is_settled && age < 2 * DAYS as i32);
@@ -75,7 +78,8 @@ impl Invoicing {
             invoices.filter_map(|(issued, amount)| Some((usize::try_from(today - issued).ok()?, amount)));
         let aged: Vec<_> = aged.filter(|&(age, _)| age < DAYS_KEPT).collect();
         let ceiling = one_off_ceiling(aged.iter().map(|&(_, amount)| amount));
-        let (mut by_age, mut one_off) = (Vec::new(), 0.0);
+        let mut by_age = Vec::new();
+        let mut one_off = 0.0;
         for (age, amount) in aged {
             by_age.resize(by_age.len().max(age + 1), 0.0);
             by_age[age] += amount.clamp(-ceiling, ceiling);
@@ -104,24 +108,38 @@ impl Invoicing {
 
     /// Days since the last invoice, if no gap in the year before it was half as long and it is four weeks or more.
     fn silence(&self) -> Option<usize> {
-        let days: Vec<_> =
-            (0..self.by_age.len().min(YEAR_DAYS as usize)).filter(|&age| self.by_age[age] > 0.0).collect();
+        let days: Vec<_> = (0..self.by_age.len().min(YEAR)).filter(|&age| self.by_age[age] > 0.0).collect();
         let longest = days.windows(2).map(|pair| pair[1] - pair[0]).max()?;
         Some(days[0]).filter(|&days| days >= (2 * longest).max(LEAST_DAYS as usize))
     }
 
     /// A mean day of the last 13 weeks, or of as many as the last year has invoices for.
     pub fn daily(&self) -> f64 {
-        let last_year = &self.by_age[..self.by_age.len().min(YEAR_DAYS as usize)];
+        let last_year = &self.by_age[..self.by_age.len().min(YEAR)];
         let days =
             last_year.iter().rposition(|&amount| amount > 0.0).map_or(1, |oldest| (oldest + 1).min(DAYS));
         self.by_age.iter().take(days).sum::<f64>() / days as f64
     }
 
+    /// The business to expect in each of the next 13 weeks: by the seasons if they are supported, as in the forecast.
+    pub fn weeks_ahead(&self) -> [f64; WEEKS] {
+        let seasons = self.seasons();
+        let flat = self.daily();
+        let on = |day: Date| seasons.as_ref().and_then(|it| it.daily(day.month())).unwrap_or(flat);
+        std::array::from_fn(|week| {
+            let first = self.today + 1 + 7 * week as i32;
+            first.through(first + 6).map(on).sum()
+        })
+    }
+
     pub fn seasons(&self) -> Option<Seasons> {
         let total = |month: Month| {
             let days = month.first_day().through(month.last_day());
-            Some((month, days.map(|day| self.by_age.get((self.today - day) as usize)).sum::<Option<f64>>()?))
+            Some((
+                month,
+                days.map(|day| self.by_age.get(usize::try_from(self.today - day).ok()?))
+                    .sum::<Option<f64>>()?,
+            ))
         };
         let last_whole = (self.today + 1).month() + -1;
         Seasons::supported_by((0..).map_while(|back: i32| total(last_whole + -back)))

@@ -4,7 +4,7 @@ use wco_ledger::{Books, Bucket, Currency, Date, Dated, Document, DocumentId, Id,
 
 use crate::learned::{Chances, Claim, Learned};
 use crate::placing::Placer;
-use crate::spread::{OpenVariance, Variances};
+use crate::spread::{OpenAmount, OpenCash};
 use crate::timing::{Lag, Timing};
 use crate::{Flow, Horizon, Profile, WEEKS};
 
@@ -83,10 +83,10 @@ impl<'a> Forecaster<'a> {
     }
 
     /// In the order of the documents' ids, with the variances of their sum.
-    pub fn expect(&mut self, ledger: &Ledger) -> (Vec<Expected>, Variances) {
+    pub fn expect(&mut self, ledger: &Ledger) -> (Vec<Expected>, OpenCash) {
         let mut owed = net_of_credits(ledger, self.horizon.as_of);
         owed.sort_by_cached_key(|&(id, _)| ledger.document(id).party);
-        let (mut variance, affiliates) = (OpenVariance::default(), self.books.affiliates(self.side));
+        let (mut variance, affiliates) = (OpenCash::default(), self.books.affiliates(self.side));
         let expect = |(id, owed): (DocumentId, Money)| {
             let document = ledger.document(id);
             let (basis, flows) = match ledger.dated.get(&id) {
@@ -108,7 +108,7 @@ impl<'a> Forecaster<'a> {
         };
         let mut open: Vec<_> = owed.into_iter().map(expect).collect();
         open.sort_unstable_by_key(|expected| expected.document);
-        (open, variance.total())
+        (open, variance)
     }
 
     /// For a document, or the part of one, that no override dates.
@@ -117,7 +117,7 @@ impl<'a> Forecaster<'a> {
         ledger: &Ledger,
         document: &Document,
         owed: Money,
-        variance: &mut OpenVariance,
+        variance: &mut OpenCash,
     ) -> (Basis, Vec<Flow>) {
         let (claim, is_spoken_for) =
             (Claim::of(ledger, self.side, document, owed.to_f64()), self.is_spoken_for(document));
@@ -135,7 +135,7 @@ impl<'a> Forecaster<'a> {
                 (basis, flows, chances)
             }
         };
-        variance.add(claim.party, claim.amount, &chances);
+        variance.add(OpenAmount { party: claim.party, amount: claim.amount, chances });
         (basis, flows)
     }
 

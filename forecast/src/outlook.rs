@@ -7,7 +7,7 @@ use wco_ledger::{Books, DocumentId, Id, Money, PartyId, Side};
 use crate::learned::Learned;
 use crate::open::Forecaster;
 use crate::shocks::Drift;
-use crate::spread::{Calibration, Spread, Variances};
+use crate::spread::Spread;
 use crate::timing::Timing;
 use crate::volume::Volume;
 use crate::{DAYS, Daily, Expected, Flow, Horizon, Profile, Stream, WEEKS, YEAR_DAYS, future, profile};
@@ -71,10 +71,8 @@ impl Outlook {
             timing,
         };
 
-        let learned = outlook.learned.as_ref();
-        let later = Variances::of_unbilled(&outlook.later_by_week(), learned.map(|learned| learned.mix.lump));
-        outlook.spread =
-            learned.map_or(&Calibration::NONE, |it| &it.calibration).spread(&open_variances, &later);
+        let calibration = outlook.learned.as_ref().map(|learned| &learned.calibration);
+        outlook.spread = Spread::of(&open_variances, &outlook.later_by_week(), calibration);
         books.shocks().iter().for_each(|shock| outlook.suppose(books, shock));
         outlook
     }

@@ -7,7 +7,7 @@ use wco_ledger::Month;
 /// The run rate that a season scales is the mean of this many months.
 const BASE_MONTHS: i32 = 3;
 const MONTHS_AHEAD: i32 = 3;
-/// Which takes two years of months.
+/// Past forecasts of a month. It takes two years of months to make this many.
 const LEAST_TESTS: usize = 21;
 const MOST_YEARS: i32 = 3;
 /// Seasonal factors are themselves noisy, so a narrow win is chance.
@@ -25,7 +25,8 @@ impl Seasons {
         let daily: BTreeMap<_, _> =
             totals.map(|(month, total)| (month, total / f64::from(month.days()))).collect();
         let seasons = Seasons { latest: *daily.last_key_value()?.0, daily };
-        let (mut tests, mut flat_error, mut seasonal_error) = (0, 0.0, 0.0);
+        let mut tests = 0;
+        let (mut flat_error, mut seasonal_error) = (0.0, 0.0);
         for (&last, ahead) in
             seasons.daily.keys().flat_map(|last| (1..=MONTHS_AHEAD).map(move |ahead| (last, ahead)))
         {

@@ -14,7 +14,8 @@ const NOTABLE_SILENCE_DAYS: i32 = 60;
 impl Engine {
     /// None without that ledger.
     pub(crate) fn payment_timing(&self, side: Side) -> Option<PaymentTiming> {
-        let (ledger, outlook) = (self.books.ledger(side)?, self.outlook(side));
+        let ledger = self.books.ledger(side)?;
+        let outlook = self.outlook(side);
         let mut largest: Vec<_> = outlook.open.iter().collect();
         let order = |expected: &&Expected| (Reverse(expected.owed), expected.document);
         if largest.len() > LARGEST_LISTED {
@@ -39,7 +40,7 @@ impl Engine {
 impl Outlook {
     pub(crate) fn why(&self, document: &Document, basis: Basis) -> String {
         match (basis, &self.learned) {
-            (Basis::History, Some(learned)) => why_learned(learned, self.side, document),
+            (Basis::History, Some(learned)) => why_learned(learned, document),
             (Basis::Habit | Basis::History, _) => {
                 let late = self.profile(document.party).usual_lateness().unwrap_or(0);
                 format!("usually paid {}", lateness(late.into()))
@@ -99,20 +100,24 @@ fn how_learned(learned: &Learned) -> String {
     format!("{simple}. Replayed on past weeks, that did no worse than a model learned from {evidence}")
 }
 
-fn why_learned(learned: &Learned, side: Side, document: &Document) -> String {
-    let party = document.party;
-    match (learned.method, learned.days.habit(party)) {
-        (_, None) if side == Side::Payable => "due date, with no payment in the last year".into(),
-        (Method::DueDate, _) => "due date".into(),
+fn why_learned(learned: &Learned, document: &Document) -> String {
+    let by_method = match (learned.method, learned.days.habit(document.party)) {
+        (Method::DueDate, _) => return "due date".into(),
         (Method::DueDatePlusDelay, _) => "due date plus the ledger's mean delay".into(),
         (Method::AgingBuckets, _) => "the ledger's odds for its weeks past due".into(),
         (_, None) => "no payment in the last year, so timed like the rest".into(),
-        (_, Some((count, late, run))) => {
-            let run = run.map(|weekday| format!(", mostly on {weekday:?}s")).unwrap_or_default();
-            let silent = learned.days.days_silent(party).filter(|&days| days > NOTABLE_SILENCE_DAYS);
+        (_, Some(habit)) => {
+            let run = habit.run().map(|weekday| format!(", mostly on {weekday:?}s")).unwrap_or_default();
+            let silent = learned.days.days_silent(habit).filter(|&days| days > NOTABLE_SILENCE_DAYS);
             let silence = silent.map(|days| format!("; none in the last {days} days")).unwrap_or_default();
-            format!("{} averaged {}{run}{silence}", words::count(count, "payment"), lateness(late))
+            let payments = words::count(habit.payments(), "payment");
+            format!("{payments} averaged {}{run}{silence}", lateness(habit.mean_days_late()))
         }
+    };
+    if learned.is_paid_by_due_date(Some(document.party), document.due) {
+        format!("{by_method}, but by its due date, as the supplier is new")
+    } else {
+        by_method
     }
 }
 

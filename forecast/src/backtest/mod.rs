@@ -11,7 +11,7 @@ use crate::learned::{Claim, LEAST_PAYMENTS, Record, Settlements, Simple};
 use crate::spread::Spread;
 use crate::{DAYS, Daily, Outlook, WEEKS};
 
-/// Of which the oldest 26 have finished all their weeks.
+/// The oldest 26 of these have finished all their weeks.
 const MOST_FORECASTS: i32 = 39;
 
 type Weekly = [f64; WEEKS];
@@ -59,7 +59,8 @@ pub(crate) fn past_forecasts(books: &Books, side: Side, ledger: &Ledger, level: 
             .filter_map(|snapshot| forecast(snapshot.ledger(side)?.clone(), snapshot.as_of))
             .collect();
     }
-    let (settlements, days) = (Settlements::of(ledger), first.through(last).step_by(7).collect::<Vec<_>>());
+    let settlements = Settlements::of(ledger);
+    let days: Vec<_> = first.through(last).step_by(7).collect();
     // A few at a time, since each holds a copy of the ledger.
     let each = |&on: &Date| forecast(rewind::ledger(ledger, &settlements, on), on);
     days.chunks(2).flat_map(|days| days.par_iter().filter_map(each).collect::<Vec<_>>()).collect()
@@ -67,7 +68,8 @@ pub(crate) fn past_forecasts(books: &Books, side: Side, ledger: &Ledger, level: 
 
 impl Past {
     fn of(books: &Books, side: Side) -> Option<Past> {
-        let (outlook, ledger) = (Outlook::of(books, side), books.ledger(side)?);
+        let ledger = books.ledger(side)?;
+        let outlook = Outlook::of(books, side);
         let learned = outlook.learned.as_ref()?;
         let claims = outlook
             .open
@@ -95,9 +97,9 @@ impl Past {
 
 /// A credit note that the ledger closed on a day made that day's cash smaller.
 fn paid(ledger: &Ledger, record: &Record, since: Date) -> Vec<Paid> {
-    let payments = record.pieces.iter().filter_map(|piece| {
-        let open_from = piece.issued.max(piece.watched_from - 1);
-        Some(Paid { on: piece.paid_on()?, open_from, amount: piece.amount })
+    let payments = record.observations.iter().filter_map(|seen| {
+        let open_from = seen.issued.max(seen.watched_from - 1);
+        Some(Paid { on: seen.paid_on()?, open_from, amount: seen.amount })
     });
     let credits =
         ledger.documents.iter().filter(|it| it.amount.is_negative() && record.level == HistoryLevel::History);

@@ -35,8 +35,10 @@ pub(super) fn books(books: &Books, side: Side, ledger: Ledger, as_of: Date) -> B
 
 /// Parties are numbered afresh, so that not even their order tells of later invoices.
 pub(super) fn ledger(ledger: &Ledger, settlements: &Settlements<'_>, as_of: Date) -> Ledger {
-    let (mut documents, mut parties) = (Vec::with_capacity(ledger.documents.len()), Names::default());
-    let (mut numbers, mut places) = (vec![None; ledger.parties.len()], vec![None; ledger.documents.len()]);
+    let mut documents = Vec::with_capacity(ledger.documents.len());
+    let mut parties = Names::default();
+    let mut party_ids = vec![None; ledger.parties.len()];
+    let mut document_ids = vec![None; ledger.documents.len()];
     for (at, document) in ledger.documents.iter().enumerate().filter(|(_, it)| it.issued <= as_of) {
         let paid_on = document.paid_on.filter(|&day| day <= as_of);
         let (mut amount, mut open) = (document.amount, document.open);
@@ -57,9 +59,9 @@ pub(super) fn ledger(ledger: &Ledger, settlements: &Settlements<'_>, as_of: Date
         } else if document.paid_on > Some(as_of) {
             open = document.amount;
         }
-        let party = *numbers[document.party.index()]
+        let party = *party_ids[document.party.index()]
             .get_or_insert_with(|| parties.intern(ledger.parties.name(document.party)));
-        places[at] = Some(DocumentId::at(documents.len()));
+        document_ids[at] = Some(DocumentId::at(documents.len()));
         documents.push(Document {
             party,
             amount,
@@ -73,7 +75,7 @@ pub(super) fn ledger(ledger: &Ledger, settlements: &Settlements<'_>, as_of: Date
     }
     let known = ledger.payments.iter().filter(|payment| payment.date <= as_of);
     let payments = known.filter_map(|payment| {
-        Some(Payment { document: places[payment.document.index()]?, ..payment.clone() })
+        Some(Payment { document: document_ids[payment.document.index()]?, ..payment.clone() })
     });
     Ledger {
         documents,

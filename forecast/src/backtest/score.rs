@@ -8,7 +8,7 @@ use wco_report::{
 
 use super::{Paid, Past, Weekly};
 use crate::learned::{Record, Simple};
-use crate::spread::{LEAST_SHARE_EXPECTED, Z, running};
+use crate::spread::{LEAST_SHARE_EXPECTED, Margins, running};
 use crate::{DAYS, WEEKS};
 
 /// A forecast, and what came of it.
@@ -27,16 +27,18 @@ pub(super) fn score(forecasts: &[Past], paid: &[Paid], record: &Record, books: &
     for (at, method) in Simple::METHODS.into_iter().enumerate() {
         open.push(errors(method, &trials, |it| (it.past.simple[at], it.from_open)));
     }
-    let (mut all, mut measures) = (Vec::new(), vec![Measure::Open]);
+    let mut all = Vec::new();
+    let mut measures = vec![Measure::Open];
     if record.level == HistoryLevel::History {
         all.push(errors(Method::Forecast, &trials, |it| (it.expected_in_all(), it.all)));
         all.push(errors(Method::RecentMean, &trials, |it| ([it.recent_mean; WEEKS], it.all)));
         measures.extend([Measure::All, Measure::AllToDate]);
     }
     let first_week = |trial: &Trial<'_>| {
-        let (expected, width) = (trial.past.from_open[0], Z * trial.past.spread.open[0]);
+        let expected = trial.past.from_open[0];
+        let Margins { below, above } = trial.past.spread.open[0];
         let [p10, expected, p90, actual] =
-            [(expected - width).max(0.0), expected, expected + width, trial.from_open[0]]
+            [(expected - below).max(0.0), expected, expected + above, trial.from_open[0]]
                 .map(|amount| books.currency().round_f64(amount));
         PastForecast {
             made_on: trial.past.made_on,
@@ -56,7 +58,9 @@ pub(super) fn score(forecasts: &[Past], paid: &[Paid], record: &Record, books: &
 
 impl<'a> Trial<'a> {
     fn of(past: &'a Past, paid: &[Paid], record: &Record, books: &Books) -> Trial<'a> {
-        let (today, mut from_open, mut all, mut before) = (past.made_on, [0.0; WEEKS], [0.0; WEEKS], 0.0);
+        let today = past.made_on;
+        let (mut from_open, mut all) = ([0.0; WEEKS], [0.0; WEEKS]);
+        let mut before = 0.0;
         for paid in paid {
             match usize::try_from(paid.on - today - 1) {
                 Ok(day) if day < DAYS => {
@@ -109,8 +113,9 @@ fn coverage(of: Measure, trials: &[Trial<'_>]) -> Coverage {
     const ROUNDING: f64 = 0.005;
     let (mut weeks, mut held) = (0, 0);
     for trial in trials {
-        let (past, all) = (trial.past, trial.expected_in_all());
-        let (expected, actual, deviations) = match of {
+        let past = trial.past;
+        let all = trial.expected_in_all();
+        let (expected, actual, margins) = match of {
             Measure::Open => (past.from_open, trial.from_open, past.spread.open),
             Measure::All => (all, trial.all, past.spread.weekly),
             Measure::AllToDate => (running(&all), running(&trial.all), past.spread.to_date),
@@ -119,7 +124,9 @@ fn coverage(of: Measure, trials: &[Trial<'_>]) -> Coverage {
             |week: &usize| of != Measure::Open || expected[*week] >= LEAST_SHARE_EXPECTED * past.balance;
         for week in (0..trial.finished).filter(counts) {
             weeks += 1;
-            held += u32::from((expected[week] - actual[week]).abs() <= Z * deviations[week] + ROUNDING);
+            let Margins { below, above } = margins[week];
+            held +=
+                u32::from((-below - ROUNDING..=above + ROUNDING).contains(&(actual[week] - expected[week])));
         }
     }
     Coverage { of, weeks, share: (weeks > 0).then(|| words::round(f64::from(held) / weeks as f64, 4)) }

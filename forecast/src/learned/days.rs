@@ -14,76 +14,87 @@ const POOL_PAYMENTS: f64 = 5.0;
 /// A weekday is a payment run once it takes this share of at least this many payments.
 const RUN_SHARE: f64 = 0.6;
 const RUN_PAYMENTS: f64 = 8.0;
-const LEAST_SCATTER_DAYS: f64 = 0.5;
+const LEAST_DEVIATION_DAYS: f64 = 0.5;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Days {
     first: Date,
-    /// For each day to come: its weekday and day of the month, both from 0; none if it is closed.
-    open: [Option<(usize, usize)>; 7 * WEEKS_AHEAD],
+    /// For each day to come; none if it is closed.
+    open: Vec<Option<CalendarDay>>,
     pool: Habit,
     parties: Vec<Habit>,
 }
 
+/// Both count from 0, and the week starts on Monday.
+#[derive(Clone, Copy, Debug)]
+struct CalendarDay {
+    weekday: usize,
+    of_month: usize,
+}
+
 /// Of the last year's payments.
 #[derive(Clone, Debug, Default)]
-struct Habit {
-    count: f64,
+pub(crate) struct Habit {
+    count: u32,
     weekdays: [f32; 7],
     days_of_month: [f32; 31],
-    /// The sums of days late, and of their squares.
-    late: [f64; 2],
+    days_late: f64,
+    squared_days_late: f64,
     last_paid: Option<Date>,
 }
 
-fn place(date: Date) -> (usize, usize) {
-    (date.weekday().to_monday_zero_offset() as usize, date.day() as usize - 1)
+impl CalendarDay {
+    fn of(date: Date) -> CalendarDay {
+        let weekday = usize::try_from(date.weekday().to_monday_zero_offset()).unwrap_or(0);
+        CalendarDay { weekday, of_month: usize::try_from(date.day() - 1).unwrap_or(0) }
+    }
 }
 
 impl Days {
     pub(super) fn of(record: &Record, books: &Books) -> Days {
-        let (first, calendar) = (books.as_of + 1, &books.settings.calendar);
-        let places: Vec<_> = (0..YEAR_DAYS).map(|ago| place(books.as_of - ago)).collect();
-        let (mut pool, mut parties) = (Habit::default(), vec![Habit::default(); record.parties()]);
-        for (claim, day) in record.pieces.iter().filter_map(|piece| Some((piece, piece.paid_on()?))) {
-            let Some(&(weekday, day_of_month)) = places.get((books.as_of - day) as usize) else { continue };
-            for habit in [&mut pool, &mut parties[claim.party.index()]] {
-                let late = f64::from(day - claim.due);
-                (habit.count, habit.late) =
-                    (habit.count + 1.0, [habit.late[0] + late, habit.late[1] + late * late]);
-                habit.last_paid = habit.last_paid.max(Some(day));
+        let last_year: Vec<_> = (0..YEAR_DAYS).map(|ago| CalendarDay::of(books.as_of - ago)).collect();
+        let mut pool = Habit::default();
+        let mut parties = vec![Habit::default(); record.parties()];
+        for seen in &record.observations {
+            let Some(date) = seen.paid_on() else { continue };
+            let Some(day) = usize::try_from(books.as_of - date).ok().and_then(|ago| last_year.get(ago))
+            else {
+                continue;
+            };
+            let late = f64::from(date - seen.due);
+            for habit in [&mut pool, &mut parties[seen.party.index()]] {
+                habit.count += 1;
+                habit.days_late += late;
+                habit.squared_days_late += late * late;
+                habit.last_paid = habit.last_paid.max(Some(date));
                 // An inferred day is only somewhere between two dates.
                 if record.level == HistoryLevel::History {
-                    habit.weekdays[weekday] += 1.0;
-                    habit.days_of_month[day_of_month] += 1.0;
+                    habit.weekdays[day.weekday] += 1.0;
+                    habit.days_of_month[day.of_month] += 1.0;
                 }
             }
         }
-        let open = std::array::from_fn(|day| {
-            Some(first + day as i32).filter(|&date| calendar.is_open(date)).map(place)
-        });
-        Days { first, open, pool, parties }
+        let first = books.as_of + 1;
+        let ahead = first.through(books.as_of + 7 * WEEKS_AHEAD as i32);
+        let open = ahead.map(|date| books.settings.calendar.is_open(date).then(|| CalendarDay::of(date)));
+        Days { first, open: open.collect(), pool, parties }
     }
 
     /// How likely each day of a week is, given payment in that week: by the party's weekdays, its days
-    /// of the month and its usual lateness. They add up to one, or to nothing if the whole week is closed.
+    /// of the month and its usual lateness. They add up to one, or to nothing if no possible day is open.
     pub fn shares(&self, claim: &Claim, week: usize) -> [f64; 7] {
-        let habit = claim
-            .party
-            .and_then(|party| self.parties.get(party.index()))
-            .filter(|habit| habit.count > 0.0)
-            .unwrap_or(&self.pool);
-        let (usual, scatter) = habit.lateness();
-        let earliest =
-            if claim.has_offer { claim.due } else { claim.issued }.min(self.first + 7 * week as i32 + 6);
+        let habit = claim.party.and_then(|party| self.habit(party)).unwrap_or(&self.pool);
+        let usual = habit.mean_days_late();
+        let deviation = habit.deviation();
+        let earliest = claim.earliest_payment();
         normalised(std::array::from_fn(|day| {
             let date = self.first + (7 * week + day) as i32;
-            let Some((weekday, day_of_month)) = self.open[7 * week + day].filter(|_| date >= earliest) else {
-                return 0.0;
-            };
-            let by_weekday = f64::from(habit.weekdays[weekday]) + POOL_PAYMENTS * self.pool_share(weekday);
-            let by_month = f64::from(habit.days_of_month[day_of_month]) + habit.count / 31.0 + POOL_PAYMENTS;
-            by_weekday * by_month / (1.0 + ((f64::from(date - claim.due) - usual) / scatter).powi(2))
+            let Some(day) = self.open[7 * week + day].filter(|_| date >= earliest) else { return 0.0 };
+            let by_weekday =
+                f64::from(habit.weekdays[day.weekday]) + POOL_PAYMENTS * self.pool_share(day.weekday);
+            let by_month =
+                f64::from(habit.days_of_month[day.of_month]) + f64::from(habit.count) / 31.0 + POOL_PAYMENTS;
+            by_weekday * by_month / (1.0 + ((f64::from(date - claim.due) - usual) / deviation).powi(2))
         }))
     }
 
@@ -100,7 +111,7 @@ impl Days {
 
     fn pooled_shares(&self, week: usize) -> [f64; 7] {
         normalised(std::array::from_fn(|day| {
-            self.open[7 * week + day].map_or(0.0, |(weekday, _)| self.pool_share(weekday))
+            self.open[7 * week + day].map_or(0.0, |day| self.pool_share(day.weekday))
         }))
     }
 
@@ -108,30 +119,40 @@ impl Days {
         f64::from(self.pool.weekdays[weekday] + 1.0) / f64::from(self.pool.weekdays.iter().sum::<f32>() + 7.0)
     }
 
-    /// Since its last payment, if that was within a year.
-    pub fn days_silent(&self, party: PartyId) -> Option<i32> {
-        Some(self.first - 1 - self.parties.get(party.index())?.last_paid?)
+    /// None without a payment in the last year.
+    pub fn habit(&self, party: PartyId) -> Option<&Habit> {
+        self.parties.get(party.index()).filter(|habit| habit.count > 0)
     }
 
-    /// The last year's payments, their mean days late, and the weekday of the party's run if it has one.
-    pub fn habit(&self, party: PartyId) -> Option<(usize, f64, Option<Weekday>)> {
-        let habit = self.parties.get(party.index()).filter(|habit| habit.count > 0.0)?;
-        let is_run =
-            |&count: &f32| habit.count >= RUN_PAYMENTS && f64::from(count) >= RUN_SHARE * habit.count;
-        let run = habit
-            .weekdays
-            .iter()
-            .position(is_run)
-            .and_then(|day| Weekday::from_monday_zero_offset(day as i8).ok());
-        Some((habit.count as usize, habit.lateness().0, run))
+    /// Since the last of these payments.
+    pub fn days_silent(&self, habit: &Habit) -> Option<i32> {
+        Some(self.first - 1 - habit.last_paid?)
     }
 }
 
 impl Habit {
-    /// The mean and the standard deviation, in days.
-    fn lateness(&self) -> (f64, f64) {
-        let [mean, mean_square] = self.late.map(|sum| sum / self.count.max(1.0));
-        (mean, (mean_square - mean * mean).max(0.0).sqrt().max(LEAST_SCATTER_DAYS))
+    pub fn payments(&self) -> usize {
+        self.count as usize
+    }
+
+    pub fn mean_days_late(&self) -> f64 {
+        self.days_late / f64::from(self.count.max(1))
+    }
+
+    /// The weekday of the party's payment run, if it has one.
+    pub fn run(&self) -> Option<Weekday> {
+        let count = f64::from(self.count);
+        let day = self
+            .weekdays
+            .iter()
+            .position(|&on_day| count >= RUN_PAYMENTS && f64::from(on_day) >= RUN_SHARE * count)?;
+        Weekday::from_monday_zero_offset(day as i8).ok()
+    }
+
+    /// The standard deviation of the days late.
+    fn deviation(&self) -> f64 {
+        let variance = self.squared_days_late / f64::from(self.count.max(1)) - self.mean_days_late().powi(2);
+        variance.max(0.0).sqrt().max(LEAST_DEVIATION_DAYS)
     }
 }
 

@@ -8,14 +8,14 @@ use super::parties::Parties;
 use super::{Chances, Claim, Weeks};
 use crate::WEEKS;
 
-/// From nothing. Once fitted, one more pass takes in another week.
+/// For a first fit. After that, one pass is enough to take in another week.
 const FIRST_PASSES: usize = 6;
 /// In log odds. A full Newton step overshoots where the chance is near nought or one.
 const LONGEST_STEP: f32 = 1.5;
 const NEGLIGIBLE: f64 = 1e-4;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Style {
+pub(super) struct Tuning {
     party_ridge: f32,
     detail_ridge: f32,
     drift_ridge: f32,
@@ -23,18 +23,18 @@ pub(super) struct Style {
     half_life: f32,
 }
 
-impl Style {
+impl Tuning {
     /// For large parties with fixed payment runs, for parties whose habits drift, and for small, noisy ledgers.
-    pub const ALL: [Style; 3] = [
-        Style { party_ridge: 2.0, detail_ridge: 20.0, drift_ridge: 20.0, half_life: f32::INFINITY },
-        Style { party_ridge: 30.0, detail_ridge: 20.0, drift_ridge: 1.0, half_life: 120.0 / 7.0 },
-        Style { party_ridge: 30.0, detail_ridge: 200.0, drift_ridge: 200.0, half_life: 120.0 / 7.0 },
+    pub const ALL: [Tuning; 3] = [
+        Tuning { party_ridge: 2.0, detail_ridge: 20.0, drift_ridge: 20.0, half_life: f32::INFINITY },
+        Tuning { party_ridge: 30.0, detail_ridge: 20.0, drift_ridge: 1.0, half_life: 120.0 / 7.0 },
+        Tuning { party_ridge: 30.0, detail_ridge: 200.0, drift_ridge: 200.0, half_life: 120.0 / 7.0 },
     ];
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Hazard {
-    pub style: Style,
+    pub tuning: Tuning,
     parties: Arc<Parties>,
     /// Log odds, which add up.
     tables: [Vec<f32>; TABLES.len()],
@@ -48,8 +48,8 @@ pub(super) struct Fit<'a> {
 }
 
 impl Hazard {
-    pub fn fitted(style: Style, rows: &Rows) -> Hazard {
-        let mut fit = Fit::new(style, rows);
+    pub fn fitted(tuning: Tuning, rows: &Rows) -> Hazard {
+        let mut fit = Fit::new(tuning, rows);
         fit.take(rows.week.len(), 0);
         fit.model
     }
@@ -57,11 +57,12 @@ impl Hazard {
     pub fn chances(&self, claim: &Claim, weeks: &Weeks, from: i32) -> Chances {
         let mut chances = [0.0; WEEKS];
         blend([(1.0, self)].into_iter(), claim, weeks, from, &mut chances);
+        claim.defer_to_due_date(&mut chances, weeks, from);
         chances
     }
 }
 
-/// Fills `chances`, which start at the week `from`, by weighted models that were fitted to the same rows. A claim that
+/// Adds to `chances`, which start at the week `from`, by weighted models that were fitted to the same rows. A claim that
 /// is issued later is paid no sooner.
 pub(super) fn blend<'a>(
     models: impl Iterator<Item = (f64, &'a Hazard)> + Clone,
@@ -70,7 +71,7 @@ pub(super) fn blend<'a>(
     from: i32,
     chances: &mut [f64],
 ) {
-    let mut unpaid = [0.0; Style::ALL.len()];
+    let mut unpaid = [0.0; Tuning::ALL.len()];
     let Some((_, Hazard { parties, .. })) = models.clone().next() else { return };
     let known = parties.known(claim, from);
     unpaid.iter_mut().zip(models.clone()).for_each(|(unpaid, (weight, _))| *unpaid = weight);
@@ -78,43 +79,43 @@ pub(super) fn blend<'a>(
     for (chance, week) in chances.iter_mut().zip(from..).filter(|&(_, week)| week >= issued) {
         let cells = cells(&known, weeks, week);
         for (unpaid, (_, model)) in unpaid.iter_mut().zip(models.clone()) {
-            let log_odds: f32 =
-                model.tables.iter().zip(cells).map(|(table, cell)| table[cell as usize]).sum();
+            let log_odds: f32 = model.tables.iter().zip(cells).map(|(table, cell)| table[cell.index()]).sum();
             let paid = *unpaid / (1.0 + f64::from((-log_odds).exp()));
-            (*chance, *unpaid) = (*chance + paid, *unpaid - paid);
+            *chance += paid;
+            *unpaid -= paid;
         }
         if unpaid.iter().sum::<f64>() < NEGLIGIBLE {
             break;
         }
     }
-    claim.defer_to_due_date(chances, weeks, from);
 }
 
 impl<'a> Fit<'a> {
-    pub fn new(style: Style, rows: &'a Rows) -> Fit<'a> {
+    pub fn new(tuning: Tuning, rows: &'a Rows) -> Fit<'a> {
         let copies =
             |shrinkage| if shrinkage == Shrinkage::Party { rows.parties.shared_slot as usize + 1 } else { 1 };
         let tables = TABLES.map(|(cells, shrinkage)| vec![0.0; cells as usize * copies(shrinkage)]);
-        Fit { model: Hazard { style, parties: rows.parties.clone(), tables }, rows, odds: Vec::new() }
+        Fit { model: Hazard { tuning, parties: rows.parties.clone(), tables }, rows, odds: Vec::new() }
     }
 
     /// Fits the first `count` rows as of the week `now`, starting from what it has learned of fewer.
     pub fn take(&mut self, count: usize, now: i32) {
-        let (rows, model) = (self.rows, &self.model);
+        let rows = self.rows;
+        let model = &self.model;
         let passes = if self.odds.is_empty() { FIRST_PASSES } else { 1 };
         let log_odds = |row: usize| {
-            model.tables.iter().zip(&rows.cells).map(|(table, cells)| table[cells[row] as usize]).sum::<f32>()
+            model.tables.iter().zip(&rows.cells).map(|(table, cells)| table[cells[row].index()]).sum::<f32>()
         };
         let known = self.odds.len();
         self.odds.extend((known..count).map(|row| log_odds(row).exp()));
 
+        // Weeks are far fewer than rows, so each week's factor is worked out once.
         let oldest = rows.week[..count].iter().map(|week| now - week).max().unwrap_or(0);
-        let fading: Vec<_> = (0..=oldest).map(|age| (-age as f32 / model.style.half_life).exp2()).collect();
-        let faded = rows.weight[..count]
-            .iter()
-            .zip(&rows.week)
-            .map(|(weight, week)| weight * fading[(now - week) as usize]);
-        let weights: Vec<_> = faded.collect();
+        let fading: Vec<_> = (0..=oldest).map(|age| (-age as f32 / model.tuning.half_life).exp2()).collect();
+        let faded = |(weight, week): (&f32, &i32)| {
+            usize::try_from(now - week).map_or(0.0, |age| weight * fading[age])
+        };
+        let weights: Vec<_> = rows.weight[..count].iter().zip(&rows.week).map(faded).collect();
         for _ in 0..passes {
             (0..TABLES.len()).for_each(|table| self.step(table, &weights));
         }
@@ -122,20 +123,22 @@ impl<'a> Fit<'a> {
 
     /// One Newton step for every cell of one table. Odds multiply, so no row needs an exponential.
     fn step(&mut self, table: usize, weights: &[f32]) {
-        let (values, cells) = (&mut self.model.tables[table], &self.rows.cells[table]);
+        let values = &mut self.model.tables[table];
+        let cells = &self.rows.cells[table];
         let ridge = match TABLES[table].1 {
             Shrinkage::Light => 1.0,
-            Shrinkage::Heavy => self.model.style.detail_ridge,
-            Shrinkage::Drift => self.model.style.drift_ridge,
+            Shrinkage::Heavy => self.model.tuning.detail_ridge,
+            Shrinkage::Drift => self.model.tuning.drift_ridge,
             Shrinkage::Shared => 600.0,
-            Shrinkage::Party => self.model.style.party_ridge,
+            Shrinkage::Party => self.model.tuning.party_ridge,
         };
         // The slope and the curvature, and then the factor on the odds.
         let mut sums = vec![[0.0_f32; 2]; values.len()];
         for (((&cell, &odds), &paid), &weight) in
             cells.iter().zip(&self.odds).zip(&self.rows.paid).zip(weights)
         {
-            let (unpaid, sum) = (1.0 / (1.0 + odds), &mut sums[cell as usize]);
+            let unpaid = 1.0 / (1.0 + odds);
+            let sum = &mut sums[cell.index()];
             sum[0] += weight * (paid - 1.0 + unpaid);
             sum[1] += weight * unpaid * (1.0 - unpaid);
         }
@@ -144,6 +147,6 @@ impl<'a> Fit<'a> {
             *value += step;
             sum[0] = if step == 0.0 { 1.0 } else { step.exp() };
         }
-        self.odds.iter_mut().zip(cells).for_each(|(odds, &cell)| *odds *= sums[cell as usize][0]);
+        self.odds.iter_mut().zip(cells).for_each(|(odds, &cell)| *odds *= sums[cell.index()][0]);
     }
 }

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 
 use wco_ledger::{Books, Date, Id, Ledger, Names, PartyId, Side};
 
-use super::record::Piece;
-use super::sample::scatter;
+use super::record::Observation;
+use super::sample::even_fraction;
 
 /// Across a longer gap, the week of a payment is a guess, and a replay would be scored against guesses.
 pub const LONGEST_GAP_DAYS: i32 = 17;
@@ -15,7 +15,7 @@ pub const LONGEST_GAP_DAYS: i32 = 17;
 /// A party, a number and an issue date.
 type Key<'a> = (PartyId, &'a str, Date);
 
-pub(super) fn pieces(books: &Books, ledger: &Ledger, side: Side) -> Vec<Piece> {
+pub(super) fn observations(books: &Books, ledger: &Ledger, side: Side) -> Vec<Observation> {
     let earlier =
         books.earlier.iter().rev().filter_map(|snapshot| Some((snapshot.as_of, snapshot.ledger(side)?)));
     let mut series = vec![(books.as_of, ledger)];
@@ -28,33 +28,36 @@ pub(super) fn pieces(books: &Books, ledger: &Ledger, side: Side) -> Vec<Piece> {
         return Vec::new();
     }
     let mut parties = ledger.parties.clone();
-    let (mut pieces, mut watched, mut before) = (Vec::new(), BTreeMap::<Key, Piece>::new(), books.as_of);
+    let mut observations = Vec::new();
+    let mut watched = BTreeMap::<Key, Observation>::new();
+    let mut before = books.as_of;
     let mut last_seen = BTreeMap::new();
     for &(date, ledger) in series.iter().rev() {
         last_seen.extend(open_in(ledger, side, date, &mut parties).into_keys().map(|key| (key, date)));
     }
     for (date, ledger) in series.into_iter().rev() {
         let mut open = open_in(ledger, side, date, &mut parties);
-        for (key, piece) in watched {
+        for (key, seen) in watched {
             // One that comes back was only missing from that export.
             if last_seen.get(&key) > Some(&date) {
-                open.entry(key).or_insert(piece);
+                open.entry(key).or_insert(seen);
             }
             let still = open.get_mut(&key).map(|now| {
-                now.watched_from = piece.watched_from;
+                now.watched_from = seen.watched_from;
                 now.amount
             });
-            let amount = piece.amount - still.unwrap_or(0.0);
+            let amount = seen.amount - still.unwrap_or(0.0);
             if amount > 0.0 {
                 // Any day in the gap is as likely as another, and one fixed day would look like a payment run.
-                let day = before + 1 + (scatter(pieces.len()) * f64::from(date - before)) as i32;
-                pieces.push(Piece { amount, ended: Some(day), is_paid: true, ..piece });
+                let day = before + 1 + (even_fraction(observations.len()) * f64::from(date - before)) as i32;
+                observations.push(Observation { amount, ended: Some(day), is_paid: true, ..seen });
             }
         }
-        (watched, before) = (open, date);
+        watched = open;
+        before = date;
     }
-    pieces.extend(watched.into_values());
-    pieces
+    observations.extend(watched.into_values());
+    observations
 }
 
 /// Instalments count as one claim, due with the first.
@@ -63,15 +66,16 @@ fn open_in<'a>(
     side: Side,
     date: Date,
     parties: &mut Names<PartyId>,
-) -> BTreeMap<Key<'a>, Piece> {
+) -> BTreeMap<Key<'a>, Observation> {
     let numbers: Vec<_> = ledger.parties.iter().map(|(_, name)| parties.intern(name)).collect();
-    let mut open = BTreeMap::<Key, Piece>::new();
+    let mut open = BTreeMap::<Key, Observation>::new();
     for (_, document) in ledger.open().filter(|(_, document)| document.open.is_positive()) {
         let party = numbers[document.party.index()];
-        let new = Piece { party, watched_from: date + 1, ..Piece::open(ledger, side, document, 0.0) };
-        let piece = open.entry((party, &document.number, document.issued)).or_insert(new);
-        piece.amount += document.open.to_f64();
-        piece.due = piece.due.min(document.due);
+        let new =
+            Observation { party, watched_from: date + 1, ..Observation::open(ledger, side, document, 0.0) };
+        let seen = open.entry((party, &document.number, document.issued)).or_insert(new);
+        seen.amount += document.open.to_f64();
+        seen.due = seen.due.min(document.due);
     }
     open
 }

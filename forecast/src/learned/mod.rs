@@ -1,9 +1,11 @@
 //! Payment times learned from a ledger's own past, if it has one and if they beat the simple methods on it.
 
+mod choice;
 mod days;
 mod features;
 mod hazard;
 mod inferred;
+mod new_suppliers;
 mod parties;
 mod record;
 mod replay;
@@ -13,7 +15,7 @@ mod simple;
 mod unbilled;
 
 use rayon::prelude::*;
-use wco_ledger::{Books, Date, Side};
+use wco_ledger::{Books, Date, PartyId, Side};
 use wco_report::{HistoryLevel, Method, MethodError};
 
 pub(crate) use days::Days;
@@ -23,12 +25,13 @@ pub use record::lacks_history;
 pub(crate) use record::{Claim, LEAST_PAYMENTS, Record};
 pub(crate) use settlements::Settlements;
 pub(crate) use simple::Simple;
-pub(crate) use unbilled::Mix;
 
 use crate::spread::Calibration;
 use crate::{DAYS, WEEKS};
 use features::WEEKS_AHEAD;
 use hazard::Hazard;
+use new_suppliers::{DueDateRule, pay_by_due_date};
+use unbilled::InvoiceSample;
 
 /// The chance that a claim is paid in each of 13 weeks.
 pub(crate) type Chances = [f64; WEEKS];
@@ -36,22 +39,26 @@ pub(crate) type Chances = [f64; WEEKS];
 /// A large ledger is replayed on a sample, and then only the best models are fitted to it all.
 const MOST_REFITTED: usize = 2;
 const LEAST_WEIGHT: f64 = 0.02;
+/// A chance under this is only the error of adding up floats.
+const ROUNDING: f64 = 1e-12;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Learned {
     pub level: HistoryLevel,
     pub payments: usize,
-    /// The best in the replay, whose errors follow.
+    /// Chosen by the replay, whose errors on open documents follow.
     pub method: Method,
     pub errors: Vec<MethodError>,
     pub calibration: Calibration,
     pub days: Days,
-    pub mix: Mix,
+    sample: InvoiceSample,
     side: Side,
+    due_date_rule: DueDateRule,
     recent: Vec<Claim>,
     weeks: Weeks,
-    /// Their weights add up to one.
+    /// Their weights and that of the aging buckets add up to one.
     models: Vec<(f64, Hazard)>,
+    aging_weight: f64,
     simple: Simple,
 }
 
@@ -59,54 +66,101 @@ impl Learned {
     /// None with too little history.
     #[tracing::instrument(skip(books))]
     pub fn of(books: &Books, side: Side) -> Option<Learned> {
-        let record = Record::of(books, side)?.within_experience();
-        let weeks = Weeks::around(books.as_of, &books.settings.calendar);
+        let record = Record::of(books, side)?.capped_at_largest_payment();
+        let weeks = Weeks::around(books, side);
+        let due_date_rule = DueDateRule::of(&record, side);
         let training = sample::for_training(&record, &weeks);
         let replayed = sample::for_replay(&training, &weeks);
-        let replay::Replay { weights, models, method, errors, calibration } =
-            replay::replay(replayed.as_ref().unwrap_or(&training), side, &weeks);
+        let replay::Replay { mut models, aging_weight, method, errors, scales } =
+            replay::replay(replayed.as_ref().unwrap_or(&training), due_date_rule, &weeks);
 
-        let mut kept: Vec<_> =
-            weights.into_iter().zip(models).filter(|(weight, _)| *weight >= LEAST_WEIGHT).collect();
+        let aging_weight = if aging_weight >= LEAST_WEIGHT { aging_weight } else { 0.0 };
+        models.retain(|(weight, _)| *weight >= LEAST_WEIGHT);
         if replayed.is_some() {
-            kept.sort_by(|a, b| b.0.total_cmp(&a.0));
-            kept.truncate(MOST_REFITTED);
+            models.sort_by(|a, b| b.0.total_cmp(&a.0));
+            models.truncate(MOST_REFITTED);
+            let rows = features::Rows::by_party(&training, &weeks);
+            models.par_iter_mut().for_each(|(_, model)| *model = Hazard::fitted(model.tuning, &rows));
         }
-        let total: f64 = kept.iter().map(|(weight, _)| weight).sum();
-        let rows = replayed.is_some().then(|| features::Rows::by_party(&training, &weeks));
-        let refit =
-            |model: Hazard| rows.as_ref().map(|rows| Hazard::fitted(model.style, rows)).unwrap_or(model);
+        let total = aging_weight + models.iter().map(|(weight, _)| weight).sum::<f64>();
+        models.iter_mut().for_each(|(weight, _)| *weight /= total);
         let recent = unbilled::recent(&record, books.as_of);
         Some(Learned {
             level: record.level,
             payments: record.payments(),
             method,
             errors,
-            calibration,
+            calibration: Calibration { scales, sampling: unbilled::sampling(&recent, books.as_of) },
             days: Days::of(&record, books),
-            mix: Mix::of(&recent, unbilled::FORECAST_SAMPLE),
+            sample: InvoiceSample::of(&recent, unbilled::FORECAST_SAMPLE),
             side,
+            due_date_rule,
             recent,
-            models: kept.into_par_iter().map(|(weight, model)| (weight / total, refit(model))).collect(),
+            models,
+            aging_weight: aging_weight / total,
             simple: Simple::at(&training, &weeks, 0),
             weeks,
         })
     }
 
-    /// By the models, whichever method was chosen: a simple one knows nothing of its own doubt.
+    /// By the blend, whichever method was chosen. The bands rest on these, since a method that names one day has
+    /// no variance of its own.
     pub fn modelled(&self, claim: &Claim) -> Chances {
         let mut chances = [0.0; WEEKS];
         self.fill(Method::Learned, claim, &mut chances);
         chances
     }
 
-    fn fill(&self, method: Method, claim: &Claim, chances: &mut [f64]) {
-        if method == Method::Learned {
-            let models = self.models.iter().map(|(weight, model)| (*weight, model));
-            hazard::blend(models, claim, &self.weeks, 0, chances);
-        } else {
-            self.simple.fill(method, claim, &self.weeks, chances);
+    /// As the forecast uses them, given what [`Learned::modelled`] says.
+    pub fn chosen(&self, claim: &Claim, modelled: Chances) -> Chances {
+        let mut chances = if self.method == Method::Learned { modelled } else { self.by(self.method, claim) };
+        if self.is_paid_by_due_date(claim.party, claim.due) {
+            pay_by_due_date(claim, &mut chances, &self.weeks, 0);
         }
+        chances
+    }
+
+    /// By one of the simple methods.
+    pub fn by(&self, method: Method, claim: &Claim) -> Chances {
+        self.simple.chances(method, claim, &self.weeks)
+    }
+
+    fn fill(&self, method: Method, claim: &Claim, chances: &mut [f64]) {
+        if method != Method::Learned {
+            return self.simple.fill(method, claim, &self.weeks, chances);
+        }
+        if self.aging_weight > 0.0 {
+            self.simple.fill(Method::AgingBuckets, claim, &self.weeks, chances);
+            chances.iter_mut().for_each(|chance| *chance *= self.aging_weight);
+        }
+        let models = self.models.iter().map(|(weight, model)| (*weight, model));
+        hazard::blend(models, claim, &self.weeks, 0, chances);
+        claim.defer_to_due_date(chances, &self.weeks, 0);
+    }
+
+    /// Whether this is a new supplier's bill that is assumed to be paid no later than it is due.
+    pub fn is_paid_by_due_date(&self, party: Option<PartyId>, due: Date) -> bool {
+        self.due_date_rule.applies(due, self.weeks.eve(0))
+            && party.and_then(|party| self.days.habit(party)).is_none()
+    }
+
+    /// How likely each day of a week is, given payment in that week. They add up to one, or to nothing if no
+    /// possible day is open.
+    pub fn day_shares(&self, claim: &Claim, week: usize) -> [f64; 7] {
+        if self.is_paid_by_due_date(claim.party, claim.due) {
+            let due = self.weeks.business_day(claim.due);
+            if self.weeks.of(due) == week as i32 {
+                return std::array::from_fn(|day| {
+                    f64::from(self.weeks.eve(week as i32) + 1 + day as i32 == due)
+                });
+            }
+        }
+        self.days.shares(claim, week)
+    }
+
+    /// The day for the part of a bill that is not expected within so many weeks.
+    pub fn day_after(&self, weeks: usize, bill: &Claim) -> Date {
+        self.weeks.payment_day((self.weeks.eve(weeks as i32) + 1).max(bill.due).max(bill.issued))
     }
 
     /// The claims that future business is expected to resemble: those of the last 26 weeks, capped at the
@@ -127,6 +181,9 @@ impl Learned {
         let count = usize::try_from(last_week + 1).unwrap_or(0).min(WEEKS_AHEAD);
         let mut chances = [0.0; WEEKS_AHEAD];
         self.fill(self.method, claim, &mut chances[..count]);
+        if self.is_paid_by_due_date(claim.party, claim.due) {
+            pay_by_due_date(claim, &mut chances[..count], &self.weeks, 0);
+        }
 
         let mut days = Vec::with_capacity(5 * WEEKS);
         // A week with no business day left passes its chance on to the next.
@@ -135,7 +192,7 @@ impl Learned {
             waiting += chance;
             if waiting > 0.0 {
                 let before = days.len();
-                let shares = self.days.shares(claim, week).into_iter().zip(1..);
+                let shares = self.day_shares(claim, week).into_iter().zip(1..);
                 let possible = shares.filter(|&(share, _)| share > 0.0);
                 days.extend(
                     possible.map(|(share, day)| (self.weeks.eve(week as i32) + day, waiting * share)),
@@ -146,38 +203,24 @@ impl Learned {
             }
         }
         let rest = 1.0 - days.iter().map(|(_, chance)| chance).sum::<f64>();
-        if self.side == Side::Payable && rest > 0.0 {
-            let end = (self.weeks.eve(count as i32) + 1).max(claim.due).max(claim.issued);
-            days.push((self.weeks.business_day(end), rest));
+        if self.side == Side::Payable && rest > ROUNDING {
+            days.push((self.day_after(count, claim), rest));
         }
         days
-    }
-
-    /// By the chosen method, given what [`Learned::modelled`] says.
-    pub fn chosen(&self, claim: &Claim, modelled: Chances) -> Chances {
-        if self.method == Method::Learned { modelled } else { self.by(self.method, claim) }
-    }
-
-    /// By one of the simple methods.
-    pub fn by(&self, method: Method, claim: &Claim) -> Chances {
-        self.simple.chances(method, claim, &self.weeks)
     }
 
     /// What is paid on each day of the amounts that are invoiced on each; none without recent invoices to go by.
     pub fn unbilled(&self, invoiced: &[f64; DAYS]) -> Option<[f64; DAYS]> {
         let weekly = std::array::from_fn(|week| invoiced[7 * week..7 * week + 7].iter().sum());
         let paid =
-            || self.mix.paid(&weekly, &self.weeks, 0, |claim| self.chosen(claim, self.modelled(claim)));
-        (!self.mix.is_empty()).then(|| self.days.spread(&paid()))
-    }
-
-    /// The week in which a bill is paid, counted from 0; none if that is past the horizon.
-    pub fn week_of_bill(&self, bill: &Claim, chances: &Chances) -> Option<usize> {
-        bill.median_week(chances, &self.weeks, 0)
+            || self.sample.paid(&weekly, &self.weeks, 0, |claim| self.chosen(claim, self.modelled(claim)));
+        (!self.sample.is_empty()).then(|| self.days.spread(&paid()))
     }
 
     /// The day that a simple method names, where it names one.
     pub fn fixed_day(&self, claim: &Claim) -> Option<Date> {
-        self.simple.day(self.method, claim)
+        let day = self.simple.day(self.method, claim)?;
+        let is_capped = self.is_paid_by_due_date(claim.party, claim.due);
+        Some(if is_capped { day.min(claim.due) } else { day })
     }
 }

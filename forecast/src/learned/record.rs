@@ -27,7 +27,7 @@ pub(crate) struct Claim {
 /// One amount of a ledger's history, and how it ended. It repeats the fields of a [`Claim`], since holding one
 /// would make a large ledger's record a fifth larger.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Piece {
+pub(crate) struct Observation {
     pub party: PartyId,
     pub issued: Date,
     pub due: Date,
@@ -45,7 +45,7 @@ pub(crate) struct Piece {
 pub(crate) struct Record {
     pub level: HistoryLevel,
     /// In the order of their parties.
-    pub pieces: Vec<Piece>,
+    pub observations: Vec<Observation>,
     /// Of the first payment. Before it an export may hold only what never was paid.
     pub first_day: Date,
     pub last_day: Date,
@@ -70,18 +70,24 @@ impl Record {
     /// The ledger's own history, else what earlier books imply; none if both are too thin.
     pub fn of(books: &Books, side: Side) -> Option<Record> {
         let ledger = books.ledger(side)?;
-        let implied =
-            || Record::checked(HistoryLevel::Inferred, inferred::pieces(books, ledger, side), books.as_of);
+        let implied = || {
+            Record::checked(HistoryLevel::Inferred, inferred::observations(books, ledger, side), books.as_of)
+        };
         Record::stated(ledger, side, books.as_of).or_else(implied)
     }
 
     fn stated(ledger: &Ledger, side: Side, as_of: Date) -> Option<Record> {
-        let (settlements, mut pieces, mut undated) =
-            (Settlements::of(ledger), Vec::with_capacity(ledger.documents.len()), 0);
+        let settlements = Settlements::of(ledger);
+        let mut observations = Vec::with_capacity(ledger.documents.len());
+        let mut undated = 0;
         for (at, document) in ledger.documents.iter().enumerate().filter(|(_, it)| it.amount.is_positive()) {
             let mut add = |amount, ended: Option<Date>, is_paid| {
                 let ended = ended.map(|day| day.max(document.issued));
-                pieces.push(Piece { ended, is_paid, ..Piece::open(ledger, side, document, amount) });
+                observations.push(Observation {
+                    ended,
+                    is_paid,
+                    ..Observation::open(ledger, side, document, amount)
+                });
             };
             settlements.each(DocumentId::at(at), |settled| match settled.date {
                 Some(date) => add(settled.amount.to_f64(), Some(date), settled.is_cash),
@@ -92,50 +98,50 @@ impl Record {
                 add(document.open.to_f64(), None, false);
             }
         }
-        let dated = pieces.iter().filter(|piece| piece.is_paid).count() as f64;
+        let dated = observations.iter().filter(|seen| seen.is_paid).count() as f64;
         let is_fair = f64::from(undated) <= MOST_UNDATED_SHARE * (f64::from(undated) + dated);
-        Record::checked(HistoryLevel::History, pieces, as_of).filter(|_| is_fair)
+        Record::checked(HistoryLevel::History, observations, as_of).filter(|_| is_fair)
     }
 
-    fn checked(level: HistoryLevel, mut pieces: Vec<Piece>, as_of: Date) -> Option<Record> {
-        let first_day = pieces.iter().filter_map(Piece::paid_on).min()?;
-        pieces.sort_by_key(|piece| piece.party);
-        let record = Record { level, pieces, first_day, last_day: as_of };
+    fn checked(level: HistoryLevel, mut observations: Vec<Observation>, as_of: Date) -> Option<Record> {
+        let first_day = observations.iter().filter_map(Observation::paid_on).min()?;
+        observations.sort_by_key(|seen| seen.party);
+        let record = Record { level, observations, first_day, last_day: as_of };
         (record.payments() >= LEAST_PAYMENTS && as_of - first_day >= LEAST_DAYS).then_some(record)
     }
 
     /// Those recent enough to learn from.
     pub fn payments(&self) -> usize {
-        self.pieces
+        self.observations
             .iter()
-            .filter_map(Piece::paid_on)
+            .filter_map(Observation::paid_on)
             .filter(|&day| self.last_day - day < 7 * WEEKS_OF_HISTORY)
             .count()
     }
 
-    pub fn by_party(&self) -> impl Iterator<Item = &[Piece]> {
-        self.pieces.chunk_by(|a, b| a.party == b.party)
+    pub fn by_party(&self) -> impl Iterator<Item = &[Observation]> {
+        self.observations.chunk_by(|a, b| a.party == b.party)
     }
 
     /// An open amount counts for no more than the largest that was ever paid. Otherwise one large, stale
     /// invoice, missed in every replayed week, would choose the method for all the rest.
-    pub fn within_experience(mut self) -> Record {
+    pub fn capped_at_largest_payment(mut self) -> Record {
         let largest =
-            self.pieces.iter().filter(|piece| piece.is_paid).map(|piece| piece.amount).fold(0.0, f64::max);
-        self.pieces.iter_mut().for_each(|piece| piece.amount = piece.amount.min(largest));
+            self.observations.iter().filter(|seen| seen.is_paid).map(|seen| seen.amount).fold(0.0, f64::max);
+        self.observations.iter_mut().for_each(|seen| seen.amount = seen.amount.min(largest));
         self
     }
 
     /// One more than the highest party's number.
     pub fn parties(&self) -> usize {
-        self.pieces.last().map_or(0, |piece| piece.party.index() + 1)
+        self.observations.last().map_or(0, |seen| seen.party.index() + 1)
     }
 }
 
-impl Piece {
-    pub(super) fn open(ledger: &Ledger, side: Side, document: &Document, amount: f64) -> Piece {
+impl Observation {
+    pub(super) fn open(ledger: &Ledger, side: Side, document: &Document, amount: f64) -> Observation {
         let Claim { issued, due, has_offer, .. } = Claim::of(ledger, side, document, amount);
-        Piece {
+        Observation {
             party: document.party,
             issued,
             due,
@@ -148,7 +154,7 @@ impl Piece {
     }
 
     pub fn claim(&self) -> Claim {
-        let Piece { party, issued, due, amount, has_offer, .. } = *self;
+        let Observation { party, issued, due, amount, has_offer, .. } = *self;
         Claim { party: Some(party), issued, due, amount, has_offer }
     }
 
@@ -173,6 +179,10 @@ impl Claim {
         self.due - self.issued
     }
 
+    pub fn earliest_payment(&self) -> Date {
+        if self.has_offer { self.due.max(self.issued) } else { self.issued }
+    }
+
     /// Paying early is how a discount is taken, and the base forecast takes none, so such a bill waits
     /// until it is due. `chances` start at the week `from`.
     pub(super) fn defer_to_due_date(&self, chances: &mut [f64], weeks: &Weeks, from: i32) {
@@ -181,16 +191,5 @@ impl Claim {
             let early: f64 = chances.iter_mut().take(due).map(std::mem::take).sum();
             chances.iter_mut().skip(due).take(1).for_each(|chance| *chance += early);
         }
-    }
-
-    /// A bill is paid whole, in the week by which that is as likely as not. An overdue one is still
-    /// owed however long such bills have lain, so without such a week it is paid at once.
-    pub(super) fn median_week(&self, chances: &[f64], weeks: &Weeks, from: i32) -> Option<usize> {
-        let mut so_far = 0.0;
-        let median = chances.iter().position(|chance| {
-            so_far += chance;
-            so_far >= 0.5
-        });
-        median.or((weeks.of(self.due) < from).then_some(0))
     }
 }

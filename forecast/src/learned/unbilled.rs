@@ -4,8 +4,9 @@ use wco_ledger::Date;
 
 use super::record::Record;
 use super::{Chances, Claim, Weeks};
-use crate::WEEKS;
 use crate::history::one_off_ceiling;
+use crate::spread::Sampling;
+use crate::{DAYS, WEEKS};
 
 pub(super) const FORECAST_SAMPLE: usize = 600;
 pub(super) const REPLAY_SAMPLE: usize = 60;
@@ -15,19 +16,17 @@ const SAME_TERMS_DAYS: i32 = 3;
 
 /// Recent invoices, drawn by amount, so that each stands for the same share of the business.
 #[derive(Clone, Debug)]
-pub(crate) struct Mix {
+pub(crate) struct InvoiceSample {
     claims: Vec<Claim>,
-    /// The size of the invoice that a typical unit of money is on. Larger ones make a week lumpier.
-    pub lump: f64,
 }
 
 /// The last 26 weeks' claims as they would be issued again, in the order of their parties.
 pub(super) fn recent(record: &Record, today: Date) -> Vec<Claim> {
     let mut recent = Vec::new();
-    for pieces in record.by_party() {
+    for observations in record.by_party() {
         let first = recent.len();
-        let own = pieces.iter().filter(|piece| (0..RECENT_DAYS).contains(&(today - piece.issued)));
-        recent.extend(own.map(|piece| piece.claim()));
+        let own = observations.iter().filter(|seen| (0..RECENT_DAYS).contains(&(today - seen.issued)));
+        recent.extend(own.map(|seen| seen.claim()));
         move_to_new_terms(&mut recent[first..]);
     }
     let ceiling = one_off_ceiling(recent.iter().map(|claim| claim.amount));
@@ -36,15 +35,24 @@ pub(super) fn recent(record: &Record, today: Date) -> Vec<Claim> {
     recent
 }
 
-impl Mix {
-    pub(super) fn of(recent: &[Claim], size: usize) -> Mix {
+/// How much future business varies by chance, if it comes in invoices like the `recent` ones.
+pub(super) fn sampling(recent: &[Claim], today: Date) -> Sampling {
+    let total: f64 = recent.iter().map(|claim| claim.amount).sum();
+    let size = recent.iter().map(|claim| claim.amount * claim.amount / total).sum();
+    let in_run_rate = recent.iter().filter(|claim| today - claim.issued < DAYS as i32);
+    Sampling::new(size, in_run_rate.map(|claim| claim.amount).fold(0.0, |sum, amount| sum + amount))
+}
+
+impl InvoiceSample {
+    pub(super) fn of(recent: &[Claim], size: usize) -> InvoiceSample {
         let total: f64 = recent.iter().map(|claim| claim.amount).sum();
-        let (mut claims, mut so_far) = (Vec::new(), 0.0);
+        let mut claims = Vec::new();
+        let mut so_far = 0.0;
         for claim in recent {
             so_far += claim.amount;
             claims.resize(((so_far / total * size as f64).round() as usize).max(claims.len()), *claim);
         }
-        Mix { claims, lump: recent.iter().map(|claim| claim.amount * claim.amount / total).sum() }
+        InvoiceSample { claims }
     }
 
     pub fn is_empty(&self) -> bool {

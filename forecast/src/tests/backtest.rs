@@ -3,9 +3,9 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use wco_ledger::{Books, Line, Side};
-use wco_report::{HistoryLevel, LedgerBacktest, Method};
+use wco_report::{HistoryLevel, LedgerBacktest, Measure, Method};
 
-use super::learned::aging_reports;
+use super::learned::{aging_reports, bills, lumpy};
 use super::trade::{self, Row, TODAY, day};
 use super::{books, engine};
 use crate::backtest;
@@ -73,4 +73,19 @@ fn aging_reports_are_backtested_on_their_own_dates_or_the_lack_is_named() {
     assert_eq!(inferred.forecasts.last().unwrap().made_on, day(TODAY) - 7);
     assert!(error(&inferred, Method::Forecast) < error(&inferred, Method::DueDate));
     assert_eq!(backtest(&aging_reports(3, 7), Side::Receivable).unwrap_err().code, "no_receivables_backtest");
+}
+
+#[test]
+fn on_lumpy_bills_the_forecast_matches_aging_buckets_and_its_band_holds_eight_weeks_in_ten() {
+    let backtests = [1, 2, 3]
+        .map(|seed| backtest(&books("", &[("payables", &bills(&lumpy(seed)))]), Side::Payable).unwrap());
+    for it in &backtests {
+        // Every supplier is paid alike, so aging buckets are as good as a method can be.
+        assert!(error(it, Method::Forecast) < 1.04 * error(it, Method::AgingBuckets), "{:?}", it.open);
+    }
+    for measure in [Measure::Open, Measure::All, Measure::AllToDate] {
+        let shares = backtests.iter().flat_map(|it| &it.coverage).filter(|it| it.of == measure);
+        let held = shares.map(|it| it.share.unwrap()).sum::<f64>() / 3.0;
+        assert!((0.72..0.88).contains(&held), "{measure:?}: {held}");
+    }
 }

@@ -2,16 +2,35 @@
 
 use std::sync::Arc;
 
-use wco_ledger::{Books, Line, Money, Side, Snapshot};
+use jiff::civil::Weekday;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use wco_ledger::{Books, Date, Line, Money, Side, Snapshot};
 use wco_report::{ExpectedDocument, HistoryLevel, Method, PaymentTiming};
 
 use super::trade::{self, Row, TODAY, day};
 use super::{books, engine, engine_of};
-use crate::Engine;
 use crate::learned::{Claim, Learned};
+use crate::{Engine, Flow};
 
 pub fn history(rows: &[Row]) -> String {
     trade::ledger(rows, day(TODAY), true)
+}
+
+pub fn bills(rows: &[Row]) -> String {
+    history(rows).replace("customer", "supplier")
+}
+
+/// Two bills a day for two years, from 100 to 100,000, each paid after 5 to 60 days.
+pub fn lumpy(seed: u64) -> Vec<Row> {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let bill = |issued: Date| Row {
+        party: ["A", "B", "C", "D", "E", "F"][random.random_range(0..6)],
+        issued,
+        amount: 10_f64.powf(random.random_range(2.0..5.0)) as u32,
+        paid_on: issued + random.random_range(5..=60),
+    };
+    (day(TODAY) - 730).through(day(TODAY)).flat_map(|issued| [issued; 2]).map(bill).collect()
 }
 
 pub fn timing(engine: &Engine) -> PaymentTiming {
@@ -60,19 +79,94 @@ fn each_invoice_is_expected_when_its_customer_pays() {
     assert!(expected(&engine, "N").why.contains("timed like the rest"));
 }
 
+/// Every other bill is paid when due, and the rest four weeks later.
+fn two_minded_bills() -> String {
+    let prompt = trade::habits().into_iter().filter(|row| row.party == "Prompt");
+    let rows =
+        prompt.zip([0, 28].into_iter().cycle()).map(|(row, late)| Row { paid_on: row.paid_on + late, ..row });
+    bills(&rows.collect::<Vec<_>>())
+}
+
+/// The payments on the bill that was added last.
+fn last_bill(engine: &Engine) -> &[Flow] {
+    &engine.outlook(Side::Payable).open.last().unwrap().flows
+}
+
+fn paid_between(flows: &[Flow], first: &str, last: &str) -> f64 {
+    flows
+        .iter()
+        .filter(|flow| (day(first)..=day(last)).contains(&flow.date))
+        .map(|flow| -flow.amount.to_f64())
+        .sum()
+}
+
 #[test]
-fn our_own_bills_are_paid_whole_as_we_have_paid_them() {
-    let bills =
-        history(&trade::habits()).replace("customer", "supplier") + "X,Slow,2026-03-24,2026-04-23,1000,,,\n";
-    let engine = engine("", &[("payables", &bills)]);
-    let bill = expected(&engine, "X");
-    assert_eq!((bill.expected_on, bill.in_forecast), (Some(day("2026-05-13")), bill.open));
-    assert_eq!(-engine.line(Line::OpenPayables).total(), engine.outlook(Side::Payable).balance());
+fn a_bill_is_expected_on_the_day_that_its_supplier_is_always_paid() {
+    let engine =
+        engine("", &[("payables", &(bills(&trade::habits()) + "X,Slow,2026-03-24,2026-04-23,1000,,,\n"))]);
+    assert_eq!(expected(&engine, "X").expected_on, Some(day("2026-05-13")));
+    assert!(paid_between(last_bill(&engine), "2026-05-06", "2026-05-20") > 950.0);
+}
+
+#[test]
+fn a_bill_is_spread_as_such_bills_have_been_paid_and_its_flows_add_up_to_it() {
+    let with = |settings, bill| engine(settings, &[("payables", &(two_minded_bills() + bill))]);
+    let soon = with("", "X,Prompt,2026-03-24,2026-04-23,1000,,,\n");
+    for (first, last) in [("2026-04-22", "2026-04-28"), ("2026-05-20", "2026-05-26")] {
+        let paid = paid_between(last_bill(&soon), first, last);
+        assert!((paid - 500.0).abs() < 100.0, "{first}: {paid}");
+    }
+    // Its later half falls after 30 June.
+    let late = with("", "X,Prompt,2026-03-24,2026-06-18,1000,,,\n");
+    let rest = last_bill(&late).last().unwrap();
+    assert!(rest.date == day("2026-07-01") && (rest.amount.to_f64() + 500.0).abs() < 100.0, "{rest:?}");
+
+    let in_runs = with("payment_runs = ['thursday']", "X,Prompt,2026-03-24,2026-06-18,1000,,,\n");
+    for bill in [&soon, &late, &in_runs].iter().flat_map(|engine| &engine.outlook(Side::Payable).open) {
+        assert_eq!(bill.flows.iter().map(|flow| flow.amount).sum::<Money>(), -bill.owed);
+        assert!(bill.flows.is_sorted_by(|a, b| a.date < b.date));
+    }
+    let mut flows = in_runs.outlook(Side::Payable).open.iter().flat_map(|bill| &bill.flows);
+    assert!(flows.all(|flow| flow.date.weekday() == Weekday::Thursday));
+}
+
+#[test]
+fn a_new_supplier_is_paid_by_its_due_date_until_the_ledger_shows_that_new_ones_wait() {
+    let waited = |n: i32| {
+        let issued = day(TODAY) - 170 + 3 * n;
+        format!("N{n},New {n},{issued},{},1000,{},,\n", issued + 30, issued + 58)
+    };
+    let ledger = two_minded_bills() + &(0..30).map(waited).collect::<String>();
+    let shown = engine("", &[("payables", &(ledger + "X,Newcomer,2026-03-24,2026-04-23,1000,,,\n"))]);
+    assert!(paid_between(last_bill(&shown), "2026-05-20", "2026-05-26") > 600.0);
+
+    let engine =
+        engine("", &[("payables", &(two_minded_bills() + "X,Newcomer,2026-03-24,2026-04-23,1000,,,\n"))]);
+    assert!((paid_between(last_bill(&engine), "2026-04-01", "2026-04-23") - 1000.0).abs() < 1e-6);
+    assert!(expected(&engine, "X").why.contains("the supplier is new"));
+}
+
+#[test]
+fn the_band_on_lumpy_bills_is_skewed_and_the_chance_under_the_minimum_agrees_with_it() {
+    let ledger = bills(&lumpy(1));
+    let with = |minimum: Money| {
+        let tables = [("payables", ledger.as_str()), ("accounts", "account,balance\nMain,9000000")];
+        engine(&format!("minimum_cash = {}", minimum.decimal()), &tables)
+    };
+    let engine = with(Money::ZERO);
+    let week = engine.forecast().weeks.remove(3);
+    let [p10, closing, p90] =
+        [week.bands.closing_cash.p10, week.closing_cash, week.bands.closing_cash.p90].map(Option::unwrap);
+    assert!((closing - p10).to_f64() > 1.05 * (p90 - closing).to_f64(), "{week:?}");
+    assert_eq!(engine.distance_to_p10()[27], closing - p10);
+    // Cash only falls, so a week's close is its lowest.
+    let chances = [p10, closing, p90].map(|minimum| with(minimum).forecast().weeks[3].chance_under_minimum);
+    assert_eq!(chances, [0.1, 0.5, 0.9].map(Some));
 }
 
 #[test]
 fn a_bill_still_to_be_issued_is_paid_in_full_and_as_late_as_its_supplier_always_is() {
-    let books = books("", &[("payables", &history(&trade::habits()).replace("customer", "supplier"))]);
+    let books = books("", &[("payables", &bills(&trade::habits()))]);
     let learned = Learned::of(&books, Side::Payable).unwrap();
     let party = books.payables.as_ref().unwrap().parties.find("Slow");
     for (issued, terms, has_offer) in

@@ -154,3 +154,23 @@ fn where_all_is_paid_the_next_day_so_are_later_sales() {
     let first = engine.line(Line::FutureSales).weekly_sizes()[0];
     assert!((first / 12_000.0 - 1.0).abs() < 0.1, "{first}");
 }
+
+#[test]
+fn a_season_that_the_forecast_foresees_does_not_widen_its_band() {
+    // Four years of an invoice a day, which is five times as large in December and January.
+    let invoice = |issued: Date| Row {
+        party: "Prompt",
+        issued,
+        amount: if [12, 1].contains(&issued.month().number()) { 5000 } else { 1000 },
+        paid_on: issued + 7,
+    };
+    let rows: Vec<_> = (day(TODAY) - 4 * 365).through(day(TODAY)).map(invoice).collect();
+    let engine = engine("", &[("receivables", &history(&rows)), ("accounts", "account,balance\nMain,0")]);
+    let last = engine.forecast().weeks.remove(12);
+    let width = (last.bands.closing_cash.p90.unwrap() - last.bands.closing_cash.p10.unwrap()).to_f64();
+    // A flat run rate would have missed the last two quarters by over 200,000 each.
+    assert!(
+        (last.closing_cash.unwrap().to_f64() / 91_000.0 - 1.0).abs() < 0.05 && width < 20_000.0,
+        "{last:?}"
+    );
+}
