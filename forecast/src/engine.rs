@@ -6,6 +6,7 @@ use enum_map::{EnumMap, enum_map};
 use wco_ledger::{Action, Books, DocumentId, Edit, Finding, FindingCode, Line, Money, Side};
 
 use crate::projection::Projection;
+use crate::spread::Spread;
 use crate::{Daily, Expected, Horizon, Outlook, Plan, Price, RunRate, YEAR_DAYS, bands, facility, tax};
 
 #[derive(Debug)]
@@ -15,6 +16,8 @@ pub struct Engine {
     pub run_rate: RunRate,
     pub(crate) projection: Projection,
     before_scenario: Projection,
+    /// A scenario does not change them.
+    pub(crate) spreads: EnumMap<Side, Spread>,
     lines: EnumMap<Line, Daily>,
 }
 
@@ -45,6 +48,7 @@ impl Engine {
             horizon: projection.inputs.horizon.clone(),
             run_rate: projection.inputs.run_rate,
             lines: projection.lines(),
+            spreads: enum_map! { side => projection.inputs.outlooks[side].spread_with(&before_scenario.trade[side].documents, &books) },
             books,
             projection,
             before_scenario,

@@ -4,7 +4,7 @@ use wco_ledger::{Books, Bucket, Currency, Date, Document, DocumentId, Id, Ledger
 
 use crate::learned::{Chances, Claim, Learned};
 use crate::placing::Placer;
-use crate::spread::{OpenVariance, Variances};
+use crate::spread::{OpenAmount, OpenCash};
 use crate::timing::{Lag, Timing};
 use crate::{Flow, Horizon, Profile, WEEKS};
 
@@ -94,17 +94,17 @@ impl<'a> Forecaster<'a> {
     }
 
     /// In the order of the documents' ids, with the variances of their sum.
-    pub fn expect(&mut self, ledger: &Ledger) -> (Vec<Expected>, Variances) {
+    pub fn expect(&mut self, ledger: &Ledger) -> (Vec<Expected>, OpenCash) {
         let mut owed = net_of_credits(ledger, self.horizon.as_of);
         owed.sort_by_cached_key(|&(id, _)| ledger.document(id).party);
-        let mut variance = OpenVariance::default();
+        let mut variance = OpenCash::default();
         let expect = |(id, owed): (DocumentId, Money)| {
             let (basis, flows) = self.document(ledger, ledger.document(id), owed, &mut variance);
             Expected { document: id, owed, basis, is_changed: false, flows }
         };
         let mut open: Vec<_> = owed.into_iter().map(expect).collect();
         open.sort_unstable_by_key(|expected| expected.document);
-        (open, variance.total())
+        (open, variance)
     }
 
     fn document(
@@ -112,7 +112,7 @@ impl<'a> Forecaster<'a> {
         ledger: &Ledger,
         document: &Document,
         owed: Money,
-        variance: &mut OpenVariance,
+        variance: &mut OpenCash,
     ) -> (Basis, Vec<Flow>) {
         let (claim, is_spoken_for) =
             (Claim::of(ledger, self.side, document, owed.to_f64()), self.is_spoken_for(document));
@@ -126,11 +126,11 @@ impl<'a> Forecaster<'a> {
                     Side::Receivable => self.receipts(document, owed),
                     Side::Payable => self.payment(ledger, document, owed),
                 };
-                let chances = self.chances(&flows, claim.amount);
+                let chances = chances(&flows, claim.amount, self.horizon);
                 (basis, flows, chances)
             }
         };
-        variance.add(claim.party, claim.amount, &chances);
+        variance.add(OpenAmount { party: claim.party, amount: claim.amount, chances });
         (basis, flows)
     }
 
@@ -142,14 +142,6 @@ impl<'a> Forecaster<'a> {
             }
             Side::Payable => document.hold,
         }
-    }
-
-    fn chances(&self, flows: &[Flow], owed: f64) -> Chances {
-        let mut chances = [0.0; WEEKS];
-        for (day, flow) in flows.iter().filter_map(|flow| Some((self.horizon.day(flow.date)?, flow))) {
-            chances[day / 7] += flow.amount.abs().to_f64() / owed;
-        }
-        chances
     }
 
     fn receipts(&self, invoice: &Document, owed: Money) -> (Basis, Vec<Flow>) {
@@ -198,6 +190,15 @@ impl<'a> Forecaster<'a> {
         };
         (basis, vec![Flow { date: self.horizon.settle(date), amount: -owed }])
     }
+}
+
+/// The share of `owed` that these flows bring in each week.
+pub(crate) fn chances(flows: &[Flow], owed: f64, horizon: &Horizon) -> Chances {
+    let mut chances = [0.0; WEEKS];
+    for (day, flow) in flows.iter().filter_map(|flow| Some((horizon.day(flow.date)?, flow))) {
+        chances[day / 7] += flow.amount.abs().to_f64() / owed;
+    }
+    chances
 }
 
 /// A disputed invoice is collected as slowly as one that is 61 to 90 days overdue, or as its own age says.

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use wco_ledger::{Books, Id, Money, PartyId, Side};
 
 use crate::future::{Business, Estimate};
-use crate::learned::Learned;
-use crate::open::Forecaster;
-use crate::projection::{Orders, Series};
-use crate::spread::{Calibration, Spread, Variances};
+use crate::learned::{Claim, Learned};
+use crate::open::{Forecaster, chances};
+use crate::projection::{Documents, Orders, Series};
+use crate::spread::{OpenAmount, OpenCash, Spread};
 use crate::timing::Timing;
 use crate::volume::Volume;
-use crate::{DAYS, Expected, Horizon, Profile, Stream, WEEKS, YEAR_DAYS, profile};
+use crate::{Basis, DAYS, Expected, Horizon, Profile, Stream, WEEKS, YEAR_DAYS, profile};
 
 #[derive(Debug)]
 pub struct Outlook {
@@ -69,11 +69,7 @@ impl Outlook {
             timing,
         };
 
-        let learned = outlook.learned.as_ref();
-        let later =
-            Variances::of_unbilled(&outlook.later_by_week(books), learned.map(|learned| learned.mix.lump));
-        outlook.spread =
-            learned.map_or(&Calibration::NONE, |it| &it.calibration).spread(&open_variances, &later);
+        outlook.spread = outlook.spread_of(&open_variances, books);
         outlook
     }
 
@@ -105,6 +101,34 @@ impl Outlook {
     /// The mean days from one of this stream's invoices to its cash.
     pub fn days_to_pay(&self, stream: &Stream) -> f64 {
         self.business.days_to_pay(stream)
+    }
+
+    /// The margins of error once overrides have replaced some documents' flows.
+    pub(crate) fn spread_with(&self, documents: &Documents, books: &Books) -> Spread {
+        let Some(ledger) = books.ledger(self.side).filter(|_| documents.are_edited()) else {
+            return self.spread.clone();
+        };
+        let mut open: Vec<_> =
+            documents.all().map(|expected| (ledger.document(expected.document), expected)).collect();
+        open.sort_by_key(|(document, _)| document.party);
+        let mut cash = OpenCash::default();
+        for (document, expected) in open {
+            let claim = Claim::of(ledger, self.side, document, expected.owed.to_f64());
+            let chances = match self.learned.as_ref().filter(|_| expected.basis == Basis::History) {
+                Some(learned) => learned.modelled(&claim),
+                None => chances(&expected.flows, claim.amount, &self.horizon),
+            };
+            cash.add(OpenAmount { party: claim.party, amount: claim.amount, chances });
+        }
+        self.spread_of(&cash, books)
+    }
+
+    fn spread_of(&self, open: &OpenCash, books: &Books) -> Spread {
+        Spread::of(
+            open,
+            &self.later_by_week(books),
+            self.learned.as_ref().map(|learned| &learned.calibration),
+        )
     }
 
     /// Net of credits.

@@ -37,6 +37,10 @@ impl Documents {
         })
     }
 
+    pub fn are_edited(&self) -> bool {
+        !self.edited.is_empty()
+    }
+
     fn as_edited(&self, id: DocumentId) -> Option<&Expected> {
         self.edited.iter().rev().find_map(|layer| layer.get(&id))
     }
