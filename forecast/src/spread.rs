@@ -235,7 +235,8 @@ impl Scales {
                 to_date.push(Score { week, value: it.all.to_date[week].score_of(so_far) });
             }
         }
-        // A new error is under the kth smallest of n earlier ones with a chance of k ÷ (n + 1), not k ÷ n.
+        // A new error is under the kth smallest of n earlier ones with a chance of k ÷ (n + 1), not k ÷ n. The
+        // weeks of one forecast share its error in the level of business, so n counts forecasts.
         let share = (COVERAGE * (1.0 + 1.0 / forecasts.len() as f64)).min(1.0);
         let by_span = |scores: &[Score]| {
             let mut factors = [1.0; WEEKS];
@@ -246,7 +247,8 @@ impl Scales {
             factors
         };
         Scales {
-            open: factor(open.iter(), share),
+            // Weeks of open documents are pooled and err almost independently, so they need no such allowance.
+            open: factor(open.iter(), COVERAGE),
             weekly: by_span(&weekly),
             to_date: by_span(&to_date),
             persistence: persistence(&to_date),
