@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use enum_map::enum_map;
 use wco_ledger::{Bucket, CollectionCurve, Date, Line, Money, Side};
-use wco_report::{Cause, CollectionOdds, Footings, Forecast, RiskWeek, Week};
+use wco_report::{Cause, CollectionOdds, CashBySource, Forecast, RiskWeek, Week};
 
 use crate::{DAYS, Engine, bands};
 
@@ -25,7 +25,7 @@ impl Engine {
             let lowest_cash = daily_cash.iter().copied().skip(week * 7).take(7).min();
             let [receipts, payments] = Side::BOTH.map(|side| {
                 let estimate = estimates[side][week];
-                Footings {
+                CashBySource {
                     invoices: lines[&Line::open(side)],
                     orders: lines[&Line::future(side)] - estimate,
                     estimate,

@@ -27,7 +27,8 @@ pub struct CaseEntry {
     /// The key, with any tuning.
     pub lever: String,
     pub author: Author,
-    pub footing: Footing,
+    #[serde(rename = "footing")]
+    pub exposure: Exposure,
     pub exhibit: Exhibit,
     pub score: Option<Score>,
 }
@@ -44,9 +45,9 @@ pub struct Exhibit {
     pub risks: Vec<String>,
 }
 
-/// What tells one week's form of a lever from another's.
+/// What a lever concerned in one week, so that a later week can tell whether it has changed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Footing {
+pub struct Exposure {
     /// The money that it concerns, which does not depend on its place in the roadmap.
     pub stake: Money,
     /// The part of that which this form of it covers.

@@ -41,9 +41,9 @@ pub struct Week {
     /// That the week's lowest close is under the minimum, from 0 to 1.
     pub chance_under_minimum: Option<f64>,
     pub bands: Bands,
-    pub receipts: Footings,
+    pub receipts: CashBySource,
     /// To suppliers.
-    pub payments: Footings,
+    pub payments: CashBySource,
 }
 
 impl Week {
@@ -55,7 +55,7 @@ impl Week {
 
 /// How much of a week's cash rests on what. Signed, as the lines are.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Footings {
+pub struct CashBySource {
     pub invoices: Money,
     pub orders: Money,
     pub estimate: Money,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 use wco_ledger::Date;
 
-use crate::{Agent, Footing, Move, RecommendationId};
+use crate::{Agent, Exposure, Move, RecommendationId};
 
 /// The latest on each lever's key is the one that counts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -27,7 +27,8 @@ pub struct Ruling {
     pub masked_reason: String,
     /// The recommendation's title, with aliases for names.
     pub title: String,
-    pub footing: Footing,
+    #[serde(rename = "footing")]
+    pub exposure: Exposure,
     /// The moves that it made; none if the recommendation was in that state already.
     #[serde(default)]
     pub moves: Vec<Move>,

@@ -1,7 +1,7 @@
-//! What the forecast rests on: each week's footing and band, and when the largest documents are expected.
+//! What the forecast rests on: the sources and band of each week, and when the largest documents are expected.
 
 use wco_ledger::{Money, words};
-use wco_report::{Band, ExpectedDocument, Footings, PaymentTiming, Report, Week};
+use wco_report::{Band, ExpectedDocument, CashBySource, PaymentTiming, Report, Week};
 
 use super::TOP;
 use crate::charts::{Bar, Fill, Scale};
@@ -10,23 +10,23 @@ use crate::parts::{Block, Cell, Section, Table};
 /// None without a ledger.
 pub fn section(report: &Report) -> Option<Section> {
     let timing = &report.forecast.timing;
-    let blocks = [footings(report)].into_iter().chain(timing.iter().flat_map(ledger));
+    let blocks = [sources(report)].into_iter().chain(timing.iter().flat_map(ledger));
     (!timing.is_empty()).then(|| Section::new("timing", "How sure it is", blocks))
 }
 
-fn footings(report: &Report) -> Block {
+fn sources(report: &Report) -> Block {
     let weeks: Vec<_> = (1..).zip(&report.forecast.weeks).collect();
     let range = |band: Band| {
         band.p10.zip(band.p90).map(|(low, high)| format!("{} to {}", words::whole(low), words::whole(high)))
     };
     let mut table = Table::of("What each week rests on", &weeks)
-        .class("weeks footings")
+        .class("weeks sources")
         .label("Week", |(number, _): &(usize, &Week)| number.to_string());
     for (side, heads) in
         [["In: invoices", "orders", "estimate"], ["Out: bills", "orders", "estimate"]].into_iter().enumerate()
     {
         let parts = |week: &Week| {
-            let Footings { invoices, orders, estimate } = [week.receipts, week.payments][side];
+            let CashBySource { invoices, orders, estimate } = [week.receipts, week.payments][side];
             [invoices, orders, estimate].map(Money::abs)
         };
         for (at, head) in heads

@@ -1,7 +1,7 @@
 //! A small report with every part filled. In its file, « and » mark each text that comes from outside.
 
 use wco_ledger::{Currency, Line, Money};
-use wco_report::{Band, Bands, Cause, DayBalance, Footings, Report, RiskWeek, Week};
+use wco_report::{Band, Bands, Cause, DayBalance, CashBySource, Report, RiskWeek, Week};
 
 pub const SAMPLE: &str = include_str!("sample.json");
 
@@ -35,8 +35,8 @@ pub fn dip(report: &mut Report, low: i64, lift: i64) {
             at_risk: number == 7 && shortfall.is_positive(),
             chance_under_minimum: Some(if number == 7 { 0.62 } else { 0.0 }),
             bands: Bands { open_receivables: Band::default(), receipts: Band::default(), closing_cash: band },
-            receipts: Footings { invoices: flows[0], orders: Money::ZERO, estimate: flows[1] },
-            payments: Footings { invoices: flows[2], orders: flows[3], estimate: Money::ZERO },
+            receipts: CashBySource { invoices: flows[0], orders: Money::ZERO, estimate: flows[1] },
+            payments: CashBySource { invoices: flows[2], orders: flows[3], estimate: Money::ZERO },
         }
     };
     let causes = vec![Cause { what: "Payroll".to_owned(), line: Line::Scheduled, amount: usd(-100_000) }];

@@ -7,7 +7,7 @@ use wco_report::HistoryLevel;
 use super::Claim;
 use super::features::WEEKS_AHEAD;
 use super::record::Record;
-use crate::{DAYS, WEEKS, YEAR_DAYS};
+use crate::YEAR_DAYS;
 
 /// The pool's habits count as this many of a party's own payments.
 const POOL_PAYMENTS: f64 = 5.0;
@@ -95,23 +95,6 @@ impl Days {
             let by_month =
                 f64::from(habit.days_of_month[day.of_month]) + f64::from(habit.count) / 31.0 + POOL_PAYMENTS;
             by_weekday * by_month / (1.0 + ((f64::from(date - claim.due) - usual) / deviation).powi(2))
-        }))
-    }
-
-    /// Each week's cash over its days, as all parties together pay. A week that is closed waits for the next.
-    pub(super) fn spread(&self, weekly: &[f64; WEEKS]) -> [f64; DAYS] {
-        let (mut daily, mut waiting) = ([0.0; DAYS], 0.0);
-        for (week, days) in daily.chunks_mut(7).enumerate() {
-            let cash = weekly[week] + waiting;
-            days.copy_from_slice(&self.pooled_shares(week).map(|share| cash * share));
-            waiting = if days.iter().all(|&day| day == 0.0) { cash } else { 0.0 };
-        }
-        daily
-    }
-
-    fn pooled_shares(&self, week: usize) -> [f64; 7] {
-        normalised(std::array::from_fn(|day| {
-            self.open[7 * week + day].map_or(0.0, |day| self.pool_share(day.weekday))
         }))
     }
 

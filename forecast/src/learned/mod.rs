@@ -26,12 +26,11 @@ pub(crate) use record::{Claim, LEAST_PAYMENTS, Record};
 pub(crate) use settlements::Settlements;
 pub(crate) use simple::Simple;
 
+use crate::WEEKS;
 use crate::spread::Calibration;
-use crate::{DAYS, WEEKS};
 use features::WEEKS_AHEAD;
 use hazard::Hazard;
 use new_suppliers::{DueDateRule, pay_by_due_date};
-use unbilled::InvoiceSample;
 
 /// The chance that a claim is paid in each of 13 weeks.
 pub(crate) type Chances = [f64; WEEKS];
@@ -51,7 +50,6 @@ pub(crate) struct Learned {
     pub errors: Vec<MethodError>,
     pub calibration: Calibration,
     pub days: Days,
-    sample: InvoiceSample,
     side: Side,
     due_date_rule: DueDateRule,
     recent: Vec<Claim>,
@@ -92,7 +90,6 @@ impl Learned {
             errors,
             calibration: Calibration { scales, sampling: unbilled::sampling(&recent, books.as_of) },
             days: Days::of(&record, books),
-            sample: InvoiceSample::of(&recent, unbilled::FORECAST_SAMPLE),
             side,
             due_date_rule,
             recent,

@@ -8,7 +8,6 @@ use crate::history::one_off_ceiling;
 use crate::spread::Sampling;
 use crate::{DAYS, WEEKS};
 
-pub(super) const FORECAST_SAMPLE: usize = 600;
 pub(super) const REPLAY_SAMPLE: usize = 60;
 const RECENT_DAYS: i32 = 182;
 /// Terms that differ by no more than this are the same ones, on months of different lengths.
@@ -53,10 +52,6 @@ impl InvoiceSample {
             claims.resize(((so_far / total * size as f64).round() as usize).max(claims.len()), *claim);
         }
         InvoiceSample { claims }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.claims.is_empty()
     }
 
     /// What is paid in each of the 13 weeks from `from`, of what is invoiced in each. An invoice keeps its

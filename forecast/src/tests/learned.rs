@@ -257,7 +257,7 @@ fn a_customer_that_has_been_sliding_is_expected_as_late_as_it_now_pays() {
 }
 
 #[test]
-fn later_sales_carry_on_at_the_ledgers_rate_and_each_week_shows_its_footing() {
+fn later_sales_carry_on_at_the_ledgers_rate_and_each_week_shows_its_sources() {
     let orders = "side,order,party,date,open_amount\nsales,1,Slow,2026-04-09,4000";
     let engine = engine("", &[("receivables", &history(&trade::habits())), ("orders", orders)]);
     let weeks = engine.forecast().weeks;
