@@ -55,7 +55,8 @@ impl Advice {
 
     /// The same advice on the lever as it was built again. A model's words go if they quote or name what is gone.
     pub(crate) fn on(self, lever: Lever) -> Advice {
-        let (facts, own) = (Facts::from(lever.facts()), lever.id.fact(""));
+        let facts = Facts::from(lever.facts());
+        let own = lever.id.fact("");
         let texts = [&self.text].into_iter().chain(&self.assumptions).chain(&self.risks);
         let is_grounded =
             texts.flat_map(Draft::quoted).all(|id| !id.starts_with(&own) || facts.get(id).is_some());

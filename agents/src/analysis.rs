@@ -138,7 +138,8 @@ impl Analysis {
             ),
             Subject::Item(item) => self.inventory.item_facts(books, item),
         };
-        let (code, alias) = (self.aliases.code(subject), self.aliases.alias(subject));
+        let code = self.aliases.code(subject);
+        let alias = self.aliases.alias(subject);
         let place = |fact: Fact| Fact {
             id: format!("{}.{code}.{}", subject.noun(), fact.id).into(),
             label: format!("{alias}: {}", fact.label),

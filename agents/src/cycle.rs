@@ -74,8 +74,8 @@ pub(crate) fn facts(books: &Books, rate: RunRate, cycle: Cycle) -> Vec<Fact> {
     let sector = &settings.benchmark;
     let benchmarks = [("dso", sector.dso), ("dio", sector.dio), ("dpo", sector.dpo), ("ccc", sector.ccc)]
         .map(|(name, days)| {
-            let (label, method) =
-                (format!("Benchmark {}", name.to_uppercase()), format!("{}: {}", sector.name, sector.source));
+            let label = format!("Benchmark {}", name.to_uppercase());
+            let method = format!("{}: {}", sector.name, sector.source);
             Fact::new(format!("benchmark.{name}"), label, Value::days(days), method)
         });
     computed.into_iter().flatten().chain(benchmarks).collect()

@@ -5,7 +5,8 @@ use wco_ledger::{Books, Date, Fact, Line, Money, RowFilter, Side, Value};
 use wco_report::{FacilityPosition, Forecast, Week};
 
 pub(crate) fn all(engine: &Engine, forecast: &Forecast, facility: Option<&FacilityPosition>) -> Vec<Fact> {
-    let (books, first) = (&engine.books, engine.horizon.first());
+    let books = &engine.books;
+    let first = engine.horizon.first();
     let money = |name: &str, label: &str, amount, method: &str| {
         Fact::new(format!("forecast.{name}"), label, Value::Money(amount), method)
     };
@@ -54,10 +55,9 @@ pub(crate) fn all(engine: &Engine, forecast: &Forecast, facility: Option<&Facili
         ]);
     }
     facts.extend(forecast.chance_under_minimum.map(|chance| {
-        let (label, method) = (
-            "Chance of a day under the minimum before the roadmap",
-            "The share of 4,000 seeded paths that fall under it, with errors as wide as the P10 to P90 band",
-        );
+        let label = "Chance of a day under the minimum before the roadmap";
+        let method =
+            "The share of 4,000 seeded paths that fall under it, with errors as wide as the P10 to P90 band";
         Fact::new("forecast.chance_under_minimum", label, Value::Ratio(chance), method)
             .from_facts(["forecast.minimum_cash", "forecast.lowest_cash"])
     }));

@@ -37,7 +37,8 @@ impl Note {
             for entry in &case.entries {
                 let id = format!("recommended.{}", entry.key);
                 if notes.iter().all(|note| note.id != id) {
-                    let (date, exhibit) = (words::date(case.as_of), &entry.exhibit);
+                    let date = words::date(case.as_of);
+                    let exhibit = &entry.exhibit;
                     notes.push(Note::new(
                         id,
                         &format!("Recommended on {date}: {}. {}", exhibit.title, exhibit.text),

@@ -10,7 +10,8 @@ pub(crate) fn facts(side: Side, name: &str, profile: &Profile, as_of: Date) -> V
         buckets: buckets.to_vec(),
         party: Some(name.to_owned()),
     };
-    let (all, overdue) = (open(&Bucket::ALL), open(&Bucket::ALL[1..]));
+    let all = open(&Bucket::ALL);
+    let overdue = open(&Bucket::ALL[1..]);
     let year = RowFilter::Issued { side, since: as_of - (YEAR_DAYS - 1), party: Some(name.to_owned()) };
     let money = |amount| Some(Value::Money(amount));
     let days = |mean: Option<f64>| mean.map(Value::days);

@@ -31,8 +31,8 @@ pub(crate) fn facts(books: &Books) -> Vec<Fact> {
         let worth =
             it.rate.checked_mul(Decimal::ONE_THOUSAND).filter(|it| *it <= wco_ledger::Money::LIMIT.into())?;
         let method = format!("At the rate of {}, {}", words::date(it.date), books.place(it.origin));
-        let (id, label) =
-            (format!("rate.{}", it.currency).to_lowercase(), format!("Worth of a thousand {}", it.currency));
+        let id = format!("rate.{}", it.currency).to_lowercase();
+        let label = format!("Worth of a thousand {}", it.currency);
         Some(Fact::new(id, label, Value::Money(books.currency().round(worth)), method))
     }));
     facts

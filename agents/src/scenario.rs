@@ -32,14 +32,15 @@ impl Analysis {
 
     /// Each comes alone, on top of the books' own scenario if they have one.
     pub fn downside(&self) -> Vec<ScenarioOutcome> {
-        let (books, sales) = (&self.engine.books, self.engine.outlook(Side::Receivable));
+        let books = &self.engine.books;
+        let sales = self.engine.outlook(Side::Receivable);
         let largest = sales
             .parties()
             .filter(|&(party, it)| it.balance.is_positive() && !books.has_defaulted(party))
             .max_by_key(|(_, it)| it.balance)
             .map(|(party, _)| party);
-        let (has_sales, has_purchases) =
-            (self.engine.daily_volume(Side::Receivable) > 0.0, self.engine.daily_volume(Side::Payable) > 0.0);
+        let has_sales = self.engine.daily_volume(Side::Receivable) > 0.0;
+        let has_purchases = self.engine.daily_volume(Side::Payable) > 0.0;
         let cases = [
             (
                 "Largest customer late",
@@ -80,7 +81,8 @@ impl Analysis {
     }
 
     fn outcome_of(&self, name: &str, shocks: &[Shock], edits: &[Edit]) -> ScenarioOutcome {
-        let (books, engine) = (self.books(), &self.engine);
+        let books = self.books();
+        let engine = &self.engine;
         let wco_forecast::Outcome { net, daily_cash, lasting } = engine.outcome(edits);
         let breach = daily_cash.iter().position(|&cash: &Money| cash < books.settings.minimum_cash);
         ScenarioOutcome {

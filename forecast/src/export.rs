@@ -46,7 +46,8 @@ impl Engine {
 
     /// The schedule, manual lines, tax returns and the facility's interest.
     pub(crate) fn scheduled_flows(&self) -> Vec<ExpectedFlows> {
-        let (books, inputs) = (&self.books, &self.projection.inputs);
+        let books = &self.books;
+        let inputs = &self.projection.inputs;
         let record = |name: &str, basis, category: Option<&str>, flows: &[Flow]| ExpectedFlows {
             category: category.map(str::to_owned),
             ..self.record(Line::Scheduled, name, basis, flows)

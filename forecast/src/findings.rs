@@ -61,7 +61,8 @@ impl Outlook {
         let mut findings =
             if is_used { self.volume.findings(self.side, books.currency()) } else { Vec::new() };
         if self.volume.daily > 0.0 && self.streams().iter().all(|stream| stream.party.is_none()) {
-            let (noun, table) = (volume::noun(self.side), self.side.table().name());
+            let noun = volume::noun(self.side);
+            let table = self.side.table().name();
             let message = format!(
                 "No document shows the terms of {noun}, so the forecast assumes {ASSUMED_TERMS_DAYS} days. Supply {table}.csv."
             );
@@ -76,7 +77,9 @@ impl Outlook {
         books.ledger(self.side)?;
         let credit = |stream: &Stream| stream.share * self.days_to_pay(stream).min(f64::from(stream.terms));
         let implied = self.volume.daily * self.streams().iter().map(credit).sum::<f64>();
-        let (currency, noun, table) = (books.currency(), volume::noun(self.side), self.side.table().name());
+        let currency = books.currency();
+        let noun = volume::noun(self.side);
+        let table = self.side.table().name();
         let message = format!(
             "Open {table} are {}, but {noun} at the forecast's rate and on the ledger's terms would leave about {}. \
              Check that {table}.csv is complete. The roadmap takes no more out of it than it holds.",

@@ -15,7 +15,8 @@ pub(crate) fn total<'a>(flows: impl IntoIterator<Item = &'a Flow>) -> Money {
 
 /// Takes `factor` of each amount in turn. It rounds the running total, so that the parts add up to the rounded whole.
 fn parts(factor: f64, currency: Currency) -> impl FnMut(Money) -> Money {
-    let (mut whole, mut taken) = (Money::ZERO, Money::ZERO);
+    let mut whole = Money::ZERO;
+    let mut taken = Money::ZERO;
     move |amount| {
         whole += amount;
         let total = if factor == 1.0 { whole } else { currency.round_f64(whole.to_f64() * factor) };

@@ -50,7 +50,8 @@ pub fn group(books: &Books) -> Option<Group> {
 }
 
 pub fn group_findings(books: &Books, group: Option<&Group>) -> Vec<Finding> {
-    let (entities, money) = (books.entities(), |it| words::exact_money(it, books.currency()));
+    let entities = books.entities();
+    let money = |it| words::exact_money(it, books.currency());
     let unknown = books.settings.intercompany.iter().filter(|(_, entity)| entities.find(entity).is_none());
     let unknown = unknown.map(|(party, entity)| {
         let message = format!(
@@ -105,8 +106,8 @@ fn lone_entities(books: &Books, group: Option<&Group>) -> Option<Finding> {
 
 fn positions(books: &Books, entities: &Names<EntityId>) -> Vec<EntityCurrency> {
     let mut rows = BTreeMap::new();
-    let (unnamed, rate) =
-        (if entities.len() > 1 { NO_ENTITY } else { books.settings.name.as_str() }, RunRate::of(books));
+    let unnamed = if entities.len() > 1 { NO_ENTITY } else { books.settings.name.as_str() };
+    let rate = RunRate::of(books);
     let place = |entity: Option<&str>| entity.and_then(|it| entities.find(it)).filter(|_| entities.len() > 1);
     let empty = |entity: Option<EntityId>, currency| {
         EntityCurrency::empty(entity.map_or(unnamed, |it| entities.name(it)), currency)
@@ -175,15 +176,16 @@ fn total(
         .filter_map(|it| it.entities.iter().find(|it| is_own(Some(&it.entity))))
         .collect();
     let mean = |total: Money| total.decimal().checked_div(months.len().into());
-    let (revenue, cogs) =
-        (mean(months.iter().map(|it| it.revenue).sum()), mean(months.iter().map(|it| it.cogs).sum()));
+    let revenue = mean(months.iter().map(|it| it.revenue).sum());
+    let cogs = mean(months.iter().map(|it| it.cogs).sum());
     let rate = RunRate { revenue, cogs, purchases: None, months: months.len() };
     EntityTotal { ccc: rate.cycle(books, [own.receivables, stock, own.payables]), stock, ..own }
 }
 
 fn consolidated(books: &Books, positions: &[EntityCurrency], [due_from, due_to]: [Money; 2]) -> EntityTotal {
-    let (whole, rate, stock) =
-        (totals_of(books, "Consolidated", positions.iter()), RunRate::of(books), stock(books, |_| true));
+    let whole = totals_of(books, "Consolidated", positions.iter());
+    let rate = RunRate::of(books);
+    let stock = stock(books, |_| true);
     let (receivables, payables) =
         (whole.receivables.map(|it| it - due_from), whole.payables.map(|it| it - due_to));
     EntityTotal {

@@ -55,7 +55,9 @@ impl Invoicing {
 
     fn shown_by(ledger: &Ledger, as_of: Date) -> Option<Invoicing> {
         let invoices = || ledger.documents.iter().filter(|document| document.amount.is_positive());
-        let (mut count, mut settled, mut settled_lately) = (0_u32, 0_u32, 0_u32);
+        let mut count = 0_u32;
+        let mut settled = 0_u32;
+        let mut settled_lately = 0_u32;
         let mut oldest = 0;
         for document in invoices().filter(|document| as_of - document.issued < YEAR_DAYS) {
             let age = as_of - document.issued;
@@ -91,7 +93,8 @@ impl Invoicing {
     }
 
     pub fn findings(&self, side: Side, currency: Currency) -> Vec<Finding> {
-        let (noun, table) = (noun(side), side.table().name());
+        let noun = noun(side);
+        let table = side.table().name();
         let remedy = "To set them yourself, add plan months to financials.csv.";
         let one_off = (self.one_off > 0.0).then(|| {
             let amount = words::money(currency.round_f64(self.one_off.round()), currency);

@@ -27,7 +27,8 @@ impl Horizon {
 
     /// For suppliers, who may be paid only in runs. A run that falls on a holiday is made on the next business day.
     pub(crate) fn of_side(books: &Books, side: Side) -> Horizon {
-        let (runs, calendar) = (&books.settings.payment_runs, &books.settings.calendar);
+        let runs = &books.settings.payment_runs;
+        let calendar = &books.settings.calendar;
         if side == Side::Receivable || runs.is_empty() {
             return Horizon::of(books);
         }

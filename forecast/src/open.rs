@@ -114,8 +114,8 @@ impl<'a> Forecaster<'a> {
         owed: Money,
         variance: &mut OpenCash,
     ) -> (Basis, Vec<Flow>) {
-        let (claim, is_spoken_for) =
-            (Claim::of(ledger, self.side, document, owed.to_f64()), self.is_spoken_for(document));
+        let claim = Claim::of(ledger, self.side, document, owed.to_f64());
+        let is_spoken_for = self.is_spoken_for(document);
         let (basis, flows, chances) = match self.placer.as_mut().filter(|_| !is_spoken_for) {
             Some(placer) => {
                 let chances = placer.learned.modelled(&claim);
@@ -236,7 +236,9 @@ pub(crate) fn spread(
     horizon: &Horizon,
     currency: Currency,
 ) -> Vec<Flow> {
-    let (whole, mut share_so_far, mut so_far) = (cash.to_f64(), 0.0, Money::ZERO);
+    let whole = cash.to_f64();
+    let mut share_so_far = 0.0;
+    let mut so_far = Money::ZERO;
     let mut flows = Vec::with_capacity(parts.len());
     for &(days, share) in parts {
         share_so_far += share;

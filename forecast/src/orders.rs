@@ -31,9 +31,11 @@ impl Forecaster<'_> {
         let order: &Order = &books.orders[id.index()];
         let party = books.party_of(id);
         let issued = volume::invoice_date(order, books.as_of);
-        let (currency, tax) = (books.currency(), Decimal::ONE + books.settings.tax_rate(self.side).decimal());
+        let currency = books.currency();
+        let tax = Decimal::ONE + books.settings.tax_rate(self.side).decimal();
         let whole = currency.round(order.open * tax);
-        let (mut flows, mut rest) = (Vec::new(), whole);
+        let mut flows = Vec::new();
+        let mut rest = whole;
         for (share, due) in order.terms.iter().flat_map(|terms| terms.early_instalments(issued)) {
             let part = currency.round(whole * share);
             flows.extend(self.instalment(party, part, issued, due));
@@ -52,7 +54,8 @@ impl Forecaster<'_> {
     }
 
     fn instalment(&mut self, party: Option<PartyId>, owed: Money, issued: Date, due: Date) -> Vec<Flow> {
-        let (profile, due) = (party.map(|party| &self.profiles[party.index()]), due.max(issued));
+        let profile = party.map(|party| &self.profiles[party.index()]);
+        let due = due.max(issued);
         if let Some(placer) = self.placer.as_mut().filter(|_| owed.is_positive()) {
             let has_offer = self.side == Side::Payable && profile.is_some_and(|it| it.offer.is_some());
             let claim = Claim { party, issued, due, amount: owed.to_f64(), has_offer };

@@ -134,7 +134,8 @@ fn edits(books: &Books, entry: &Override, documents: &[DocumentId], open: Money)
             return vec![Action::Line(line).starting(*date)];
         }
         Knowledge::Dispute { document } | Knowledge::Hold { document } => {
-            let (side, effect) = (document.side, OnDocument::Withhold);
+            let side = document.side;
+            let effect = OnDocument::Withhold;
             return vec![
                 Action::Documents { side, documents: documents.to_vec(), effect }.starting(books.as_of + 1),
             ];

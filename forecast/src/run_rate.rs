@@ -58,7 +58,8 @@ impl RunRate {
 /// CEI = (opening + sales − closing) ÷ (opening + sales − closing not yet due), which is what was settled over that
 /// and what is still overdue.
 pub fn collection_effectiveness(settled: Money, overdue: Money) -> Option<f64> {
-    let (settled, overdue) = (settled.max(Money::ZERO), overdue.max(Money::ZERO));
+    let settled = settled.max(Money::ZERO);
+    let overdue = overdue.max(Money::ZERO);
     Some(words::round(settled.share_of(settled + overdue)?.to_f64()?, 3))
 }
 

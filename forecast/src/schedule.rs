@@ -31,7 +31,8 @@ pub(crate) fn occurrences(item: &ScheduledItem, from: Date, to: Date) -> impl It
 }
 
 fn falls_on(item: &ScheduledItem, date: Date) -> bool {
-    let (month, first) = (date.month(), item.first);
+    let month = date.month();
+    let first = item.first;
     let every = |months: i32| (month - first.month()) % months == 0 && date == month.day(first.day());
     match item.repeat {
         None => date == first,

@@ -26,7 +26,8 @@ impl Seasons {
             totals.map(|(month, total)| (month, total / f64::from(month.days()))).collect();
         let seasons = Seasons { latest: *daily.last_key_value()?.0, daily };
         let mut tests = 0;
-        let (mut flat_error, mut seasonal_error) = (0.0, 0.0);
+        let mut flat_error = 0.0;
+        let mut seasonal_error = 0.0;
         for (&last, ahead) in
             seasons.daily.keys().flat_map(|last| (1..=MONTHS_AHEAD).map(move |ahead| (last, ahead)))
         {

@@ -57,7 +57,8 @@ impl Returns {
         trade: &EnumMap<Side, Trade>,
         days: usize,
     ) -> Vec<Remittance> {
-        let (calendar, last_day) = (self.calendar, horizon.date(days - 1));
+        let calendar = self.calendar;
+        let last_day = horizon.date(days - 1);
         let to_come = to_come(books, horizon, trade, days.min(LONGEST_DAYS));
         let in_month = |month: Month| {
             [&self.fixed, &to_come].into_iter().filter_map(|it| it.get(&month)).sum::<Decimal>()

@@ -67,7 +67,8 @@ impl Timing {
 /// Each stated share is reached in equal weekly parts from the one before.
 fn weekly_shares(curve: &CollectionCurve) -> [f64; WEEKS] {
     let mut parts = [0.0; WEEKS];
-    let (mut from, mut before) = (0, 0.0);
+    let mut from = 0;
+    let mut before = 0.0;
     for (to, share) in CollectionCurve::WEEKS.into_iter().zip(curve.shares()) {
         parts[from..to].fill((share.to_f64() - before) / (to - from) as f64);
         (from, before) = (to, share.to_f64());

@@ -46,7 +46,8 @@ impl Volume {
             thin_history: None,
             invoicing: None,
         };
-        let (mut total, mut uses_ledger) = (0.0, false);
+        let mut total = 0.0;
+        let mut uses_ledger = false;
         let first = horizon.first().month();
         for month in (0..=horizon.last().month() - first).map(|later| first + later) {
             let (from, to) = (month.first_day().max(horizon.first()), month.last_day());
@@ -95,7 +96,8 @@ impl Volume {
         let mut findings = Vec::new();
         let unknown = months(None);
         if !unknown.is_empty() {
-            let (noun, table) = (noun(side), side.table().name());
+            let noun = noun(side);
+            let table = side.table().name();
             let message = format!(
                 "The forecast holds no estimate of {noun} for {}, so its later weeks are incomplete. Add months to \
                  financials.csv, or settled documents to {table}.csv.",
@@ -116,7 +118,8 @@ impl Volume {
         if let Some(amounts) = self.thin_history {
             let [history, stated] =
                 <[f64; 2]>::from(amounts).map(|it| words::money(currency.round_f64(it.round()), currency));
-            let (noun, table) = (noun(side), side.table().name());
+            let noun = noun(side);
+            let table = side.table().name();
             let (measure, remedy) = match side {
                 Side::Receivable => ("the plan", "actual months"),
                 Side::Payable => ("cost of goods sold less payroll", "a `purchases` column"),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use enum_map::enum_map;
 use wco_ledger::{Bucket, CollectionCurve, Date, Line, Money, Side};
-use wco_report::{Cause, CollectionOdds, CashBySource, Forecast, RiskWeek, Week};
+use wco_report::{CashBySource, Cause, CollectionOdds, Forecast, RiskWeek, Week};
 
 use crate::{DAYS, Engine, bands};
 

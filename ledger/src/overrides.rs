@@ -98,8 +98,8 @@ impl Knowledge {
 
     /// Such as `Alder Tools R1: promised for 10 Apr 2026`.
     pub fn words(&self, currency: Currency) -> String {
-        let (day, money) =
-            (self.date().map(words::date).unwrap_or_default(), |it| words::money(it, currency));
+        let day = self.date().map(words::date).unwrap_or_default();
+        let money = |it| words::money(it, currency);
         let subject = self.document().map(|it| format!("{} {}", it.party, it.number)).unwrap_or_default();
         match self {
             Knowledge::Promise { amount: Some(part), .. } => {

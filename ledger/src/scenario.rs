@@ -222,10 +222,8 @@ impl Shock {
             None if side == Side::Receivable => "every customer".to_owned(),
             None => "every supplier".to_owned(),
         };
-        let (days, money) = (
-            |days: i32| words::days(days.abs().into()),
-            |amount: Money| words::money(amount.abs(), books.currency()),
-        );
+        let days = |days: i32| words::days(days.abs().into());
+        let money = |amount: Money| words::money(amount.abs(), books.currency());
         match *self {
             Shock::LateReceipts { customer, days: late } => {
                 format!("Receipts from {} come {} later", who(Side::Receivable, customer), days(late))

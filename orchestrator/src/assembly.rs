@@ -82,7 +82,7 @@ pub(crate) fn case(outcome: &Outcome, run: RunId, agent: Agent, advised: Option<
             key: advice.lever.key().to_owned(),
             lever,
             author: advice.author,
-            exposure: advice.lever.exposure.clone(),
+            extent: advice.lever.extent.clone(),
             exhibit,
             score: scores.get(at).cloned(),
         });

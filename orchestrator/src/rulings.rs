@@ -101,7 +101,7 @@ impl History {
             reason: reason.to_owned(),
             masked_reason: self.mask(report, reason).await?,
             title: entry.exhibit.title,
-            exposure: entry.exposure,
+            extent: entry.extent,
         };
         self.store.save_ruling(&report.company_id, &ruling).await?;
         Ok(ruling)

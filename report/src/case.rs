@@ -28,7 +28,7 @@ pub struct CaseEntry {
     pub lever: String,
     pub author: Author,
     #[serde(rename = "footing")]
-    pub exposure: Exposure,
+    pub extent: Extent,
     pub exhibit: Exhibit,
     pub score: Option<Score>,
 }
@@ -47,7 +47,7 @@ pub struct Exhibit {
 
 /// What a lever concerned in one week, so that a later week can tell whether it has changed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Exposure {
+pub struct Extent {
     /// The money that it concerns, which does not depend on its place in the roadmap.
     pub stake: Money,
     /// The part of that which this form of it covers.

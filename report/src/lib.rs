@@ -44,13 +44,13 @@ pub use advice::{
 pub use backtest::{
     Backtest, Coverage, Errors, Horizon, LedgerBacktest, Measure, Method, MethodErrors, PastForecast,
 };
-pub use case::{Case, CaseEntry, Exhibit, Exposure};
+pub use case::{Case, CaseEntry, Exhibit, Extent};
 pub use evaluation::{Calibration, Check, DamageResult, Evaluation, Tally};
 pub use experiment::{Conclusion, Experiment, LeftOut, PairedCase, Replay};
 pub use explanation::{Explanation, RowSet};
 pub use flows::{ExpectedFlows, FlowOrigin};
 pub use forecast::{
-    Band, Bands, Cause, CollectionOdds, DayBalance, CashBySource, Forecast, Lines, RiskWeek, Week,
+    Band, Bands, CashBySource, Cause, CollectionOdds, DayBalance, Forecast, Lines, RiskWeek, Week,
 };
 pub use governance::{Actor, Agreement, Move, State, Stress, StressResult, Transition};
 pub use group::{EntityCurrency, EntityTotal, Group, Mismatch};

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 use wco_ledger::Date;
 
-use crate::{Agent, Exposure, Move, RecommendationId};
+use crate::{Agent, Extent, Move, RecommendationId};
 
 /// The latest on each lever's key is the one that counts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -28,7 +28,7 @@ pub struct Ruling {
     /// The recommendation's title, with aliases for names.
     pub title: String,
     #[serde(rename = "footing")]
-    pub exposure: Exposure,
+    pub extent: Extent,
     /// The moves that it made; none if the recommendation was in that state already.
     #[serde(default)]
     pub moves: Vec<Move>,

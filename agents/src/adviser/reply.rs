@@ -67,8 +67,8 @@ pub(super) fn schema(levers: &[&Lever], kinds: usize, steps: &[Lever]) -> Schema
 impl Reply {
     /// A step is left out only for a reason that can be shown.
     pub fn dropped(&self, brief: &Brief, steps: &[Lever], currency: Currency) -> Option<(LeverId, String)> {
-        let (step, reason) =
-            (steps.iter().find(|it| it.id.as_str() == self.drop)?, Draft::new(&self.drop_reason));
+        let step = steps.iter().find(|it| it.id.as_str() == self.drop)?;
+        let reason = Draft::new(&self.drop_reason);
         let is_sound = !reason.is_empty() && brief.check(&reason).is_ok();
         is_sound.then(|| (step.id.clone(), reason.clipped(NOTE_CHARS).fill(brief.listed(), currency)))
     }
@@ -100,7 +100,8 @@ impl Pick {
 
     /// The lever's own assumptions and risks always stay, so a model cannot hide one.
     pub fn advice(&self, lever: Lever, brief: &Brief, inquiries: Vec<Inquiry>) -> Advice {
-        let (rules, text) = (Advice::by_rules(lever, inquiries), Draft::new(&self.text).clipped(TEXT_CHARS));
+        let rules = Advice::by_rules(lever, inquiries);
+        let text = Draft::new(&self.text).clipped(TEXT_CHARS);
         if text.is_empty() || !self.is_grounded(brief) {
             return rules;
         }

@@ -45,8 +45,11 @@ fn delays<'a, 'l>(
     analysis: &'a Analysis,
     levers: impl Iterator<Item = &'l Lever>,
 ) -> impl Iterator<Item = BillPayment> + 'a {
-    let (books, outlook, horizon) = (analysis.books(), &analysis.payables.outlook, &analysis.engine.horizon);
-    let (assumed, guarded) = (&books.settings.assumptions, objected_to(analysis, Impact::Stretches));
+    let books = analysis.books();
+    let outlook = &analysis.payables.outlook;
+    let horizon = &analysis.engine.horizon;
+    let assumed = &books.settings.assumptions;
+    let guarded = objected_to(analysis, Impact::Stretches);
     let mut paid_when_due = HashSet::default();
     for edit in levers.flat_map(|lever| lever.edits.iter()) {
         if let Action::Documents { documents, effect: OnDocument::PayWhenDue { .. }, .. } = &edit.action {
@@ -54,7 +57,8 @@ fn delays<'a, 'l>(
         }
     }
     let of_bill = move |expected: &wco_forecast::Expected| {
-        let (bill, usual) = (books.payables.as_ref()?.document(expected.document), expected.day()?);
+        let bill = books.payables.as_ref()?.document(expected.document);
+        let usual = expected.day()?;
         let is_spoken_for = outlook.profile(bill.party).critical
             || expected.basis.is_fixed()
             || guarded.contains(&Subject::Party(Side::Payable, bill.party))

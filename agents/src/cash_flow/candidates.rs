@@ -100,7 +100,8 @@ fn is_tight(analysis: &Analysis, spare: &[Money], advice: &[Advice]) -> bool {
 
 /// Waiting helps only what spends cash. Covering less helps that, or a target that needs no more.
 fn other_forms(analysis: &Analysis, base: &Plan, advice: &Advice, is_tight: bool) -> Vec<Advice> {
-    let (lever, is_costly) = (&advice.lever, is_tight && advice.lever.kind.spends_cash);
+    let lever = &advice.lever;
+    let is_costly = is_tight && advice.lever.kind.spends_cash;
     let can_narrow = (is_costly || analysis.goal.is_some())
         && lever.acceptance().is_none()
         && lever.subjects > lever.named.len();

@@ -13,8 +13,8 @@ impl Analysis {
     pub fn aim_at(&mut self, goal: Option<Goal>) {
         self.goal = match goal {
             Some(Goal::Cash { amount, by }) => {
-                let (amount, by) =
-                    (self.currency().round(amount.decimal()), by.or(Some(self.engine.horizon.last())));
+                let amount = self.currency().round(amount.decimal());
+                let by = by.or(Some(self.engine.horizon.last()));
                 Some(Goal::Cash { amount, by })
             }
             cycle => cycle.filter(|_| self.cycle.ccc.is_some()),
@@ -46,7 +46,8 @@ fn freed(lever: &Lever, by: Option<wco_ledger::Date>) -> Money {
 }
 
 pub(super) fn result(analysis: &Analysis, steps: &[Advice], others: &[Advice]) -> Option<GoalResult> {
-    let (asked, levers) = (analysis.goal?, || steps.iter().map(|advice| &advice.lever));
+    let asked = analysis.goal?;
+    let levers = || steps.iter().map(|advice| &advice.lever);
     let done: Amount = levers().map(|lever| progress(analysis, lever)).sum();
     let reached = match asked {
         Goal::Cash { by, .. } => Goal::Cash { amount: levers().map(|it| freed(it, by)).sum(), by },

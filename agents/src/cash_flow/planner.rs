@@ -115,8 +115,8 @@ impl<'a> Planner<'a> {
     }
 
     fn pick(&self, candidates: &[Candidate], allowance: &Allowance, can_defer: bool) -> Picked {
-        let (analysis, open) =
-            (self.analysis, || candidates.iter().enumerate().filter(|(_, it)| it.is_open()));
+        let analysis = self.analysis;
+        let open = || candidates.iter().enumerate().filter(|(_, it)| it.is_open());
         let by_bill = open().find(|(_, it)| it.is_by_bill());
         let discounts = by_bill.map_or(&[][..], |(_, it)| &it.discounts);
         let bills = bills::choices(analysis, discounts, open().map(|(_, it)| &it.advice().lever), can_defer);
@@ -173,8 +173,8 @@ impl<'a> Planner<'a> {
 
     /// The delays come last, as they answer what the rest leave.
     fn replay(&self, picked: &Picked) -> (Plan<'a>, Vec<Advice>) {
-        let (mut plan, mut steps) =
-            (self.base.clone(), Vec::from_iter(picked.steps.iter().map(|(_, it)| it.clone())));
+        let mut plan = self.base.clone();
+        let mut steps = Vec::from_iter(picked.steps.iter().map(|(_, it)| it.clone()));
         steps.iter_mut().for_each(|advice| advice.lever.price = plan.apply(&advice.lever.edits));
         let form = Form { payments: Some(picked.delays.as_slice().into()), ..Form::default() };
         if let Some(lever) = Lever::build(&DEFER_BILLS, self.analysis, &plan, &form) {

@@ -46,7 +46,8 @@ pub(super) fn of_lever(analysis: &Analysis, forms: &[&Lever]) -> Decision {
 
 /// `are_discounts_accepted` if a person has accepted taking them.
 pub(super) fn of_bills(analysis: &Analysis, bills: &[Bill], are_discounts_accepted: bool) -> Vec<Decision> {
-    let (engine, units) = (&analysis.engine, |amount| analysis.currency().units(amount));
+    let engine = &analysis.engine;
+    let units = |amount| analysis.currency().units(amount);
     let mean = (units(bills.iter().map(|bill| bill.owed).sum()) / bills.len().max(1) as Amount).max(1);
     let choice = |bill: &Bill, payment: &BillPayment| {
         let owed = units(bill.owed);

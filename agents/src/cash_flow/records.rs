@@ -27,7 +27,8 @@ impl Roadmap {
         let render = |draft: &Draft| reveal(&draft.fill(&self.facts, analysis.currency()));
         let record = |(Entry { advice, .. }, number): (&Entry, usize)| {
             let Advice { lever, review, .. } = advice;
-            let (objection, moves_cash) = (review.objection.as_deref().map(reveal), !lever.edits.is_empty());
+            let objection = review.objection.as_deref().map(reveal);
+            let moves_cash = !lever.edits.is_empty();
             let moves = moves(advice, objection.as_deref(), at);
             Recommendation {
                 id: RecommendationId::new(run, number),
@@ -91,7 +92,8 @@ impl Roadmap {
     }
 
     pub fn record(&self, analysis: &Analysis, run: RunId) -> report::Roadmap {
-        let (horizon, minimum) = (&analysis.engine.horizon, analysis.forecast.minimum_cash);
+        let horizon = &analysis.engine.horizon;
+        let minimum = analysis.forecast.minimum_cash;
         let levers = || self.entries.iter().filter(|entry| entry.is_step).map(|entry| &entry.advice.lever);
         let ccc_on = |date| {
             let days: f64 = levers().map(|lever| lever.days_by(date)).sum::<Option<_>>()?;
@@ -115,7 +117,8 @@ impl Roadmap {
             weekly_cash: lever.price.daily.weekly(),
             milestone_cash: milestones.iter().map(|it| lever.price.cash_by(it.date)).collect(),
         };
-        let (path, weeks) = (analysis.books().settings.roadmap.path, self.daily_cash.chunks(7).zip(1..));
+        let path = analysis.books().settings.roadmap.path;
+        let weeks = self.daily_cash.chunks(7).zip(1..);
         let on_path: Vec<_> = self.spare.iter().map(|&spare| spare + minimum).collect();
         report::Roadmap {
             cash_released: levers().map(|it| it.price.cash_released).sum(),

@@ -38,8 +38,10 @@ pub(super) const SETTLE_DISPUTES: LeverKind = LeverKind {
 };
 
 fn settle_disputes(scope: Scope) -> Option<Proposal> {
-    let (books, assumed) = (scope.books(), scope.assumptions());
-    let (ledger, open) = (books.receivables.as_ref()?, scope.analysis.engine.open(SIDE));
+    let books = scope.books();
+    let assumed = scope.assumptions();
+    let ledger = books.receivables.as_ref()?;
+    let open = scope.analysis.engine.open(SIDE);
     let targets = scope.rank(open.filter(|it| it.basis == Basis::Disputed).map(|it| {
         let note = format!("due {}", words::date(ledger.document(it.document).due));
         Target::document(SIDE, ledger, it.document, it.owed, note)
@@ -52,8 +54,8 @@ fn settle_disputes(scope: Scope) -> Option<Proposal> {
     let guarded = books
         .currency()
         .round(targets.iter().filter_map(never_paid).sum::<Money>() * scope.share(Share::ALL));
-    let (documents, concession) =
-        (targets.iter().filter_map(|it| it.document).collect(), assumed.dispute_concession);
+    let documents = targets.iter().filter_map(|it| it.document).collect();
+    let concession = assumed.dispute_concession;
     let settle = Action::Documents { side: SIDE, documents, effect: OnDocument::Settle { concession } };
     let proposal =
         Proposal::new(scope.start(), vec![settle.starting(by).scaled(scope.share(Share::ALL))], targets)
@@ -92,8 +94,11 @@ pub(super) const HOLD_CREDIT: LeverKind = LeverKind {
 
 /// For customers with a quarter or more of their balance long overdue.
 fn hold_credit(scope: Scope) -> Option<Proposal> {
-    let (books, assumed, outlook) = (scope.books(), scope.assumptions(), &scope.analysis.receivables.outlook);
-    let (ledger, margin) = (books.receivables.as_ref()?, scope.analysis.engine.run_rate.gross_margin()?);
+    let books = scope.books();
+    let assumed = scope.assumptions();
+    let outlook = &scope.analysis.receivables.outlook;
+    let ledger = books.receivables.as_ref()?;
+    let margin = scope.analysis.engine.run_rate.gross_margin()?;
     let mut arrears = vec![(Money::ZERO, false); outlook.profiles.len()];
     for expected in scope.analysis.engine.open(SIDE) {
         let invoice = ledger.document(expected.document);
@@ -117,8 +122,8 @@ fn hold_credit(scope: Scope) -> Option<Proposal> {
         )
     }))?;
     let lost = assumed.credit_hold_lost_sales;
-    let (parties, effect) =
-        (Some(Target::parties(&targets)), OnBusiness::PayOnDelivery { lost_margin: lost * margin });
+    let parties = Some(Target::parties(&targets));
+    let effect = OnBusiness::PayOnDelivery { lost_margin: lost * margin };
     let hold = Action::Business { side: SIDE, parties, effect }
         .starting(scope.start())
         .scaled(scope.share(Share::ALL));

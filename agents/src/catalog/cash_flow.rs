@@ -39,18 +39,18 @@ pub(crate) const DEFER_BILLS: LeverKind = LeverKind {
 
 /// The optimizer chooses the bills.
 fn defer_bills(scope: Scope) -> Option<Proposal> {
-    let (ledger, engine, assumed) =
-        (scope.books().payables.as_ref()?, &scope.analysis.engine, scope.assumptions());
+    let ledger = scope.books().payables.as_ref()?;
+    let engine = &scope.analysis.engine;
+    let assumed = scope.assumptions();
     let payments = scope.form.payments.as_deref()?;
     let targets = scope.rank(payments.iter().filter_map(|it| {
-        let (owed, note) = (
-            engine.expected(Side::Payable, it.bill)?.owed,
-            format!("pay on {}", words::day_and_month(it.date)),
-        );
+        let owed = engine.expected(Side::Payable, it.bill)?.owed;
+        let note = format!("pay on {}", words::day_and_month(it.date));
         Some(Target { date: Some(it.date), ..Target::document(Side::Payable, ledger, it.bill, owed, note) })
     }))?;
     let edits: Vec<_> = payments.iter().map(BillPayment::edit).collect();
-    let (before, moved) = (scope.plan.balances(), scope.plan.price(&edits).daily.balances(Money::ZERO));
+    let before = scope.plan.balances();
+    let moved = scope.plan.price(&edits).daily.balances(Money::ZERO);
     let lift = before.iter().zip(moved).map(|(&cash, more)| cash + more).min()? - before.into_iter().min()?;
     let goodwill = payments.iter().map(|it| it.goodwill(engine)).sum();
     let proposal = Proposal { goodwill, ..Proposal::new(scope.start(), edits, targets) }
@@ -89,7 +89,8 @@ const ARRANGE_FUNDING: LeverKind = LeverKind {
 };
 
 fn arrange_funding(scope: Scope) -> Option<Proposal> {
-    let (low, minimum) = (shortfall(scope)?, scope.books().settings.minimum_cash);
+    let low = shortfall(scope)?;
+    let minimum = scope.books().settings.minimum_cash;
     let first = scope
         .analysis
         .engine
@@ -133,7 +134,8 @@ const WATCH_RECEIPTS: LeverKind = LeverKind {
 
 /// Up to the low point, or for four weeks if that is sooner.
 fn watch_receipts(scope: Scope) -> Option<Proposal> {
-    let (ledger, low) = (scope.books().receivables.as_ref()?, scope.analysis.forecast.lowest?);
+    let ledger = scope.books().receivables.as_ref()?;
+    let low = scope.analysis.forecast.lowest?;
     let outlook = scope.analysis.engine.outlook(Side::Receivable);
     let until = low.date.max(scope.books().as_of + LEAST_DAYS_WATCHED);
     let mut by_customer = vec![Money::ZERO; outlook.profiles.len()];
@@ -179,7 +181,8 @@ const PLACE_SURPLUS: LeverKind = LeverKind {
 
 /// Not without a schedule, since cash then looks idle only because payroll is missing.
 fn place_surplus(scope: Scope) -> Option<Proposal> {
-    let (books, forecast) = (scope.books(), &scope.analysis.forecast);
+    let books = scope.books();
+    let forecast = &scope.analysis.forecast;
     let planned = scope.plan.balances();
     let bad_case = |(week, days): (&Week, &[Money])| {
         let lowest = days.iter().copied().min()?.min(week.lowest_cash?);

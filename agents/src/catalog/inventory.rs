@@ -83,7 +83,8 @@ fn buy_less(
     share: f64,
     units: impl Fn(ItemId, &Item, &Position) -> f64,
 ) -> Proposal {
-    let (currency, jump) = (scope.books().currency(), scope.books().settings.roadmap.demand_jump.to_f64());
+    let currency = scope.books().currency();
+    let jump = scope.books().settings.roadmap.demand_jump.to_f64();
     let start = scope.start();
     let mut edits = Vec::new();
     let mut points = Vec::new();
@@ -91,9 +92,10 @@ fn buy_less(
     for (target, item, position) in items(scope, &targets) {
         let Subject::Item(id) = target.subject else { continue };
         let units = units(id, item, position);
-        let (lead, daily) =
-            (item.lead_time_days.map_or(0, i32::from), monthly(position) / f64::from(MONTH_DAYS));
-        let (from, days) = (start + lead, (units / daily - 1e-9).ceil().clamp(1.0, YEAR_DAYS.into()) as i32);
+        let lead = item.lead_time_days.map_or(0, i32::from);
+        let daily = monthly(position) / f64::from(MONTH_DAYS);
+        let from = start + lead;
+        let days = (units / daily - 1e-9).ceil().clamp(1.0, YEAR_DAYS.into()) as i32;
         let avoided = target.amount.to_f64() * share;
         edits.push(Action::Buy { cost: -currency.round_f64(avoided), days }.starting(from));
         points.push(position.policy.map(|policy| (item.reorder_point, policy.reorder_point)));
@@ -138,10 +140,9 @@ const LOWER_POINTS: LeverKind = LeverKind {
 
 fn lower_points(scope: Scope) -> Option<Proposal> {
     let surplus = |item: &Item, position: &Position| {
-        let (now, policy) = (
-            item.reorder_point?,
-            position.policy.filter(|_| position.excess_units == 0.0 && is_bought_outside(scope, item))?,
-        );
+        let now = item.reorder_point?;
+        let policy =
+            position.policy.filter(|_| position.excess_units == 0.0 && is_bought_outside(scope, item))?;
         Some(
             (now - policy.reorder_point)
                 .min(position.on_hand - policy.safety_stock)
@@ -187,8 +188,8 @@ fn sell_dead(scope: Scope) -> Option<Proposal> {
         (position.status == StockStatus::Dead)
             .then(|| (position.value, format!("{} on hand", words::number(position.on_hand, 1))))
     })?;
-    let (recovery, from) =
-        (scope.share(scope.assumptions().dead_stock_recovery), scope.start() + DAYS_TO_FIND_BUYERS);
+    let recovery = scope.share(scope.assumptions().dead_stock_recovery);
+    let from = scope.start() + DAYS_TO_FIND_BUYERS;
     let sale = Action::Sell { cost: targets.iter().map(|it| it.amount).sum(), recovery, days: DAYS_TO_SELL };
     let proposal = Proposal::new(scope.start(), vec![sale.starting(from)], targets);
     Some(proposal.assuming("dead_stock_recovery", "Share of cost recovered", Value::ratio(recovery.to_f64())))
@@ -220,7 +221,8 @@ const RESTOCK: LeverKind = LeverKind {
 };
 
 fn restock(scope: Scope) -> Option<Proposal> {
-    let (records, ordered) = (&scope.analysis.inventory.section.items, on_order(scope, false));
+    let records = &scope.analysis.inventory.section.items;
+    let ordered = on_order(scope, false);
     let targets = rank(scope, |id, item, position| {
         let coming = position.on_hand + ordered[id.index()];
         let policy = position.policy.filter(|policy| coming < policy.safety_stock)?;

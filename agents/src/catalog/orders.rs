@@ -35,7 +35,8 @@ pub(super) const DEFER_ORDERS: LeverKind = LeverKind {
 };
 
 fn defer_orders(scope: Scope) -> Option<Proposal> {
-    let (books, assumed) = (scope.books(), scope.assumptions());
+    let books = scope.books();
+    let assumed = scope.assumptions();
     let days = i32::from(assumed.order_deferral_days);
     let (targets, exposure) = unneeded(scope, false).filter(|_| days > 0)?;
     let later = |mut target: Target| {
@@ -117,7 +118,8 @@ struct Shelf {
 
 impl Shelf {
     fn add(&mut self, item: &Item, position: &Position, scope: Scope) {
-        let (settings, monthly) = (&scope.books().settings, position.demand().map_or(0.0, |it| it.monthly));
+        let settings = &scope.books().settings;
+        let monthly = position.demand().map_or(0.0, |it| it.monthly);
         self.excess += position.excess;
         self.has_short |= matches!(position.status, StockStatus::Short | StockStatus::Unknown);
         self.has_wanted |= position.status != StockStatus::Dead && position.excess_units <= 12.0 * monthly;
@@ -130,8 +132,11 @@ impl Shelf {
 
 /// The orders that are not wanted at all, or else those that the excess covers; and their exposure to demand.
 fn unneeded(scope: Scope, at_all: bool) -> Option<(Vec<Target>, Money)> {
-    let (books, study) = (scope.books(), Some(&scope.analysis.inventory).filter(|it| !it.looks_wrong)?);
-    let (stock, ledger, from) = (books.stock.as_ref()?, books.payables.as_ref()?, first_changeable(scope));
+    let books = scope.books();
+    let study = Some(&scope.analysis.inventory).filter(|it| !it.looks_wrong)?;
+    let stock = books.stock.as_ref()?;
+    let ledger = books.payables.as_ref()?;
+    let from = first_changeable(scope);
     let open = books.orders.iter().enumerate();
     let mut open: Vec<_> =
         open.filter(|(_, it)| it.side == Side::Payable && it.date >= from && it.open.is_positive()).collect();
@@ -139,7 +144,8 @@ fn unneeded(scope: Scope, at_all: bool) -> Option<(Vec<Target>, Money)> {
         return None;
     }
     open.sort_by_key(|(_, order)| order.date);
-    let (mut by_item, mut by_supplier) = (HashMap::<&str, Shelf>::default(), HashMap::<_, Shelf>::default());
+    let mut by_item = HashMap::<&str, Shelf>::default();
+    let mut by_supplier = HashMap::<_, Shelf>::default();
     for (item, position) in stock.items.iter().zip(&study.positions) {
         by_item.entry(&item.sku).or_default().add(item, position, scope);
         item.supplier
@@ -171,9 +177,11 @@ fn unneeded(scope: Scope, at_all: bool) -> Option<(Vec<Target>, Money)> {
 /// Each item's units on open purchase orders. With `is_shared`, an order that names no item is split over its
 /// supplier's items by their use.
 pub(super) fn on_order(scope: Scope, is_shared: bool) -> Vec<f64> {
-    let (books, positions) = (scope.books(), &scope.analysis.inventory.positions);
+    let books = scope.books();
+    let positions = &scope.analysis.inventory.positions;
     let Some(stock) = &books.stock else { return Vec::new() };
-    let (mut by_item, mut by_supplier) = (HashMap::<&str, f64>::default(), HashMap::<_, [f64; 2]>::default());
+    let mut by_item = HashMap::<&str, f64>::default();
+    let mut by_supplier = HashMap::<_, [f64; 2]>::default();
     for order in books.all_orders().filter(|order| order.side == Side::Payable && order.open.is_positive()) {
         match (&order.sku, stock.suppliers.find(&order.party).filter(|_| is_shared)) {
             (Some(sku), _) => *by_item.entry(sku).or_default() += order.open.to_f64(),

@@ -39,7 +39,8 @@ fn invoices(analysis: &Analysis, chaseable: bool) -> impl Iterator<Item = (&Expe
 
 /// By amount × days overdue.
 fn ranked(analysis: &Analysis, chaseable: bool) -> Vec<Target> {
-    let (books, outlook) = (analysis.books(), &analysis.receivables.outlook);
+    let books = analysis.books();
+    let outlook = &analysis.receivables.outlook;
     let Some(ledger) = &books.receivables else { return Vec::new() };
     let mut overdue: Vec<_> =
         invoices(analysis, chaseable).filter(|(_, invoice)| invoice.due < books.as_of).collect();

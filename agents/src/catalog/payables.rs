@@ -50,9 +50,10 @@ const LONGER_TERMS: LeverKind = LeverKind {
 };
 
 fn longer_terms(scope: Scope) -> Option<Proposal> {
-    let (assumed, study) = (scope.assumptions(), trusted(scope)?);
-    let (peers, limit) =
-        (Peers::of(scope.books(), &study.outlook), i32::from(assumed.supplier_terms_limit_days));
+    let assumed = scope.assumptions();
+    let study = trusted(scope)?;
+    let peers = Peers::of(scope.books(), &study.outlook);
+    let limit = i32::from(assumed.supplier_terms_limit_days);
     // Its bills are taken to be paid as late as now, and that must stay within the limit too.
     let late = |party| study.outlook.profile(party).usual_lateness().unwrap_or(0).max(0);
     let asked = |party| {
@@ -72,8 +73,8 @@ fn longer_terms(scope: Scope) -> Option<Proposal> {
         (is_open_to_it && (1..asked(party)).contains(&terms))
             .then(|| Target::new_terms(SIDE, party, supplier.spend, [terms, asked(party)]))
     }))?;
-    let (take_up, from) =
-        (scope.share(assumed.terms_take_up), scope.start() + i32::from(assumed.terms_notice_days));
+    let take_up = scope.share(assumed.terms_take_up);
+    let from = scope.start() + i32::from(assumed.terms_notice_days);
     let mut by_days: BTreeMap<i32, Vec<_>> = BTreeMap::new();
     Target::parties(&targets)
         .into_iter()
@@ -121,10 +122,8 @@ fn pay_when_due(scope: Scope) -> Option<Proposal> {
     let outlook = &trusted(scope)?.outlook;
     let targets = scope.rank(outlook.parties().filter_map(|(party, profile)| {
         let terms = profile.terms.get()?.round() as i32;
-        let (now, new) = (
-            terms + profile.usual_lateness()?,
-            terms.min(scope.assumptions().supplier_terms_limit_days.into()),
-        );
+        let now = terms + profile.usual_lateness()?;
+        let new = terms.min(scope.assumptions().supplier_terms_limit_days.into());
         let note = format!(
             "paid on day {now}; pay on day {new}{}",
             if new < terms { ", the limit on terms" } else { ", when due" }
@@ -139,7 +138,8 @@ fn pay_when_due(scope: Scope) -> Option<Proposal> {
             && profile.billed.is_positive())
         .then_some(target)
     }))?;
-    let (ledger, share) = (scope.books().payables.as_ref()?, scope.share(Share::ALL));
+    let ledger = scope.books().payables.as_ref()?;
+    let share = scope.share(Share::ALL);
     let limit_days = scope.assumptions().supplier_terms_limit_days.into();
     let suppliers: foldhash::HashSet<_> = Target::parties(&targets).into_iter().collect();
     // A bill with a discount is decided by itself.
@@ -234,7 +234,8 @@ const STANDING_DISCOUNTS: LeverKind = LeverKind {
 };
 
 fn standing_discounts(scope: Scope) -> Option<Proposal> {
-    let (outlook, settings) = (&trusted(scope)?.outlook, &scope.books().settings);
+    let outlook = &trusted(scope)?.outlook;
+    let settings = &scope.books().settings;
     let missed = |profile: &Profile| {
         let offer: Offer = profile.offer?;
         let late = profile.usual_lateness().unwrap_or(0);
@@ -287,7 +288,8 @@ const DUPLICATES: LeverKind = LeverKind {
 };
 
 fn duplicates(scope: Scope) -> Option<Proposal> {
-    let (ledger, study) = (scope.books().payables.as_ref()?, &scope.analysis.payables);
+    let ledger = scope.books().payables.as_ref()?;
+    let study = &scope.analysis.payables;
     let targets =
         scope.rank(study.duplicates.iter().zip(&study.section.duplicates).map(|(pair, record)| {
             let state = if record.both_paid { "both are paid" } else { "not yet paid twice" };

@@ -45,9 +45,11 @@ const CHASE_WITHOUT_SALES: &str = "{.total} is overdue and neither disputed nor 
 
 fn chase(scope: Scope) -> Option<Proposal> {
     let targets = scope.keep(overdue::to_chase(scope.analysis))?;
-    let (share, days) = (scope.share(scope.assumptions().chase_success), scope.assumptions().chase_days);
+    let share = scope.share(scope.assumptions().chase_success);
+    let days = scope.assumptions().chase_days;
     let by = scope.books().settings.calendar.on_or_after(scope.start() + i32::from(days));
-    let (side, chased) = (Side::Receivable, i32::from(days));
+    let side = Side::Receivable;
+    let chased = i32::from(days);
     let mut customers = Target::parties(&targets);
     customers.sort_unstable();
     customers.dedup();
@@ -104,8 +106,10 @@ const SHORTEN_TERMS: LeverKind = LeverKind {
 };
 
 fn shorten_terms(scope: Scope) -> Option<Proposal> {
-    let (assumed, side) = (scope.assumptions(), Side::Receivable);
-    let (days, outlook) = (i32::from(assumed.customer_terms_days), &scope.analysis.receivables.outlook);
+    let assumed = scope.assumptions();
+    let side = Side::Receivable;
+    let days = i32::from(assumed.customer_terms_days);
+    let outlook = &scope.analysis.receivables.outlook;
     let terms = |party| outlook.profile(party).terms.get().unwrap_or_default().round() as i32;
     let targets = scope.rank(
         outlook
@@ -113,7 +117,8 @@ fn shorten_terms(scope: Scope) -> Option<Proposal> {
             .filter(|&(party, _)| terms(party) > days)
             .map(|(party, profile)| Target::new_terms(side, party, profile.billed, [terms(party), days])),
     )?;
-    let (parties, take_up) = (Target::parties(&targets), scope.share(assumed.terms_take_up));
+    let parties = Target::parties(&targets);
+    let take_up = scope.share(assumed.terms_take_up);
     let from = scope.start() + i32::from(assumed.terms_notice_days);
     let effect = OnBusiness::Terms { now: days + 1..=i32::MAX, days };
     let edit = Action::Business { side, parties: Some(parties), effect }.starting(from).scaled(take_up);
@@ -154,8 +159,10 @@ const OFFER_DISCOUNT: LeverKind = LeverKind {
 /// It pays where the cost of capital over the days gained is more than the discount. Long credit does not
 /// count towards those days, since shorter terms win it back for nothing.
 fn offer_discount(scope: Scope) -> Option<Proposal> {
-    let (assumed, outlook) = (scope.assumptions(), &scope.analysis.receivables.outlook);
-    let (rate, days) = (assumed.discount_rate, i32::from(assumed.discount_days));
+    let assumed = scope.assumptions();
+    let outlook = &scope.analysis.receivables.outlook;
+    let rate = assumed.discount_rate;
+    let days = i32::from(assumed.discount_days);
     let daily_cost = scope.books().settings.cost_of_capital.to_f64() / f64::from(YEAR_DAYS);
     let mut waits = vec![(0.0, 0.0); outlook.profiles.len()];
     for (party, stream) in outlook.streams().iter().filter_map(|stream| Some((stream.party?, stream))) {
@@ -176,7 +183,8 @@ fn offer_discount(scope: Scope) -> Option<Proposal> {
         )
     }))?;
     let take_up = scope.share(assumed.discount_take_up);
-    let (parties, effect) = (Some(Target::parties(&targets)), OnBusiness::Discount { rate, days });
+    let parties = Some(Target::parties(&targets));
+    let effect = OnBusiness::Discount { rate, days };
     let edit =
         Action::Business { side: Side::Receivable, parties, effect }.starting(scope.start()).scaled(take_up);
     let proposal = Proposal::new(scope.start(), vec![edit], targets)

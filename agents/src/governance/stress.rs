@@ -47,7 +47,8 @@ pub(super) fn objection(analysis: &Analysis, lever: &Lever, failed: &StressResul
     let odds = failed
         .chance
         .map(|chance| format!(" That is too much to risk at a chance of {}.", words::percent(chance)));
-    let (planned, stressed) = (money(lever.value()), money(failed.value));
+    let planned = money(lever.value());
+    let stressed = money(failed.value);
     format!(
         "{}: its first year's value goes from {planned} to {stressed}.{}",
         failed.case,
@@ -57,9 +58,11 @@ pub(super) fn objection(analysis: &Analysis, lever: &Lever, failed: &StressResul
 
 /// None if the stress has no bearing on the lever.
 fn case(analysis: &Analysis, lever: &Lever, stress: Stress) -> Option<Case> {
-    let (books, impact) = (analysis.books(), lever.kind.impact);
-    let (settings, currency, all) =
-        (&books.settings.roadmap, books.currency(), || lever.edits.iter().cloned());
+    let books = analysis.books();
+    let impact = lever.kind.impact;
+    let settings = &books.settings.roadmap;
+    let currency = books.currency();
+    let all = || lever.edits.iter().cloned();
     let plain = |words: String, edits| Case { words, edits, delay: 0, loss: Money::ZERO, chance: None };
     let largest = lever.named.first().and_then(|&it| Some((it.party()?, analysis.aliases.alias(it))));
     let without = |party| all().filter_map(|edit| edit.without(party, books)).collect();
@@ -89,8 +92,8 @@ fn case(analysis: &Analysis, lever: &Lever, stress: Stress) -> Option<Case> {
             let billed = if lever.is_timing() { own.sum() } else { yearly(Side::Payable, supplier) };
             let words =
                 format!("{name} drops a discount of {}", words::percent(settings.supplier_discount.to_f64()));
-            let (loss, chance) =
-                (currency.round(billed * settings.supplier_discount), settings.supplier_reaction_chance);
+            let loss = currency.round(billed * settings.supplier_discount);
+            let chance = settings.supplier_reaction_chance;
             Case { loss, chance: Some(chance), ..plain(words, all().collect()) }
         }
         (Stress::DemandJumps, Impact::CutsStock) => {

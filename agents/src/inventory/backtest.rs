@@ -51,13 +51,16 @@ pub fn backtest(books: &Books) -> Result<StockBacktest, Finding> {
         Some(Grid::Months { .. }) => last.month().last_day().min(books.as_of),
         _ => last,
     };
-    let (now, target) = (history.on(ends), books.settings.service_level.to_f64());
+    let now = history.on(ends);
+    let target = books.settings.service_level.to_f64();
     let items = replay::replayable(stock, now);
     let lead = median_lead(&items).ok_or_else(|| lacking("`lead_time_days` for the items in usage.csv"))?;
     let sample: Vec<_> = items.iter().copied().step_by(items.len().div_ceil(MOST_ITEMS)).collect();
     let outcomes: Vec<_> = sample.par_iter().map(|&(at, _)| Series::of(at, now)).collect();
 
-    let (mut dates, mut ours, mut textbook) = (Vec::new(), Tally::default(), Tally::default());
+    let mut dates = Vec::new();
+    let mut ours = Tally::default();
+    let mut textbook = Tally::default();
     for date in past_dates(now, lead) {
         let points = points_on(stock, &sample, history.on(date), target);
         let judged = sample.iter().zip(points).zip(&outcomes).filter_map(|((&(_, item), points), series)| {
@@ -76,7 +79,9 @@ pub fn backtest(books: &Books) -> Result<StockBacktest, Finding> {
         return Err(lacking(&format!("more than {days} of usage in usage.csv")));
     }
     let service = |tally: &Tally| tally.service(books, dates.len());
-    let (lead_times, ours, textbook) = (ours.lead_times, service(&ours), service(&textbook));
+    let lead_times = ours.lead_times;
+    let ours = service(&ours);
+    let textbook = service(&textbook);
     Ok(StockBacktest { target, dates, items: sample.len(), lead_times, ours, textbook })
 }
 

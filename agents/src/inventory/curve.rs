@@ -22,7 +22,8 @@ pub(super) fn of(
     levels.insert(levels.partition_point(|&level| level < setting), setting);
     let multipliers: Vec<_> = levels.iter().map(|&level| Multipliers::at(level, lesson)).collect();
 
-    let (mut safety, mut half_orders) = (vec![0.0; levels.len()], None);
+    let mut safety = vec![0.0; levels.len()];
+    let mut half_orders = None;
     for (item, position) in stock.items.iter().zip(positions) {
         let Some(order) = position.policy.and(position.order_quantity) else { continue };
         let unit_cost = item.unit_cost.to_f64().unwrap_or_default();

@@ -45,7 +45,8 @@ fn stated(item: &Item) -> Option<Demand> {
 }
 
 fn from_usage(item: &Item, used: &Rows, known: Known) -> Option<Demand> {
-    let (as_of, file_days) = (known.as_of, known.days().min(YEAR_DAYS));
+    let as_of = known.as_of;
+    let file_days = known.days().min(YEAR_DAYS);
     let Some(&(first, _)) = used.first() else {
         let unused = Demand { monthly: 0.0, sd: Some(0.0), history_days: Some(file_days), is_new: false };
         return stated(item).or((file_days >= DAYS_TO_CALL_DEAD).then_some(unused));
@@ -53,7 +54,8 @@ fn from_usage(item: &Item, used: &Rows, known: Known) -> Option<Demand> {
     let (length, totals, days, total, age) = match Grid::of_totals(used, as_of, known.last_row()) {
         Some(grid) => {
             let totals = grid.totals((grid.periods_ago(first) + 1).min(YEAR_DAYS / grid.days()), used);
-            let (days, total) = (grid.days() * totals.len() as i32, totals.iter().sum());
+            let days = grid.days() * totals.len() as i32;
+            let total = totals.iter().sum();
             (grid.days(), totals, days, total, days)
         }
         None => {

@@ -50,10 +50,12 @@ pub(super) fn of_item(
     position: &Position,
     applied: Option<Applied>,
 ) -> Vec<Fact> {
-    let (demand, policy) = (position.demand(), position.policy);
+    let demand = position.demand();
+    let policy = position.policy;
     let applied = applied.filter(|_| position.outlook.is_learnt);
     let (mean, spread) = method::of_demand(demand, applied);
-    let (safety, order) = (method::of_safety_stock(books, demand, applied), method::of_order_quantity(books));
+    let safety = method::of_safety_stock(books, demand, applied);
+    let order = method::of_order_quantity(books);
     let units = |quantity: Option<f64>| quantity.map(Value::quantity);
     let figures = [
         ("on_hand", "on hand", units(Some(position.on_hand)), "From the stock list"),

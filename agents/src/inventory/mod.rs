@@ -47,11 +47,12 @@ pub struct Study {
 #[tracing::instrument(name = "inventory.analyse", skip_all)]
 pub fn analyse(books: &Books) -> Study {
     let Some(stock) = &books.stock else { return Study::default() };
-    let (history, service_level) = (History::of(stock), books.settings.service_level.to_f64());
+    let history = History::of(stock);
+    let service_level = books.settings.service_level.to_f64();
     let known = history.on(books.as_of);
     let lesson = replay::lesson(stock, known, service_level);
-    let (multipliers, ordering) =
-        (Multipliers::at(service_level, lesson.as_ref()), Ordering::of(&books.settings));
+    let multipliers = Multipliers::at(service_level, lesson.as_ref());
+    let ordering = Ordering::of(&books.settings);
     let applied = lesson.as_ref().map(|lesson| Applied::of(lesson, service_level));
     let position = |(at, item)| {
         Position::of(

@@ -75,7 +75,8 @@ fn monthly(used: &Rows, as_of: Date, file_ends: Date) -> Option<Grid> {
     if used.len() < 2 || !months().is_sorted_by(|one, next| one < next) {
         return None;
     }
-    let (last, finished) = (months().next_back()?, (as_of + 1).month() + -1);
+    let last = months().next_back()?;
+    let finished = (as_of + 1).month() + -1;
     // An unfinished month's row may be a part of its total, so it is left out if the two before can stand in.
     let end = if last > finished && months().nth_back(2) != Some(last + -2) {
         last

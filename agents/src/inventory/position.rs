@@ -34,9 +34,11 @@ impl Position {
         currency: Currency,
     ) -> Position {
         let on_hand = item.on_hand.to_f64().unwrap_or_default();
-        let (demand, policy) = (outlook.demand, outlook.policy(item, multipliers));
+        let demand = outlook.demand;
+        let policy = outlook.policy(item, multipliers);
         let order_quantity = demand.and_then(|demand| ordering.quantity(item, demand));
-        let (mut excess_units, mut short_units) = (0.0, 0.0);
+        let mut excess_units = 0.0;
+        let mut short_units = 0.0;
         let status = match (demand, policy) {
             (Some(demand), _) if demand.monthly == 0.0 => {
                 if on_hand > 0.0 {

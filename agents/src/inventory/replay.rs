@@ -73,13 +73,15 @@ pub(super) fn replayable<'a>(stock: &'a Stock, known: Known) -> Vec<(usize, &'a 
 /// The item's lead times that finished in the latest `days`.
 fn trials(item: &Item, at: usize, known: Known, days: i32) -> Option<Vec<Trial>> {
     let series = Series::of(at, known)?;
-    let (period, lead) = (series.grid.days(), series.measurable(item.lead_time_days?.into()));
+    let period = series.grid.days();
+    let lead = series.measurable(item.lead_time_days?.into());
     let step = (DAYS_BETWEEN_TRIALS / period).max(1);
     let spreads = Weighting::ALL.map(|weighting| series.spreads(weighting).collect::<Vec<_>>());
     let unit_cost = item.unit_cost.to_f64().unwrap_or_default().max(0.0);
     let trial = |periods_ago: i32| {
         let seen = series.periods().checked_sub(periods_ago as usize)?;
-        let (pattern, periods) = (series.pattern(seen)?, f64::from(lead) / f64::from(period));
+        let pattern = series.pattern(seen)?;
+        let periods = f64::from(lead) / f64::from(period);
         Some(Trial {
             pattern,
             used: series.used_after(series.eve(periods_ago), lead)?,

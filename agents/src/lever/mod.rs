@@ -13,7 +13,7 @@ use std::sync::Arc;
 use rust_decimal::dec;
 use wco_forecast::{Plan, Price};
 use wco_ledger::{CashPath, Currency, Date, Edit, Fact, Money, Value, words};
-use wco_report::{Agent, Exposure, Ruling, Worklist};
+use wco_report::{Agent, Extent, Ruling, Worklist};
 
 pub(crate) use kind::{Impact, LeverKind, Proposal};
 pub(crate) use scope::{Form, MONTH_DAYS, Scope};
@@ -53,7 +53,7 @@ pub struct Lever {
     pub(crate) goodwill: Money,
     pub(crate) effort: Money,
     pub(crate) currency: Currency,
-    pub exposure: Exposure,
+    pub extent: Extent,
     /// What a person last decided on it, with names.
     pub(crate) earlier: Option<String>,
     /// A person's acceptance, if that still stands.
@@ -101,7 +101,7 @@ impl Lever {
             format!("{} ({{.{}}})", analysis.aliases.alias(subject), analysis.aliases.code(subject))
         };
         let named: Vec<_> = largest.iter().map(with_amount).collect();
-        let exposure = Exposure {
+        let extent = Extent {
             stake: figures.iter().find_map(money).filter(|_| targets.is_empty()).unwrap_or(worklist.total),
             covered: Some(worklist.total),
             lead: largest.first().map(|&(subject, _)| analysis.aliases.code(subject).to_owned()),
@@ -150,7 +150,7 @@ impl Lever {
             guarded,
             goodwill,
             currency: analysis.currency(),
-            exposure,
+            extent,
             earlier: None,
             accepted: None,
         })
@@ -164,15 +164,15 @@ impl Lever {
 
     /// Another form of a lever keeps what people decided on it, so that next week's run can tell what has changed.
     pub(crate) fn inherit(&mut self, whole: &Lever) {
-        self.exposure = Exposure { covered: self.exposure.covered, ..whole.exposure.clone() };
+        self.extent = Extent { covered: self.extent.covered, ..whole.extent.clone() };
         (self.earlier, self.accepted) = (whole.earlier.clone(), whole.accepted.clone());
     }
 
     /// An acceptance of a few parties or items does not stretch to many more.
     pub(crate) fn acceptance(&self) -> Option<&Ruling> {
         let has_grown =
-            |then: Money| self.exposure.covered.is_some_and(|now| now.decimal() > then * dec!(1.25));
-        self.accepted.as_ref().filter(|ruling| !ruling.exposure.covered.is_some_and(has_grown))
+            |then: Money| self.extent.covered.is_some_and(|now| now.decimal() > then * dec!(1.25));
+        self.accepted.as_ref().filter(|ruling| !ruling.extent.covered.is_some_and(has_grown))
     }
 
     pub(crate) fn worklist(&self, analysis: &Analysis) -> Worklist {

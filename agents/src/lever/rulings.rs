@@ -2,7 +2,7 @@
 
 use rust_decimal::dec;
 use wco_ledger::{Finding, FindingCode, words};
-use wco_report::{Exposure, Outcome};
+use wco_report::{Extent, Outcome};
 
 use super::Lever;
 use crate::analysis::Analysis;
@@ -16,7 +16,7 @@ impl Analysis {
         let why = if ruling.reason.is_empty() { String::new() } else { format!(": “{}”", ruling.reason) };
         let decided =
             format!("{} by {} on {}{why}.", ruling.outcome.label(), ruling.by, words::date(ruling.day()));
-        let changes = self.changes(&ruling.exposure, &lever.exposure);
+        let changes = self.changes(&ruling.extent, &lever.extent);
         match (ruling.outcome, changes.is_empty()) {
             (Outcome::Accepted, true) => {
                 Ok(Lever { earlier: Some(decided), accepted: Some(ruling.clone()), ..lever })
@@ -47,7 +47,7 @@ impl Analysis {
         self.memory.rulings.iter().any(|it| it.key == lever.key() && it.outcome == Outcome::Rejected)
     }
 
-    fn changes(&self, then: &Exposure, now: &Exposure) -> Vec<String> {
+    fn changes(&self, then: &Extent, now: &Extent) -> Vec<String> {
         let money = |amount| words::money(amount, self.currency());
         let has_moved = (now.stake - then.stake).abs().decimal() > then.stake.abs() * dec!(0.25);
         let new_lead =

@@ -71,7 +71,8 @@ fn weigh(
     ledger: &Ledger,
     expected: &Expected,
 ) -> Option<(DiscountChoice, Option<BillPayment>)> {
-    let (books, bill) = (&engine.books, ledger.document(expected.document));
+    let books = &engine.books;
+    let bill = ledger.document(expected.document);
     let next = ledger.discounts(bill).find(|discount| discount.deadline > books.as_of);
     let discount = next.or_else(|| ledger.discounts(bill).last())?;
     let earns = annual_return(discount.rate, bill.due - discount.deadline);

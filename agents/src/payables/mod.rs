@@ -75,7 +75,8 @@ pub fn analyse(books: &Books) -> Study {
 
 /// Nobody buys three times what they sell for long.
 fn implausible(books: &Books, outlook: &Outlook) -> Option<Finding> {
-    let (rate, currency) = (RunRate::of(books), books.currency());
+    let rate = RunRate::of(books);
+    let currency = books.currency();
     let sold = currency.round(rate.revenue?.max(rate.cogs?));
     let bought = outlook.daily_volume() * 30.0 / (1.0 + books.settings.purchase_tax_rate.to_f64());
     let message = format!(

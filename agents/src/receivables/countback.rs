@@ -13,9 +13,11 @@ pub(super) fn dso(books: &Books, balance: Money) -> Option<f64> {
         return Some(0.0);
     }
     let months = books.actual_months().zip(0..).take_while(|(row, back)| latest - row.month == *back);
-    let (mut days, mut sold) = (0.0, 0.0);
+    let mut days = 0.0;
+    let mut sold = 0.0;
     for (row, _) in months {
-        let (sales, length) = (row.revenue.to_f64().max(0.0), f64::from(row.month.days()));
+        let sales = row.revenue.to_f64().max(0.0);
+        let length = f64::from(row.month.days());
         if left <= sales {
             return Some(words::round(days + left / sales * length, 1));
         }

@@ -6,11 +6,13 @@ use wco_report::DiscountOffer;
 
 /// None without future sales to offer it on.
 pub(super) fn to_everyone(engine: &Engine) -> Option<DiscountOffer> {
-    let (side, assumed) = (Side::Receivable, &engine.books.settings.assumptions);
+    let side = Side::Receivable;
+    let assumed = &engine.books.settings.assumptions;
     if engine.outlook(side).profiles.is_empty() || engine.daily_volume(side) <= 0.0 {
         return None;
     }
-    let (rate, days) = (assumed.discount_rate, assumed.discount_days.into());
+    let rate = assumed.discount_rate;
+    let days = assumed.discount_days.into();
     let offer = Action::Business { side, parties: None, effect: OnBusiness::Discount { rate, days } };
     let price =
         |take_up| engine.plan().price(&[offer.clone().starting(engine.horizon.first()).scaled(take_up)]);

@@ -71,9 +71,11 @@ impl Aliases {
 
     /// The longest first. A whole name wins over another's short form.
     fn spellings_in(&self, text: &str) -> Vec<Spelling<'_>> {
-        let (lower, mut present) = (text.to_lowercase(), BTreeMap::<String, Spelling>::new());
+        let lower = text.to_lowercase();
+        let mut present = BTreeMap::<String, Spelling>::new();
         let mut add = |text, bearer, is_short| {
-            let (new, key) = (Spelling { text, bearer, is_short }, str::to_lowercase(text));
+            let new = Spelling { text, bearer, is_short };
+            let key = str::to_lowercase(text);
             if key.len() >= SHORTEST_NAME && key.contains(char::is_alphabetic) && lower.contains(&key) {
                 let known = present.entry(key).or_insert(new);
                 match (known.is_short, is_short) {

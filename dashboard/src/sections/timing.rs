@@ -1,7 +1,7 @@
 //! What the forecast rests on: the sources and band of each week, and when the largest documents are expected.
 
 use wco_ledger::{Money, words};
-use wco_report::{Band, ExpectedDocument, CashBySource, PaymentTiming, Report, Week};
+use wco_report::{Band, CashBySource, ExpectedDocument, PaymentTiming, Report, Week};
 
 use super::TOP;
 use crate::charts::{Bar, Fill, Scale};

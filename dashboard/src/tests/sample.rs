@@ -1,7 +1,7 @@
 //! A small report with every part filled. In its file, « and » mark each text that comes from outside.
 
 use wco_ledger::{Currency, Line, Money};
-use wco_report::{Band, Bands, Cause, DayBalance, CashBySource, Report, RiskWeek, Week};
+use wco_report::{Band, Bands, CashBySource, Cause, DayBalance, Report, RiskWeek, Week};
 
 pub const SAMPLE: &str = include_str!("sample.json");
 

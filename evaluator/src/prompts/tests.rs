@@ -28,7 +28,7 @@ fn cases(runs: &[Run], author: Author) -> Vec<Case> {
             key: "chase_overdue".into(),
             lever: "chase_overdue".into(),
             author,
-            exposure: Exposure::default(),
+            extent: Extent::default(),
             exhibit: Exhibit::default(),
             score: Some(score(marks)),
         };

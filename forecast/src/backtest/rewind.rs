@@ -43,7 +43,8 @@ pub(super) fn ledger(ledger: &Ledger, settlements: &Settlements<'_>, as_of: Date
     let mut document_ids = vec![None; ledger.documents.len()];
     for (at, document) in ledger.documents.iter().enumerate().filter(|(_, it)| it.issued <= as_of) {
         let paid_on = document.paid_on.filter(|&day| day <= as_of);
-        let (mut amount, mut open) = (document.amount, document.open);
+        let mut amount = document.amount;
+        let mut open = document.open;
         if document.amount.is_positive() {
             // What was settled on no known day cannot be scored, so it is left out of both sides.
             settlements.each(DocumentId::at(at), |it| {

@@ -59,7 +59,8 @@ pub(super) fn score(forecasts: &[Past], paid: &[Paid], record: &Record, books: &
 impl<'a> Trial<'a> {
     fn of(past: &'a Past, paid: &[Paid], record: &Record, books: &Books) -> Trial<'a> {
         let today = past.made_on;
-        let (mut from_open, mut all) = ([0.0; WEEKS], [0.0; WEEKS]);
+        let mut from_open = [0.0; WEEKS];
+        let mut all = [0.0; WEEKS];
         let mut before = 0.0;
         for paid in paid {
             match usize::try_from(paid.on - today - 1) {
@@ -111,7 +112,8 @@ fn error_and_bias(weeks: impl Iterator<Item = (f64, f64)>) -> Option<(f64, f64)>
 fn coverage(of: Measure, trials: &[Trial<'_>]) -> Coverage {
     /// So that a week which was certain, and right to the cent, counts as held.
     const ROUNDING: f64 = 0.005;
-    let (mut weeks, mut held) = (0, 0);
+    let mut weeks = 0;
+    let mut held = 0;
     for trial in trials {
         let past = trial.past;
         let all = trial.expected_in_all();

@@ -23,7 +23,8 @@ impl Base<'_> {
     /// Base = eligible receivables × their advance rate + stock × its advance rate. Stock and contra balances stay
     /// as they are today. None if a table that it advances against was not supplied.
     pub fn on(&self, day: Date) -> Option<(Certificate, Vec<Customer>)> {
-        let (books, facility) = (&self.engine.books, self.facility);
+        let books = &self.engine.books;
+        let facility = self.facility;
         let is_needed = |rate: wco_ledger::Share| !rate.decimal().is_zero();
         let stock =
             self.stock.or((!is_needed(facility.inventory_advance)).then_some(Money::ZERO))?.max(Money::ZERO);
@@ -39,14 +40,16 @@ impl Base<'_> {
 
     /// In this order: age, cross-aging, credits and payables to the same name, then concentration.
     pub fn receivables(&self, day: Date) -> (Certificate, Vec<Customer>) {
-        let (books, mut lines) = (&self.engine.books, Certificate::default());
+        let books = &self.engine.books;
+        let mut lines = Certificate::default();
         let Some(ledger) = &books.receivables else { return (lines, Vec::new()) };
         let mut customers = self.balances(ledger, day);
         // The lender's certificate starts from the whole ledger.
         lines.barred = books.intercompany.open(Side::Receivable).map(|it| it.open.max(Money::ZERO)).sum();
         lines.receivables = lines.barred;
         for (at, customer) in customers.iter_mut().enumerate() {
-            let (party, young) = (PartyId::at(at), customer.invoiced - customer.too_old);
+            let party = PartyId::at(at);
+            let young = customer.invoiced - customer.too_old;
             let is_known = at < ledger.parties.len();
             let is_cross_aged = customer.too_old.is_positive()
                 && self
@@ -120,7 +123,8 @@ impl Base<'_> {
     /// Orders belong to their customers, and the estimate is shared as recent business was.
     fn add_future(&self, day: Date, customers: &mut [Customer]) {
         let Engine { books, horizon, projection, .. } = self.engine;
-        let (sales, currency) = (&projection.trade[Side::Receivable], books.currency());
+        let sales = &projection.trade[Side::Receivable];
+        let currency = books.currency();
         let unknown = customers.len() - 1;
         let oldest = day - i32::from(self.facility.ineligible_after_days);
         for order in &sales.orders.all {

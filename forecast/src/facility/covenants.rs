@@ -5,7 +5,8 @@ use wco_ledger::{Books, Finding, FindingCode, Money};
 use wco_report::{Breach, Covenant, CovenantTest, LiquidityWeek};
 
 pub(super) fn tests(books: &Books, weeks: &[LiquidityWeek]) -> Vec<CovenantTest> {
-    let (terms, currency) = (&books.settings.covenants, books.currency());
+    let terms = &books.settings.covenants;
+    let currency = books.currency();
     let facility = books.settings.facility.as_ref();
     let (drawn, rate) =
         facility.map_or((Money::ZERO, Decimal::ZERO), |it| (it.drawn, it.interest_rate.decimal()));
@@ -44,8 +45,8 @@ pub(super) fn tests(books: &Books, weeks: &[LiquidityWeek]) -> Vec<CovenantTest>
     let cover = terms.minimum_fixed_charge_cover.zip(terms.ebitda).zip(terms.fixed_charges).map(
         |((least, ebitda), charges)| {
             test(Covenant::FixedChargeCover, least, &|week| {
-                let (earned, charges) =
-                    (ebitda - terms.deductions, charges + (week.drawn - drawn).max(Money::ZERO) * rate);
+                let earned = ebitda - terms.deductions;
+                let charges = charges + (week.drawn - drawn).max(Money::ZERO) * rate;
                 (earned.checked_div(charges), least * charges - earned)
             })
         },

@@ -18,7 +18,8 @@ impl Engine {
     /// Availability = the lesser of the limit and the base, less what is drawn.
     pub fn facility_position(&self, stock: Option<Money>) -> Option<FacilityPosition> {
         let facility = self.books.settings.facility.as_ref()?;
-        let (base, today) = (Base { engine: self, facility, stock }, self.books.as_of);
+        let base = Base { engine: self, facility, stock };
+        let today = self.books.as_of;
         let borrowing_base = base.on(today).map(|(certificate, _)| certificate.borrowing_base);
         Some(FacilityPosition {
             limit: facility.limit,

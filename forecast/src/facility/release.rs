@@ -23,7 +23,8 @@ impl<'a> Collateral<'a> {
 
     /// Collecting 100 that is eligible, at an advance rate of 85%, adds 15 while the base is under the limit.
     pub fn release(&mut self, edits: &[Edit], price: &Price) -> Money {
-        let (facility, before) = (self.base.facility, self.borrowing_base);
+        let facility = self.base.facility;
+        let before = self.borrowing_base;
         let from_receivables =
             price.owed[Side::Receivable] * facility.receivables_advance * self.eligible_share(edits);
         let change = self

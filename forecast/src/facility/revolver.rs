@@ -18,8 +18,9 @@ pub(super) fn weeks(
     let ceiling = |it: Option<Certificate>| {
         it.zip(terms).map_or(Money::ZERO, |(it, terms)| it.borrowing_base.min(terms.limit))
     };
-    let (cash, certificate, rules) =
-        (forecast.opening_cash?, certify(books.as_of)?, terms.unwrap_or_default());
+    let cash = forecast.opening_cash?;
+    let certificate = certify(books.as_of)?;
+    let rules = terms.unwrap_or_default();
     let availability = ceiling(certificate) - rules.drawn;
     let mut last = LiquidityWeek {
         end: books.as_of,
@@ -35,7 +36,8 @@ pub(super) fn weeks(
     };
     let mut weeks = vec![last];
     for week in &forecast.weeks {
-        let (certificate, dip) = (certify(week.end)?, week.closing_cash? - week.lowest_cash?);
+        let certificate = certify(week.end)?;
+        let dip = week.closing_cash? - week.lowest_cash?;
         let charge =
             |drawn: Money, days| accrued(books, drawn - rules.scheduled_balance, rules.interest_rate, days);
         // The old month is paid for to its last day, on the balance before this week's draw.
@@ -43,12 +45,14 @@ pub(super) fn weeks(
             true => (last.accrued + charge(last.drawn, 7 - week.end.day()), Money::ZERO, week.end.day()),
             false => (Money::ZERO, last.accrued, 7),
         };
-        let (cash, ceiling) = (last.cash + week.net - interest, ceiling(certificate));
+        let cash = last.cash + week.net - interest;
+        let ceiling = ceiling(certificate);
         let kept = if rules.sweep { Money::ZERO } else { rules.drawn.min(ceiling) };
         let need = forecast.minimum_cash - (cash - dip);
         let draw =
             need.min((ceiling - last.drawn).max(Money::ZERO)).max(-(last.drawn - kept).max(Money::ZERO));
-        let (drawn, cash) = (last.drawn + draw, cash + draw);
+        let drawn = last.drawn + draw;
+        let cash = cash + draw;
         last = LiquidityWeek {
             end: week.end,
             certificate,

@@ -102,7 +102,8 @@ pub(super) fn learned(learned: &Learned, profiles: &[Profile], as_of: Date) -> (
     let mut classes = BTreeMap::<Class, (Vec<&Claim>, Vec<Stream>)>::new();
     for alike in invoices.chunk_by(|a, b| a.party == b.party && terms(a) == terms(b)) {
         let party = alike[0].party.filter(|party| party.index() < profiles.len());
-        let (share, terms) = (alike.iter().map(|it| it.amount).sum::<f64>() / total, terms(alike[0]));
+        let share = alike.iter().map(|it| it.amount).sum::<f64>() / total;
+        let terms = terms(alike[0]);
         let class = if share >= OWN_SHARE {
             Class::Own { party, terms }
         } else {

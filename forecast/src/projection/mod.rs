@@ -197,7 +197,8 @@ impl Projection {
 
 impl InventorySold {
     fn add(&mut self, inputs: &Inputs, cost: Money, recovery: Share, from: Date, days: i32) {
-        let (horizon, currency) = (&inputs.horizon, inputs.books.currency());
+        let horizon = &inputs.horizon;
+        let currency = inputs.books.currency();
         let days = days.max(1);
         let parts: Vec<_> = (0..days).map(|day| (day, 1.0 / f64::from(days))).collect();
         let evenly = |amount| crate::open::spread(amount, from, &parts, horizon, currency);

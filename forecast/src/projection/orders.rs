@@ -29,10 +29,12 @@ impl Orders {
     }
 
     pub fn edit(&mut self, books: &Books, outlook: &Outlook, ids: &[OrderId], effect: OnOrder, edit: &Edit) {
-        let (horizon, currency) = (&outlook.horizon, books.currency());
+        let horizon = &outlook.horizon;
+        let currency = books.currency();
         for id in ids {
             let Ok(at) = self.all.binary_search_by_key(id, |expected| expected.order) else { continue };
-            let (order, old) = (&books.orders[id.index()], self.all[at].clone());
+            let order = &books.orders[id.index()];
+            let old = self.all[at].clone();
             let moved = |flows: &[_], to: &dyn Fn(Date) -> Date| {
                 flow::moved(flows, edit.share, currency, to).unwrap_or_else(|| flows.to_vec())
             };

@@ -71,7 +71,8 @@ impl Projection {
     /// What this projection adds to `before`.
     pub fn price_over(&self, before: &Projection) -> Price {
         let books = &self.inputs.books;
-        let (settings, currency) = (&books.settings, books.currency());
+        let settings = &books.settings;
+        let currency = books.currency();
         let days = self.days_to_settle().max(before.days_to_settle());
         let change: Vec<_> = self
             .positions(days)
@@ -123,7 +124,8 @@ impl Projection {
 
     /// Receivables over a day's sales, and inventory less payables over a day's cost.
     fn ccc_days(&self, change: &Position) -> Option<f64> {
-        let (settings, rate) = (&self.inputs.books.settings, self.inputs.run_rate);
+        let settings = &self.inputs.books.settings;
+        let rate = self.inputs.run_rate;
         let days = |balance: Money, tax, monthly| {
             if balance.is_zero() { Some(0.0) } else { RunRate::days(balance, tax, monthly) }
         };
