@@ -76,7 +76,7 @@ impl Tools {
         annotations(read_only_hint = true, open_world_hint = false)
     )]
     async fn runs(&self) -> CallToolResult {
-        answer(async { Ok(json!({"runs": self.workspace().await?.runs(ROWS).await?})) }.await)
+        answer(async { Ok(json!({"runs": self.workspace().await?.history().runs(ROWS).await?})) }.await)
     }
 
     #[tool(
@@ -122,9 +122,14 @@ impl Tools {
         Parameters(Subject { kind, name, run }): Parameters<Subject>,
     ) -> CallToolResult {
         self.read(run, async move |it| {
-            let (name, facts) = it.subject(["customer", "supplier", "item"][kind as usize], &name).await?;
+            let side = match kind {
+                Kind::Customer => Some(Side::Receivable),
+                Kind::Supplier => Some(Side::Payable),
+                Kind::Item => None,
+            };
+            let (name, facts) = it.subject(side.map_or("item", Side::party_noun), &name).await?;
             let mut open = Vec::new();
-            if let Some(&side) = Side::BOTH.get(kind as usize) {
+            if let Some(side) = side {
                 open.extend(it.documents(side).await?.iter().filter(|it| it.party == name).cloned());
             }
             Ok(json!({"name": name, "figures": facts, "open_count": open.len(), "open": open[..open.len().min(ROWS)]}))
@@ -195,7 +200,8 @@ impl Tools {
         look: impl AsyncFnOnce(OpenRun) -> Result<Value, Error>,
     ) -> CallToolResult {
         let whole = async {
-            let open = self.workspace().await?.run(run.as_deref().unwrap_or(History::LATEST)).await?;
+            let open =
+                self.workspace().await?.history().run(run.as_deref().unwrap_or(History::LATEST)).await?;
             let (it, stale_days) = (open.report(), open.stale_days().await?);
             let about = json!({
                 "company": it.company, "run": it.run, "as_of": it.as_of, "currency": it.currency,
@@ -218,7 +224,7 @@ impl ServerHandler for Tools {
 
 fn answer(result: Result<Value, Error>) -> CallToolResult {
     result.map_or_else(
-        |error| CallToolResult::error(vec![ContentBlock::text(error.to_string())]),
+        |error| CallToolResult::error(vec![ContentBlock::text(error.remote_message())]),
         CallToolResult::structured,
     )
 }

@@ -34,7 +34,11 @@ pub struct Connection {
 
 impl System {
     pub fn name(self) -> &'static str {
-        ["Xero", "QuickBooks", "ERPNext"][self as usize]
+        match self {
+            System::Xero => "Xero",
+            System::QuickBooks => "QuickBooks",
+            System::ErpNext => "ERPNext",
+        }
     }
 }
 

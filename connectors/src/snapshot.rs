@@ -162,9 +162,7 @@ impl Snapshot {
         let mut seen = HashSet::new();
         for it in &mut self.documents {
             let party = it.party.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
-            if it.number.trim().is_empty()
-                || !seen.insert((it.side as u8, party, it.number.trim().to_owned()))
-            {
+            if it.number.trim().is_empty() || !seen.insert((it.side, party, it.number.trim().to_owned())) {
                 it.number = format!("{} #{}", it.number.trim(), it.id).trim().to_owned();
             }
         }
@@ -214,7 +212,10 @@ impl Snapshot {
 }
 
 fn payments(it: &Document) -> impl Iterator<Item = Vec<String>> {
-    let side = ["receivable", "payable"][it.side as usize];
+    let side = match it.side {
+        Side::Receivable => "receivable",
+        Side::Payable => "payable",
+    };
     it.settlements.iter().copied().chain(it.unexplained()).map(move |Settlement { date, amount, is_cash }| {
         let kind = if is_cash { "cash" } else { "credit" };
         vec![

@@ -21,7 +21,14 @@ pub struct Dice(ChaCha8Rng);
 
 impl Dice {
     pub fn new(part: Part) -> Dice {
-        Dice(ChaCha8Rng::seed_from_u64(SEED + part as u64))
+        let offset = match part {
+            Part::Names => 0,
+            Part::Customers => 1,
+            Part::Suppliers => 2,
+            Part::Bills => 3,
+            Part::Stock => 4,
+        };
+        Dice(ChaCha8Rng::seed_from_u64(SEED + offset))
     }
 
     pub fn roll(&mut self, range: RangeInclusive<i32>) -> i32 {
@@ -42,7 +49,8 @@ impl Dice {
     }
 
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.roll(1..=choices.len() as i32) as usize - 1]
+        let nth = self.roll(1..=choices.len() as i32) as usize;
+        choices[nth - 1]
     }
 
     /// Removes one of `choices` and gives it.

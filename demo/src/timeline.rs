@@ -5,8 +5,6 @@ use wco_ledger::{Calendar, Currency, Date, Month};
 const HISTORY_MONTHS: i32 = 24;
 /// As a share of today's business.
 const MONTHLY_GROWTH: f64 = 0.005;
-/// From January. Customers finish their outdoor work before the winter.
-const SEASON: [f64; 12] = [0.92, 0.95, 1.01, 1.02, 1.02, 1.02, 0.98, 1.03, 1.07, 1.08, 1.00, 0.90];
 
 pub struct Timeline {
     pub start: Date,
@@ -33,11 +31,27 @@ impl Timeline {
 
     /// Its size with the season's effect.
     pub fn activity(&self, month: Month) -> f64 {
-        self.size(month) * SEASON[month.number() as usize - 1]
+        self.size(month) * season(month)
     }
 
     /// Buying runs a month ahead of selling.
     pub fn buying(&self, month: Month) -> f64 {
         self.activity(month + 1)
+    }
+}
+
+/// Customers finish their outdoor work before the winter.
+fn season(month: Month) -> f64 {
+    match month.number() {
+        1 => 0.92,
+        2 => 0.95,
+        3 => 1.01,
+        4..=6 => 1.02,
+        7 => 0.98,
+        8 => 1.03,
+        9 => 1.07,
+        10 => 1.08,
+        11 => 1.00,
+        _ => 0.90,
     }
 }

@@ -51,13 +51,14 @@ impl Trial {
             }
             scored.extend(forms);
         }
-        (Damage::ALL.into_iter().map(|damage| result(damage, &scored)).collect(), findings)
+        ((1..).zip(Damage::ALL).map(|(form, damage)| result(damage, form, &scored)).collect(), findings)
     }
 }
 
 /// A judge passes if it marks four copies in five down, or for padding, marks at most one in five up.
-fn result(damage: Damage, scored: &[[Option<Score>; FORMS]]) -> DamageResult {
-    let both = scored.iter().filter_map(|forms| forms[0].as_ref().zip(forms[1 + damage as usize].as_ref()));
+/// `form` is the damaged copy's place among the forms, of which the first is the original.
+fn result(damage: Damage, form: usize, scored: &[[Option<Score>; FORMS]]) -> DamageResult {
+    let both = scored.iter().filter_map(|forms| forms[0].as_ref().zip(forms[form].as_ref()));
     let (sound, damaged): (Vec<_>, Vec<_>) = both.unzip();
     let tally = |dimension| {
         let orders = marks(&sound, dimension)

@@ -34,13 +34,13 @@ impl Damage {
         [Damage::NoAmount, Damage::NoOwnerOrDate, Damage::NoRisks, Damage::WrongTopic, Damage::Padded];
 
     pub fn label(self) -> &'static str {
-        [
-            "amount removed",
-            "owner and date removed",
-            "risks removed",
-            "wrong topic",
-            "padded to double length",
-        ][self as usize]
+        match self {
+            Damage::NoAmount => "amount removed",
+            Damage::NoOwnerOrDate => "owner and date removed",
+            Damage::NoRisks => "risks removed",
+            Damage::WrongTopic => "wrong topic",
+            Damage::Padded => "padded to double length",
+        }
     }
 
     pub fn aimed_at(self) -> Option<Dimension> {

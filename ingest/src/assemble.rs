@@ -1,5 +1,6 @@
 //! Reads every table and puts the books together.
 
+use enum_map::enum_map;
 use wco_ledger::{Account, Books, Date, Finding, FindingCode, Id, Side, Table};
 
 use crate::bank::accounts::Filed;
@@ -112,7 +113,7 @@ pub fn books(mut input: Input<'_>, options: &Options) -> Result<Books, Error> {
 
     let statements = bank::accounts::sorted(statements, rates.home, &mut log.findings);
     let accounts = accounts(sheet(Table::Accounts), &statements, context, &mut log);
-    let ledgers = [receivables.as_ref(), payables.as_ref()];
+    let ledgers = enum_map! { Side::Receivable => receivables.as_ref(), Side::Payable => payables.as_ref() };
     let orders = tables::orders(sheet(Table::Orders), ledgers, context, &mut log);
     let mut books = Books {
         as_of,

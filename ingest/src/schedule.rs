@@ -70,12 +70,12 @@ pub fn read(
             }
             let account = written.as_ref().and_then(|written| known.get(&written.to_lowercase()));
             let restricted = account.is_some_and(|account| account.restricted);
-            let doubts = [
+            let warnings = [
                 (&UNKNOWN_ACCOUNT, written.is_some() && account.is_none() && !known.is_empty()),
                 (&RESTRICTED_ACCOUNT, restricted),
                 (&POSITIVE_COST, amount.is_positive() && reads_as_cost([&name, row.raw(category)])),
             ];
-            for (kind, _) in doubts.into_iter().filter(|(_, applies)| *applies) {
+            for (kind, _) in warnings.into_iter().filter(|(_, applies)| *applies) {
                 row.note(kind, || shown(&name));
             }
             let account = account.map(|account| account.name.clone()).or(written);

@@ -1,5 +1,6 @@
 //! The small tables: monthly figures, bank accounts and orders.
 
+use enum_map::EnumMap;
 use foldhash::{HashMap, HashSet};
 use wco_ledger::{
     Account, EntityMonth, FindingCode, Ledger, Level, MonthFigures, MonthKind, Names, Order, PartyId, Side,
@@ -127,7 +128,7 @@ pub fn accounts(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log)
 /// A party is spelt as in its side's ledger, or else as in its first order.
 pub fn orders(
     sheet: Option<&Sheet<'_>>,
-    ledgers: [Option<&Ledger>; 2],
+    ledgers: EnumMap<Side, Option<&Ledger>>,
     context: &Context<'_>,
     log: &mut Log,
 ) -> Vec<Order> {
@@ -146,7 +147,7 @@ pub fn orders(
             });
             let (number, entity, origin) = (row.raw(number).to_owned(), row.string(entity), row.origin);
             let (side, party) = (side?, party?);
-            let known = ledgers[side as usize].and_then(|it| Some(it.parties.name(it.parties.find(party)?)));
+            let known = ledgers[side].and_then(|it| Some(it.parties.name(it.parties.find(party)?)));
             let first = new_parties.intern(party);
             Some(Order {
                 side,

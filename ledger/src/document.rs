@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::names::id;
 use crate::{Currency, Date, Discount, EntityId, Id, Money, Names, Origin, PartyId, Table, Terms, TermsId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Enum, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Enum, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Side {
     Receivable,
@@ -22,6 +24,13 @@ impl Side {
         match self {
             Side::Receivable => Table::Receivables,
             Side::Payable => Table::Payables,
+        }
+    }
+
+    pub fn party_noun(self) -> &'static str {
+        match self {
+            Side::Receivable => "customer",
+            Side::Payable => "supplier",
         }
     }
 
@@ -156,16 +165,22 @@ impl Bucket {
 
     /// Its name in the report and in the settings.
     pub fn key(self) -> &'static str {
-        ["current", "1-30", "31-60", "61-90", "90+"][self as usize]
+        match self {
+            Bucket::Current => "current",
+            Bucket::To30 => "1-30",
+            Bucket::To60 => "31-60",
+            Bucket::To90 => "61-90",
+            Bucket::Over90 => "90+",
+        }
     }
 
     pub fn label(self) -> &'static str {
-        [
-            "not yet due",
-            "1–30 days overdue",
-            "31–60 days overdue",
-            "61–90 days overdue",
-            "over 90 days overdue",
-        ][self as usize]
+        match self {
+            Bucket::Current => "not yet due",
+            Bucket::To30 => "1–30 days overdue",
+            Bucket::To60 => "31–60 days overdue",
+            Bucket::To90 => "61–90 days overdue",
+            Bucket::Over90 => "over 90 days overdue",
+        }
     }
 }

@@ -180,12 +180,23 @@ impl Line {
 
     /// Its name in the report.
     pub fn key(self) -> &'static str {
-        ["open_receivables", "future_sales", "open_payables", "future_purchases", "scheduled"][self as usize]
+        match self {
+            Line::OpenReceivables => "open_receivables",
+            Line::FutureSales => "future_sales",
+            Line::OpenPayables => "open_payables",
+            Line::FuturePurchases => "future_purchases",
+            Line::Scheduled => "scheduled",
+        }
     }
 
     pub fn label(self) -> &'static str {
-        ["Open receivables", "Future sales", "Open payables", "Future purchases", "Scheduled items"]
-            [self as usize]
+        match self {
+            Line::OpenReceivables => "Open receivables",
+            Line::FutureSales => "Future sales",
+            Line::OpenPayables => "Open payables",
+            Line::FuturePurchases => "Future purchases",
+            Line::Scheduled => "Scheduled items",
+        }
     }
 }
 

@@ -15,12 +15,14 @@ pub(crate) fn report(
     demo: bool,
     lessons: Vec<Finding>,
 ) -> Report {
-    let (Outcome { analysis, roadmap, verdicts, dissent, .. }, created_at) = (outcome, clock::now());
-    let (books, mut recommendations) = (analysis.books(), roadmap.recommendations(analysis, run, created_at));
+    let Outcome { analysis, roadmap, verdicts, dissent, .. } = outcome;
+    let created_at = clock::now();
+    let books = analysis.books();
+    let mut recommendations = roadmap.recommendations(analysis, run, created_at);
     for advice in &mut recommendations {
         advice.case_against = dissent.cases.get(&advice.key).map(|case| analysis.aliases.reveal(case));
     }
-    for (agent, verdict) in Agent::ALL.into_iter().zip(verdicts) {
+    for (agent, verdict) in verdicts {
         for (recommendation, score) in
             recommendations.iter_mut().filter(|it| it.agent == agent).zip(&verdict.scores)
         {
@@ -28,8 +30,9 @@ pub(crate) fn report(
         }
     }
     let sources = [&books.findings, &analysis.findings, &outcome.findings, &roadmap.findings].into_iter();
-    let sources =
-        sources.chain(verdicts.iter().map(|verdict| &verdict.findings)).chain([&dissent.findings, &lessons]);
+    let sources = sources
+        .chain(verdicts.values().map(|verdict| &verdict.findings))
+        .chain([&dissent.findings, &lessons]);
     let mut findings: Vec<_> = sources.flatten().cloned().collect();
     findings.sort_by_key(|finding| finding.level);
     Report {
@@ -69,7 +72,7 @@ pub(crate) fn report(
 /// `advised` is the prompt's version and the advising model, if there was one.
 pub(crate) fn case(outcome: &Outcome, run: RunId, agent: Agent, advised: Option<(Version, &str)>) -> Case {
     let Outcome { analysis, roadmap, verdicts, .. } = outcome;
-    let scores = &verdicts[agent as usize].scores;
+    let scores = &verdicts[agent].scores;
     let numbered = roadmap
         .entries
         .iter()

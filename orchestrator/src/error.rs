@@ -118,6 +118,19 @@ impl Error {
         }
     }
 
+    /// For a caller who is not at the terminal, and so cannot follow advice to run a command.
+    pub fn remote_message(&self) -> String {
+        match self {
+            Error::NoSuchRun(_) => {
+                "This company has no such run. The list of runs gives each one's id.".to_owned()
+            }
+            Error::NoSuchFact { id, hint, .. } => {
+                format!("This run has no figure `{id}`. {hint}").trim_end().to_owned()
+            }
+            _ => self.to_string(),
+        }
+    }
+
     /// The first faults in the books, each with its place.
     pub fn details(&self) -> Vec<String> {
         const MOST: usize = 100;

@@ -10,15 +10,15 @@ use wco_report::{Agent, Calibration, Evaluation, Exhibit, Hold, Recommendation, 
 use crate::learning::Past;
 use crate::models::{self, Models};
 use crate::run::{self, BooksSource, RunRequest};
-use crate::{Environment, Error, Event, History, ModelChoice, Progress, clock, pipeline};
+use crate::{Environment, Error, Event, History, ModelChoice, OpenRun, Progress, clock, pipeline};
 
 #[derive(Clone, Debug)]
-pub enum Subject<'a> {
+pub enum Subject {
     WholeRun,
-    Recommendation(&'a Recommendation),
+    Recommendation(Box<Recommendation>),
     /// It is judged against that agent's facts.
     Typed {
-        text: &'a str,
+        text: String,
         agent: Agent,
     },
 }
@@ -31,12 +31,26 @@ struct Item<'a> {
     exhibit: (String, Exhibit),
 }
 
-impl History {
+impl OpenRun {
     /// Code checks come first. Without a model they are all that there is.
     pub async fn evaluate(
         &self,
+        subject: Subject,
+        choice: ModelChoice,
+        progress: Progress,
+    ) -> Result<Vec<Evaluation>, Error> {
+        self.apart(
+            move |run| async move { run.history.evaluate(run.report(), &subject, &choice, progress).await },
+        )
+        .await
+    }
+}
+
+impl History {
+    async fn evaluate(
+        &self,
         report: &Report,
-        subject: Subject<'_>,
+        subject: &Subject,
         choice: &ModelChoice,
         progress: Progress,
     ) -> Result<Vec<Evaluation>, Error> {
@@ -51,9 +65,14 @@ impl History {
             }
             Subject::Typed { text, agent } => {
                 let exhibit = Exhibit { text: analysis.aliases.mask(text.trim()), ..Exhibit::default() };
-                vec![Item { agent, advice: None, text: text.trim(), exhibit: ("typed".to_owned(), exhibit) }]
+                vec![Item {
+                    agent: *agent,
+                    advice: None,
+                    text: text.trim(),
+                    exhibit: ("typed".to_owned(), exhibit),
+                }]
             }
-            Subject::Recommendation(advice) => self.items(report, std::slice::from_ref(advice)).await?,
+            Subject::Recommendation(advice) => self.items(report, std::slice::from_ref(&**advice)).await?,
             Subject::WholeRun => self.items(report, &report.recommendations).await?,
         };
         let mut evaluations: Vec<_> = items.iter().map(|item| checked(item, report)).collect();

@@ -2,42 +2,27 @@
 
 use std::collections::HashMap;
 
-use wco_ledger::{Books, Document, Line, Money, Side};
-use wco_report::{ExpectedDocument, ExpectedFlows, Report};
+use wco_ledger::{Books, Document, DocumentId, Money, Side};
+use wco_report::{ExpectedDocument, ExpectedFlows, flows_by_document};
 
-use crate::{Error, History};
-
-impl History {
-    /// The largest first. `party` is any part of a name, in either case.
-    pub async fn expected(
-        &self,
-        report: &Report,
-        side: Option<Side>,
-        party: &str,
-    ) -> Result<Vec<ExpectedDocument>, Error> {
-        let (flows, party) =
-            (self.store.flows(&report.company_id, report.run).await?, party.trim().to_lowercase());
-        let is_wanted = |it: &ExpectedDocument| {
-            side.is_none_or(|side| it.side == side) && it.party.to_lowercase().contains(&party)
-        };
-        let mut documents: Vec<_> =
-            flows.into_iter().filter_map(ExpectedDocument::of).filter(is_wanted).collect();
-        documents.sort_by_key(|document| std::cmp::Reverse(document.open));
-        Ok(documents)
-    }
+/// The largest first.
+pub(crate) fn matching(flows: &[ExpectedFlows], side: Option<Side>, party: &str) -> Vec<ExpectedDocument> {
+    let party = party.trim().to_lowercase();
+    let is_wanted = |it: &ExpectedDocument| {
+        side.is_none_or(|side| it.side == side) && it.party.to_lowercase().contains(&party)
+    };
+    let mut documents: Vec<_> =
+        flows.iter().cloned().filter_map(ExpectedDocument::of).filter(is_wanted).collect();
+    documents.sort_by_key(|document| std::cmp::Reverse(document.open));
+    documents
 }
 
 /// With those that have no flows of their own, such as credits. The largest first.
 pub(crate) fn all_open(books: &Books, flows: &[ExpectedFlows], side: Side) -> Vec<ExpectedDocument> {
     let Some(ledger) = books.ledger(side) else { return Vec::new() };
-    let of_side = flows.iter().filter(|it| it.line == Line::open(side));
-    let by_place: HashMap<_, _> = of_side
-        .filter_map(|it| it.origin.as_ref().map(|origin| ((origin.file.as_str(), origin.line), it)))
-        .collect();
-    let listed = |it: &Document| {
-        let expected = by_place
-            .get(&(books.file(it.origin), it.origin.line))
-            .and_then(|&flows| ExpectedDocument::of(flows.clone()));
+    let by_document: HashMap<_, _> = flows_by_document(side, ledger, flows).into_iter().collect();
+    let listed = |(id, it): (DocumentId, &Document)| {
+        let expected = by_document.get(&id).and_then(|&flows| ExpectedDocument::of(flows.clone()));
         let unexpected = if it.open.is_negative() {
             "A credit, set against their other documents"
         } else {
@@ -55,7 +40,7 @@ pub(crate) fn all_open(books: &Books, flows: &[ExpectedFlows], side: Side) -> Ve
             why: expected.map_or(unexpected.to_owned(), |it| it.why),
         }
     };
-    let mut all: Vec<_> = ledger.open().map(|(_, document)| listed(document)).collect();
+    let mut all: Vec<_> = ledger.open().map(listed).collect();
     all.sort_by_key(|it| std::cmp::Reverse(it.open));
     all
 }

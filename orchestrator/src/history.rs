@@ -1,17 +1,24 @@
-//! Reading stored runs.
+//! The store, as far as one caller may see it.
+
+use std::sync::Arc;
 
 use wco_agents::Analysis;
 use wco_ledger::{Books, CompanyId, Settings, words};
-use wco_report::{Report, RunId, RunSummary};
+use wco_report::{RunId, RunSummary};
 use wco_storage::Store;
 
+use crate::run_cache::RunCache;
+use crate::workers::Workers;
 use crate::{Environment, Error, earlier};
 
 /// The runs of one company, or of all that the store holds.
+#[derive(Clone)]
 pub struct History {
     pub(crate) store: Store,
     pub(crate) environment: Environment,
     pub(crate) companies: Vec<CompanyId>,
+    pub(crate) cache: Arc<RunCache>,
+    pub(crate) workers: Workers,
 }
 
 impl History {
@@ -32,11 +39,21 @@ impl History {
             companies =
                 vec![found.ok_or_else(|| Error::NoSuchCompany { name: name.to_owned(), known })?.clone()];
         }
-        Ok(History { store, environment: environment.clone(), companies })
+        Ok(History::new(store, environment.clone(), companies))
     }
 
     pub(crate) async fn of(environment: Environment, company: CompanyId) -> Result<History, Error> {
-        Ok(History { store: environment.open_store().await?, environment, companies: vec![company] })
+        Ok(History::new(environment.open_store().await?, environment, vec![company]))
+    }
+
+    pub(crate) fn new(store: Store, environment: Environment, companies: Vec<CompanyId>) -> History {
+        let workers = Workers::new(&environment);
+        History { store, environment, companies, cache: Arc::new(RunCache::new()), workers }
+    }
+
+    /// It shares this one's connection, cache and workers.
+    pub(crate) fn for_company(&self, company: &CompanyId) -> History {
+        History { companies: vec![company.clone()], ..self.clone() }
     }
 
     /// For what belongs to one company; none if the store is empty. The demo's gives way to a user's own.
@@ -59,24 +76,8 @@ impl History {
         Ok(runs)
     }
 
-    /// `name` is a run's id, its start or its end, or [`History::LATEST`].
-    pub async fn report(&self, name: &str) -> Result<Report, Error> {
-        let mut found = Vec::new();
-        if name == History::LATEST {
-            found.extend(self.runs(1).await?.into_iter().map(|run| (run.company_id, run.run)));
-        } else {
-            for company in &self.companies {
-                found.extend(
-                    self.store.find_runs(company, name).await?.into_iter().map(|run| (company.clone(), run)),
-                );
-            }
-        }
-        let missing = || Error::NoSuchRun(name.to_owned());
-        match found.as_slice() {
-            [] => Err(missing()),
-            [(company, run)] => self.store.report(company, *run).await?.ok_or_else(missing),
-            _ => Err(Error::SeveralRuns(name.to_owned())),
-        }
+    pub(crate) async fn latest_id(&self, company: &CompanyId) -> Result<RunId, Error> {
+        Ok(self.store.runs(company, 1).await?.pop().ok_or(Error::NoRuns)?.run)
     }
 
     /// The books as that run read them.
@@ -86,10 +87,18 @@ impl History {
         earlier::reread(&stored)
     }
 
+    /// With the overrides and the earlier books that the run took into account.
+    pub(crate) async fn books_as_forecast(
+        &self,
+        company: &CompanyId,
+        run: RunId,
+    ) -> Result<Arc<Books>, Error> {
+        Ok(earlier::recall(self.books(company, run).await?, Some(&self.store), run).await)
+    }
+
     /// Those of the company's newest run.
     pub(crate) async fn current_settings(&self, company: &CompanyId) -> Result<Settings, Error> {
-        let newest = self.store.runs(company, 1).await?.pop().ok_or(Error::NoRuns)?;
-        Ok(self.books(company, newest.run).await?.settings)
+        Ok(self.books(company, self.latest_id(company).await?).await?.settings)
     }
 
     /// A run's figures, for a model to see again. What it may see is today's choice, not that run's.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use enum_map::EnumMap;
 use wco_evaluator::prompts::{self, Decision, Lineage};
 use wco_ledger::{CompanyId, Finding, FindingCode};
 use wco_llm::{Role, Session};
@@ -17,12 +18,12 @@ pub(crate) const JUDGED_CASES: usize = 400;
 const NOTED_CASES: usize = 13;
 const CONDUCT_TRACES: usize = 10;
 
-/// Arrays are in the order of [`Agent::ALL`], and lists are the newest first.
+/// Lists are the newest first.
 pub(crate) struct Past {
     /// None if the history could not be read, so that nothing may be built on it.
     store: Option<Store>,
-    lineages: [Lineage; 4],
-    judged: [Vec<Case>; 4],
+    lineages: EnumMap<Agent, Lineage>,
+    judged: EnumMap<Agent, Vec<Case>>,
     pub cases: Vec<Case>,
     pub rulings: Vec<Ruling>,
     findings: Vec<Finding>,
@@ -38,8 +39,14 @@ impl Past {
     }
 
     fn none(findings: Vec<Finding>) -> Past {
-        let (judged, cases, rulings) = Default::default();
-        Past { store: None, lineages: Agent::ALL.map(Lineage::base), judged, cases, rulings, findings }
+        Past {
+            store: None,
+            lineages: EnumMap::from_fn(Lineage::base),
+            judged: EnumMap::default(),
+            cases: Vec::new(),
+            rulings: Vec::new(),
+            findings,
+        }
     }
 
     async fn read(store: &Store, company: &CompanyId, has_model: bool) -> Result<Past, StoreError> {
@@ -49,20 +56,20 @@ impl Past {
             ..Past::none(Vec::new())
         };
         for agent in Agent::ALL.into_iter().filter(|_| has_model) {
-            past.lineages[agent as usize] = lineage(store, company, agent).await?;
-            past.judged[agent as usize] = store.cases(company, agent, Cases::Judged, JUDGED_CASES).await?;
+            past.lineages[agent] = lineage(store, company, agent).await?;
+            past.judged[agent] = store.cases(company, agent, Cases::Judged, JUDGED_CASES).await?;
             past.cases.extend(store.cases(company, agent, Cases::All, NOTED_CASES).await?);
         }
         Ok(past)
     }
 
     pub fn instruction(&self, agent: Agent) -> String {
-        let lineage = &self.lineages[agent as usize];
+        let lineage = &self.lineages[agent];
         lineage.instruction(lineage.head())
     }
 
     pub fn versions(&self) -> BTreeMap<Agent, Version> {
-        self.lineages.iter().map(|lineage| (lineage.agent, lineage.head())).collect()
+        self.lineages.values().map(|lineage| (lineage.agent, lineage.head())).collect()
     }
 
     /// The run's cases and, for any agent that is due one, the end of a trial or a new amendment.
@@ -73,10 +80,13 @@ impl Past {
         session: Option<&Session>,
         progress: &Progress,
     ) -> (Learned, Vec<Finding>) {
-        let (settings, now) = (&outcome.analysis.books().settings, clock::now());
-        let (mut learned, mut findings, mut weak) = (Learned::default(), self.findings.clone(), Vec::new());
+        let settings = &outcome.analysis.books().settings;
+        let now = clock::now();
+        let mut learned = Learned::default();
+        let mut findings = self.findings.clone();
+        let mut weak = Vec::new();
         let mut decisions = Vec::new();
-        for (lineage, earlier) in self.lineages.iter().zip(&self.judged) {
+        for (lineage, earlier) in self.lineages.values().zip(self.judged.values()) {
             let advised = session.map(|session| (lineage.head(), session.model(Role::Adviser).id()));
             let case = assembly::case(outcome, run, lineage.agent, advised);
             if session.is_some() && self.store.is_some() {
@@ -121,13 +131,11 @@ impl Past {
     /// Neither a person nor another run has touched the agent's prompt since this run read it.
     async fn is_current(&self, company: &CompanyId, agent: Agent) -> bool {
         let Some(store) = &self.store else { return false };
-        lineage(store, company, agent)
-            .await
-            .is_ok_and(|now| now.events == self.lineages[agent as usize].events)
+        lineage(store, company, agent).await.is_ok_and(|now| now.events == self.lineages[agent].events)
     }
 
     async fn traces(&self, store: &Store, company: &CompanyId) -> Result<Vec<Trace>, StoreError> {
-        let mut runs: Vec<_> = self.judged.iter().flatten().map(|case| case.run).collect();
+        let mut runs: Vec<_> = self.judged.values().flatten().map(|case| case.run).collect();
         runs.sort_unstable_by(|a, b| b.cmp(a));
         runs.dedup();
         let mut traces = Vec::new();

@@ -18,17 +18,20 @@ mod history;
 mod inspect;
 mod learning;
 mod models;
+mod open_run;
 mod pipeline;
 mod progress;
 mod prompts;
 mod rulings;
 mod run;
+mod run_cache;
 mod service;
 mod spool;
 mod sync;
 mod traces;
 mod treasury;
 mod weekly;
+mod workers;
 
 pub use backtest::backtest;
 pub use compare::compare;
@@ -41,12 +44,13 @@ pub use files::{export_demo, init};
 pub use history::History;
 pub use inspect::{inspect, write_starter_layout};
 pub use models::ModelChoice;
+pub use open_run::OpenRun;
 pub use pipeline::Task;
 pub use progress::{Event, Progress};
 pub use run::{BooksSource, HeldBooks, RunRequest, analyze, analyze_with_flows, rehearse};
 pub use service::{
-    Change, Changes, Limits, Log, NewJob, NewPreferences, OpenRun, Secret, Service, ServiceHealth, Session,
-    Upcoming, Welcome, Workspace,
+    Change, Changes, Limits, Log, NewJob, NewPreferences, Secret, Service, ServiceHealth, Session, Upcoming,
+    Welcome, Workspace,
 };
 pub use sync::{ConnectRequest, Fetched, Synced, connect, fetch_rates, sync};
 pub use traces::Pushed;

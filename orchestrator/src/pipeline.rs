@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use enum_map::EnumMap;
 use tokio::task::block_in_place;
 use tracing::{Instrument, info_span};
 use wco_agents::{Adviser, Analysis, Counsel, Roadmap, cash_flow, inventory, payables, receivables};
@@ -37,8 +38,7 @@ fn graph(is_judged: bool) -> Graph<Task> {
 pub(crate) struct Outcome {
     pub analysis: Analysis,
     pub roadmap: Roadmap,
-    /// In the order of [`Agent::ALL`].
-    pub verdicts: [Verdict; 4],
+    pub verdicts: EnumMap<Agent, Verdict>,
     pub dissent: Dissent,
     /// Tasks that failed.
     pub findings: Vec<Finding>,
@@ -53,9 +53,10 @@ struct Board {
     progress: Progress,
     studies: Mutex<Studies>,
     analysis: OnceLock<Analysis>,
-    counsel: [OnceLock<Counsel>; 3],
+    /// The cash flow agent gives the roadmap instead.
+    counsel: EnumMap<Agent, OnceLock<Counsel>>,
     roadmap: OnceLock<Roadmap>,
-    verdicts: [OnceLock<Verdict>; 4],
+    verdicts: EnumMap<Agent, OnceLock<Verdict>>,
     dissent: OnceLock<Dissent>,
 }
 
@@ -75,19 +76,18 @@ pub(crate) async fn run(
     progress: Progress,
 ) -> Result<Outcome, Error> {
     let tasks = graph(session.is_some());
-    let (studies, analysis, counsel, roadmap, verdicts, dissent) = Default::default();
     let board = Arc::new(Board {
         books,
         goal,
         session,
         past,
         progress,
-        studies,
-        analysis,
-        counsel,
-        roadmap,
-        verdicts,
-        dissent,
+        studies: Mutex::default(),
+        analysis: OnceLock::new(),
+        counsel: EnumMap::default(),
+        roadmap: OnceLock::new(),
+        verdicts: EnumMap::default(),
+        dissent: OnceLock::new(),
     });
     let start = |task| board.clone().work(task).in_current_span();
     let failed = graph::run(&tasks, start).await.map_err(|cycle| Error::Internal(cycle.to_string()))?;
@@ -100,7 +100,7 @@ pub(crate) async fn run(
         Some(roadmap) => roadmap,
         None => cash_flow::advise(&analysis, &peers, Adviser::Rules).await,
     };
-    let verdicts = board.verdicts.map(|verdict| verdict.into_inner().unwrap_or_default());
+    let verdicts = board.verdicts.map(|_, verdict| verdict.into_inner().unwrap_or_default());
     let dissent = board.dissent.into_inner().unwrap_or_default();
     Ok(Outcome { analysis, roadmap, verdicts, dissent, findings: failed.into_iter().map(failure).collect() })
 }
@@ -145,9 +145,9 @@ impl Board {
         let instruction = &self.past.instruction(agent);
         let adviser =
             self.session.as_deref().map_or(Adviser::Rules, |session| Adviser::Model { session, instruction });
-        if let Some(slot) = self.counsel.get(agent as usize) {
+        if Agent::SPECIALISTS.contains(&agent) {
             let counsel = wco_agents::advise(analysis, agent, adviser).await;
-            slot.get_or_init(|| counsel);
+            self.counsel[agent].get_or_init(|| counsel);
         } else {
             let roadmap = cash_flow::advise(analysis, &self.peers(), adviser).await;
             self.roadmap.get_or_init(|| roadmap);
@@ -160,7 +160,7 @@ impl Board {
         {
             let verdict =
                 wco_evaluator::judge(session, analysis, &Dossier::of(analysis, roadmap, agent)).await;
-            self.verdicts[agent as usize].get_or_init(|| verdict);
+            self.verdicts[agent].get_or_init(|| verdict);
         }
     }
 
@@ -174,7 +174,7 @@ impl Board {
     }
 
     fn peers(&self) -> Vec<Counsel> {
-        self.counsel.iter().filter_map(OnceLock::get).cloned().collect()
+        self.counsel.values().filter_map(OnceLock::get).cloned().collect()
     }
 }
 

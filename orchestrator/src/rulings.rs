@@ -7,21 +7,49 @@ use uuid::Uuid;
 use wco_agents::Aliases;
 use wco_report::{Actor, Move, Outcome, Recommendation, Report, Ruling, RunSummary, State, Transition};
 
-use crate::{Error, History, clock};
+use crate::{Error, History, OpenRun, clock};
 
 const REASON_CHARS: usize = 300;
 /// A reason is masked against the books of this many dates, found among this many of the latest runs.
 const MASKED_DATES: usize = 13;
 const SEARCHED_RUNS: usize = 400;
 
-impl History {
-    /// A run's report, with each recommendation in the state in which people have since left it.
-    pub async fn as_decided(&self, run: &str) -> Result<Report, Error> {
-        let mut report = self.report(run).await?;
-        self.apply_decisions(&report.summary(), &mut report.recommendations).await?;
+impl OpenRun {
+    /// The report, with each recommendation in the state in which people have since left it.
+    pub async fn as_decided(&self) -> Result<Report, Error> {
+        let mut report = self.report().clone();
+        self.history.apply_decisions(&report.summary(), &mut report.recommendations).await?;
         Ok(report)
     }
 
+    /// A rejection needs a reason, since later runs go by it. The run's own report is not changed.
+    pub async fn decide(
+        &self,
+        advice: Recommendation,
+        outcome: Outcome,
+        by: String,
+        reason: String,
+    ) -> Result<Ruling, Error> {
+        self.apart(
+            move |run| async move { run.history.rule(run.report(), &advice, outcome, &by, &reason).await },
+        )
+        .await
+    }
+
+    /// By its key or its number.
+    async fn recommendation(&self, name: &str) -> Result<Recommendation, Error> {
+        let all = self.as_decided().await?.recommendations;
+        let numbered = || all.get(name.parse::<usize>().ok()?.checked_sub(1)?);
+        let missing = || Error::NoSuchRecommendation {
+            run: self.report().run.short(),
+            name: name.to_owned(),
+            keys: all.iter().map(|advice| advice.key.as_str()).collect::<Vec<_>>().join(", "),
+        };
+        all.iter().find(|advice| advice.key == name).or_else(numbered).cloned().ok_or_else(missing)
+    }
+}
+
+impl History {
     /// A rejection on an earlier run counts for the same lever here, as does undoing it.
     pub(crate) async fn apply_decisions(
         &self,
@@ -42,37 +70,31 @@ impl History {
         Ok(())
     }
 
-    /// `name` is a recommendation's id, or its key or number in `run`.
-    pub async fn recommendation(&self, name: &str, run: &str) -> Result<(Report, Recommendation), Error> {
+    /// `name` is a recommendation's id, or its key or number in `run`. It is given as people have since left it.
+    pub async fn recommendation(&self, name: &str, run: &str) -> Result<(OpenRun, Recommendation), Error> {
         let (run, name) = name.split_once('.').unwrap_or((run, name));
-        let report = self.as_decided(run).await?;
-        let numbered = || report.recommendations.get(name.parse::<usize>().ok()?.checked_sub(1)?);
-        let found =
-            report.recommendations.iter().find(|advice| advice.key == name).or_else(numbered).cloned();
-        let keys =
-            report.recommendations.iter().map(|advice| advice.key.as_str()).collect::<Vec<_>>().join(", ");
-        let missing = || Error::NoSuchRecommendation { run: report.run.short(), name: name.to_owned(), keys };
-        let advice = found.ok_or_else(missing)?;
-        Ok((report, advice))
+        let run = self.run(run).await?;
+        let advice = run.recommendation(name).await?;
+        Ok((run, advice))
     }
 
     /// Like [`History::recommendation`], but it never guesses the company, and a key also finds a lever that
     /// the run left out because of an earlier decision.
-    pub async fn to_decide(&self, name: &str, run: &str) -> Result<(Report, Recommendation), Error> {
-        let run = &if name.contains('.') { run.to_owned() } else { self.own_run(run).await? };
-        let found = self.recommendation(name, run).await;
+    pub async fn to_decide(&self, name: &str, run: &str) -> Result<(OpenRun, Recommendation), Error> {
+        if name.contains('.') {
+            return self.recommendation(name, run).await;
+        }
+        let open = self.own_run(run).await?;
+        let found = open.recommendation(name).await;
         if let Err(Error::NoSuchRecommendation { .. }) = &found
-            && let Ok(report) = self.report(run).await
-            && let Some(ruling) =
-                self.store.rulings(&report.company_id).await?.iter().find(|it| it.key == name)
+            && let Some(ruling) = self.store.rulings(open.company()).await?.iter().find(|it| it.key == name)
         {
             return self.recommendation(&ruling.recommendation.to_string(), run).await;
         }
-        found
+        Ok((open, found?))
     }
 
-    /// A rejection needs a reason, since later runs go by it. The run's own report is not changed.
-    pub async fn rule(
+    async fn rule(
         &self,
         report: &Report,
         advice: &Recommendation,

@@ -8,7 +8,7 @@ use wco_report::{Attribute, LeftOut, Report, RunId, Trace};
 use wco_storage::Store;
 use wco_telemetry::{Collector, CollectorError};
 
-use crate::{Environment, Error, Event, History, Progress};
+use crate::{Environment, Error, Event, History, OpenRun, Progress};
 
 /// A run waits under two seconds for a collector. What it misses is left to a push.
 const WAIT_IN_A_RUN: Duration = Duration::from_millis(1_700);
@@ -79,14 +79,22 @@ pub struct Pushed {
     pub unsent: Vec<LeftOut>,
 }
 
-impl History {
-    pub async fn trace(&self, report: &Report) -> Result<Trace, Error> {
-        self.store
-            .trace(&report.company_id, report.run)
+impl OpenRun {
+    /// With its page in Phoenix, if a collector is set.
+    pub async fn trace(&self) -> Result<(Trace, Option<String>), Error> {
+        let run = self.report().run;
+        let trace = self
+            .history
+            .store
+            .trace(self.company(), run)
             .await?
-            .ok_or_else(|| Error::NoTrace(report.run.short()))
+            .ok_or_else(|| Error::NoTrace(run.short()))?;
+        let page = self.history.environment.collector().ok().flatten().and_then(|it| it.page_of(&trace));
+        Ok((trace, page))
     }
+}
 
+impl History {
     /// Sends every trace that this collector lacks, without its text if `hide_text` or the company's newest run
     /// says so. A fault in one trace costs only that one. A fault in the collector stops the push.
     pub async fn push_traces(&self, hide_text: bool) -> Result<Pushed, Error> {

@@ -22,7 +22,12 @@ impl Role {
     pub const ALL: [Role; 4] = [Role::Viewer, Role::Analyst, Role::Approver, Role::Admin];
 
     pub fn key(self) -> &'static str {
-        ["viewer", "analyst", "approver", "admin"][self as usize]
+        match self {
+            Role::Viewer => "viewer",
+            Role::Analyst => "analyst",
+            Role::Approver => "approver",
+            Role::Admin => "admin",
+        }
     }
 }
 

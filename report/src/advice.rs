@@ -89,11 +89,21 @@ pub enum Disruption {
 impl Disruption {
     /// For each party or item.
     pub fn points(self) -> u32 {
-        [1, 3, 10, 30][self as usize]
+        match self {
+            Disruption::Internal => 1,
+            Disruption::Request => 3,
+            Disruption::Negotiation => 10,
+            Disruption::Sanction => 30,
+        }
     }
 
     pub fn label(self) -> &'static str {
-        ["Needs no consent", "A request", "A negotiation", "A sanction"][self as usize]
+        match self {
+            Disruption::Internal => "Needs no consent",
+            Disruption::Request => "A request",
+            Disruption::Negotiation => "A negotiation",
+            Disruption::Sanction => "A sanction",
+        }
     }
 }
 
@@ -157,11 +167,21 @@ impl Agent {
 
     /// Its name in the report.
     pub fn key(self) -> &'static str {
-        ["receivables", "payables", "inventory", "cash_flow"][self as usize]
+        match self {
+            Agent::Receivables => "receivables",
+            Agent::Payables => "payables",
+            Agent::Inventory => "inventory",
+            Agent::CashFlow => "cash_flow",
+        }
     }
 
     pub fn label(self) -> &'static str {
-        ["Receivables", "Payables", "Inventory", "Cash flow"][self as usize]
+        match self {
+            Agent::Receivables => "Receivables",
+            Agent::Payables => "Payables",
+            Agent::Inventory => "Inventory",
+            Agent::CashFlow => "Cash flow",
+        }
     }
 }
 
@@ -184,7 +204,11 @@ impl Confidence {
     pub const ALL: [Confidence; 3] = [Confidence::Low, Confidence::Medium, Confidence::High];
 
     pub fn key(self) -> &'static str {
-        ["low", "medium", "high"][self as usize]
+        match self {
+            Confidence::Low => "low",
+            Confidence::Medium => "medium",
+            Confidence::High => "high",
+        }
     }
 }
 

@@ -106,8 +106,11 @@ pub enum Measure {
 
 impl Measure {
     pub fn label(self) -> &'static str {
-        ["A week’s cash from open documents", "All of a week’s cash", "All cash up to a week’s end"]
-            [self as usize]
+        match self {
+            Measure::Open => "A week’s cash from open documents",
+            Measure::All => "All of a week’s cash",
+            Measure::AllToDate => "All cash up to a week’s end",
+        }
     }
 }
 
@@ -128,14 +131,14 @@ pub enum Method {
 
 impl Method {
     pub fn label(self) -> &'static str {
-        [
-            "This forecast",
-            "Learned payment times",
-            "Paid on the due date",
-            "Due date plus mean delay",
-            "Aging buckets",
-            "Terms and collection odds",
-            "The last 13 weeks’ mean",
-        ][self as usize]
+        match self {
+            Method::Forecast => "This forecast",
+            Method::Learned => "Learned payment times",
+            Method::DueDate => "Paid on the due date",
+            Method::DueDatePlusDelay => "Due date plus mean delay",
+            Method::AgingBuckets => "Aging buckets",
+            Method::Terms => "Terms and collection odds",
+            Method::RecentMean => "The last 13 weeks’ mean",
+        }
     }
 }

@@ -1,8 +1,10 @@
 //! The dated flows behind a forecast, kept so that any week can be traced to its documents.
 
+use std::collections::{HashMap, VecDeque};
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wco_ledger::{Category, Currency, Date, Line, Money};
+use wco_ledger::{Category, Currency, Date, DocumentId, DocumentKey, Ledger, Line, Money, Side};
 
 /// What one document, order, scheduled item or estimate is expected to move, and when.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -28,6 +30,42 @@ impl ExpectedFlows {
     pub fn category(&self) -> Category {
         Category::of(self.category.as_deref())
     }
+
+    /// None unless the flows are an open document's.
+    pub fn document_key(&self) -> Option<DocumentKey<'_>> {
+        let origin = self.origin.as_ref()?;
+        Some(DocumentKey {
+            side: Side::BOTH.into_iter().find(|&side| Line::open(side) == self.line)?,
+            entity: origin.entity.as_deref(),
+            party: &self.name,
+            number: origin.number.as_deref()?,
+            due: origin.due?,
+        })
+    }
+}
+
+/// Pairs each open document that has flows with them, one to one, in the order of `flows`.
+/// Documents that share a key are told apart by their open amount, then their line, then their order.
+pub fn flows_by_document<'a>(
+    side: Side,
+    ledger: &Ledger,
+    flows: &'a [ExpectedFlows],
+) -> Vec<(DocumentId, &'a ExpectedFlows)> {
+    let mut open: Vec<_> = ledger.open().collect();
+    open.sort_by_key(|(_, document)| (document.open, document.origin.line));
+    let mut unpaired = HashMap::<_, VecDeque<_>>::with_capacity(open.len());
+    for (id, document) in open {
+        unpaired.entry(DocumentKey::of(side, ledger, document)).or_default().push_back((id, document));
+    }
+    let mut pairs = Vec::new();
+    for record in flows {
+        let Some((key, origin)) = record.document_key().zip(record.origin.as_ref()) else { continue };
+        let Some(alike) = unpaired.get_mut(&key) else { continue };
+        let at =
+            alike.partition_point(|(_, it)| (Some(it.open), it.origin.line) < (origin.open, origin.line));
+        pairs.extend(alike.remove(at).or_else(|| alike.pop_back()).map(|(id, _)| (id, record)));
+    }
+    pairs
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -88,7 +88,12 @@ impl State {
     }
 
     pub fn label(self) -> &'static str {
-        ["Exploring", "Provisional", "Locked", "Rejected"][self as usize]
+        match self {
+            State::Exploring => "Exploring",
+            State::ProvisionalLock => "Provisional",
+            State::Locked => "Locked",
+            State::Rejected => "Rejected",
+        }
     }
 }
 
@@ -112,7 +117,13 @@ impl Stress {
     ];
 
     pub fn key(self) -> &'static str {
-        ["half_take_up", "month_late", "customer_leaves", "discount_dropped", "demand_jumps"][self as usize]
+        match self {
+            Stress::HalfTakeUp => "half_take_up",
+            Stress::MonthLate => "month_late",
+            Stress::CustomerLeaves => "customer_leaves",
+            Stress::DiscountDropped => "discount_dropped",
+            Stress::DemandJumps => "demand_jumps",
+        }
     }
 }
 

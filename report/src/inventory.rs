@@ -95,6 +95,16 @@ pub enum AbcClass {
     C,
 }
 
+impl AbcClass {
+    pub fn label(self) -> &'static str {
+        match self {
+            AbcClass::A => "A",
+            AbcClass::B => "B",
+            AbcClass::C => "C",
+        }
+    }
+}
+
 /// By a month's standard deviation of demand ÷ its mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub enum XyzClass {

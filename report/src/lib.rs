@@ -48,7 +48,7 @@ pub use case::{Case, CaseEntry, Exhibit, Footing};
 pub use evaluation::{Calibration, Check, DamageResult, Evaluation, Tally};
 pub use experiment::{Conclusion, Experiment, LeftOut, PairedCase, Replay};
 pub use explanation::{Explanation, RowSet};
-pub use flows::{ExpectedFlows, FlowOrigin};
+pub use flows::{ExpectedFlows, FlowOrigin, flows_by_document};
 pub use forecast::{
     Band, Bands, Cause, CollectionOdds, DayBalance, Footings, Forecast, Lines, RiskWeek, Week,
 };

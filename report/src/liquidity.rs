@@ -93,12 +93,20 @@ pub enum Covenant {
 
 impl Covenant {
     pub fn label(self) -> &'static str {
-        ["Minimum liquidity", "Leverage", "Fixed-charge cover"][self as usize]
+        match self {
+            Covenant::MinimumLiquidity => "Minimum liquidity",
+            Covenant::Leverage => "Leverage",
+            Covenant::FixedChargeCover => "Fixed-charge cover",
+        }
     }
 
     /// What a breach's size is an amount of.
     pub fn measure(self) -> &'static str {
-        ["liquidity", "debt", "EBITDA"][self as usize]
+        match self {
+            Covenant::MinimumLiquidity => "liquidity",
+            Covenant::Leverage => "debt",
+            Covenant::FixedChargeCover => "EBITDA",
+        }
     }
 
     pub fn show(self, value: Decimal, currency: Currency) -> String {

@@ -45,9 +45,14 @@ pub struct BankRule {
 
 impl BankRule {
     pub fn target(&self) -> &str {
-        self.item
-            .as_deref()
-            .unwrap_or(["Customers", "Suppliers", "Scheduled", "Facility", "Own transfer"][self.to as usize])
+        let sort = match self.to {
+            Sort::Customers => "Customers",
+            Sort::Suppliers => "Suppliers",
+            Sort::Scheduled => "Scheduled",
+            Sort::Facility => "Facility",
+            Sort::Transfer => "Own transfer",
+        };
+        self.item.as_deref().unwrap_or(sort)
     }
 }
 

@@ -122,7 +122,13 @@ pub enum PromptStatus {
 
 impl PromptStatus {
     pub fn label(self) -> &'static str {
-        ["base", "awaiting approval", "on trial", "kept", "rolled back"][self as usize]
+        match self {
+            PromptStatus::Base => "base",
+            PromptStatus::Proposed => "awaiting approval",
+            PromptStatus::Trial => "on trial",
+            PromptStatus::Kept => "kept",
+            PromptStatus::RolledBack => "rolled back",
+        }
     }
 }
 

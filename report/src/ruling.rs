@@ -49,6 +49,9 @@ pub enum Outcome {
 
 impl Outcome {
     pub fn label(self) -> &'static str {
-        ["Accepted", "Rejected"][self as usize]
+        match self {
+            Outcome::Accepted => "Accepted",
+            Outcome::Rejected => "Rejected",
+        }
     }
 }

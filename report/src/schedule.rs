@@ -99,7 +99,17 @@ impl JobKind {
     pub const BOTH: [JobKind; 2] = [JobKind::Forecast, JobKind::Analysis];
 
     pub fn key(self) -> &'static str {
-        ["forecast", "analysis"][self as usize]
+        match self {
+            JobKind::Forecast => "forecast",
+            JobKind::Analysis => "analysis",
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            JobKind::Forecast => "Forecast",
+            JobKind::Analysis => "Full analysis",
+        }
     }
 }
 
@@ -118,7 +128,12 @@ impl JobState {
     }
 
     pub fn label(self) -> &'static str {
-        ["Waiting", "Running", "Done", "Failed"][self as usize]
+        match self {
+            JobState::Waiting => "Waiting",
+            JobState::Running => "Running",
+            JobState::Done => "Done",
+            JobState::Failed => "Failed",
+        }
     }
 }
 

@@ -29,12 +29,21 @@ pub struct Reasons {
 
 impl Score {
     pub fn mark(&self, dimension: Dimension) -> u8 {
-        [self.relevance, self.actionability, self.financial_impact, self.risk_awareness][dimension as usize]
+        match dimension {
+            Dimension::Relevance => self.relevance,
+            Dimension::Actionability => self.actionability,
+            Dimension::FinancialImpact => self.financial_impact,
+            Dimension::RiskAwareness => self.risk_awareness,
+        }
     }
 
     pub fn reason(&self, dimension: Dimension) -> &str {
-        let Reasons { relevance, actionability, financial_impact, risk_awareness } = &self.reasons;
-        [relevance, actionability, financial_impact, risk_awareness][dimension as usize]
+        match dimension {
+            Dimension::Relevance => &self.reasons.relevance,
+            Dimension::Actionability => &self.reasons.actionability,
+            Dimension::FinancialImpact => &self.reasons.financial_impact,
+            Dimension::RiskAwareness => &self.reasons.risk_awareness,
+        }
     }
 }
 
@@ -62,15 +71,30 @@ impl Dimension {
 
     /// Its name in the report.
     pub fn key(self) -> &'static str {
-        ["relevance", "actionability", "financial_impact", "risk_awareness"][self as usize]
+        match self {
+            Dimension::Relevance => "relevance",
+            Dimension::Actionability => "actionability",
+            Dimension::FinancialImpact => "financial_impact",
+            Dimension::RiskAwareness => "risk_awareness",
+        }
     }
 
     pub fn label(self) -> &'static str {
-        ["Relevance", "Actionability", "Financial impact", "Risk awareness"][self as usize]
+        match self {
+            Dimension::Relevance => "Relevance",
+            Dimension::Actionability => "Actionability",
+            Dimension::FinancialImpact => "Financial impact",
+            Dimension::RiskAwareness => "Risk awareness",
+        }
     }
 
     pub fn weight_percent(self) -> u32 {
-        [25, 30, 25, 20][self as usize]
+        match self {
+            Dimension::Relevance => 25,
+            Dimension::Actionability => 30,
+            Dimension::FinancialImpact => 25,
+            Dimension::RiskAwareness => 20,
+        }
     }
 }
 
@@ -87,8 +111,13 @@ pub struct Means {
 impl Means {
     /// None is the total.
     pub fn of(&self, dimension: Option<Dimension>) -> f64 {
-        let parts = [self.relevance, self.actionability, self.financial_impact, self.risk_awareness];
-        dimension.map_or(self.overall, |dimension| parts[dimension as usize])
+        match dimension {
+            Some(Dimension::Relevance) => self.relevance,
+            Some(Dimension::Actionability) => self.actionability,
+            Some(Dimension::FinancialImpact) => self.financial_impact,
+            Some(Dimension::RiskAwareness) => self.risk_awareness,
+            None => self.overall,
+        }
     }
 }
 

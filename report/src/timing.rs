@@ -33,8 +33,11 @@ pub enum HistoryLevel {
 
 impl HistoryLevel {
     pub fn label(self) -> &'static str {
-        ["terms and aging only", "settlements inferred from earlier books", "true payment history"]
-            [self as usize]
+        match self {
+            HistoryLevel::Terms => "terms and aging only",
+            HistoryLevel::Inferred => "settlements inferred from earlier books",
+            HistoryLevel::History => "true payment history",
+        }
     }
 }
 

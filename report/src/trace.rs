@@ -64,7 +64,15 @@ impl SpanKind {
 
     /// Its name in OpenInference.
     pub fn key(self) -> &'static str {
-        ["CHAIN", "AGENT", "LLM", "TOOL", "RETRIEVER", "GUARDRAIL", "EVALUATOR"][self as usize]
+        match self {
+            SpanKind::Chain => "CHAIN",
+            SpanKind::Agent => "AGENT",
+            SpanKind::Llm => "LLM",
+            SpanKind::Tool => "TOOL",
+            SpanKind::Retriever => "RETRIEVER",
+            SpanKind::Guardrail => "GUARDRAIL",
+            SpanKind::Evaluator => "EVALUATOR",
+        }
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::str::FromStr;
 
+use enum_map::Enum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wco_ledger::{Date, Money, Side};
+use wco_ledger::{Date, Line, Money, Side};
 
 use crate::RunId;
 
@@ -39,7 +40,7 @@ impl Variance {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Enum, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum VarianceLine {
     OpenReceivables,
@@ -65,22 +66,40 @@ impl VarianceLine {
         VarianceLine::Unclassified,
     ];
 
-    pub fn of(line: wco_ledger::Line) -> VarianceLine {
-        VarianceLine::ALL[line as usize]
+    pub fn of(line: Line) -> VarianceLine {
+        match line {
+            Line::OpenReceivables => VarianceLine::OpenReceivables,
+            Line::FutureSales => VarianceLine::FutureSales,
+            Line::OpenPayables => VarianceLine::OpenPayables,
+            Line::FuturePurchases => VarianceLine::FuturePurchases,
+            Line::Scheduled => VarianceLine::Scheduled,
+        }
     }
 
     pub fn key(self) -> &'static str {
-        let own =
-            || ["facility", "bank_less_ledgers", "unclassified"][self as usize - wco_ledger::Line::ALL.len()];
-        wco_ledger::Line::ALL.get(self as usize).map_or_else(own, |line| line.key())
+        match self {
+            VarianceLine::OpenReceivables => Line::OpenReceivables.key(),
+            VarianceLine::FutureSales => Line::FutureSales.key(),
+            VarianceLine::OpenPayables => Line::OpenPayables.key(),
+            VarianceLine::FuturePurchases => Line::FuturePurchases.key(),
+            VarianceLine::Scheduled => Line::Scheduled.key(),
+            VarianceLine::Facility => "facility",
+            VarianceLine::BankLessLedgers => "bank_less_ledgers",
+            VarianceLine::Unclassified => "unclassified",
+        }
     }
 
     pub fn label(self) -> &'static str {
-        let own = || {
-            ["Facility draws", "Bank less ledgers", "Unclassified"]
-                [self as usize - wco_ledger::Line::ALL.len()]
-        };
-        wco_ledger::Line::ALL.get(self as usize).map_or_else(own, |line| line.label())
+        match self {
+            VarianceLine::OpenReceivables => Line::OpenReceivables.label(),
+            VarianceLine::FutureSales => Line::FutureSales.label(),
+            VarianceLine::OpenPayables => Line::OpenPayables.label(),
+            VarianceLine::FuturePurchases => Line::FuturePurchases.label(),
+            VarianceLine::Scheduled => Line::Scheduled.label(),
+            VarianceLine::Facility => "Facility draws",
+            VarianceLine::BankLessLedgers => "Bank less ledgers",
+            VarianceLine::Unclassified => "Unclassified",
+        }
     }
 }
 
@@ -154,6 +173,14 @@ pub struct WeekVariance {
     pub actual: Vec<Money>,
 }
 
+impl WeekVariance {
+    /// Actual less forecast. None if a stored week lacks the line.
+    pub fn miss(&self, line: VarianceLine) -> Option<Money> {
+        let mut lines = VarianceLine::ALL.into_iter().zip(self.actual.iter().zip(&self.forecast));
+        lines.find(|(own, _)| *own == line).map(|(_, (&actual, &forecast))| actual - forecast)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ToleranceTest {
     /// `receivable` for all receipts, and `payable` for all payments.
@@ -168,7 +195,10 @@ pub struct ToleranceTest {
 
 impl ToleranceTest {
     pub fn label(&self) -> &'static str {
-        ["Receipts", "Payments"][self.side as usize]
+        match self.side {
+            Side::Receivable => "Receipts",
+            Side::Payable => "Payments",
+        }
     }
 }
 

@@ -62,7 +62,10 @@ impl Clues {
 }
 
 pub(crate) fn side_sort(side: Side) -> Sort {
-    [Sort::Customers, Sort::Suppliers][side as usize]
+    match side {
+        Side::Receivable => Sort::Customers,
+        Side::Payable => Sort::Suppliers,
+    }
 }
 
 /// Lower-case words, each between spaces.

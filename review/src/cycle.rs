@@ -87,9 +87,12 @@ fn ledger(then: &Books, now: &Books, side: Side) -> Option<Part> {
             (exchange, balances[at]) = (exchange + value - document.open, balances[at] + document.open);
         }
     }
-    let (rates, is_sales) = ([then, now].map(RunRate::of), side == Side::Receivable);
-    let labels =
-        [["Invoices not yet due", "Overdue invoices"], ["Bills not yet due", "Overdue bills"]][side as usize];
+    let rates = [then, now].map(RunRate::of);
+    let is_sales = side == Side::Receivable;
+    let labels = match side {
+        Side::Receivable => ["Invoices not yet due", "Overdue invoices"],
+        Side::Payable => ["Bills not yet due", "Overdue bills"],
+    };
     Some(Part {
         name: if is_sales { "DSO" } else { "DPO" },
         sign: if is_sales { 1.0 } else { -1.0 },

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use wco_ledger::{Line, Money, Side, words};
-use wco_report::{ExpectedFlows, VarianceLine};
+use wco_report::{ExpectedFlows, VarianceLine, flows_by_document};
 
 use crate::Period;
 use crate::settlements::{Key, Settlement, Settlements};
@@ -40,16 +40,10 @@ pub(crate) fn open_documents<'a>(
 }
 
 fn forecasts<'a>(period: &Period<'a>, side: Side, settled: &mut Settlements<'a>) -> HashMap<Key<'a>, Flows> {
-    let (books, mut forecasts) = (period.then(), HashMap::<_, Flows>::default());
-    let Some(ledger) = books.ledger(side) else { return forecasts };
-    let by_place: HashMap<_, _> =
-        ledger.open().map(|(_, it)| ((books.file(it.origin), it.origin.line), it)).collect();
-    for flows in period.flows.iter().filter(|it| it.line == Line::open(side)) {
-        if let Some(document) =
-            flows.origin.as_ref().and_then(|it| by_place.get(&(it.file.as_str(), it.line)))
-        {
-            forecasts.entry(settled.key(ledger, document)).or_default().extend(period.within(flows));
-        }
+    let mut forecasts = HashMap::<_, Flows>::default();
+    let Some(ledger) = period.then().ledger(side) else { return forecasts };
+    for (id, flows) in flows_by_document(side, ledger, period.flows) {
+        forecasts.entry(settled.key(ledger, ledger.document(id))).or_default().extend(period.within(flows));
     }
     forecasts
 }

@@ -19,7 +19,7 @@ pub struct Commitment<'a> {
 }
 
 /// A customer or supplier by its side, or else a stock item; in lower case.
-type Subject = (Option<usize>, String);
+type Subject = (Option<Side>, String);
 
 /// One subject's balance at the baseline and now.
 #[derive(Clone, Copy, Default)]
@@ -49,11 +49,7 @@ pub fn results(commitments: &[Commitment<'_>], now: &Books) -> Vec<StepResult> {
                 continue;
             };
             let share = stake.checked_div(totals[subject]).unwrap_or(Decimal::ONE);
-            let parts = movement(
-                balance,
-                growth(it.books, now, subject.0),
-                subject.0 == Some(Side::Payable as usize),
-            );
+            let parts = movement(balance, growth(it.books, now, subject.0), subject.0 == Some(Side::Payable));
             sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += part * share);
             is_measured = true;
         }
@@ -90,10 +86,10 @@ fn movement(it: Balance, growth: Decimal, is_payable: bool) -> [Decimal; 4] {
 }
 
 /// Of monthly revenue for customers, and else of monthly cost of goods sold. Zero if either is not known.
-fn growth(then: &Books, now: &Books, side: Option<usize>) -> Decimal {
+fn growth(then: &Books, now: &Books, side: Option<Side>) -> Decimal {
     let [then, now] = [then, now]
         .map(RunRate::of)
-        .map(|it| if side == Some(Side::Receivable as usize) { it.revenue } else { it.cogs });
+        .map(|it| if side == Some(Side::Receivable) { it.revenue } else { it.cogs });
     let ratio =
         now.zip(then).and_then(|(now, then)| now.checked_div(then)).filter(|it| it.is_sign_positive());
     ratio.map_or(Decimal::ZERO, |it| it.min(1000.into()) - Decimal::ONE)
@@ -104,8 +100,8 @@ fn stakes(it: &Commitment<'_>) -> BTreeMap<Subject, Decimal> {
     let total: Money = list.items.iter().map(|item| item.amount.abs()).sum();
     for item in &list.items {
         let subject = match it.advice.agent {
-            Agent::Receivables => (Some(Side::Receivable as usize), item.name.to_lowercase()),
-            Agent::Payables | Agent::CashFlow => (Some(Side::Payable as usize), item.name.to_lowercase()),
+            Agent::Receivables => (Some(Side::Receivable), item.name.to_lowercase()),
+            Agent::Payables | Agent::CashFlow => (Some(Side::Payable), item.name.to_lowercase()),
             Agent::Inventory => (None, item.sku.as_ref().unwrap_or(&item.name).to_lowercase()),
         };
         *stakes.entry(subject).or_default() +=
@@ -115,9 +111,9 @@ fn stakes(it: &Commitment<'_>) -> BTreeMap<Subject, Decimal> {
 }
 
 /// None unless both books have the table.
-fn balances_of(then: &Books, now: &Books, side: Option<usize>) -> Option<BTreeMap<String, Balance>> {
+fn balances_of(then: &Books, now: &Books, side: Option<Side>) -> Option<BTreeMap<String, Balance>> {
     let mut all = BTreeMap::<String, Balance>::new();
-    let Some(side) = side.map(|at| Side::BOTH[at]) else {
+    let Some(side) = side else {
         let items = &now.stock.as_ref()?.items;
         let costs: BTreeMap<_, _> = items.iter().map(|it| (&it.sku, it.unit_cost)).collect();
         let value = |quantity: Decimal, cost: Decimal| {

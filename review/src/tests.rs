@@ -5,7 +5,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use wco_forecast::{Engine, Outlook};
 use wco_ledger::{Books, EntryId, Money, Side};
-use wco_report::{BankRule, ExpectedFlows, RunId, Sort, Split, Variance, VarianceLine};
+use wco_report::{BankRule, ExpectedFlows, LineVariance, RunId, Sort, Split, Variance, VarianceLine};
 
 use crate::*;
 
@@ -38,10 +38,41 @@ fn compared(then: Tables, now: Tables, rules: &[BankRule]) -> Variance {
     found
 }
 
+fn line_of(variance: &Variance, line: VarianceLine) -> &LineVariance {
+    variance.lines.iter().find(|it| it.line == line).unwrap()
+}
+
 /// Forecast, actual, timing and permanent.
 fn figures(variance: &Variance, line: VarianceLine) -> [f64; 4] {
-    let Split { forecast, actual, timing, permanent } = variance.lines[line as usize].split;
+    let Split { forecast, actual, timing, permanent } = line_of(variance, line).split;
     [forecast, actual, timing, permanent].map(Money::to_f64)
+}
+
+#[test]
+fn each_bill_is_paired_with_its_own_flows() {
+    // Rows of number, entity, amount, terms and hold; then what is expected of each open document.
+    let cases: [(_, _, &[f64]); 6] = [
+        ("instalments", "B1,,100,30/120,", &[-50.0, 0.0]),
+        ("blank numbers", ",,70,N30, ,,30,N30,", &[-70.0, -30.0]),
+        ("a repeated number, held once", "B1,,70,N30,yes B1,,70,N30,no", &[0.0, -70.0]),
+        ("two entities", "B1,US,70,N30,no B1,DE,70,N30,yes", &[-70.0, 0.0]),
+        ("a credit that cancels the first of two", ",,70,N30, ,,70,N30, ,,-70,N30,", &[0.0, -70.0, 0.0]),
+        ("a credit with its bill's number", "B1,,-20,N30, B1,,70,N30,", &[0.0, -50.0]),
+    ];
+    for (case, rows, expected) in cases {
+        let rows: String = rows.split(' ').map(|row| format!("Oak,2026-04-01,{row}\n")).collect();
+        let books = books(
+            3,
+            &[("payables.csv", &format!("supplier,issued,invoice,entity,amount,terms,hold\n{rows}"))],
+        );
+        let ledger = books.payables.as_ref().unwrap();
+        let flows = flows(&books);
+        let pairs = wco_report::flows_by_document(Side::Payable, ledger, &flows);
+        let cash = |id| {
+            pairs.iter().filter(|it| it.0 == id).flat_map(|it| &it.1.flows).map(|it| it.1).sum::<Money>()
+        };
+        assert_eq!(Vec::from_iter(ledger.open().map(|(id, _)| cash(id).to_f64())), expected, "{case}");
+    }
 }
 
 const PROMISED: &str = "invoice,customer,issued,due,amount,promised_on\n1,Alder,2026-03-05,2026-04-04,100,2026-04-07\n2,Birch,2026-03-05,2026-04-04,50,2026-04-08";
@@ -181,7 +212,7 @@ fn bank_lines_are_sorted_and_transfers_left_out() {
     assert!(found.notes.concat().contains("No bank line shows Rent"), "{:?}", found.notes);
     assert_eq!(figures(&found, VarianceLine::Scheduled), [-470.0, -415.0, 70.0, -15.0]);
     assert_eq!(figures(&found, VarianceLine::BankLessLedgers), [0.0; 4]);
-    assert_eq!(found.lines[VarianceLine::Unclassified as usize].items[0].name, "MONTHLY CHARGE");
+    assert_eq!(line_of(&found, VarianceLine::Unclassified).items[0].name, "MONTHLY CHARGE");
 
     let (id, at) = (EntryId(uuid::Uuid::nil()), jiff::Timestamp::UNIX_EPOCH);
     let rule = BankRule {

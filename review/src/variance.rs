@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use enum_map::EnumMap;
 use rust_decimal::prelude::ToPrimitive;
 use wco_ledger::{Account, Books, Date, Line, Money, Side, words};
 use wco_report::{
@@ -122,7 +123,10 @@ pub fn variance(period: &Period<'_>, rules: &[BankRule]) -> Variance {
             let posted = own.iter().flat_map(|it| &it.actual).map(|&(date, amount)| (date, -amount));
             let actual = sorted(side_sort(side)).into_iter().chain(posted).collect();
             let note = "not yet posted or cleared, or among the unclassified lines".to_owned();
-            let name = ["From customers", "To suppliers"][side as usize];
+            let name = match side {
+                Side::Receivable => "From customers",
+                Side::Payable => "To suppliers",
+            };
             own.push(Entry { actual, note, ..Entry::new(VarianceLine::BankLessLedgers, Some(side), name) });
         }
         entries.extend(own);
@@ -244,31 +248,33 @@ fn by_line(line: VarianceLine, entries: &[Entry]) -> LineVariance {
 
 fn weeks(period: &Period<'_>, entries: &[Entry]) -> Vec<WeekVariance> {
     let (from, to) = (period.then().as_of, period.now().as_of);
-    let zeros = vec![Money::ZERO; VarianceLine::ALL.len()];
-    let week = |start: Date| WeekVariance {
-        end: (start + 6).min(to),
-        forecast: zeros.clone(),
-        actual: zeros.clone(),
+    let week = |start: Date| {
+        let end = (start + 6).min(to);
+        let within = |flows: &Flows| -> Money {
+            flows.iter().filter(|it| (start..=end).contains(&it.0.clamp(from + 1, to))).map(|it| it.1).sum()
+        };
+        let mut forecast = EnumMap::<VarianceLine, Money>::default();
+        let mut actual = forecast;
+        for entry in entries {
+            forecast[entry.line] += within(&entry.forecast);
+            actual[entry.line] += within(&entry.actual);
+        }
+        WeekVariance {
+            end,
+            forecast: forecast.into_values().collect(),
+            actual: actual.into_values().collect(),
+        }
     };
-    let mut weeks: Vec<_> = (from + 1).through(to).step_by(7).map(week).collect();
-    for entry in entries {
-        let place = |date: Date| (date.clamp(from + 1, to) - from - 1) as usize / 7;
-        entry
-            .forecast
-            .iter()
-            .for_each(|&(date, amount)| weeks[place(date)].forecast[entry.line as usize] += amount);
-        entry
-            .actual
-            .iter()
-            .for_each(|&(date, amount)| weeks[place(date)].actual[entry.line as usize] += amount);
-    }
-    weeks
+    (from + 1).through(to).step_by(7).map(week).collect()
 }
 
 /// Only a miss that leaves less cash can fail.
 fn tolerance(books: &Books, side: Side, entries: &[Entry]) -> ToleranceTest {
     let total: Split = entries.iter().filter(|it| it.side == Some(side)).map(Entry::split).sum();
-    let allowed = [books.settings.tolerance.receipts, books.settings.tolerance.payments][side as usize];
+    let allowed = match side {
+        Side::Receivable => books.settings.tolerance.receipts,
+        Side::Payable => books.settings.tolerance.payments,
+    };
     ToleranceTest {
         side,
         forecast: total.forecast,

@@ -29,22 +29,17 @@ pub struct Args {
 
 pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let history = args.company.history(context).await?;
-    let (report, advice) =
-        match args.recommendation.as_deref().or(args.run.contains('.').then_some(&args.run)) {
-            Some(name) => history
-                .recommendation(name, &args.run)
-                .await
-                .map(|(report, advice)| (report, Some(advice)))?,
-            None => (history.report(&args.run).await?, None),
-        };
-    let subject = match (&args.text, &advice) {
-        (Some(text), _) => Subject::Typed { text, agent: args.agent },
-        (None, Some(advice)) => Subject::Recommendation(advice),
-        (None, None) => Subject::WholeRun,
+    let (run, subject) = match args.recommendation.as_deref().or(args.run.contains('.').then_some(&args.run))
+    {
+        Some(name) => {
+            let (run, advice) = history.recommendation(name, &args.run).await?;
+            (run, Subject::Recommendation(Box::new(advice)))
+        }
+        None => (history.run(&args.run).await?, Subject::WholeRun),
     };
+    let subject = args.text.map_or(subject, |text| Subject::Typed { text, agent: args.agent });
     let choice = args.model.choice();
-    let evaluations =
-        terminal::watch(async |progress| history.evaluate(&report, subject, &choice, progress).await).await?;
+    let evaluations = terminal::watch(async |progress| run.evaluate(subject, choice, progress).await).await?;
     context.show(&evaluations, |evaluations| page(evaluations))
 }
 

@@ -33,13 +33,22 @@ pub(super) enum Ledger {
     Payables,
 }
 
+impl Ledger {
+    pub(super) fn side(self) -> Side {
+        match self {
+            Ledger::Receivables => Side::Receivable,
+            Ledger::Payables => Side::Payable,
+        }
+    }
+}
+
 pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
-    let history = args.company.history(context).await?;
-    let report = history.report(&args.run).await?;
-    let side = args.ledger.map(|ledger| Side::BOTH[ledger as usize]);
-    let all = history.expected(&report, side, args.party.as_deref().unwrap_or_default()).await?;
+    let run = args.company.run(context, &args.run).await?;
+    let report = run.report();
+    let side = args.ledger.map(Ledger::side);
+    let all = run.expected(side, args.party.as_deref().unwrap_or_default()).await?;
     let limit = args.limit.unwrap_or(if context.json { usize::MAX } else { LISTED });
-    context.show(&&all[..limit.min(all.len())], |listed| page(&report, listed, all.len()))
+    context.show(&&all[..limit.min(all.len())], |listed| page(report, listed, all.len()))
 }
 
 fn page(report: &Report, listed: &[ExpectedDocument], count: usize) -> Page {
@@ -53,7 +62,10 @@ fn page(report: &Report, listed: &[ExpectedDocument], count: usize) -> Page {
         };
         let rows: Vec<_> = listed.iter().filter(|it| it.side == timing.side).map(row).collect();
         if !rows.is_empty() {
-            let [heading, party] = [["Invoices", "~Customer"], ["Bills", "~Supplier"]][timing.side as usize];
+            let [heading, party] = match timing.side {
+                Side::Receivable => ["Invoices", "~Customer"],
+                Side::Payable => ["Bills", "~Supplier"],
+            };
             page.heading(heading);
             page.aside(&timing.summary());
             page.table(&[party, "Number", ">Open", ">Due", ">Expected", "~Why"], rows);

@@ -20,10 +20,10 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
-    let history = args.company.history(context).await?;
-    let report = history.report(&args.run).await?;
+    let run = args.company.run(context, &args.run).await?;
+    let report = run.report();
     match args.fact {
-        Some(id) => context.show(&history.explain(&report, &id, args.rows).await?, page),
+        Some(id) => context.show(&run.explain(&id, 0, args.rows).await?, page),
         None => context.show(&report.facts, |facts| {
             let mut page = Page::default();
             let row =

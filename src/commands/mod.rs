@@ -38,7 +38,7 @@ pub mod variance;
 
 use serde::Serialize;
 use wco_ledger::Provider;
-use wco_orchestrator::{Environment, History, Limits, ModelChoice, Service, Treasury, Workspace};
+use wco_orchestrator::{Environment, History, Limits, ModelChoice, OpenRun, Service, Treasury, Workspace};
 
 use crate::terminal::{self, Page};
 
@@ -77,6 +77,10 @@ struct CompanyArg {
 impl CompanyArg {
     async fn history(&self, context: &Context) -> anyhow::Result<History> {
         Ok(History::open(&context.environment, self.company.as_deref()).await?)
+    }
+
+    async fn run(&self, context: &Context, name: &str) -> anyhow::Result<OpenRun> {
+        Ok(self.history(context).await?.run(name).await?)
     }
 
     async fn treasury(&self, context: &Context, model: ModelChoice) -> anyhow::Result<Treasury> {

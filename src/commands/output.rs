@@ -41,10 +41,8 @@ impl Output {
         let sendable = match flows.filter(|_| !report.saved) {
             Some(flows) => Sendable { flows, pack: Pack::default() },
             None => {
-                History::open(&context.environment, Some(report.company_id.as_str()))
-                    .await?
-                    .sendable(report)
-                    .await?
+                let history = History::open(&context.environment, Some(report.company_id.as_str())).await?;
+                history.run(&report.run.to_string()).await?.sendable().await?
             }
         };
         [Reader::Internal, Reader::Lender].into_iter().try_for_each(|reader| {

@@ -1,7 +1,7 @@
 //! `wco overrides`
 
 use rust_decimal::Decimal;
-use wco_ledger::{Currency, Date, Overridden, Side, words};
+use wco_ledger::{Currency, Date, Overridden, words};
 use wco_orchestrator::{NewOverride, OverrideKind};
 
 use super::expected::Ledger;
@@ -123,7 +123,7 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         subject,
         party,
         entity,
-        side: ledger.map(|it| Side::BOTH[it as usize]),
+        side: ledger.map(Ledger::side),
         date,
         amount,
         category,

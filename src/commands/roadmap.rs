@@ -70,16 +70,16 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         Command::Reject { target, signature, reason } => (Outcome::Rejected, target, signature, reason),
         Command::Show { run, details } => return show(&history, &run, details, context).await,
         Command::Worklist { target } => {
-            let (report, advice) = history.recommendation(&target.recommendation, &target.run).await?;
+            let (run, advice) = history.recommendation(&target.recommendation, &target.run).await?;
             return if context.json {
                 terminal::print_json(&advice.worklist)
             } else {
-                terminal::print(&output::worklist(&report, &advice)?)
+                terminal::print(&output::worklist(run.report(), &advice)?)
             };
         }
     };
-    let (report, advice) = history.to_decide(&target.recommendation, &target.run).await?;
-    let ruling = history.rule(&report, &advice, outcome, &signature.name(context), &reason).await?;
+    let (run, advice) = history.to_decide(&target.recommendation, &target.run).await?;
+    let ruling = run.decide(advice.clone(), outcome, signature.name(context), reason).await?;
     let effect = match outcome {
         Outcome::Rejected => "Later runs leave it out until something changes.".to_owned(),
         Outcome::Accepted => {
@@ -92,12 +92,12 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         }
     };
     context.show(&ruling, |_| {
-        Page::of(&format!("{} for {}: {}. {effect}", outcome.label(), report.company, advice.title))
+        Page::of(&format!("{} for {}: {}. {effect}", outcome.label(), run.report().company, advice.title))
     })
 }
 
 async fn show(history: &History, run: &str, with_details: bool, context: &Context) -> anyhow::Result<()> {
-    let report = history.as_decided(run).await?;
+    let report = history.run(run).await?.as_decided().await?;
     let shown =
         json!({"run": report.run, "roadmap": report.roadmap, "recommendations": report.recommendations});
     context.show(&shown, |_| {

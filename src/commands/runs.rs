@@ -50,20 +50,15 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
             context.show(&history.runs(limit).await?, |runs| list(runs, &submitted))
         }
         Command::Submit { run, signature } => {
-            let report = history.to_submit(&run).await?;
-            history.cautions(&report).await?.iter().for_each(|it| crate::terminal::say(it));
-            context
-                .show(&history.submit(&report, &signature.name(context)).await?, |it| submitted(&report, it))
+            let run = history.own_run(&run).await?;
+            run.cautions().await?.iter().for_each(|it| crate::terminal::say(it));
+            context.show(&run.submit(signature.name(context)).await?, |it| submitted(run.report(), it))
         }
         Command::Show { run, output } => {
-            let decided = history.as_decided(&run).await?;
+            let run = history.run(&run).await?;
+            let decided = run.as_decided().await?;
             output.prepare()?;
-            match context.json {
-                true => {
-                    output.give_apart(&history.report(&decided.run.to_string()).await?, &decided, context)
-                }
-                false => output.give(&decided, context),
-            }?;
+            output.give_apart(if context.json { run.report() } else { &decided }, &decided, context)?;
             output.give_workbooks(&decided, None, context).await
         }
     }

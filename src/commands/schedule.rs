@@ -89,7 +89,7 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         |text: Option<String>| text.filter(|text| !text.is_empty()).unwrap_or_else(|| "off".to_owned());
     let runs = upcoming.iter().map(|run| {
         let next = run.next.as_ref().map(|next| format!(", next on {next}")).unwrap_or_default();
-        (["Forecast", "Full analysis"][run.kind as usize], or_off(Some(run.cron.clone() + &next)))
+        (run.kind.label(), or_off(Some(run.cron.clone() + &next)))
     });
     let rest = [
         ("Time zone", it.time_zone.clone()),

@@ -44,7 +44,7 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
             );
             Ok(())
         }
-        None => context.show(&history.trace(&history.report(&args.run).await?).await?, page),
+        None => context.show(&history.run(&args.run).await?.trace().await?.0, page),
     }
 }
 

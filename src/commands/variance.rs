@@ -38,8 +38,7 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
             .await?
         }
         None => {
-            let history = args.company.history(context).await?;
-            history.review(&history.report(args.run.as_deref().unwrap_or(History::LATEST)).await?).await?
+            args.company.run(context, args.run.as_deref().unwrap_or(History::LATEST)).await?.review().await?
         }
     };
     context.show(&review, |review| {

@@ -82,7 +82,14 @@ impl Page {
 
     /// Later lines are indented as far as `lead` reaches.
     pub fn item(&mut self, tone: Tone, lead: &str, text: &str) {
-        self.wrap([PLAIN, DIM, GOOD, CAUTION, BAD][tone as usize], lead, text);
+        let style = match tone {
+            Tone::Plain => PLAIN,
+            Tone::Quiet => DIM,
+            Tone::Good => GOOD,
+            Tone::Caution => CAUTION,
+            Tone::Bad => BAD,
+        };
+        self.wrap(style, lead, text);
     }
 
     /// With its own line breaks, and no others, so that a path or a command can be copied.

@@ -1,6 +1,6 @@
 //! A report as a CFO reads it in a minute.
 
-use wco_ledger::{Level, Money, words};
+use wco_ledger::{Level, Money, Side, words};
 use wco_report::{DayBalance, Report};
 
 use super::{MISSING, Page, Tone, actions, backtest, scenarios, scores};
@@ -144,16 +144,20 @@ fn cash(page: &mut Page, report: &Report) {
 
 fn timing(page: &mut Page, report: &Report) {
     for timing in &report.forecast.timing {
-        page.item(
-            Tone::Quiet,
-            ["  Invoices      ", "  Bills         "][timing.side as usize],
-            &timing.summary(),
-        );
+        let lead = match timing.side {
+            Side::Receivable => "  Invoices      ",
+            Side::Payable => "  Bills         ",
+        };
+        page.item(Tone::Quiet, lead, &timing.summary());
     }
 }
 
 fn findings(page: &mut Page, report: &Report, heading: &str, level: Level) {
-    let tone = [Tone::Bad, Tone::Caution, Tone::Quiet][level as usize];
+    let tone = match level {
+        Level::Error => Tone::Bad,
+        Level::Warning => Tone::Caution,
+        Level::Info => Tone::Quiet,
+    };
     for (at, finding) in report.findings.iter().filter(|finding| finding.level == level).enumerate() {
         if at == 0 {
             page.heading(heading);

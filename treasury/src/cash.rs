@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use rust_decimal::Decimal;
 use wco_forecast::{DAYS, Engine, Outlook};
-use wco_ledger::{Books, Category, Currency, Date, Document, Line, Money, Side, words};
-use wco_report::ExpectedFlows;
+use wco_ledger::{Books, Category, Currency, Date, DocumentId, Line, Money, Side, words};
 use wco_report::treasury::FlowKind;
+use wco_report::{ExpectedFlows, flows_by_document};
 
 pub struct Cash {
     pub books: Arc<Books>,
@@ -15,7 +15,7 @@ pub struct Cash {
     pub(crate) streams: Vec<(Stream, Days)>,
     /// The most that may be drawn on each day, if that is known.
     pub(crate) ceiling: Option<Vec<Money>>,
-    expected: HashMap<(Line, String, u32), Date>,
+    expected: HashMap<(Side, DocumentId), Date>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -37,17 +37,14 @@ impl Cash {
     }
 
     pub fn of(engine: &Engine) -> Cash {
-        let (books, mut streams, mut expected) =
-            (engine.books.clone(), HashMap::<_, Days>::new(), HashMap::new());
-        for record in engine.expected_flows().into_iter().chain(interest(&books)) {
-            let (kind, origin) = (kind(&record), record.origin);
+        let books = engine.books.clone();
+        let flows = engine.expected_flows();
+        let expected = expected_days(&books, &flows);
+        let mut streams = HashMap::<_, Days>::new();
+        for record in flows.into_iter().chain(interest(&books)) {
+            let kind = kind(&record);
+            let origin = record.origin;
             let currency = origin.as_ref().map_or(books.currency(), |it| it.currency);
-            expected.extend(
-                origin
-                    .as_ref()
-                    .zip(record.expected_on)
-                    .map(|(it, day)| ((record.line, it.file.clone(), it.line), day)),
-            );
             let (account, entity) = origin.map_or((None, None), |it| (it.account, it.entity));
             for is_inflow in [true, false] {
                 let stream =
@@ -61,10 +58,19 @@ impl Cash {
         Cash { ceiling: ceiling(engine), streams: streams.into_iter().collect(), expected, books }
     }
 
-    pub(crate) fn expected_on(&self, side: Side, document: &Document) -> Option<Date> {
-        let place = (Line::open(side), self.books.file(document.origin).to_owned(), document.origin.line);
-        self.expected.get(&place).copied()
+    pub(crate) fn expected_on(&self, side: Side, document: DocumentId) -> Option<Date> {
+        self.expected.get(&(side, document)).copied()
     }
+}
+
+fn expected_days(books: &Books, flows: &[ExpectedFlows]) -> HashMap<(Side, DocumentId), Date> {
+    let mut days = HashMap::new();
+    for side in Side::BOTH {
+        let Some(ledger) = books.ledger(side) else { continue };
+        let pairs = flows_by_document(side, ledger, flows).into_iter();
+        days.extend(pairs.filter_map(|(id, flows)| Some(((side, id), flows.expected_on?))));
+    }
+    days
 }
 
 fn kind(record: &ExpectedFlows) -> FlowKind {

@@ -26,9 +26,9 @@ pub(crate) struct Gauge {
 
 #[derive(Clone, PartialEq)]
 pub(crate) enum Kind {
-    /// Under these pots together.
+    /// Under these accounts together.
     Floor(Vec<usize>),
-    /// Over these pots, as a share of all cash.
+    /// Over these accounts, as a share of all cash.
     Bank(Vec<usize>, Share),
     Coverage,
     Availability,
@@ -71,20 +71,21 @@ impl Gauge {
         position: &Position<'_>,
         shift: &Shift,
     ) -> impl Iterator<Item = (Range<usize>, Money)> {
-        let worth = |it: Entry| (it.day..DAYS, position.worth(it.pot, it.amount, self.currency));
-        let within =
-            |pots: &[usize]| [shift.out, shift.into].map(|it| it.filter(|it| pots.contains(&it.pot)));
+        let worth = |it: Entry| (it.day..DAYS, position.worth(it.account, it.amount, self.currency));
+        let within = |accounts: &[usize]| {
+            [shift.out, shift.into].map(|it| it.filter(|it| accounts.contains(&it.account)))
+        };
         let from = |it: Option<(usize, Money)>, sign: fn(Money) -> Money| {
             [it.map(|(day, amount)| (day..DAYS, sign(amount))), None]
         };
         let effects = match &self.kind {
-            Kind::Floor(pots) => match within(pots) {
+            Kind::Floor(accounts) => match within(accounts) {
                 [Some(_), Some(_)] => [None, None],
                 entries => entries.map(|it| it.map(worth)),
             },
             // Cash in transit counts at the bank that it goes to, and a draw is never a way to dilute a share.
-            Kind::Bank(pots, share) => {
-                let held: Money = within(pots).into_iter().flatten().map(|it| worth(it).1).sum();
+            Kind::Bank(accounts, share) => {
+                let held: Money = within(accounts).into_iter().flatten().map(|it| worth(it).1).sum();
                 let left = shift.out.filter(|_| shift.into.is_none()).map_or(Money::ZERO, |it| worth(it).1);
                 from(
                     shift.out.or(shift.into).map(|it| (it.day, self.currency.round(left * *share) - held)),
@@ -137,7 +138,7 @@ impl Gauge {
 }
 
 impl Position<'_> {
-    /// Before any transfer. The first are the pots' own floors, in their order.
+    /// Before any transfer. The first are the accounts' own floors, in their order.
     pub fn gauges(&self) -> Vec<Gauge> {
         let (home, mut gauges) = (self.currency(), self.floors());
         if let Some((facility, ceiling)) =
@@ -169,35 +170,43 @@ impl Position<'_> {
         self.policy.into_iter().flat_map(|it| &it.claims)
     }
 
-    fn total(&self, pots: &[usize], day: usize, currency: Currency) -> Money {
-        pots.iter().map(|&pot| self.worth(pot, self.pots[pot].closes[day], currency)).sum()
+    fn total(&self, accounts: &[usize], day: usize, currency: Currency) -> Money {
+        accounts
+            .iter()
+            .map(|&account| self.worth(account, self.accounts[account].closes[day], currency))
+            .sum()
     }
 
-    /// Floors under the same pots are one gauge, which the highest sets.
+    /// Floors under the same accounts are one gauge, which the highest sets.
     fn floors(&self) -> Vec<Gauge> {
-        let floor = |subject: &str, pots: Vec<usize>, value: Money| {
-            let (currency, least) = match pots[..] {
-                [pot] => (self.pots[pot].account.currency, self.pots[pot].amount_of(value)),
+        let floor = |subject: &str, accounts: Vec<usize>, value: Money| {
+            let (currency, least) = match accounts[..] {
+                [account] => {
+                    (self.accounts[account].details.currency, self.accounts[account].amount_of(value))
+                }
                 _ => (self.currency(), value),
             };
-            Gauge::new(subject, Kind::Floor(pots.clone()), currency, |day| {
-                self.total(&pots, day, currency) - least
+            Gauge::new(subject, Kind::Floor(accounts.clone()), currency, |day| {
+                self.total(&accounts, day, currency) - least
             })
         };
-        let own = self.pots.iter().enumerate().map(|(at, pot)| {
-            let least = pot.account.held_minimum.unwrap_or_default();
-            Gauge::new(&pot.name, Kind::Floor(vec![at]), pot.account.currency, |day| pot.closes[day] - least)
+        let own = self.accounts.iter().enumerate().map(|(at, account)| {
+            let least = account.details.held_minimum.unwrap_or_default();
+            Gauge::new(&account.name, Kind::Floor(vec![at]), account.details.currency, |day| {
+                account.closes[day] - least
+            })
         });
         let (mut gauges, minimum) = (own.collect::<Vec<_>>(), self.books().settings.minimum_cash);
-        let is_binding =
-            minimum > self.pots.iter().filter_map(|it| it.account.minimum).sum() && !self.pots.is_empty();
-        let whole = is_binding.then(|| floor("All cash", (0..self.pots.len()).collect(), minimum));
+        let is_binding = minimum > self.accounts.iter().filter_map(|it| it.details.minimum).sum()
+            && !self.accounts.is_empty();
+        let whole = is_binding.then(|| floor("All cash", (0..self.accounts.len()).collect(), minimum));
         let claimed = self.claims().filter_map(|claim| {
             let Rule::MinimumCash { amount, days, .. } = claim.rule else { return None };
-            let (subject, pots) = self.scope(claim).filter(|(_, pots)| !pots.is_empty())?;
-            let value =
-                amount.unwrap_or_default().max(self.daily_outflow(&pots) * Decimal::from(days.unwrap_or(0)));
-            Some(floor(&subject, pots, self.currency().round(value)).by(claim, self))
+            let (subject, accounts) = self.scope(claim).filter(|(_, accounts)| !accounts.is_empty())?;
+            let value = amount
+                .unwrap_or_default()
+                .max(self.daily_outflow(&accounts) * Decimal::from(days.unwrap_or(0)));
+            Some(floor(&subject, accounts, self.currency().round(value)).by(claim, self))
         });
         for new in whole.into_iter().chain(claimed) {
             let Some(same) = gauges.iter_mut().find(|it| it.kind == new.kind) else {
@@ -213,7 +222,7 @@ impl Position<'_> {
 
     /// A sentence for each name in the policy that the books lack.
     pub fn unknown_scopes(&self) -> impl Iterator<Item = String> {
-        let floors = self.claims().filter(|it| it.is_in_force(self.today) && !self.pots.is_empty());
+        let floors = self.claims().filter(|it| it.is_in_force(self.today) && !self.accounts.is_empty());
         let floors = floors.filter_map(|claim| {
             Some((format!("Claim {}", claim.id), self.scope(claim).filter(|it| it.1.is_empty())?.0))
         });
@@ -227,14 +236,14 @@ impl Position<'_> {
         })
     }
 
-    /// The name and the pots of a claim's minimum.
+    /// The name and the accounts of a claim's minimum.
     fn scope(&self, claim: &Claim) -> Option<(String, Vec<usize>)> {
-        let operating = (0..self.pots.len()).filter(|&at| self.pots[at].investment.is_none());
+        let operating = (0..self.accounts.len()).filter(|&at| self.accounts[at].investment.is_none());
         Some(match &claim.rule {
             Rule::MinimumCash { account: Some(name), .. } => (name.clone(), Vec::from_iter(self.find(name))),
             Rule::MinimumCash { entity: Some(name), .. } => (
                 format!("The operating cash of {name}"),
-                operating.filter(|&at| plain(&self.pots[at].entity) == plain(name)).collect(),
+                operating.filter(|&at| plain(&self.accounts[at].entity) == plain(name)).collect(),
             ),
             Rule::MinimumCash { .. } => ("Operating cash".to_owned(), operating.collect()),
             _ => return None,
@@ -242,35 +251,37 @@ impl Position<'_> {
     }
 
     /// The 13 weeks' payments ÷ their business days: 630,000 over 63 is 10,000.
-    fn daily_outflow(&self, pots: &[usize]) -> Decimal {
+    fn daily_outflow(&self, accounts: &[usize]) -> Decimal {
         let open = (0..DAYS).filter(|&day| self.books().settings.calendar.is_open(self.date(day))).count();
-        let paid: Money = pots.iter().flat_map(|&pot| &self.pots[pot].outflow).copied().sum();
+        let paid: Money = accounts.iter().flat_map(|&account| &self.accounts[account].outflow).copied().sum();
         paid.decimal().checked_div(open.into()).unwrap_or_default()
     }
 
     /// An account that names no bank is at none.
     fn banks(&self, share: Share) -> impl Iterator<Item = Gauge> {
-        let (home, all, mut banks) = (self.currency(), Vec::from_iter(0..self.pots.len()), BTreeMap::new());
-        for (at, bank) in all.iter().filter_map(|&at| Some((at, self.pots[at].account.bank.as_deref()?))) {
+        let (home, all, mut banks) =
+            (self.currency(), Vec::from_iter(0..self.accounts.len()), BTreeMap::new());
+        for (at, bank) in all.iter().filter_map(|&at| Some((at, self.accounts[at].details.bank.as_deref()?)))
+        {
             banks.entry(plain(bank)).or_insert((bank, Vec::new())).1.push(at);
         }
-        banks.into_values().map(move |(bank, pots)| {
+        banks.into_values().map(move |(bank, accounts)| {
             let room = |day| {
                 home.round(self.total(&all, day, home).max(Money::ZERO) * share)
-                    - self.total(&pots, day, home)
+                    - self.total(&accounts, day, home)
             };
-            Gauge::new(bank, Kind::Bank(pots.clone(), share), home, room)
+            Gauge::new(bank, Kind::Bank(accounts.clone(), share), home, room)
         })
     }
 
     /// Cash + availability + the coming days' receipts − ratio × their payments. With 100, 20 and 400 against
     /// payments of 500, a ratio of 1.1 is missed by 30.
     fn coverage(&self, ratio: Decimal, days: u8) -> Gauge {
-        let (home, all) = (self.currency(), Vec::from_iter(0..self.pots.len()));
+        let (home, all) = (self.currency(), Vec::from_iter(0..self.accounts.len()));
         let drawn = self.books().settings.facility.as_ref().map_or(Money::ZERO, |it| it.drawn);
         Gauge::new("Liquidity", Kind::Coverage, home, |day| {
             let last = (day + usize::from(days)).min(DAYS - 1);
-            let paid: Money = self.pots.iter().flat_map(|it| &it.outflow[day + 1..=last]).copied().sum();
+            let paid: Money = self.accounts.iter().flat_map(|it| &it.outflow[day + 1..=last]).copied().sum();
             let available =
                 self.cash.ceiling.as_ref().map_or(Money::ZERO, |it| (it[day] - drawn).max(Money::ZERO));
             self.total(&all, last, home) + paid + available - home.round(paid * ratio)

@@ -15,7 +15,7 @@ mod route;
 mod tests;
 
 pub use cash::Cash;
-pub use desk::{Actor, Desk, Link, Sitting, verify};
+pub use desk::{Actor, Desk, Link, Transaction, verify};
 pub use error::Error;
 pub use plan::{DAYS, DEFAULT_DAYS, plan};
 pub use policy::{EXAMPLE as EXAMPLE_POLICY, Policy};

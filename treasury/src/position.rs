@@ -22,11 +22,12 @@ pub(crate) struct Position<'a> {
     pub terms: &'a Terms,
     /// The day on which claims must be in force.
     pub today: Date,
-    pub pots: Vec<Pot<'a>>,
+    pub accounts: Vec<CashAccount<'a>>,
 }
 
-pub(crate) struct Pot<'a> {
-    pub account: &'a Account,
+/// An account that is not restricted, with its forecast.
+pub(crate) struct CashAccount<'a> {
+    pub details: &'a Account,
     /// No other has it.
     pub name: String,
     pub entity: String,
@@ -51,10 +52,10 @@ pub(crate) struct Shift {
     pub sent: Option<(usize, Money)>,
 }
 
-/// In the pot's currency, with in positive.
+/// In the account's currency, with in positive.
 #[derive(Clone, Copy)]
 pub(crate) struct Entry {
-    pub pot: usize,
+    pub account: usize,
     pub day: usize,
     pub amount: Money,
 }
@@ -69,13 +70,13 @@ impl<'a> Position<'a> {
                 "The policy's amounts are in {own}, and the books' in {theirs}. Write it in {theirs}."
             )));
         }
-        let mut position = Position { cash, policy, terms, today, pots: Vec::new() };
+        let mut position = Position { cash, policy, terms, today, accounts: Vec::new() };
         books.accounts.iter().filter(|it| !it.restricted).for_each(|it| position.open(it));
         let mut totals = BTreeMap::<_, Money>::new();
         for (stream, days) in &cash.streams {
             let Some(at) = position.settling(stream) else { continue };
-            let is_exchanged =
-                stream.currency != books.currency() && stream.currency != position.pots[at].account.currency;
+            let is_exchanged = stream.currency != books.currency()
+                && stream.currency != position.accounts[at].details.currency;
             let kind = if is_exchanged && stream.kind != FlowKind::Payroll {
                 FlowKind::FxSettlements
             } else {
@@ -83,14 +84,14 @@ impl<'a> Position<'a> {
             };
             for (&day, &amount) in days {
                 *totals.entry((at, day, kind)).or_default() += amount;
-                position.pots[at].outflow[day] -= amount.min(Money::ZERO);
+                position.accounts[at].outflow[day] -= amount.min(Money::ZERO);
             }
         }
         for ((at, day, kind), value) in totals.into_iter().filter(|(_, value)| !value.is_zero()) {
-            let pot = &mut position.pots[at];
-            let amount = pot.amount_of(value);
-            pot.flows[day].insert(kind, amount);
-            pot.closes[day..].iter_mut().for_each(|close| *close += amount);
+            let account = &mut position.accounts[at];
+            let amount = account.amount_of(value);
+            account.flows[day].insert(kind, amount);
+            account.closes[day..].iter_mut().for_each(|close| *close += amount);
         }
         Ok(position)
     }
@@ -109,8 +110,8 @@ impl<'a> Position<'a> {
         let entities = books.entities();
         let entity = account.entity.as_deref().and_then(|it| entities.find(it));
         let entity = entity.or((entities.len() == 1).then(|| wco_ledger::Id::at(0)));
-        self.pots.push(Pot {
-            account,
+        self.accounts.push(CashAccount {
+            details: account,
             entity: entity.map_or(books.settings.name.as_str(), |it| entities.name(it)).to_owned(),
             rate: books.rate(account.currency, books.as_of).unwrap_or(Decimal::ONE),
             investment: self.terms.investments.iter().find(|it| plain(&it.account) == plain(&name)),
@@ -126,13 +127,13 @@ impl<'a> Position<'a> {
         let is_same = |wanted: &Option<String>, name: &str| {
             wanted.as_deref().is_some_and(|it| plain(it) == plain(name))
         };
-        (0..self.pots.len()).min_by_key(|&at| {
-            let (pot, currency) = (&self.pots[at], self.pots[at].account.currency);
+        (0..self.accounts.len()).min_by_key(|&at| {
+            let (account, currency) = (&self.accounts[at], self.accounts[at].details.currency);
             let (is_named, is_own) =
-                (is_same(&stream.account, &pot.account.name), is_same(&stream.entity, &pot.entity));
+                (is_same(&stream.account, &account.details.name), is_same(&stream.entity, &account.entity));
             (
                 !is_named,
-                pot.investment.is_some(),
+                account.investment.is_some(),
                 !is_own,
                 currency != stream.currency,
                 currency != self.currency(),
@@ -163,20 +164,23 @@ impl<'a> Position<'a> {
 
     /// By its name or its number.
     pub fn find(&self, name: &str) -> Option<usize> {
-        let exact = self.pots.iter().position(|pot| pot.name == name);
-        let is_it =
-            |pot: &Pot<'_>| pot.account.iban.iter().chain([&pot.name]).any(|it| plain(it) == plain(name));
-        exact.or_else(|| self.pots.iter().position(is_it).filter(|_| !plain(name).is_empty()))
+        let exact = self.accounts.iter().position(|account| account.name == name);
+        let is_it = |account: &CashAccount<'_>| {
+            account.details.iban.iter().chain([&account.name]).any(|it| plain(it) == plain(name))
+        };
+        exact.or_else(|| self.accounts.iter().position(is_it).filter(|_| !plain(name).is_empty()))
     }
 
     /// Where draws arrive and repayments leave.
-    pub fn facility_pot(&self) -> Option<usize> {
+    pub fn facility_account(&self) -> Option<usize> {
         let first = || {
-            self.pots.iter().position(|it| it.account.currency == self.currency() && it.investment.is_none())
+            self.accounts
+                .iter()
+                .position(|it| it.details.currency == self.currency() && it.investment.is_none())
         };
         let found = self.terms.desk.facility_account.as_deref().map_or_else(first, |name| self.find(name));
         found.filter(|&at| {
-            self.pots[at].account.currency == self.currency() && self.books().settings.facility.is_some()
+            self.accounts[at].details.currency == self.currency() && self.books().settings.facility.is_some()
         })
     }
 
@@ -185,17 +189,17 @@ impl<'a> Position<'a> {
         let (it, as_of) = (&transfer.proposal, self.books().as_of);
         let entry = |name: &str, holder: &Holder, date, amount| {
             let by_number = holder.number.as_deref().and_then(|it| {
-                self.pots
-                    .iter()
-                    .position(|pot| pot.account.iban.as_deref().is_some_and(|own| plain(own) == plain(it)))
+                self.accounts.iter().position(|account| {
+                    account.details.iban.as_deref().is_some_and(|own| plain(own) == plain(it))
+                })
             });
-            let pot = self
-                .pots
+            let account = self
+                .accounts
                 .iter()
-                .position(|pot| pot.name == name)
+                .position(|account| account.name == name)
                 .or(by_number)
                 .filter(|_| holder.entity.is_some())?;
-            Some(Entry { pot, day: self.day(date), amount })
+            Some(Entry { account, day: self.day(date), amount })
         };
         let shift = |is_return: bool| {
             let leg = |leg, name, holder, expected: (Date, Money)| {
@@ -234,33 +238,33 @@ impl<'a> Position<'a> {
         self.books().settings.calendar.on_or_after(self.first_send())
     }
 
-    /// Each pot's closes with these.
+    /// Each account's closes with these.
     pub fn closes(&self, shifts: &[Shift]) -> Vec<Vec<Money>> {
-        let mut closes: Vec<_> = self.pots.iter().map(|pot| pot.closes.clone()).collect();
-        for Entry { pot, day, amount } in shifts.iter().flat_map(|it| [it.out, it.into]).flatten() {
-            closes[pot][day..].iter_mut().for_each(|close| *close += amount);
+        let mut closes: Vec<_> = self.accounts.iter().map(|account| account.closes.clone()).collect();
+        for Entry { account, day, amount } in shifts.iter().flat_map(|it| [it.out, it.into]).flatten() {
+            closes[account][day..].iter_mut().for_each(|close| *close += amount);
         }
         closes
     }
 
-    /// An amount of a pot's, in `currency`, which is its own or the company's.
-    pub fn worth(&self, pot: usize, amount: Money, currency: Currency) -> Money {
-        let pot = &self.pots[pot];
-        if pot.account.currency == currency { amount } else { currency.round(amount * pot.rate) }
+    /// An account's amount, in `currency`, which is its own or the company's.
+    pub fn worth(&self, account: usize, amount: Money, currency: Currency) -> Money {
+        let account = &self.accounts[account];
+        if account.details.currency == currency { amount } else { currency.round(amount * account.rate) }
     }
 }
 
-impl Pot<'_> {
+impl CashAccount<'_> {
     /// From the company's currency to its own.
     pub fn amount_of(&self, value: Money) -> Money {
-        self.account.currency.round(value.decimal().checked_div(self.rate).unwrap_or_default())
+        self.details.currency.round(value.decimal().checked_div(self.rate).unwrap_or_default())
     }
 
     pub fn holder(&self) -> Holder {
         Holder {
             entity: Some(self.entity.clone()),
-            number: self.account.iban.clone(),
-            bic: self.account.bic.clone(),
+            number: self.details.iban.clone(),
+            bic: self.details.bic.clone(),
         }
     }
 

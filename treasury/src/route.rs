@@ -14,7 +14,7 @@ const SPOT_DAYS: u8 = 2;
 
 #[derive(Clone, Copy)]
 pub(crate) enum End<'a> {
-    Pot(usize),
+    Account(usize),
     Revolver,
     Payee(&'a Destination),
 }
@@ -39,8 +39,8 @@ pub(crate) fn is_revolver(action: Action) -> bool {
 }
 
 impl End<'_> {
-    pub fn pot(self) -> Option<usize> {
-        if let End::Pot(at) = self { Some(at) } else { None }
+    pub fn account(self) -> Option<usize> {
+        if let End::Account(at) = self { Some(at) } else { None }
     }
 }
 
@@ -48,9 +48,9 @@ impl<'a> Position<'a> {
     /// None if a payee's currency has no rate.
     pub fn route(&self, from: End<'a>, to: End<'a>) -> Option<Route<'a>> {
         let (books, costs) = (self.books(), &self.terms.costs);
-        let [source, target] = [from, to].map(|it| it.pot().map(|at| &self.pots[at]));
+        let [source, target] = [from, to].map(|it| it.account().map(|at| &self.accounts[at]));
         let currency = |end| match end {
-            End::Pot(at) => Some((self.pots[at].account.currency, self.pots[at].rate)),
+            End::Account(at) => Some((self.accounts[at].details.currency, self.accounts[at].rate)),
             End::Payee(&Destination { currency: Some(it), .. }) => Some((it, books.rate(it, books.as_of)?)),
             End::Revolver | End::Payee(_) => Some((self.currency(), Decimal::ONE)),
         };
@@ -64,7 +64,7 @@ impl<'a> Position<'a> {
             _ => Action::Wire,
         };
         let is_one_bank = source.zip(target).is_some_and(|(one, other)| {
-            one.account.bank.as_deref().map(plain) == other.account.bank.as_deref().map(plain)
+            one.details.bank.as_deref().map(plain) == other.details.bank.as_deref().map(plain)
         });
         let (channel, usual_days) = match () {
             () if is_revolver(action) => (costs.revolver, 0),
@@ -97,8 +97,8 @@ impl<'a> Position<'a> {
     pub fn listed(&self, end: End<'a>) -> Option<&'a Destination> {
         let mut all = self.policy?.destinations(self.today).map(|(_, it)| it);
         match end {
-            End::Pot(at) => {
-                all.find(|it| self.pots[at].account.iban.as_deref().map(plain) == Some(plain(&it.number)))
+            End::Account(at) => {
+                all.find(|it| self.accounts[at].details.iban.as_deref().map(plain) == Some(plain(&it.number)))
             }
             End::Revolver => all.find(|it| plain(&it.name) == plain(REVOLVER)),
             End::Payee(payee) => all.find(|it| plain(&it.number) == plain(&payee.number)),
@@ -113,10 +113,10 @@ impl<'a> Position<'a> {
         };
         match end {
             // The policy's bank code outranks the books', which more people may edit.
-            End::Pot(at) => {
-                let own = self.pots[at].holder();
+            End::Account(at) => {
+                let own = self.accounts[at].holder();
                 (
-                    self.pots[at].name.clone(),
+                    self.accounts[at].name.clone(),
                     Holder { bic: self.listed(end).and_then(|it| it.bic.clone()).or(own.bic), ..own },
                 )
             }
@@ -154,8 +154,9 @@ impl<'a> Route<'a> {
     }
 
     pub fn shift(&self, home: Currency, [send, arrive]: [usize; 2], amount: Money) -> Shift {
-        let out = self.from.pot().map(|pot| Entry { pot, day: send, amount: -self.debit(amount) });
-        let into = self.to.pot().map(|pot| Entry { pot, day: arrive, amount });
+        let out =
+            self.from.account().map(|account| Entry { account, day: send, amount: -self.debit(amount) });
+        let into = self.to.account().map(|account| Entry { account, day: arrive, amount });
         let drawn = out.or(into).filter(|_| is_revolver(self.action)).map(|it| (it.day, it.amount));
         Shift { out, into, drawn, sent: Some((send, self.value(amount, home))) }
     }

@@ -245,7 +245,7 @@ async fn documents(session: &mut Session<'_>) -> Result<Vec<Document>, Error> {
                 id: format!("{doctype} {}", it.name),
                 number: it.bill_no.filter(|it| !it.trim().is_empty()).unwrap_or(it.name),
                 party: names
-                    .entry((side as u8, it.party.clone()))
+                    .entry((side, it.party.clone()))
                     .or_insert(it.party_name.unwrap_or(it.party))
                     .clone(),
                 issued: it.posting_date,
@@ -285,17 +285,17 @@ async fn documents(session: &mut Session<'_>) -> Result<Vec<Document>, Error> {
 }
 
 /// What is left of each payment or journal that is set against no invoice.
-fn unallocated(entries: &[&Entry], names: &HashMap<(u8, String), String>) -> Vec<Document> {
+fn unallocated(entries: &[&Entry], names: &HashMap<(Side, String), String>) -> Vec<Document> {
     let mut left = BTreeMap::new();
     for it in entries {
         let side = if it.account_type == "Receivable" { Side::Receivable } else { Side::Payable };
         let document = left
-            .entry((&it.against_voucher_no, &it.party, side as u8, it.account_currency.code()))
+            .entry((&it.against_voucher_no, &it.party, side, it.account_currency.code()))
             .or_insert_with(|| Document {
                 side,
                 id: it.against_voucher_no.clone(),
                 number: it.against_voucher_no.clone(),
-                party: names.get(&(side as u8, it.party.clone())).unwrap_or(&it.party).clone(),
+                party: names.get(&(side, it.party.clone())).unwrap_or(&it.party).clone(),
                 issued: it.posting_date,
                 due: None,
                 amount: Decimal::ZERO,

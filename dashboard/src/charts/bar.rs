@@ -56,6 +56,10 @@ impl Bar {
     }
 
     fn class(&self) -> &'static str {
-        ["accent", "muted", "ink"][self.fill as usize]
+        match self.fill {
+            Fill::Accent => "accent",
+            Fill::Muted => "muted",
+            Fill::Ink => "ink",
+        }
     }
 }

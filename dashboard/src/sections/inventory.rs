@@ -47,15 +47,11 @@ pub fn section(report: &Report) -> Section {
     Section::new("inventory", "Inventory", blocks.into_iter().flatten())
 }
 
-fn class_name(class: AbcClass) -> &'static str {
-    ["A", "B", "C"][class as usize]
-}
-
 fn classes(stock: &Inventory, value: Money) -> Block {
     let scale = Scale::covering(stock.classes.iter().map(|class| class.value.to_f64()));
     Table::of("Classes", &stock.classes)
         .class("bars")
-        .label("Class", |it| class_name(it.class))
+        .label("Class", |it| it.class.label())
         .bars("", |it| Some(Bar::new(scale, it.value.to_f64(), Fill::Accent)))
         .figure("Items", |it| words::number(it.items as f64, 0))
         .figure("Value", |it| words::whole(it.value))
@@ -65,7 +61,11 @@ fn classes(stock: &Inventory, value: Money) -> Block {
 }
 
 fn xyz_name(class: XyzClass) -> &'static str {
-    ["X", "Y", "Z"][class as usize]
+    match class {
+        XyzClass::X => "X",
+        XyzClass::Y => "Y",
+        XyzClass::Z => "Z",
+    }
 }
 
 fn demand_classes(stock: &Inventory, value: Money) -> Block {
@@ -107,7 +107,7 @@ fn service_levels(stock: &Inventory) -> Option<Block> {
 
 /// Such as `AX`.
 fn both_classes(item: &StockItem) -> Option<String> {
-    let letters = format!("{}{}", class_name(item.class?), item.xyz.map_or("", xyz_name));
+    let letters = format!("{}{}", AbcClass::label(item.class?), item.xyz.map_or("", xyz_name));
     Some(if item.intermittent == Some(true) { format!("{letters}*") } else { letters })
 }
 

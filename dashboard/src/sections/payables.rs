@@ -44,7 +44,7 @@ pub fn section(report: &Report) -> Section {
 
 fn discounts(ledger: &Payables, currency: Currency) -> Block {
     let mut choices: Vec<_> = ledger.discounts.iter().collect();
-    choices.sort_by_key(|choice| (choice.decision as u8, Reverse(choice.saving)));
+    choices.sort_by_key(|choice| (choice.decision, Reverse(choice.saving)));
     Table::top("Early-payment discounts, those to take first", &choices, TOP)
         .text("Supplier and bill", |it| Cell::Noted(it.supplier.clone(), it.invoice.clone()))
         .text("Decision", |it| {

@@ -1,6 +1,6 @@
 //! What the forecast rests on: each week's footing and band, and when the largest documents are expected.
 
-use wco_ledger::{Money, words};
+use wco_ledger::{Money, Side, words};
 use wco_report::{Band, ExpectedDocument, Footings, PaymentTiming, Report, Week};
 
 use super::TOP;
@@ -46,10 +46,14 @@ fn footings(report: &Report) -> Block {
 }
 
 fn ledger(timing: &PaymentTiming) -> [Block; 2] {
-    let [title, party, methods] = [
-        ["The largest open invoices", "Customer", "Ways to time receipts, replayed on past weeks"],
-        ["The largest open bills", "Supplier", "Ways to time supplier payments, replayed on past weeks"],
-    ][timing.side as usize];
+    let [title, party, methods] = match timing.side {
+        Side::Receivable => {
+            ["The largest open invoices", "Customer", "Ways to time receipts, replayed on past weeks"]
+        }
+        Side::Payable => {
+            ["The largest open bills", "Supplier", "Ways to time supplier payments, replayed on past weeks"]
+        }
+    };
     let scale = Scale::covering(timing.errors.iter().map(|it| it.error));
     let errors = Table::of(methods, &timing.errors)
         .class("bars")

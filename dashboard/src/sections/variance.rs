@@ -114,9 +114,7 @@ fn weeks(variance: &Variance) -> Option<Block> {
     let lines: Vec<_> = variance.lines.iter().filter(|it| !it.items.is_empty()).map(|it| it.line).collect();
     let table = Table::of("The variance, week by week", &lines).label("Week ending", |it| it.label());
     let table = variance.weeks.iter().fold(table, |table, week| {
-        let miss = |line: &VarianceLine| {
-            Some(words::whole(*week.actual.get(*line as usize)? - *week.forecast.get(*line as usize)?))
-        };
+        let miss = |line: &VarianceLine| week.miss(*line).map(words::whole);
         table.figure(&words::day_and_month(week.end), miss)
     });
     (variance.weeks.len() > 1).then(|| table.block())

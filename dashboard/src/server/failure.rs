@@ -97,7 +97,7 @@ impl From<Error> for Failure {
                     "The store cannot be used just now. Try again shortly; the server's log says why.",
                 )
             },
-            _ => Failure { details: error.details(), ..Failure::new(error.fault(), error.to_string()) },
+            _ => Failure { details: error.details(), ..Failure::new(error.fault(), error.remote_message()) },
         }
     }
 }

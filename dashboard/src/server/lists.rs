@@ -5,7 +5,9 @@ use std::sync::Arc;
 use serde::Deserialize;
 use wco_ledger::Side;
 use wco_orchestrator::OpenRun;
-use wco_report::{Customer, DiscountChoice, ExpectedDocument, StockItem, Supplier};
+use wco_report::{
+    Customer, Decision, DiscountChoice, ExpectedDocument, Segment, StockItem, StockStatus, Supplier,
+};
 
 use super::failure::Failure;
 use super::listing::{Column, Datum, Head, Selected, Selection, select};
@@ -23,11 +25,25 @@ pub enum List {
 
 impl List {
     pub fn key(self) -> &'static str {
-        ["invoices", "customers", "bills", "suppliers", "discounts", "items"][self as usize]
+        match self {
+            List::Invoices => "invoices",
+            List::Customers => "customers",
+            List::Bills => "bills",
+            List::Suppliers => "suppliers",
+            List::Discounts => "discounts",
+            List::Items => "items",
+        }
     }
 
     pub fn label(self) -> &'static str {
-        ["Open invoices", "Customers", "Open bills", "Suppliers", "Discounts", "Items"][self as usize]
+        match self {
+            List::Invoices => "Open invoices",
+            List::Customers => "Customers",
+            List::Bills => "Open bills",
+            List::Suppliers => "Suppliers",
+            List::Discounts => "Discounts",
+            List::Items => "Items",
+        }
     }
 
     pub async fn of(self, run: &OpenRun) -> Result<OpenList<'_>, Failure> {
@@ -141,7 +157,12 @@ fn suppliers() -> [Column<Supplier>; 7] {
     [
         column("text", "name", "Supplier", |it| Datum::Text(&it.name)),
         column("label", "segment", "Segment", |it| {
-            Datum::Text(["Strategic", "Leverage", "Bottleneck", "Routine"][it.segment as usize])
+            Datum::Text(match it.segment {
+                Segment::Strategic => "Strategic",
+                Segment::Leverage => "Leverage",
+                Segment::Bottleneck => "Bottleneck",
+                Segment::Routine => "Routine",
+            })
         }),
         traced(
             "balance",
@@ -175,7 +196,11 @@ fn discounts() -> [Column<DiscountChoice>; 8] {
         figure("annual_return", "Yearly return", |it| or_missing(it.annual_return, Datum::Share)),
         figure("deadline", "Pay by", |it| Datum::Date(it.deadline)),
         column("label", "decision", "Decision", |it| {
-            Datum::Text(["Take", "Skip", "Expired"][it.decision as usize])
+            Datum::Text(match it.decision {
+                Decision::Take => "Take",
+                Decision::Skip => "Skip",
+                Decision::Expired => "Expired",
+            })
         }),
         column("text quiet", "reason", "Why", |it| Datum::Text(&it.reason)),
     ]
@@ -185,11 +210,16 @@ fn items() -> [Column<StockItem>; 10] {
     [
         column("label", "sku", "SKU", |it| Datum::Text(&it.sku)),
         column("text", "description", "Description", |it| Datum::Text(&it.description)),
-        column("label", "class", "Class", |it| {
-            or_missing(it.class, |class| Datum::Text(["A", "B", "C"][class as usize]))
-        }),
+        column("label", "class", "Class", |it| or_missing(it.class, |class| Datum::Text(class.label()))),
         column("label", "status", "Status", |it| {
-            Datum::Text(["Healthy", "Short", "Excess", "Slow", "Dead", "Unknown"][it.status as usize])
+            Datum::Text(match it.status {
+                StockStatus::Healthy => "Healthy",
+                StockStatus::Short => "Short",
+                StockStatus::Excess => "Excess",
+                StockStatus::Slow => "Slow",
+                StockStatus::Dead => "Dead",
+                StockStatus::Unknown => "Unknown",
+            })
         }),
         traced("on_hand", "On hand", |it| Datum::Number(it.on_hand), |it| fact("item", &it.sku, "on_hand")),
         traced(

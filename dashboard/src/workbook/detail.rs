@@ -43,20 +43,20 @@ impl Heading {
     pub const BELOW: [Heading; 3] = [Heading::Capital, Heading::Tax, Heading::Debt];
 
     pub fn label(self) -> &'static str {
-        [
-            "Open invoices",
-            "Sales orders",
-            "Estimated sales",
-            "Other receipts",
-            "Open bills",
-            "Purchase orders",
-            "Estimated purchases",
-            "Payroll",
-            "Other operating",
-            "Capital spending",
-            "Tax",
-            "Debt service",
-        ][self as usize]
+        match self {
+            Heading::Invoices => "Open invoices",
+            Heading::SalesOrders => "Sales orders",
+            Heading::Sales => "Estimated sales",
+            Heading::OtherReceipts => "Other receipts",
+            Heading::Bills => "Open bills",
+            Heading::PurchaseOrders => "Purchase orders",
+            Heading::Purchases => "Estimated purchases",
+            Heading::Payroll => "Payroll",
+            Heading::OtherPayments => "Other operating",
+            Heading::Capital => "Capital spending",
+            Heading::Tax => "Tax",
+            Heading::Debt => "Debt service",
+        }
     }
 
     pub fn side(self) -> Side {
@@ -93,7 +93,10 @@ pub struct Detail {
 
 impl Detail {
     pub fn new(report: &Report, flows: &[ExpectedFlows], side: Side, reader: Reader) -> Detail {
-        let name = ["Receipts", "Payments"][side as usize];
+        let name = match side {
+            Side::Receivable => "Receipts",
+            Side::Payable => "Payments",
+        };
         let widths = [&[19.0, 32.0, 14.0, 10.5, 14.0][..], &[13.5; WEEKS], &[15.0, 24.0, 40.0]].concat();
         let mut grid = Grid::new(name, &format!("{} by week", name.to_lowercase()), report, &widths);
         let heads = [

@@ -1,5 +1,6 @@
 //! The first sheet, in the order that lenders expect. Column B is today, C to O the weeks, and P their total.
 
+use enum_map::EnumMap;
 use wco_ledger::{Money, Side};
 use wco_report::{Liquidity, LiquidityWeek, Report};
 
@@ -10,7 +11,7 @@ use super::grid::{Cell, Grid, Look, letter};
 /// A row's number, and its value in each week.
 type Written = (u32, [Money; WEEKS]);
 
-pub fn sheet(report: &Report, details: &[Detail; 2]) -> Grid {
+pub fn sheet(report: &Report, details: &EnumMap<Side, Detail>) -> Grid {
     let widths = [&[31.0][..], &[11.5; WEEKS + 1], &[12.5]].concat();
     let mut grid = Grid::new("Forecast", "13-week cash forecast", report, &widths).in_whole_units();
     let numbers = (1..=WEEKS).map(|week| Cell::Head(format!("Week {week}")));
@@ -29,7 +30,7 @@ pub fn sheet(report: &Report, details: &[Detail; 2]) -> Grid {
     grid.freeze(1);
     let block = |grid: &mut Grid, title, headings: &[Heading]| -> Vec<Written> {
         grid.text(Look::Group, title);
-        headings.iter().map(|&it| heading(grid, it, &details[it.side() as usize])).collect()
+        headings.iter().map(|&it| heading(grid, it, &details[it.side()])).collect()
     };
     let rows = block(&mut grid, "Receipts", &Heading::RECEIPTS);
     let receipts = total(&mut grid, "Total receipts", &rows);
@@ -45,8 +46,8 @@ pub fn sheet(report: &Report, details: &[Detail; 2]) -> Grid {
     }
     covenants(&mut grid, report);
     grid.text(Look::Group, "Checks");
-    let (flow, [sheet_in, sheet_out]) =
-        (net.1.into_iter().sum::<Money>(), Side::BOTH.map(|it| details[it as usize].total()));
+    let flow: Money = net.1.into_iter().sum();
+    let [sheet_in, sheet_out] = Side::BOTH.map(|side| details[side].total());
     grid.row(
         Look::Plain,
         [

@@ -8,10 +8,11 @@ mod grid;
 mod roadmap;
 mod variance;
 
+use enum_map::EnumMap;
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Workbook, XlsxError};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use wco_ledger::{Side, words};
+use wco_ledger::words;
 use wco_orchestrator::Sendable;
 use wco_report::Report;
 
@@ -26,19 +27,22 @@ pub enum Reader {
 
 impl Reader {
     pub fn file_stem(self) -> &'static str {
-        ["forecast", "forecast-lender"][self as usize]
+        match self {
+            Reader::Internal => "forecast",
+            Reader::Lender => "forecast-lender",
+        }
     }
 }
 
 /// The same run and pack give the same bytes.
 pub fn workbook(report: &Report, sendable: &Sendable, reader: Reader) -> Result<Vec<u8>, XlsxError> {
     let (mut workbook, pack) = (Workbook::new(), &sendable.pack);
-    let details = Side::BOTH.map(|side| detail::Detail::new(report, &sendable.flows, side, reader));
+    let details = EnumMap::from_fn(|side| detail::Detail::new(report, &sendable.flows, side, reader));
     let mut first = forecast::sheet(report, &details).finish()?;
     first.set_print_fit_to_pages(1, 1);
     workbook.push_worksheet(first);
     let (assumptions, names) = assumptions::sheet(report, pack, reader);
-    let rest = details.map(|it| it.grid).into_iter().chain(variance::sheets(report, pack, reader));
+    let rest = details.into_values().map(|it| it.grid).chain(variance::sheets(report, pack, reader));
     for grid in rest.chain(base::sheet(report)).chain([roadmap::sheet(report, pack, reader), assumptions]) {
         workbook.push_worksheet(grid.finish()?);
     }

@@ -50,10 +50,11 @@ pub fn sheet(report: &Report, pack: &Pack, reader: Reader) -> Grid {
         );
     }
     if steps.is_empty() {
-        grid.text(
-            Look::Plain,
-            ["These books give no action.", "No action has been committed to."][reader as usize],
-        );
+        let note = match reader {
+            Reader::Internal => "These books give no action.",
+            Reader::Lender => "No action has been committed to.",
+        };
+        grid.text(Look::Plain, note);
     } else {
         let last = grid.next() - 1;
         let sums = totals

@@ -168,7 +168,7 @@ fn decide(trial: &Amendment, new: &[&Score], old: &[&Score], least: usize) -> En
     }
     let gains: Vec<_> =
         Dimension::and_total().map(|dimension| statistics::unpaired(new, old, dimension, least)).collect();
-    let aimed = gains[trial.dimension as usize];
+    let aimed = statistics::unpaired(new, old, Some(trial.dimension), least);
     let moved = format!("{} moved by {}", trial.dimension.label(), aimed.words());
     let fallen =
         gains.iter().find_map(|gain| gain.dimension.filter(|_| gain.mean < 0.0).map(|it| (it, gain)));

@@ -30,7 +30,7 @@ pub fn is_reversed(header: &Header<'_>, details: &[Record<'_>], log: &mut Log) -
     let (layout, is_payable) = (header.layout, header.side == Some(Side::Payable));
     let amount = |it: &Record<'_>| it.number("amount").or(it.number("open_amount")).unwrap_or_default();
     let lead = |rows: &mut dyn Iterator<Item = &Record<'_>>| {
-        rows.map(|it| amount(it).cmp(&Decimal::ZERO) as i64).sum::<i64>()
+        rows.map(amount).map(|it| i64::from(it > Decimal::ZERO) - i64::from(it < Decimal::ZERO)).sum::<i64>()
     };
     let by_invoices =
         lead(&mut details.iter().filter(|it| starts_with_any(it.text("type"), &layout.types.invoice)));

@@ -232,10 +232,11 @@ impl<'a> Header<'a> {
         .or(only(typed))
         .or_else(|| self.names().filter(|_| typed != [true; 2]).find_map(|name| among(vec![name])));
         let has_other_side = |side: &Side| {
-            let (clues, others) = (
-                &[&sides.payable, &sides.receivable][*side as usize],
-                self.body().iter().filter(|line| line.filled().nth(1).is_none()),
-            );
+            let clues = match side {
+                Side::Receivable => &sides.payable,
+                Side::Payable => &sides.receivable,
+            };
+            let others = self.body().iter().filter(|line| line.filled().nth(1).is_none());
             (by_column.is_none() && typed == [true; 2])
                 || others.flat_map(Line::filled).any(|(_, cell)| is_any(cell, clues))
         };

@@ -168,12 +168,14 @@ fn records<'a>(
             it.fingerprint = it.line.into();
         }
         if let Some(side) = header.side.filter(|_| it.text("side").is_empty()) {
-            let names = if layout.table == Target::Table(Table::Orders) {
-                ["sales", "purchase"]
-            } else {
-                ["receivable", "payable"]
+            let is_order = layout.table == Target::Table(Table::Orders);
+            let name = match side {
+                Side::Receivable if is_order => "sales",
+                Side::Payable if is_order => "purchase",
+                Side::Receivable => "receivable",
+                Side::Payable => "payable",
             };
-            it.set("side", Value::Text(names[side as usize]));
+            it.set("side", Value::Text(name));
         }
     }
     match layout.table {

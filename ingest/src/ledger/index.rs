@@ -90,9 +90,8 @@ impl Index {
         let hash = hash(number);
         let of = |entry: &Entry| identity(&documents[entry.row]);
         let range = range_of(hash, self.entries.len());
-        let mut start = self.starts[range] as usize;
-        let near = &self.entries[start..self.starts[range + 1] as usize];
-        let end = start + near.len();
+        let Range { mut start, end } = self.starts[range] as usize..self.starts[range + 1] as usize;
+        let near = &self.entries[start..end];
         start += near.partition_point(|entry| {
             entry.hash < hash || (entry.hash == hash && (of(entry).0, Some(of(entry).1)) < (number, party))
         });

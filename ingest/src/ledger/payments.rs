@@ -18,13 +18,12 @@ const SIDES: &[(&str, Side)] =
 const KINDS: &[(&str, PaymentKind)] =
     &[("cash", PaymentKind::Cash), ("credit", PaymentKind::Credit), ("write_off", PaymentKind::WriteOff)];
 
-static UNMATCHED: [Kind; 2] = [
-    unmatched(
-        FindingCode::UnmatchedReceipt,
-        "These payments match no receivable in the books and are left out",
-    ),
-    unmatched(FindingCode::UnmatchedPayment, "These payments match no payable in the books and are left out"),
-];
+static UNMATCHED_RECEIPT: Kind = unmatched(
+    FindingCode::UnmatchedReceipt,
+    "These payments match no receivable in the books and are left out",
+);
+static UNMATCHED_PAYMENT: Kind =
+    unmatched(FindingCode::UnmatchedPayment, "These payments match no payable in the books and are left out");
 
 const fn unmatched(code: FindingCode, what: &'static str) -> Kind {
     let advice = "Check the number and party, or enter unapplied cash as a negative row of the ledger.";
@@ -122,7 +121,13 @@ impl Payments {
                     }
                 }
                 _ if date > context.as_of => {}
-                _ => log.note(&UNMATCHED[side as usize], file, origin.line, || shown(&payment.invoice)),
+                _ => {
+                    let kind = match side {
+                        Side::Receivable => &UNMATCHED_RECEIPT,
+                        Side::Payable => &UNMATCHED_PAYMENT,
+                    };
+                    log.note(kind, file, origin.line, || shown(&payment.invoice))
+                }
             }
         }
         matched

@@ -72,7 +72,8 @@ impl<'a> Checker<'a> {
     }
 
     fn party(&self, side: Side, name: &str) -> Checked<PartyId> {
-        let (noun, table) = (["customer", "supplier"][side as usize], side.table().name());
+        let noun = side.party_noun();
+        let table = side.table().name();
         let ledger =
             self.books.ledger(side).ok_or_else(|| format!("the books name no {noun}; supply {table}.csv"))?;
         ledger

@@ -7,6 +7,7 @@ mod tests;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use enum_map::{Enum, EnumMap};
 use foldhash::HashSet;
 use jiff::civil::Weekday;
 
@@ -20,7 +21,7 @@ pub struct Calendar {
 }
 
 /// A built-in list of bank holidays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Enum, Eq)]
 pub enum Holidays {
     /// The Federal Reserve's.
     Us,
@@ -76,12 +77,9 @@ impl Holidays {
     }
 
     fn days(self) -> &'static HashSet<Date> {
-        static DAYS: [LazyLock<HashSet<Date>>; 3] = [
-            LazyLock::new(|| rules::holidays(Holidays::Us.rules())),
-            LazyLock::new(|| rules::holidays(Holidays::Uk.rules())),
-            LazyLock::new(|| rules::holidays(Holidays::Target.rules())),
-        ];
-        &DAYS[self as usize]
+        static DAYS: LazyLock<EnumMap<Holidays, HashSet<Date>>> =
+            LazyLock::new(|| EnumMap::from_fn(|it: Holidays| rules::holidays(it.rules())));
+        &DAYS[self]
     }
 }
 

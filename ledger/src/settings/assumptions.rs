@@ -107,7 +107,13 @@ pub struct CollectionOdds {
 
 impl CollectionOdds {
     pub fn curve(&self, bucket: Bucket) -> &CollectionCurve {
-        [&self.current, &self.to_30, &self.to_60, &self.to_90, &self.over_90][bucket as usize]
+        match bucket {
+            Bucket::Current => &self.current,
+            Bucket::To30 => &self.to_30,
+            Bucket::To60 => &self.to_60,
+            Bucket::To90 => &self.to_90,
+            Bucket::Over90 => &self.over_90,
+        }
     }
 }
 

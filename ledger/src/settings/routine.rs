@@ -48,7 +48,11 @@ pub enum TaxPeriod {
 
 impl TaxCalendar {
     pub fn months(&self) -> i32 {
-        [1, 3, 12][self.period as usize]
+        match self.period {
+            TaxPeriod::Monthly => 1,
+            TaxPeriod::Quarterly => 3,
+            TaxPeriod::Yearly => 12,
+        }
     }
 
     pub fn ends_in(&self, month: Month) -> bool {

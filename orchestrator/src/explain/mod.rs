@@ -8,22 +8,11 @@ use wco_agents::Analysis;
 use wco_ledger::{Fact, RowFilter, Source};
 use wco_report::{Explanation, Report};
 
-use crate::{Error, History};
+use crate::Error;
 pub(crate) use rows::Rows;
 
 /// Nearer than this, by Jaro-Winkler similarity, an id is offered as what was meant.
 const LIKELY_TYPO: f64 = 0.85;
-
-impl History {
-    /// Each set of rows shows at most `most_rows`.
-    pub async fn explain(&self, report: &Report, id: &str, most_rows: usize) -> Result<Explanation, Error> {
-        let books = self.books(&report.company_id, report.run).await?;
-        let books = crate::earlier::recall(books, Some(&self.store), report.run).await;
-        let fact = fact(report, id, || async { Ok(Arc::new(Analysis::of(books.clone()))) }).await?;
-        let flows = self.store.flows(&report.company_id, report.run).await?;
-        Ok(Rows { books: &books, report, flows: &flows, skip: 0, most: most_rows }.explain(fact))
-    }
-}
 
 /// A report keeps facts for only a few parties and items. Any other's, such as `item.SKU-7.reorder_point`,
 /// is computed again from the run's books.

@@ -48,7 +48,10 @@ impl Rows<'_> {
             |document: &Document| party.is_none_or(|name| ledger.parties.name(document.party) == name);
         let documents =
             ledger.documents.iter().filter(|it| is_match(it) && is_theirs(it)).map(|it| (it, amount(it)));
-        let (title, noun) = [("Invoices", "Customer"), ("Bills", "Supplier")][side as usize];
+        let (title, noun) = match side {
+            Side::Receivable => ("Invoices", "Customer"),
+            Side::Payable => ("Bills", "Supplier"),
+        };
         vec![self.money_table(
             title,
             ["Where", "Number", noun, "Issued", "Due", "Paid"],

@@ -1,10 +1,10 @@
-//! What people do with a run's advice: decide, assign, judge again, and read how it came about.
+//! What people do with a run's advice: decide, assign and judge again.
 
 use wco_ledger::Date;
-use wco_report::{Agent, Assignment, Evaluation, Outcome, Recommendation, Ruling, StoredScore, Trace};
+use wco_report::{Assignment, Evaluation, Outcome, Recommendation, Ruling, StoredScore};
 
-use super::{OpenRun, Workspace};
-use crate::{Error, Fault, History, Subject, clock};
+use super::Workspace;
+use crate::{Error, Fault, History, OpenRun, Subject, clock};
 
 const ASSIGNEE_CHARS: usize = 100;
 
@@ -12,7 +12,7 @@ impl Workspace {
     /// As it was made, with its whole worklist.
     pub async fn recommendation(&self, id: &str) -> Result<(OpenRun, Recommendation), Error> {
         let missing = || Fault::Missing.saying("This company has no such recommendation.");
-        let run = self.run(id.split_once('.').ok_or_else(missing)?.0).await?;
+        let run = self.history().run(id.split_once('.').ok_or_else(missing)?.0).await?;
         let advice = run
             .report()
             .recommendations
@@ -25,13 +25,13 @@ impl Workspace {
 
     pub async fn decide(&self, id: &str, outcome: Outcome, reason: String) -> Result<Ruling, Error> {
         self.recommendation(id).await?;
-        let (id, member) = (id.to_owned(), self.member.clone());
-        let rule = move |environment| async move {
-            let history = History::of(environment, member.company).await?;
-            let (report, advice) = history.recommendation(&id, History::LATEST).await?;
-            history.rule(&report, &advice, outcome, member.user.as_str(), &reason).await
-        };
-        self.service.apart(rule).await
+        let (run, advice) = self.history().recommendation(id, History::LATEST).await?;
+        run.decide(advice, outcome, self.member.user.to_string(), reason).await
+    }
+
+    /// With the server's model.
+    pub async fn evaluate(&self, run: &OpenRun, subject: Subject) -> Result<Vec<Evaluation>, Error> {
+        run.evaluate(subject, self.service.model.clone(), self.service.notices()).await
     }
 
     /// It lasts from run to run. An empty name makes it nobody's.
@@ -61,34 +61,5 @@ impl Workspace {
     /// The newest first.
     pub async fn scores(&self, limit: usize) -> Result<Vec<StoredScore>, Error> {
         Ok(self.store().scores(self.company(), limit).await?)
-    }
-}
-
-impl OpenRun {
-    /// One recommendation, or a text as one agent's advice, or else the whole run.
-    pub async fn evaluate(
-        self,
-        advice: Option<Recommendation>,
-        typed: Option<(String, Agent)>,
-    ) -> Result<Vec<Evaluation>, Error> {
-        let (service, company) = (self.workspace.service.clone(), self.workspace.company().clone());
-        let judge = move |environment| async move {
-            let subject = match (&advice, &typed) {
-                (Some(advice), _) => Subject::Recommendation(advice),
-                (None, Some((text, agent))) => Subject::Typed { text, agent: *agent },
-                (None, None) => Subject::WholeRun,
-            };
-            let (history, service) = (History::of(environment, company).await?, &self.workspace.service);
-            history.evaluate(self.report(), subject, &service.model, service.notices()).await
-        };
-        service.apart(judge).await
-    }
-
-    /// With its page in Phoenix, if a collector is set.
-    pub async fn trace(&self) -> Result<(Trace, Option<String>), Error> {
-        let trace = self.workspace.history().trace(self.report()).await?;
-        let page =
-            self.workspace.service.environment.collector().ok().flatten().and_then(|it| it.page_of(&trace));
-        Ok((trace, page))
     }
 }

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use wco_ledger::{CompanyId, Date, words};
-use wco_report::{Alert, Channel, Job, Member, Preferences, Report, Role, RunId};
+use wco_report::{Alert, Channel, Job, Preferences, Report, RunId};
 use wco_storage::SecretHash;
 
 use super::delivery::is_lost;
 use super::schedule::day_of;
-use super::{OpenRun, Service, Workspace, user_named};
-use crate::{Error, clock};
+use super::{Service, Workspace};
+use crate::{Error, OpenRun, clock};
 
 /// How many dates are searched for the one on which the cycle passed its threshold.
 const DATES_SEARCHED: usize = 2000;
@@ -33,13 +33,7 @@ impl Service {
         if channels(&preferences).is_empty() {
             return Ok(());
         }
-        let reader = Member {
-            company: company.clone(),
-            user: user_named("schedule")?,
-            role: Role::Viewer,
-            is_owner: false,
-        };
-        let run = self.workspace(reader).open(run).await?;
+        let run = self.history.load(company, run).await?;
         let mut news =
             Vec::from_iter(risk(run.report(), &self.store.alerts(company, ALERTS_SEARCHED).await?));
         news.extend(cycle(&run, &preferences).await?);

@@ -5,8 +5,7 @@ use serde::Serialize;
 use wco_ledger::{Currency, Date, Value, words};
 use wco_report::{Report, RunId};
 
-use super::OpenRun;
-use crate::Error;
+use crate::{Error, OpenRun};
 
 const WEEK_DAYS: i32 = 7;
 
@@ -60,7 +59,7 @@ impl OpenRun {
         else {
             return Ok(None);
         };
-        let before = self.workspace.open(point.run).await?;
+        let before = self.history.load(self.company(), point.run).await?;
         let figures =
             WATCHED.into_iter().filter_map(|watched| change(watched, before.report(), now)).collect();
         Ok(Some(Changes { run: point.run, since: point.as_of, figures, notes: notes(before.report(), now) }))

@@ -65,8 +65,12 @@ impl Workspace {
             ..shelf.request(self.store(), None, false).await?
         };
         let (service, progress) = (self.service.clone(), self.service.notices());
-        let report =
-            self.service.apart(move |environment| service.analyze(environment, request, progress)).await?;
+        let report = self
+            .service
+            .history
+            .workers
+            .run(move |environment| service.analyze(environment, request, progress))
+            .await?;
         let follow_up = || async {
             let (before, now) = (self.preferences().await?, Some(clock::now()));
             self.store()

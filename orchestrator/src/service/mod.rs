@@ -11,12 +11,10 @@ mod invitations;
 mod jobs;
 mod people;
 mod reading;
-mod runs;
 mod schedule;
 mod secret;
 mod sessions;
 mod upkeep;
-mod weekly;
 mod worker;
 
 use std::ops::Deref;
@@ -25,28 +23,24 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use quick_cache::sync::Cache;
-use tokio::sync::{Mutex, Notify, Semaphore, oneshot};
+use tokio::sync::{Mutex, Notify, Semaphore};
 use wco_ledger::CompanyId;
-use wco_report::{Member, Reading, Role, RunId, UserName};
+use wco_report::{Member, Reading, Report, Role, UserName};
 use wco_storage::Store;
 use wco_treasury::Actor;
 
-use crate::{Environment, Error, Fault, History, ModelChoice, Treasury};
+use crate::{Environment, Error, Fault, History, ModelChoice, Progress, RunRequest, Treasury};
 pub use changes::{Change, Changes};
 pub use health::ServiceHealth;
 pub use invitations::Welcome;
 pub use jobs::NewJob;
-pub use runs::OpenRun;
 pub use schedule::{NewPreferences, Upcoming};
 pub use secret::Secret;
 pub use sessions::Session;
 
-/// Heavy work at once, of which jobs take at most two.
-const WORK_AT_ONCE: usize = 4;
 /// Each takes 19 MB.
 const PASSWORD_HASHES_AT_ONCE: usize = 4;
-const CACHED_REPORTS: usize = 48;
-const CACHED_BOOKS: usize = 6;
+const CACHED_READINGS: usize = 48;
 
 /// Takes one line for the operator.
 pub type Log = Arc<dyn Fn(&str) + Send + Sync>;
@@ -75,15 +69,11 @@ pub struct Shared {
     store: Store,
     model: ModelChoice,
     log: Log,
-    working: Arc<Semaphore>,
     hashing: Semaphore,
     flushing: Mutex<()>,
     queued: Notify,
-    /// A stored run never changes, so none of these goes stale.
-    reports: Cache<(CompanyId, RunId), Arc<runs::Loaded>>,
-    ledgers: Cache<(CompanyId, RunId), Arc<runs::Ledgers>>,
-    /// By the stamp of all that they rest on.
-    packs: Cache<(CompanyId, RunId, u64), Arc<wco_report::Pack>>,
+    /// Of no company: each workspace narrows it to its own, and all share its cache and workers.
+    history: History,
     /// By the stamp of the files that were read.
     readings: Cache<(CompanyId, String), Arc<Reading>>,
     collector: Mutex<Option<health::Seen>>,
@@ -111,20 +101,18 @@ impl Service {
         limits: Limits,
         log: Log,
     ) -> Result<Service, Error> {
+        let store = environment.open_store().await?;
         Ok(Service(Arc::new(Shared {
             limits,
             environment: environment.clone(),
-            store: environment.open_store().await?,
+            history: History::new(store.clone(), environment.clone(), Vec::new()),
+            store,
             model,
             log,
-            working: Arc::new(Semaphore::new(WORK_AT_ONCE)),
             hashing: Semaphore::new(PASSWORD_HASHES_AT_ONCE),
             flushing: Mutex::default(),
             queued: Notify::new(),
-            reports: Cache::new(CACHED_REPORTS),
-            ledgers: Cache::new(CACHED_BOOKS),
-            readings: Cache::new(CACHED_REPORTS),
-            packs: Cache::new(CACHED_BOOKS),
+            readings: Cache::new(CACHED_READINGS),
             collector: Mutex::default(),
         })))
     }
@@ -161,35 +149,23 @@ impl Service {
         (self.log)(&format!("{:.0} {line}", crate::clock::now()));
     }
 
-    /// Runs heavy work on threads and connections of its own, so that pages never wait behind it.
-    async fn apart<T, F>(&self, work: impl FnOnce(Environment) -> F + Send + 'static) -> Result<T, Error>
-    where
-        T: Send + 'static,
-        F: Future<Output = Result<T, Error>>,
-    {
-        let fault = |cause: &dyn ToString| Error::Internal(format!("a worker ({})", cause.to_string()));
-        let permit = self.working.clone().acquire_owned().await.map_err(|it| fault(&it))?;
-        let (environment, (done, result)) = (self.environment.clone(), oneshot::channel());
-        let thread = move || {
-            let outcome = tokio::runtime::Runtime::new().map(|runtime| runtime.block_on(work(environment)));
-            drop((done.send(outcome), permit));
-        };
-        std::thread::Builder::new().stack_size(8 << 20).spawn(thread).map_err(|it| fault(&it))?;
-        result.await.map_err(|it| fault(&it))?.map_err(|it| fault(&it))?
-    }
-
-    fn history(&self, company: &CompanyId) -> History {
-        History {
-            store: self.store.clone(),
-            environment: self.environment.clone(),
-            companies: vec![company.clone()],
-        }
+    async fn analyze(
+        self,
+        environment: Environment,
+        request: RunRequest,
+        progress: Progress,
+    ) -> Result<Report, Error> {
+        crate::run::analyze_and(&environment, &request, progress, |finished| {
+            self.history.cache.keep(finished)
+        })
+        .await
     }
 }
 
 impl Workspace {
+    /// It reaches this company's runs alone.
     pub fn history(&self) -> History {
-        self.service.history(self.company())
+        self.service.history.for_company(self.company())
     }
 
     pub async fn treasury(&self) -> Result<Treasury, Error> {
@@ -198,11 +174,26 @@ impl Workspace {
             role: self.member.role,
             is_signed_in: !self.is_operator,
         };
-        let (company, model) = (self.company().clone(), self.service.model.clone());
+        let company = self.company().clone();
+        let model = self.service.model.clone();
         let today = schedule::day_of(&self.preferences().await?, crate::clock::now());
-        Treasury { history: self.history(), company, actor, today, model, workspace: Some(self.clone()) }
-            .dated()
-            .await
+        Treasury { history: self.history(), company, actor, today, model }.dated().await
+    }
+
+    /// For work that rereads books, and so runs on a worker. `work` gets the company's history and the member's name.
+    pub async fn with_history<T, F>(
+        &self,
+        work: impl FnOnce(History, String) -> F + Send + 'static,
+    ) -> Result<T, Error>
+    where
+        T: Send + 'static,
+        F: Future<Output = Result<T, Error>>,
+    {
+        let member = self.member.clone();
+        let work = move |environment| async move {
+            work(History::of(environment, member.company).await?, member.user.to_string()).await
+        };
+        self.service.history.workers.run(work).await
     }
 
     fn company(&self) -> &CompanyId {

@@ -40,8 +40,9 @@ impl Workspace {
         let Some(shelf) = self.service.shelf(self.company()).await? else { return Ok(Arc::default()) };
         // Books go stale by the day.
         let key = (self.company().clone(), format!("{shelf:?} {}", day_of(&shelf.preferences, clock::now())));
-        let read =
-            async { self.service.apart(move |environment| read(environment, shelf)).await.map(Arc::new) };
+        let read = async {
+            self.service.history.workers.run(move |environment| read(environment, shelf)).await.map(Arc::new)
+        };
         self.service.readings.get_or_insert_async(&key, read).await
     }
 }

@@ -11,7 +11,7 @@ use wco_ledger::Date;
 use wco_report::{JobKind, Preferences};
 
 use super::Workspace;
-use crate::{Error, Fault, clock};
+use crate::{Error, Fault, OpenRun, clock};
 
 const MOST_EMAILS: usize = 50;
 
@@ -52,8 +52,20 @@ pub(super) fn day_of(preferences: &Preferences, at: Timestamp) -> Date {
     Date::from_civil(at.to_zoned_datetime(zone(preferences)).date())
 }
 
+impl OpenRun {
+    /// How many days old its books are today, if that is more than the company allows.
+    pub async fn stale_days(&self) -> Result<Option<i32>, Error> {
+        let preferences = self.history.store.preferences(self.company()).await?;
+        let days = day_of(&preferences, clock::now()) - self.report().as_of;
+        Ok((days > preferences.stale_after_days.into() && !self.report().demo).then_some(days))
+    }
+}
+
 fn expression(preferences: &Preferences, kind: JobKind) -> &str {
-    [&preferences.forecast, &preferences.analysis][kind as usize]
+    match kind {
+        JobKind::Forecast => &preferences.forecast,
+        JobKind::Analysis => &preferences.analysis,
+    }
 }
 
 /// Only the latest time counts, so runs missed in downtime come to one.
@@ -105,8 +117,9 @@ impl Workspace {
         // A new schedule owes nothing for the past.
         let is_same = (&now.forecast, &now.analysis, &now.time_zone)
             == (&before.forecast, &before.analysis, &before.time_zone);
-        let has_books =
-            now.folder.is_some() || !self.uploads().await?.is_empty() || !self.runs(1).await?.is_empty();
+        let has_books = now.folder.is_some()
+            || !self.uploads().await?.is_empty()
+            || !self.history().runs(1).await?.is_empty();
         now.since = has_books.then(|| before.since.filter(|_| is_same).unwrap_or_else(clock::now));
         self.store().set_preferences(self.company(), &now).await?;
         Ok(now)

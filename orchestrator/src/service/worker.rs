@@ -110,7 +110,7 @@ impl Service {
                 RunRequest { goal, model, skip_bad_rows: skip_bad_rows || request.skip_bad_rows, ..request };
             service.analyze(environment, request, progress).await
         };
-        let report = self.apart(analyze).await?;
+        let report = self.history.workers.run(analyze).await?;
         while spool::holds(&self.environment, &self.store, run) && self.store.ping().await.is_err() {
             state.send_modify(|job| job.stage = "Waiting for the store".to_owned());
             sleep(super::upkeep::TICK).await;
@@ -119,7 +119,7 @@ impl Service {
             let review = move |environment| async move {
                 crate::History::of(environment, report.company_id.clone()).await?.pack(&report).await
             };
-            if let Err(error) = self.apart(review).await {
+            if let Err(error) = self.history.workers.run(review).await {
                 self.log(&format!("{}: the record of accuracy lacks run {run}. {error}", job.company));
             }
             return Ok(());
@@ -157,7 +157,12 @@ impl Service {
             }
             Ok(notes)
         };
-        self.apart(refresh).await?.iter().for_each(|note| self.log(&format!("{}: {note}", job.company)));
+        self.history
+            .workers
+            .run(refresh)
+            .await?
+            .iter()
+            .for_each(|note| self.log(&format!("{}: {note}", job.company)));
         Ok(())
     }
 

@@ -10,7 +10,7 @@ use crate::models::Models;
 impl Treasury {
     pub async fn ask(&self, text: &str) -> Result<Answer, Error> {
         let (cash, mut desk) = (self.cash().await?, self.desk().await?);
-        let is_stopped = self.sit(&mut desk)?.stop().is_some();
+        let is_stopped = self.begin(&mut desk)?.stop().is_some();
         let question = Question::read(text, &desk, &cash, self.today, is_stopped)?;
         let models = Models::chosen(&self.model, &cash.books.settings.model, &self.history.environment);
         let session = models.as_ref().map(Models::session).transpose()?;

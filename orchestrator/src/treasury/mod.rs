@@ -1,4 +1,4 @@
-//! The treasury desk's use cases. Each change is one sitting, which the store keeps whole or not at all.
+//! The treasury desk's use cases. Each change is one transaction, which the store keeps whole or not at all.
 
 mod asking;
 mod planning;
@@ -13,11 +13,11 @@ use wco_report::treasury::{
 };
 use wco_report::{Role, RunId};
 use wco_storage::Store;
-use wco_treasury::{Actor, Cash, Desk, Policy, Sitting};
+use wco_treasury::{Actor, Cash, Desk, Policy, Transaction};
 
 pub use planning::{PlanRequest, plan_books};
 
-use crate::{Environment, Error, Fault, History, ModelChoice, Workspace, clock, earlier};
+use crate::{Environment, Error, Fault, History, ModelChoice, clock};
 
 /// One company's desk, as one person uses it.
 pub struct Treasury {
@@ -26,8 +26,6 @@ pub struct Treasury {
     pub(crate) actor: Actor,
     pub(crate) today: Date,
     pub(crate) model: ModelChoice,
-    /// A server's, which keeps the latest run at hand.
-    pub(crate) workspace: Option<Workspace>,
 }
 
 type Decided<T> = Result<T, wco_treasury::Error>;
@@ -54,7 +52,7 @@ impl Treasury {
                 )
             }
         };
-        Treasury { history, company, actor, today: clock::today(), model, workspace: None }.dated().await
+        Treasury { history, company, actor, today: clock::today(), model }.dated().await
     }
 
     /// The demo's day is always that of its books.
@@ -68,11 +66,11 @@ impl Treasury {
     }
 
     pub async fn state(&self) -> Result<DeskState, Error> {
-        Ok(self.sit(&mut self.desk().await?)?.state())
+        Ok(self.begin(&mut self.desk().await?)?.state())
     }
 
     pub async fn transfer(&self, id: &TransferId) -> Result<Transfer, Error> {
-        Ok(self.sit(&mut self.desk().await?)?.desk().transfer(id)?.clone())
+        Ok(self.begin(&mut self.desk().await?)?.desk().transfer(id)?.clone())
     }
 
     /// The newest first.
@@ -137,7 +135,7 @@ impl Treasury {
     }
 
     pub async fn instruction(&self, id: &TransferId) -> Result<Instruction, Error> {
-        Ok(self.sit(&mut self.desk().await?)?.instruction(id)?)
+        Ok(self.begin(&mut self.desk().await?)?.instruction(id)?)
     }
 
     pub async fn import(&self, file: &SourceFile) -> Result<Imported, Error> {
@@ -164,26 +162,17 @@ impl Treasury {
         Ok(self.store().desk(&self.company).await??)
     }
 
-    fn sit<'a>(&'a self, desk: &'a mut Desk) -> Decided<Sitting<'a>> {
-        desk.sit(&self.actor, clock::now(), self.today, outside_stop(&self.history.environment))
+    fn begin<'a>(&'a self, desk: &'a mut Desk) -> Decided<Transaction<'a>> {
+        desk.begin(&self.actor, clock::now(), self.today, outside_stop(&self.history.environment))
     }
 
-    async fn decide<T>(&self, work: impl Fn(&mut Sitting<'_>) -> Decided<T>) -> Result<T, Error> {
-        Ok(self.store().at_desk(&self.company, |desk| work(&mut self.sit(desk)?)).await??)
+    async fn decide<T>(&self, work: impl Fn(&mut Transaction<'_>) -> Decided<T>) -> Result<T, Error> {
+        Ok(self.store().at_desk(&self.company, |desk| work(&mut self.begin(desk)?)).await??)
     }
 
     /// Of the latest run.
     async fn cash(&self) -> Result<Arc<Cash>, Error> {
-        let run = self.store().runs(&self.company, 1).await?.pop().ok_or(Error::NoRuns)?.run;
-        match &self.workspace {
-            Some(workspace) => workspace.run(&run.to_string()).await?.cash().await,
-            None => {
-                let books =
-                    earlier::recall(self.history.books(&self.company, run).await?, Some(self.store()), run)
-                        .await;
-                Ok(Arc::new(block_in_place(|| Cash::of_books(books))))
-            }
-        }
+        self.history.latest_run(&self.company).await?.cash().await
     }
 }
 
@@ -218,7 +207,7 @@ pub(crate) async fn observe(store: &Store, books: &Books, run: RunId) -> Result<
     }
     let actor = Actor { name: format!("run {}", run.short()), role: Role::Viewer, is_signed_in: false };
     let observe = |desk: &mut Desk| {
-        desk.sit(&actor, clock::now(), books.as_of.min(clock::today()), None)?
+        desk.begin(&actor, clock::now(), books.as_of.min(clock::today()), None)?
             .observe("the books", &books.statements)
     };
     Ok(store.at_desk(&books.settings.id, observe).await??)

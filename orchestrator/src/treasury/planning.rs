@@ -24,14 +24,7 @@ pub async fn plan_books(
     let (company, actor) =
         (books.settings.id.clone(), Actor { name: String::new(), role: Role::Viewer, is_signed_in: false });
     let history = History::of(environment.clone(), company.clone()).await?;
-    let treasury = Treasury {
-        history,
-        company,
-        actor,
-        today: clock::today(),
-        model: ModelChoice::default(),
-        workspace: None,
-    };
+    let treasury = Treasury { history, company, actor, today: clock::today(), model: ModelChoice::default() };
     let books = earlier::recall_all(books, environment).await;
     treasury.dated().await?.plan_for(&block_in_place(|| Cash::of_books(books)), request).await
 }
@@ -45,7 +38,7 @@ impl Treasury {
     async fn plan_for(&self, cash: &Cash, request: &PlanRequest) -> Result<Plan, Error> {
         let (trial, mut desk) =
             (request.policy.as_deref().map(Policy::parse).transpose()?, self.desk().await?);
-        self.sit(&mut desk)?.observe("the books", &cash.books.statements)?;
+        self.begin(&mut desk)?.observe("the books", &cash.books.statements)?;
         Ok(block_in_place(|| wco_treasury::plan(&desk, cash, trial.as_ref(), self.today, request.days))?)
     }
 }

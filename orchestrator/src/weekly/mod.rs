@@ -38,7 +38,7 @@ impl History {
     /// Those of the newest run, without overrides.
     async fn latest_books(&self) -> Result<Books, Error> {
         let company = self.only_company()?;
-        self.books(company, self.store.runs(company, 1).await?.pop().ok_or(Error::NoRuns)?.run).await
+        self.books(company, self.latest_id(company).await?).await
     }
 
     async fn withdraw<T: Entry>(

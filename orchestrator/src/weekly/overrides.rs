@@ -165,7 +165,11 @@ fn document(new: &NewOverride, books: &Books, only: Option<Side>) -> Result<Docu
     }
     narrow(&mut found, new.party.as_deref(), |it| &it.party);
     narrow(&mut found, new.entity.as_deref(), |it| it.entity.as_deref().unwrap_or_default());
-    let noun = only.map_or("invoice or bill", |side| ["invoice", "bill"][side as usize]);
+    let noun = match only {
+        Some(Side::Receivable) => "invoice",
+        Some(Side::Payable) => "bill",
+        None => "invoice or bill",
+    };
     let whose = new.party.as_ref().map(|party| format!(" of {party}")).unwrap_or_default();
     let describe = |it: &DocumentName| {
         format!(

@@ -14,7 +14,7 @@ use wco_report::{
 use wco_review::{Commitment, Period, fitting_lines};
 
 use super::new_id;
-use crate::{Environment, Error, Event, Fault, History, Progress, RunRequest, earlier, run};
+use crate::{Environment, Error, Event, Fault, History, OpenRun, Progress, RunRequest, earlier, run};
 
 /// Four weeks, and a little for books that were closed early.
 const ROLLING_DAYS: i32 = 31;
@@ -50,12 +50,15 @@ fn no_forecast(company: &str, as_of: Date) -> Error {
 /// A run, its date, and whether it was submitted.
 type Baseline = (RunId, Date, bool);
 
-impl History {
-    /// A stored run against the forecast before it, as it was submitted if it was.
-    pub async fn review(&self, report: &Report) -> Result<Review, Error> {
-        self.pack(report).await?.review.ok_or_else(|| no_forecast(&report.company, report.as_of))
+impl OpenRun {
+    /// Against the forecast before it, as it was submitted if it was.
+    pub async fn review(&self) -> Result<Review, Error> {
+        let report = self.report();
+        self.pack().await?.review.clone().ok_or_else(|| no_forecast(&report.company, report.as_of))
     }
+}
 
+impl History {
     pub(super) async fn review_afresh(&self, report: &Report) -> Result<Option<Review>, Error> {
         let company = &report.company_id;
         if self

@@ -49,7 +49,12 @@ pub enum Decision {
 
 impl Decision {
     pub fn label(self) -> &'static str {
-        ["Rebalance", "Hold", "Needs approval", "Needs more information"][self as usize]
+        match self {
+            Decision::Rebalance => "Rebalance",
+            Decision::Hold => "Hold",
+            Decision::NeedApproval => "Needs approval",
+            Decision::NeedMoreInfo => "Needs more information",
+        }
     }
 }
 

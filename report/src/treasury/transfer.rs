@@ -41,7 +41,13 @@ pub enum Action {
 
 impl Action {
     pub fn label(self) -> &'static str {
-        ["Sweep", "Wire", "Intercompany loan", "Revolver draw", "Revolver repayment"][self as usize]
+        match self {
+            Action::Sweep => "Sweep",
+            Action::Wire => "Wire",
+            Action::IntercompanyLoan => "Intercompany loan",
+            Action::RevolverDraw => "Revolver draw",
+            Action::RevolverRepay => "Revolver repayment",
+        }
     }
 }
 
@@ -143,18 +149,18 @@ pub enum TransferState {
 
 impl TransferState {
     pub fn label(self) -> &'static str {
-        [
-            "Pending",
-            "Approved",
-            "Issued",
-            "Done",
-            "Returned",
-            "Rejected by the bank",
-            "Declined",
-            "Expired",
-            "Blocked",
-            "Cancelled",
-        ][self as usize]
+        match self {
+            TransferState::Pending => "Pending",
+            TransferState::Approved => "Approved",
+            TransferState::Issued => "Issued",
+            TransferState::Done => "Done",
+            TransferState::Returned => "Returned",
+            TransferState::Rejected => "Rejected by the bank",
+            TransferState::Declined => "Declined",
+            TransferState::Expired => "Expired",
+            TransferState::Blocked => "Blocked",
+            TransferState::Cancelled => "Cancelled",
+        }
     }
 
     /// It holds its cash.

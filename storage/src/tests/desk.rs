@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use wco_ledger::{CompanyId, Date};
 use wco_report::Role;
 use wco_report::treasury::{Bar, NewTransfer};
-use wco_treasury::{Actor, Cash, Error, Policy, Sitting};
+use wco_treasury::{Actor, Cash, Error, Policy, Transaction};
 
 use super::sample::Sample;
 use super::{Site, on_both};
@@ -35,14 +35,14 @@ impl Clerk {
         clerk
     }
 
-    pub fn sit<T>(
+    pub fn transact<T>(
         &self,
         desk: &mut wco_treasury::Desk,
         role: Role,
-        work: impl Fn(&mut Sitting<'_>) -> Result<T, Error>,
+        work: impl Fn(&mut Transaction<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let now: Timestamp = format!("{}T09:00:00Z", self.today).parse().unwrap();
-        work(&mut desk.sit(
+        work(&mut desk.begin(
             &Actor { name: role.key().to_owned(), role, is_signed_in: true },
             now,
             self.today,
@@ -53,9 +53,9 @@ impl Clerk {
     pub async fn by<T>(
         &self,
         role: Role,
-        work: impl Fn(&mut Sitting<'_>) -> Result<T, Error>,
+        work: impl Fn(&mut Transaction<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        self.store.at_desk(&company(), |desk| self.sit(desk, role, &work)).await.unwrap()
+        self.store.at_desk(&company(), |desk| self.transact(desk, role, &work)).await.unwrap()
     }
 }
 

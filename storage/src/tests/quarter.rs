@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use wco_ledger::{Date, SourceFile};
 use wco_report::Role;
 use wco_report::treasury::{Bar, NewTransfer, TransferState};
-use wco_treasury::{Cash, Error, Sitting};
+use wco_treasury::{Cash, Error, Transaction};
 
 use super::desk::{Clerk, cash, company, payment};
 use super::{Site, on_both};
@@ -99,10 +99,12 @@ impl Quarter<'_> {
     async fn step<T>(
         &mut self,
         role: Role,
-        work: impl Fn(&mut Sitting<'_>) -> Result<T, Error>,
+        work: impl Fn(&mut Transaction<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         match self.luck.random_range(0..12) {
-            0 => drop(self.clerk.sit(&mut self.clerk.store.desk(&company()).await.unwrap()?, role, &work)),
+            0 => {
+                drop(self.clerk.transact(&mut self.clerk.store.desk(&company()).await.unwrap()?, role, &work))
+            }
             1 => drop(self.clerk.by(role, &work).await),
             _ => return self.clerk.by(role, work).await,
         }

@@ -3,6 +3,7 @@
 mod access;
 mod alerts;
 mod books;
+mod documents;
 mod jobs;
 mod postgres;
 mod treasury;

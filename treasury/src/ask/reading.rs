@@ -60,7 +60,7 @@ impl Reading {
             .into_iter()
             .flat_map(|it| it.destinations(position.today))
             .map(|(_, it)| (&it.name, Some(&it.number)));
-        let known = position.pots.iter().map(|it| (&it.name, it.account.iban.as_ref())).chain(listed);
+        let known = position.accounts.iter().map(|it| (&it.name, it.details.iban.as_ref())).chain(listed);
         let mut names: Vec<_> = known
             .flat_map(|(name, number)| {
                 [Some(name), number].into_iter().flatten().map(move |it| (it.as_str(), name.as_str()))
@@ -161,7 +161,7 @@ impl Reading {
         };
         let (mut from, mut to) = (marked(&["from", "out of"]), marked(&["to", "into"]));
         let has_word = |words: &[&str]| text.split_whitespace().any(|it| words.contains(&plain(it).as_str()));
-        let own = position.facility_pot().map(|pot| position.pots[pot].name.clone());
+        let own = position.facility_account().map(|account| position.accounts[account].name.clone());
         if has_word(&["DRAW", "BORROW"]) && from.iter().all(|it| it == REVOLVER) {
             (from, to) = (
                 vec![REVOLVER.to_owned()],
@@ -173,7 +173,7 @@ impl Reading {
         } else if to.is_empty() && !has_word(&["TO", "INTO"]) {
             to = marked(&[""]);
         }
-        let names = position.pots.iter().map(|it| it.name.as_str()).collect::<Vec<_>>().join(", ");
+        let names = position.accounts.iter().map(|it| it.name.as_str()).collect::<Vec<_>>().join(", ");
         let ends = [
             (from, format!("The one account that it comes from: {names}.")),
             (
@@ -234,7 +234,8 @@ fn date(found: &Captures, today: Date) -> Option<Date> {
         Some("tomorrow") => Some(today + 1),
         Some(word) if word.contains("month") => Some(today.month().last_day()),
         Some(word) => {
-            coming.skip(1).find(|it| WEEKDAYS[it.weekday().to_monday_zero_offset() as usize] == word)
+            let (offset, _) = (0..).zip(WEEKDAYS).find(|(_, name)| *name == word)?;
+            coming.skip(1).find(|it| it.weekday().to_monday_zero_offset() == offset)
         }
     }
 }

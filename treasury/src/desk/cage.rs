@@ -143,7 +143,8 @@ fn reserve(case: &Case<'_>) -> Result<(), Refusal> {
 fn unprovable(position: &Position<'_>, transfer: &Transfer) -> Option<String> {
     let (books, it, shift) = (position.books(), &transfer.proposal, position.shifts(transfer)[0]);
     let has_moved = |entry: Option<crate::position::Entry>, holder: &wco_report::treasury::Holder| {
-        holder.entity.is_some() && entry.is_none_or(|it| position.pots[it.pot].account.iban != holder.number)
+        holder.entity.is_some()
+            && entry.is_none_or(|it| position.accounts[it.account].details.iban != holder.number)
     };
     Some(match () {
         () if position.today - books.as_of > FRESH_DAYS => {

@@ -3,14 +3,14 @@
 use wco_report::Role;
 use wco_report::treasury::Event;
 
-use super::Sitting;
+use super::Transaction;
 use crate::error::one_line;
 use crate::{Error, Policy};
 
 const DOCUMENT_BYTES: usize = 300_000;
 const DOCUMENTS: usize = 20;
 
-impl Sitting<'_> {
+impl Transaction<'_> {
     /// Adopting the policy that is in force changes nothing.
     pub fn adopt(&mut self, policy: &Policy) -> Result<(), Error> {
         self.require(Role::Admin)?;

@@ -1,4 +1,4 @@
-//! The desk's state, which is its log played from the start. Only a [`Sitting`] adds to the log.
+//! The desk's state, which is its log played from the start. Only a [`Transaction`] adds to the log.
 
 pub(crate) mod cage;
 mod chain;
@@ -54,8 +54,8 @@ pub struct Actor {
     pub is_signed_in: bool,
 }
 
-/// One person at the desk at one moment.
-pub struct Sitting<'a> {
+/// What one person does at the desk at one moment. The store keeps all of it or none.
+pub struct Transaction<'a> {
     desk: &'a mut Desk,
     actor: &'a Actor,
     now: Timestamp,
@@ -77,16 +77,16 @@ impl Desk {
     }
 
     /// Proposals whose time has passed expire first.
-    pub fn sit<'a>(
+    pub fn begin<'a>(
         &'a mut self,
         actor: &'a Actor,
         now: Timestamp,
         today: Date,
         outside_stop: Option<Stop>,
-    ) -> Result<Sitting<'a>, Error> {
-        let mut sitting = Sitting { desk: self, actor, now, today, outside_stop };
-        sitting.expire()?;
-        Ok(sitting)
+    ) -> Result<Transaction<'a>, Error> {
+        let mut transaction = Transaction { desk: self, actor, now, today, outside_stop };
+        transaction.expire()?;
+        Ok(transaction)
     }
 
     /// What has been added since it was opened. It counts only once it is stored after the entries that were read.
@@ -239,7 +239,7 @@ fn state(transfer: &Transfer, record: &Record) -> TransferState {
     }
 }
 
-impl Sitting<'_> {
+impl Transaction<'_> {
     pub fn desk(&self) -> &Desk {
         self.desk
     }

@@ -8,7 +8,7 @@ use wco_report::Role;
 use wco_report::treasury::{Bar, Event, NewTransfer, Proposal, Refusal, Transfer, TransferId, TransferState};
 
 use super::cage::{self, Case};
-use super::{Sitting, sha256};
+use super::{Transaction, sha256};
 use crate::error::one_line;
 use crate::policy::{Destination, plain};
 use crate::position::Position;
@@ -22,7 +22,7 @@ pub(crate) fn transfer_id(company: &CompanyId, key: &[&str]) -> TransferId {
     TransferId(format!("W{:.15}", sha256(&[&[company.as_str()], key].concat()).to_uppercase()))
 }
 
-impl Sitting<'_> {
+impl Transaction<'_> {
     pub fn propose(&mut self, cash: &Cash, new: &NewTransfer) -> Result<Transfer, Error> {
         self.require(Role::Analyst)?;
         let key = new.key.as_deref().map(|key| one_line("The key", key, 100)).transpose()?;
@@ -182,9 +182,9 @@ pub(crate) fn pending(proposal: Proposal) -> Transfer {
 /// A destination that nothing names goes on as `stranger`, for the cage to refuse and the log to keep.
 fn route<'a>(position: &Position<'a>, from: &str, stranger: &'a Destination) -> Result<Route<'a>, Error> {
     let own = |name: &str| {
-        position.find(name).map(End::Pot).or((plain(name) == plain(REVOLVER)).then_some(End::Revolver))
+        position.find(name).map(End::Account).or((plain(name) == plain(REVOLVER)).then_some(End::Revolver))
     };
-    let names: Vec<_> = position.pots.iter().map(|it| it.name.clone()).collect();
+    let names: Vec<_> = position.accounts.iter().map(|it| it.name.clone()).collect();
     let source = own(from).ok_or_else(|| {
         Error::Invalid(format!("No free account is named {from}. The books have: {}.", names.join(", ")))
     })?;
@@ -192,24 +192,24 @@ fn route<'a>(position: &Position<'a>, from: &str, stranger: &'a Destination) -> 
         position.policy.into_iter().flat_map(|it| it.destinations(position.today)).map(|(_, it)| it);
     let payee = listed.find(|it| [&it.name, &it.number].map(|it| plain(it)).contains(&plain(&stranger.name)));
     let target = own(&stranger.name)
-        .or(payee.and_then(|it| own(&it.number).or(own(&it.name).filter(|it| it.pot().is_none()))));
+        .or(payee.and_then(|it| own(&it.number).or(own(&it.name).filter(|it| it.account().is_none()))));
     let target = target.unwrap_or(End::Payee(payee.unwrap_or(stranger)));
-    if source.pot().is_some() && source.pot() == target.pot() {
+    if source.account().is_some() && source.account() == target.account() {
         return Err(Error::Invalid(
             "It would go to the account that it comes from. Name another.".to_owned(),
         ));
     }
     if let (End::Revolver, other) | (other, End::Revolver) = (source, target) {
-        let Some(pot) = position.facility_pot() else {
+        let Some(account) = position.facility_account() else {
             return Err(Error::Invalid(
                 "The books have no facility, or no account in its currency. Add [facility] to company.toml."
                     .to_owned(),
             ));
         };
-        if other.pot() != Some(pot) {
+        if other.account() != Some(account) {
             return Err(Error::Invalid(format!(
                 "The revolver is drawn into {}, and repaid from it. Name that account.",
-                names[pot]
+                names[account]
             )));
         }
     }

@@ -9,7 +9,7 @@ use wco_ledger::{BankFile, Currency, Money, Movement, PaymentDetail, PaymentStat
 use wco_report::Role;
 use wco_report::treasury::{Event, Imported, Leg, Proposal, Receipt, Transfer, TransferId, TransferState};
 
-use super::{Sitting, own_legs, sha256};
+use super::{Transaction, own_legs, sha256};
 use crate::Error;
 use crate::error::one_line;
 use crate::policy::plain;
@@ -45,7 +45,7 @@ struct Expected<'a> {
     amount: Money,
 }
 
-impl Sitting<'_> {
+impl Transaction<'_> {
     /// A file that is imported again changes nothing.
     pub fn import(&mut self, name: &str, bytes: &[u8], file: &BankFile) -> Result<Imported, Error> {
         self.require(Role::Analyst)?;

@@ -3,7 +3,7 @@
 use wco_report::Role;
 use wco_report::treasury::{Event, Instruction, Transfer, TransferId, TransferState};
 
-use super::Sitting;
+use super::Transaction;
 use super::cage::{self, Case};
 use crate::error::one_line;
 use crate::policy::plain;
@@ -17,7 +17,7 @@ fn conflict<T>(it: &Transfer, so: &str) -> Result<T, Error> {
     Err(Error::Conflict(format!("{} is {}, so {so}.", it.proposal.id, it.state.label().to_lowercase())))
 }
 
-impl Sitting<'_> {
+impl Transaction<'_> {
     pub fn approve(&mut self, id: &TransferId) -> Result<Transfer, Error> {
         let it = self.desk.transfer(id)?.clone();
         self.require_approver()?;

@@ -37,14 +37,14 @@ pub fn plan(
     }
     let (books, is_stale) = (&cash.books, today - cash.books.as_of > FRESH_DAYS);
     let position = Position::of(cash, trial.or(desk.policy()), if is_stale { books.as_of } else { today })?;
-    if position.pots.len() > MOST_ACCOUNTS {
+    if position.accounts.len() > MOST_ACCOUNTS {
         return Err(Error::Invalid(format!(
             "A plan covers at most {MOST_ACCOUNTS} free accounts. Mark those that it need not use as restricted."
         )));
     }
     let under_way: Vec<_> = desk.transfers().iter().flat_map(|it| position.shifts(it)).collect();
     let in_doubt = desk.transfers().iter().filter(|it| position.is_in_doubt(it));
-    let in_doubt: Vec<_> = in_doubt.filter_map(|it| Some(position.shifts(it)[0].into?.pot)).collect();
+    let in_doubt: Vec<_> = in_doubt.filter_map(|it| Some(position.shifts(it)[0].into?.account)).collect();
     let network = Network::of(&position, &under_way, &in_doubt, days);
     let moves = rebalance::solve(&network)?;
     let planned: Vec<_> = moves.iter().map(|it| network.shift(it)).collect();
@@ -66,9 +66,11 @@ pub fn plan(
         policy_version: position.policy.map(|it| it.version),
         summary: String::new(),
         decision: wco_report::treasury::Decision::Hold,
-        positions: (0..position.pots.len()).map(|pot| account(&network, desk, pot, &closes)).collect(),
-        forecast: (0..position.pots.len())
-            .flat_map(|pot| account_days(&network, pot, &under_way, &closes))
+        positions: (0..position.accounts.len())
+            .map(|account| account_position(&network, desk, account, &closes))
+            .collect(),
+        forecast: (0..position.accounts.len())
+            .flat_map(|account| account_days(&network, account, &under_way, &closes))
             .collect(),
         pools: pools(&network, &closes),
         breaches: gaps(&network.gauges),
@@ -92,23 +94,28 @@ pub fn plan(
     Ok(summary::concluded(plan, &position))
 }
 
-/// Each pot's, as things stand and with the plan.
+/// Each account's, as things stand and with the plan.
 type Closes = [Vec<Vec<Money>>; 2];
 
-fn account(network: &Network<'_>, desk: &Desk, at: usize, [closes, planned]: &Closes) -> AccountPosition {
-    let (position, pot, days) = (network.position, &network.position.pots[at], 0..network.days);
+fn account_position(
+    network: &Network<'_>,
+    desk: &Desk,
+    at: usize,
+    [closes, planned]: &Closes,
+) -> AccountPosition {
+    let (position, account, days) = (network.position, &network.position.accounts[at], 0..network.days);
     let open: Vec<_> =
         desk.transfers().iter().filter(|it| it.state.is_open()).map(|it| position.shifts(it)[0]).collect();
     let sum = |end: fn(&Shift) -> Option<crate::position::Entry>| {
-        open.iter().filter_map(end).filter(|it| it.pot == at).map(|it| it.amount.abs()).sum()
+        open.iter().filter_map(end).filter(|it| it.account == at).map(|it| it.amount.abs()).sum()
     };
     let lowest = days.clone().min_by_key(|&day| closes[at][day]).unwrap_or_default();
     AccountPosition {
-        account: pot.name.clone(),
-        bank: pot.account.bank.clone(),
-        entity: pot.entity.clone(),
-        currency: pot.account.currency,
-        balance: pot.account.held,
+        account: account.name.clone(),
+        bank: account.details.bank.clone(),
+        entity: account.entity.clone(),
+        currency: account.details.currency,
+        balance: account.details.held,
         reserved: sum(|it| it.out),
         incoming: sum(|it| it.into),
         floor: closes[at][lowest] - network.gauges[at].room[lowest],
@@ -124,15 +131,15 @@ fn account_days(
     under_way: &[Shift],
     [closes, planned]: &Closes,
 ) -> Vec<AccountDay> {
-    let (pot, mut flows) = (&network.position.pots[at], network.position.pots[at].flows.clone());
-    for entry in under_way.iter().flat_map(|it| [it.out, it.into]).flatten().filter(|it| it.pot == at) {
+    let (account, mut flows) = (&network.position.accounts[at], network.position.accounts[at].flows.clone());
+    for entry in under_way.iter().flat_map(|it| [it.out, it.into]).flatten().filter(|it| it.account == at) {
         *flows[entry.day].entry(FlowKind::Transfers).or_default() += entry.amount;
     }
     let day = |(day, flows)| AccountDay {
         date: network.position.date(day),
-        account: pot.name.clone(),
-        entity: pot.entity.clone(),
-        currency: pot.account.currency,
+        account: account.name.clone(),
+        entity: account.entity.clone(),
+        currency: account.details.currency,
         flows,
         closing: closes[at][day],
         with_plan: planned[at][day],
@@ -142,22 +149,22 @@ fn account_days(
 
 fn pools(network: &Network<'_>, closes: &Closes) -> Vec<Pool> {
     let mut members = BTreeMap::<_, Vec<usize>>::new();
-    for (at, pot) in network.position.pots.iter().enumerate() {
-        members.entry((&pot.entity, pot.account.currency.code())).or_default().push(at);
+    for (at, account) in network.position.accounts.iter().enumerate() {
+        members.entry((&account.entity, account.details.currency.code())).or_default().push(at);
     }
-    let pool = |pots: Vec<usize>| {
-        let first = &network.position.pots[pots[0]];
-        let [closing, with_plan] = closes
-            .each_ref()
-            .map(|it| (0..network.days).map(|day| pots.iter().map(|&pot| it[pot][day]).sum()).collect());
-        Pool { entity: first.entity.clone(), currency: first.account.currency, closing, with_plan }
+    let pool = |accounts: Vec<usize>| {
+        let first = &network.position.accounts[accounts[0]];
+        let [closing, with_plan] = closes.each_ref().map(|it| {
+            (0..network.days).map(|day| accounts.iter().map(|&account| it[account][day]).sum()).collect()
+        });
+        Pool { entity: first.entity.clone(), currency: first.details.currency, closing, with_plan }
     };
     members.into_values().map(pool).collect()
 }
 
 fn missing(position: &Position<'_>, desk: &Desk, plan: &Plan, after: &[Gauge]) -> Vec<String> {
     let (books, mut missing) = (position.books(), Vec::new());
-    if position.pots.is_empty() {
+    if position.accounts.is_empty() {
         return vec!["Bank balances. Supply accounts.csv, or a statement of each account.".to_owned()];
     }
     missing.extend(position.unknown_scopes());
@@ -168,15 +175,15 @@ fn missing(position: &Position<'_>, desk: &Desk, plan: &Plan, after: &[Gauge]) -
     let is_short = |it: &Gauge| {
         matches!(it.kind, Kind::Floor(_)) && it.room[..plan.days].iter().any(|it| it.is_negative())
     };
-    for (at, pot) in position.pots.iter().enumerate().filter(|_| position.policy.is_some()) {
+    for (at, account) in position.accounts.iter().enumerate().filter(|_| position.policy.is_some()) {
         let is_used =
-            plan.proposals.iter().any(|it| it.from_account == pot.name || it.to_account == pot.name);
+            plan.proposals.iter().any(|it| it.from_account == account.name || it.to_account == account.name);
         let is_wanted =
-            is_short(&after[at]) || (position.facility_pot() == Some(at) && after.iter().any(is_short));
-        match check_account(&pot.name, pot.account.iban.as_deref(), pot.account.bic.as_deref()) {
+            is_short(&after[at]) || (position.facility_account() == Some(at) && after.iter().any(is_short));
+        match check_account(&account.name, account.details.iban.as_deref(), account.details.bic.as_deref()) {
             Err(why) if is_used || is_wanted => missing.push(format!("{why}.")),
-            Ok(()) if is_wanted && position.listed(End::Pot(at)).is_none() => {
-                missing.push(format!("{} is not among the policy's destinations, so nothing can be sent to it. Add its number.", pot.name));
+            Ok(()) if is_wanted && position.listed(End::Account(at)).is_none() => {
+                missing.push(format!("{} is not among the policy's destinations, so nothing can be sent to it. Add its number.", account.name));
             }
             _ => {}
         }

@@ -47,22 +47,24 @@ pub(super) fn proposals(network: &Network<'_>, desk: &Desk, moves: &[Move]) -> V
 /// `helped` are the gauges that it raises, as they stand before it.
 fn reason(network: &Network<'_>, it: &Move, helped: Vec<Gauge>, later: &[Move]) -> (String, Vec<ClaimId>) {
     let (position, route) = (network.position, network.route(it));
-    let investment = route.to.pot().and_then(|pot| position.pots[pot].investment);
+    let investment = route.to.account().and_then(|account| position.accounts[account].investment);
     let first_gap = |is_share: bool| {
         let of_kind = helped.iter().filter(|gauge| matches!(gauge.kind, Kind::Bank(..)) == is_share);
         of_kind.filter_map(|gauge| gauge.gap(position, it.days[1]..network.days)).min_by_key(|gap| gap.date)
     };
     let onward = later.iter().find(|other| {
-        route.to.pot().is_some()
-            && network.route(other).from.pot() == route.to.pot()
+        route.to.account().is_some()
+            && network.route(other).from.account() == route.to.account()
             && other.days[0] == it.days[1]
     });
     if let Some(gap) = first_gap(false)
         .filter(|gap| onward.is_none() || gap.date == position.date(it.days[1]))
         .or(first_gap(true))
     {
-        let is_payday =
-            route.to.pot().is_some_and(|pot| position.pots[pot].is_payday(position.day(gap.date)));
+        let is_payday = route
+            .to
+            .account()
+            .is_some_and(|account| position.accounts[account].is_payday(position.day(gap.date)));
         let (size, day) = (words::money(gap.amount, gap.currency), words::day_and_month(gap.date));
         return (
             format!(
@@ -74,10 +76,10 @@ fn reason(network: &Network<'_>, it: &Move, helped: Vec<Gauge>, later: &[Move]) 
             gap.claims,
         );
     }
-    let reason = match (investment, onward.and_then(|it| network.route(it).to.pot())) {
+    let reason = match (investment, onward.and_then(|it| network.route(it).to.account())) {
         (Some(terms), _) => format!("Idle cash earns {} a year there.", words::percent(terms.rate.to_f64())),
         _ if route.action == Action::RevolverRepay => "Spare cash stops interest on the revolver.".to_owned(),
-        (None, Some(pot)) => format!("It funds a transfer to {}.", position.pots[pot].name),
+        (None, Some(account)) => format!("It funds a transfer to {}.", position.accounts[account].name),
         (None, None) => "It funds the payments and transfers that follow.".to_owned(),
     };
     (reason, Vec::new())

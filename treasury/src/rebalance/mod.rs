@@ -56,7 +56,7 @@ pub(crate) fn solve(network: &Network<'_>) -> Result<Vec<Move>, Error> {
     waiting.sort_by_key(|it| (it.days, it.lane));
     while let Some(first) = waiting.first() {
         let funds = |one: &Move, other: &Move| {
-            let (into, out_of) = (network.route(one).to.pot(), network.route(other).from.pot());
+            let (into, out_of) = (network.route(one).to.account(), network.route(other).from.account());
             one.days[1] <= other.days[0] && into.is_some() && into == out_of
         };
         let ready = waiting

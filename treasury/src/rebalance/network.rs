@@ -22,8 +22,17 @@ const PAYROLL_GAP: f64 = 100.0;
 /// Where cash is invested, the weight of any that comes only on a payday, as a share of it. It outweighs a week's yield.
 const LAST_MINUTE: f64 = 2e-3;
 const OVER_SHARE: f64 = 0.02;
-/// Where costs are equal, the plainer action wins. As shares of the amount, in the order of [`Action`].
-const PREFERENCE: [f64; 5] = [2e-6, 2e-5, 4e-5, 5e-4, 2e-6];
+
+/// Added to an action's cost, as a share of the amount, so that the simpler one wins where costs are equal.
+fn preference(action: Action) -> f64 {
+    match action {
+        Action::Sweep => 2e-6,
+        Action::Wire => 2e-5,
+        Action::IntercompanyLoan => 4e-5,
+        Action::RevolverDraw => 5e-4,
+        Action::RevolverRepay => 2e-6,
+    }
+}
 
 pub(crate) struct Network<'a> {
     pub position: &'a Position<'a>,
@@ -45,11 +54,11 @@ pub(crate) struct Lane<'a> {
     pub likely_value: f64,
 }
 
-/// From a pot or the revolver to another, and the days by which cash is wanted there. With none, any day.
+/// From an account or the revolver to another, and the days by which cash is wanted there. With none, any day.
 type Wanted = BTreeMap<(Option<usize>, Option<usize>), Option<BTreeSet<usize>>>;
 
 impl<'a> Network<'a> {
-    /// Nothing is taken from the pots `in_doubt`, whose balances are not known.
+    /// Nothing is taken from the accounts `in_doubt`, whose balances are not known.
     pub fn of(
         position: &'a Position<'a>,
         under_way: &[Shift],
@@ -88,30 +97,32 @@ impl<'a> Network<'a> {
         let floors = self
             .gauges
             .iter()
-            .filter_map(|it| if let Kind::Floor(pots) = &it.kind { Some((it, pots)) } else { None });
+            .filter_map(|it| if let Kind::Floor(accounts) = &it.kind { Some((it, accounts)) } else { None });
         let is_crowded = self.is_any_period_crowded(floors.clone());
         let has_cash = |at: usize| {
-            let is_fed = position.facility_pot() == Some(at) || position.pots[at].investment.is_some();
+            let is_fed =
+                position.facility_account() == Some(at) || position.accounts[at].investment.is_some();
             is_fed || self.gauges[at].room[..self.days].iter().any(|it| it.is_positive())
         };
-        for (gauge, pots) in floors {
+        for (gauge, accounts) in floors {
             let is_limited = is_crowded
                 || self
                     .largest
-                    .is_some_and(|limit| self.home_value(self.deepest(gauge), gauge, pots) > limit);
+                    .is_some_and(|limit| self.home_value(self.deepest(gauge), gauge, accounts) > limit);
             let room = |day: usize| gauge.room[day];
             let days: BTreeSet<_> = (0..self.days)
                 .filter(|&day| room(day).is_negative() && (day == 0 || room(day) < room(day - 1)))
                 .collect();
-            let is_taker =
-                |at: &usize| position.pots[*at].investment.is_none() && self.may_receive(End::Pot(*at));
+            let is_taker = |at: &usize| {
+                position.accounts[*at].investment.is_none() && self.may_receive(End::Account(*at))
+            };
             let target = position
-                .facility_pot()
-                .filter(|it| pots.contains(it))
-                .or(pots.iter().copied().find(is_taker))
-                .unwrap_or(pots[0]);
-            for source in
-                (0..position.pots.len()).filter(|it| !pots.contains(it) && !days.is_empty() && has_cash(*it))
+                .facility_account()
+                .filter(|it| accounts.contains(it))
+                .or(accounts.iter().copied().find(is_taker))
+                .unwrap_or(accounts[0]);
+            for source in (0..position.accounts.len())
+                .filter(|it| !accounts.contains(it) && !days.is_empty() && has_cash(*it))
             {
                 let by =
                     wanted.entry((Some(source), Some(target))).or_insert((!is_limited).then(BTreeSet::new));
@@ -124,11 +135,11 @@ impl<'a> Network<'a> {
     /// Whether gaps grow within any limit's period by over half of what it has left. Cash may pass through two transfers.
     fn is_any_period_crowded<'g>(&self, floors: impl Iterator<Item = (&'g Gauge, &'g Vec<usize>)>) -> bool {
         let mut growth = vec![Money::ZERO; self.days];
-        for (gauge, pots) in floors {
+        for (gauge, accounts) in floors {
             let lack = |day: usize| (-gauge.room[day]).max(Money::ZERO);
             for (day, sum) in growth.iter_mut().enumerate() {
                 let new = lack(day) - day.checked_sub(1).map_or(Money::ZERO, lack);
-                *sum += self.home_value(new.max(Money::ZERO), gauge, pots);
+                *sum += self.home_value(new.max(Money::ZERO), gauge, accounts);
             }
         }
         let mut periods = self
@@ -144,37 +155,39 @@ impl<'a> Network<'a> {
         })
     }
 
-    fn home_value(&self, amount: Money, gauge: &Gauge, pots: &[usize]) -> Money {
+    fn home_value(&self, amount: Money, gauge: &Gauge, accounts: &[usize]) -> Money {
         let home = self.position.currency();
-        if gauge.currency == home { amount } else { self.position.worth(pots[0], amount, home) }
+        if gauge.currency == home { amount } else { self.position.worth(accounts[0], amount, home) }
     }
 
     /// The revolver's, and with a policy those that invest cash or spread it over banks, there and back.
     fn standing_lanes(&self) -> Vec<(Option<usize>, Option<usize>)> {
         let (position, mut lanes) = (self.position, Vec::new());
-        if let Some(pot) = position.facility_pot().filter(|_| position.cash.ceiling.is_some()) {
-            lanes.extend([(None, Some(pot))].into_iter().chain(position.policy.map(|_| (Some(pot), None))));
+        if let Some(account) = position.facility_account().filter(|_| position.cash.ceiling.is_some()) {
+            lanes.extend(
+                [(None, Some(account))].into_iter().chain(position.policy.map(|_| (Some(account), None))),
+            );
         }
         let crowded = self.gauges.iter().filter(|it| self.deepest(it).is_positive());
         let crowded: Vec<_> = crowded
-            .filter_map(|it| if let Kind::Bank(pots, _) = &it.kind { Some(pots) } else { None })
+            .filter_map(|it| if let Kind::Bank(accounts, _) = &it.kind { Some(accounts) } else { None })
             .collect();
         for (from, source) in
-            position.pots.iter().enumerate().filter(|(at, _)| self.may_receive(End::Pot(*at)))
+            position.accounts.iter().enumerate().filter(|(at, _)| self.may_receive(End::Account(*at)))
         {
             let mut banks = BTreeSet::new();
             for (to, target) in position
-                .pots
+                .accounts
                 .iter()
                 .enumerate()
-                .filter(|(at, _)| *at != from && self.may_receive(End::Pot(*at)))
+                .filter(|(at, _)| *at != from && self.may_receive(End::Account(*at)))
             {
-                if (&source.entity, source.account.currency) != (&target.entity, target.account.currency) {
+                if (&source.entity, source.details.currency) != (&target.entity, target.details.currency) {
                     continue;
                 }
-                let is_elsewhere = target.account.bank.is_some()
+                let is_elsewhere = target.details.bank.is_some()
                     && crowded.iter().any(|it| it.contains(&from) && !it.contains(&to));
-                if (is_elsewhere && banks.insert(&target.account.bank))
+                if (is_elsewhere && banks.insert(&target.details.bank))
                     || (target.investment.is_some() && source.investment.is_none())
                 {
                     lanes.extend([(Some(from), Some(to)), (Some(to), Some(from))]);
@@ -193,7 +206,8 @@ impl<'a> Network<'a> {
         (from, to): (Option<usize>, Option<usize>),
         by: Option<BTreeSet<usize>>,
     ) -> Option<Lane<'a>> {
-        let (position, [from, to]) = (self.position, [from, to].map(|it| it.map_or(End::Revolver, End::Pot)));
+        let (position, [from, to]) =
+            (self.position, [from, to].map(|it| it.map_or(End::Revolver, End::Account)));
         let route = position.route(from, to).filter(|_| self.may_receive(to))?;
         let all =
             route.dates(position).into_iter().map(|(send, arrive)| [send, arrive].map(|it| position.day(it)));
@@ -206,7 +220,7 @@ impl<'a> Network<'a> {
                         [
                             day,
                             day.saturating_sub(usize::from(
-                                to.pot().is_some_and(|it| position.pots[it].is_payday(day)),
+                                to.account().is_some_and(|it| position.accounts[it].is_payday(day)),
                             )),
                         ]
                     })
@@ -221,10 +235,13 @@ impl<'a> Network<'a> {
         let gauges: Vec<_> = (0..self.gauges.len())
             .filter(|&at| self.gauges[at].effects(position, &sample).next().is_some())
             .collect();
-        let value = |pot: usize, amount| position.worth(pot, amount, position.currency()).to_f64();
-        let need = to.pot().map(|pot| value(pot, self.deepest(&self.gauges[pot]))).filter(|it| *it > 0.0);
-        let spare = from.pot().map(|pot| {
-            value(pot, self.gauges[pot].room[..self.days].iter().copied().max().unwrap_or_default())
+        let value = |account: usize, amount| position.worth(account, amount, position.currency()).to_f64();
+        let need = to
+            .account()
+            .map(|account| value(account, self.deepest(&self.gauges[account])))
+            .filter(|it| *it > 0.0);
+        let spare = from.account().map(|account| {
+            value(account, self.gauges[account].room[..self.days].iter().copied().max().unwrap_or_default())
         });
         let likely =
             need.into_iter().chain(spare).filter(|it| *it > 0.0).reduce(f64::min).unwrap_or(f64::MAX);
@@ -271,11 +288,11 @@ impl<'a> Network<'a> {
 
     /// What a unit of breach weighs on a day.
     pub fn penalty(&self, gauge: usize, day: usize) -> f64 {
-        let pots = &self.position.pots;
+        let accounts = &self.position.accounts;
         match &self.gauges[gauge].kind {
             Kind::Floor(own) if own.len() == 1 => {
-                let weight = if pots[own[0]].is_payday(day) { PAYROLL_GAP } else { GAP };
-                weight * pots[own[0]].rate.to_f64().unwrap_or(1.0)
+                let weight = if accounts[own[0]].is_payday(day) { PAYROLL_GAP } else { GAP };
+                weight * accounts[own[0]].rate.to_f64().unwrap_or(1.0)
             }
             Kind::Bank(..) => OVER_SHARE,
             _ => GAP,
@@ -286,7 +303,9 @@ impl<'a> Network<'a> {
     pub fn cost_share(&self, lane: usize, [send, arrive]: [usize; 2]) -> Decimal {
         let route = &self.lanes[lane].route;
         let earns = |end: End<'_>| match end {
-            End::Pot(at) => self.position.pots[at].investment.map_or(Decimal::ZERO, |it| it.rate.decimal()),
+            End::Account(at) => {
+                self.position.accounts[at].investment.map_or(Decimal::ZERO, |it| it.rate.decimal())
+            }
             _ => self
                 .position
                 .books()
@@ -313,12 +332,12 @@ impl<'a> Network<'a> {
         };
         let carry = (best - paid).max(0.0) * (self.days - days[1]) as f64 / 360.0;
         let is_exchange = route.currencies[0].0 != route.currencies[1].0;
-        let preference = PREFERENCE[route.action as usize] * if is_exchange { 3.0 } else { 1.0 };
-        let (pots, is_own) =
-            (&self.position.pots, matches!(route.action, Action::Sweep | Action::RevolverRepay));
-        let is_invested = route.from.pot().is_some_and(|it| pots[it].investment.is_some());
-        let is_late = (0..pots.len())
-            .any(|at| pots[at].is_payday(days[1]) && (is_invested || route.to.pot() == Some(at)));
+        let preference = preference(route.action) * if is_exchange { 3.0 } else { 1.0 };
+        let accounts = &self.position.accounts;
+        let is_own = matches!(route.action, Action::Sweep | Action::RevolverRepay);
+        let is_invested = route.from.account().is_some_and(|it| accounts[it].investment.is_some());
+        let is_late = (0..accounts.len())
+            .any(|at| accounts[at].is_payday(days[1]) && (is_invested || route.to.account() == Some(at)));
         // Borrowed cash weighs as much again, so that none is raised only to be early.
         let haste =
             if best > 0.0 { LAST_MINUTE * f64::from(u8::from(is_late) + u8::from(!is_own)) } else { 0.0 };

@@ -31,10 +31,10 @@ struct Programme<'a> {
 /// `sizes` is the value over which each lane's fee is spread. A lane with none is not offered.
 pub(super) fn solve(network: &Network<'_>, sizes: &[Option<f64>]) -> Result<Vec<Move>, Error> {
     let position = network.position;
-    let rooms = (0..position.pots.len()).flat_map(|pot| {
-        network.gauges[pot].room[..network.days]
+    let rooms = (0..position.accounts.len()).flat_map(|account| {
+        network.gauges[account].room[..network.days]
             .iter()
-            .map(move |&it| position.worth(pot, it, position.currency()))
+            .map(move |&it| position.worth(account, it, position.currency()))
     });
     let unit = (rooms.map(|it| it.abs().to_f64()).fold(0.0, f64::max) / LARGEST).max(1.0);
     let mut programme = Programme {

@@ -37,32 +37,34 @@ impl Replay<'_> {
     /// Dust that was dropped, or a cent that was trimmed, leaves a gap that a transfer from elsewhere may still fill.
     fn patch(&mut self) {
         let network = self.network;
-        for (pot, day) in
-            (0..network.days).flat_map(|day| (0..network.position.pots.len()).map(move |pot| (pot, day)))
+        for (account, day) in (0..network.days)
+            .flat_map(|day| (0..network.position.accounts.len()).map(move |account| (account, day)))
         {
-            let lack = -self.room[pot][day];
-            if !lack.is_positive() || (day > 0 && self.room[pot][day - 1] <= -lack) {
+            let lack = -self.room[account][day];
+            if !lack.is_positive() || (day > 0 && self.room[account][day - 1] <= -lack) {
                 continue;
             }
-            let into = |it: &&Move| network.route(it).to.pot() == Some(pot) && it.days[1] <= day;
+            let into = |it: &&Move| network.route(it).to.account() == Some(account) && it.days[1] <= day;
             let larger = self
                 .moves
                 .iter()
                 .filter(into)
                 .map(|&it| (vec![it], vec![Move { amount: it.amount + lack, ..it }]));
-            let new =
-                network.lanes.iter().enumerate().filter(|(_, it)| it.route.to.pot() == Some(pot)).filter_map(
-                    |(lane, it)| {
-                        let (currency, rate) = it.route.currencies[1];
-                        let least = network
-                            .smallest
-                            .decimal()
-                            .checked_div(rate)?
-                            .round_dp_with_strategy(currency.decimals(), RoundingStrategy::AwayFromZero);
-                        let days = it.days.iter().rfind(|it| it.0[1] <= day)?.0;
-                        Some((Vec::new(), vec![Move { lane, days, amount: lack.max(currency.round(least)) }]))
-                    },
-                );
+            let new = network
+                .lanes
+                .iter()
+                .enumerate()
+                .filter(|(_, it)| it.route.to.account() == Some(account))
+                .filter_map(|(lane, it)| {
+                    let (currency, rate) = it.route.currencies[1];
+                    let least = network
+                        .smallest
+                        .decimal()
+                        .checked_div(rate)?
+                        .round_dp_with_strategy(currency.decimals(), RoundingStrategy::AwayFromZero);
+                    let days = it.days.iter().rfind(|it| it.0[1] <= day)?.0;
+                    Some((Vec::new(), vec![Move { lane, days, amount: lack.max(currency.round(least)) }]))
+                });
             let edits: Vec<Edit> = larger.chain(new).collect();
             let scored = edits.into_iter().map(|edit| (self.change(&edit.0, &edit.1), edit));
             let sound = scored.filter(|(it, _)| it.faults <= 0 && it.dust <= 0 && it.gaps < 0);
@@ -146,14 +148,14 @@ impl Replay<'_> {
             .chain(gaps.map(|&gap| it.amount - gap).map(|it| currency.round(it.decimal())));
         let sizes = sizes.chain([smallest, smallest + cent].into_iter().filter(|_| is_dust));
         let mut edits: Vec<Edit> = sizes.map(|amount| (vec![it], vec![Move { amount, ..it }])).collect();
-        let ends = |it: &Move| [network.route(it).from.pot(), network.route(it).to.pot()];
+        let ends = |it: &Move| [network.route(it).from.account(), network.route(it).to.account()];
         let is_reverse = |other: &Move| {
-            ends(other) == [route.to.pot(), route.from.pot()] && route.currencies[0].0 == currency
+            ends(other) == [route.to.account(), route.from.account()] && route.currencies[0].0 == currency
         };
         let mut others: Vec<_> = self
             .moves
             .iter()
-            .filter(|other| **other != it && (ends(other)[1] == route.to.pot() || is_reverse(other)))
+            .filter(|other| **other != it && (ends(other)[1] == route.to.account() || is_reverse(other)))
             .collect();
         others.sort_by_key(|other| (other.days[1].abs_diff(it.days[1]), other.lane));
         for &other in others.into_iter().take(NEIGHBOURS) {
@@ -175,11 +177,11 @@ impl Replay<'_> {
     fn shortcut(&self, it: Move, onward: Move) -> Option<Edit> {
         let (network, [first, second]) = (self.network, [it, onward].map(|it| self.network.route(&it)));
         let is_plain = [first, second].iter().all(|it| it.currencies[0].0 == it.currencies[1].0);
-        (is_plain && it.days[1] == onward.days[0] && first.to.pot()? == second.from.pot()?).then_some(())?;
-        let lane = network
-            .lanes
-            .iter()
-            .position(|it| [it.route.from.pot(), it.route.to.pot()] == [first.from.pot(), second.to.pot()])?;
+        (is_plain && it.days[1] == onward.days[0] && first.to.account()? == second.from.account()?)
+            .then_some(())?;
+        let lane = network.lanes.iter().position(|it| {
+            [it.route.from.account(), it.route.to.account()] == [first.from.account(), second.to.account()]
+        })?;
         let (days, amount) = (
             network.lanes[lane].days.iter().rfind(|it| it.0[1] <= onward.days[1])?.0,
             it.amount.min(onward.amount),
@@ -192,7 +194,11 @@ impl Replay<'_> {
     fn fund_payroll_early(&mut self) {
         let network = self.network;
         let is_for_payroll = |it: &Move| {
-            network.route(it).to.pot().is_some_and(|pot| network.position.pots[pot].is_payday(it.days[1]))
+            network
+                .route(it)
+                .to
+                .account()
+                .is_some_and(|account| network.position.accounts[account].is_payday(it.days[1]))
         };
         for it in self.moves.iter().copied().filter(is_for_payroll).collect::<Vec<_>>() {
             let Some(&(days, _)) = network.lanes[it.lane].days.iter().rfind(|(days, _)| days[1] < it.days[1])

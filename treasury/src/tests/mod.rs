@@ -11,7 +11,7 @@ use wco_ledger::{CompanyId, Date};
 use wco_report::Role;
 use wco_report::treasury::{Bar, Instruction, NewTransfer, Plan, Transfer, TransferId, TransferState};
 
-use crate::{Actor, Cash, Desk, Error, Policy, Sitting};
+use crate::{Actor, Cash, Desk, Error, Policy, Transaction};
 
 const COMPANY: &str = "name = 'Example Mfg'\ncurrency = 'USD'\n";
 const ACCOUNTS: &str = "account,bank,entity,currency,balance,minimum,iban,bic\n";
@@ -111,11 +111,11 @@ impl Office {
     fn by<T>(
         &mut self,
         name: &str,
-        act: impl FnOnce(&mut Sitting<'_>, &Cash) -> Result<T, Error>,
+        act: impl FnOnce(&mut Transaction<'_>, &Cash) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let role = Role::ALL.into_iter().find(|it| name.starts_with(it.key())).unwrap();
         let (actor, today) = (Actor { name: name.to_owned(), role, is_signed_in: true }, self.today());
-        act(&mut self.desk.sit(&actor, self.now, today, None)?, &self.cash)
+        act(&mut self.desk.begin(&actor, self.now, today, None)?, &self.cash)
     }
 
     fn propose(&mut self, new: &NewTransfer) -> Result<TransferId, Error> {

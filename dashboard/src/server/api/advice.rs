@@ -6,7 +6,7 @@ use axum::response::Response;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use wco_ledger::Date;
-use wco_orchestrator::{Fault, History};
+use wco_orchestrator::{Fault, History, Subject};
 use wco_report::{Agent, Assignment, Evaluation, Outcome, Recommendation, Ruling, StoredScore};
 
 use super::download;
@@ -85,14 +85,20 @@ pub async fn scores(visitor: Visitor, Query(paging): Query<Paging>) -> Reply<Pag
 }
 
 pub async fn evaluate(visitor: Visitor, Json(body): Json<ToJudge>) -> Reply<Vec<Evaluation>> {
-    let (run, advice) = match (&body.recommendation, &body.text) {
+    let workspace = &visitor.workspace;
+    let (run, subject) = match (body.recommendation, body.text) {
         (Some(_), Some(_)) => {
             return Err(Failure::new(Fault::Invalid, "Give a recommendation or a text, not both."));
         }
         (Some(id), None) => {
-            visitor.workspace.recommendation(id).await.map(|(run, advice)| (run, Some(advice)))?
+            let (run, advice) = workspace.recommendation(&id).await?;
+            (run, Subject::Recommendation(Box::new(advice)))
         }
-        (None, _) => (visitor.workspace.run(body.run.as_deref().unwrap_or(History::LATEST)).await?, None),
+        (None, text) => {
+            let run = workspace.history().run(body.run.as_deref().unwrap_or(History::LATEST)).await?;
+            let agent = body.agent.unwrap_or(Agent::CashFlow);
+            (run, text.map_or(Subject::WholeRun, |text| Subject::Typed { text, agent }))
+        }
     };
-    Ok(Json(run.evaluate(advice, body.text.map(|text| (text, body.agent.unwrap_or(Agent::CashFlow)))).await?))
+    Ok(Json(workspace.evaluate(&run, subject).await?))
 }

@@ -31,23 +31,23 @@ pub async fn analyze(State(app): State<App>, visitor: Visitor, request: Request)
 }
 
 pub async fn list(visitor: Visitor, Query(paging): Query<Paging>) -> Reply<Page<RunSummary>> {
-    paging.of(visitor.workspace.runs(paging.reach()?).await?)
+    paging.of(visitor.workspace.history().runs(paging.reach()?).await?)
 }
 
 pub async fn report(visitor: Visitor, Path(run): Path<String>) -> Result<Response, Failure> {
-    let run = visitor.workspace.run(&run).await?;
+    let run = visitor.workspace.history().run(&run).await?;
     Ok(block_in_place(|| Json(run.report()).into_response()))
 }
 
 pub async fn board_report(visitor: Visitor, Path(run): Path<String>) -> Result<Response, Failure> {
-    let run = visitor.workspace.run(&run).await?;
+    let run = visitor.workspace.history().run(&run).await?;
     let recommendations = run.recommendations().await?;
     let page = block_in_place(|| crate::html_report(&Report { recommendations, ..run.report().clone() }))?;
     Ok(download(&format!("working-capital-{}.html", run.report().as_of), "text/html", page))
 }
 
 pub async fn changes(visitor: Visitor, Path(run): Path<String>) -> Reply<Option<Changes>> {
-    Ok(Json(visitor.workspace.run(&run).await?.changes().await?))
+    Ok(Json(visitor.workspace.history().run(&run).await?.changes().await?))
 }
 
 pub async fn cycles(
@@ -55,7 +55,7 @@ pub async fn cycles(
     Path(run): Path<String>,
     Query(paging): Query<Paging>,
 ) -> Reply<Page<CyclePoint>> {
-    paging.of(visitor.workspace.run(&run).await?.cycles(paging.reach()?).await?)
+    paging.of(visitor.workspace.history().run(&run).await?.cycles(paging.reach()?).await?)
 }
 
 pub async fn explain(
@@ -63,7 +63,9 @@ pub async fn explain(
     Path((run, fact)): Path<(String, String)>,
     Query(paging): Query<Paging>,
 ) -> Reply<Explanation> {
-    Ok(Json(visitor.workspace.run(&run).await?.explain(&fact, paging.offset(), paging.limit()?).await?))
+    Ok(Json(
+        visitor.workspace.history().run(&run).await?.explain(&fact, paging.offset(), paging.limit()?).await?,
+    ))
 }
 
 pub async fn rows(
@@ -72,7 +74,7 @@ pub async fn rows(
     Query(paging): Query<Paging>,
     Query(selection): Query<Selection>,
 ) -> Reply<Page<Value>> {
-    let run = visitor.workspace.run(&run).await?;
+    let run = visitor.workspace.history().run(&run).await?;
     let (list, end) = (list.of(&run).await?, paging.offset() + paging.limit()?);
     let selected = list.select(&selection, paging.offset(), paging.limit()?)?;
     Ok(Json(Page { items: selected.objects(), next: (selected.count > end).then_some(end) }))
@@ -83,13 +85,13 @@ pub async fn spreadsheet(
     Path((run, list)): Path<(String, List)>,
     Query(selection): Query<Selection>,
 ) -> Result<Response, Failure> {
-    let run = visitor.workspace.run(&run).await?;
+    let run = visitor.workspace.history().run(&run).await?;
     let (name, list) = (format!("{}-{}.csv", list.key(), run.report().as_of), list.of(&run).await?);
     block_in_place(|| Ok(download(&name, "text/csv", list.select(&selection, 0, usize::MAX)?.csv()?)))
 }
 
 pub async fn trace(visitor: Visitor, Path(run): Path<String>) -> Reply<Trace> {
-    Ok(Json(visitor.workspace.run(&run).await?.trace().await?.0))
+    Ok(Json(visitor.workspace.history().run(&run).await?.trace().await?.0))
 }
 
 pub async fn compare(
@@ -97,5 +99,5 @@ pub async fn compare(
     Path(run): Path<String>,
     Json(body): Json<Scenarios>,
 ) -> Reply<Comparison> {
-    Ok(Json(visitor.workspace.run(&run).await?.compare(&body.scenarios).await?))
+    Ok(Json(visitor.workspace.history().run(&run).await?.compare(&body.scenarios).await?))
 }

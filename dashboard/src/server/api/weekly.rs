@@ -30,7 +30,7 @@ pub async fn workbook(
     Path(run): Path<String>,
     Query(For { reader }): Query<For>,
 ) -> Result<Response, Failure> {
-    let run = visitor.workspace.run(&run).await?;
+    let run = visitor.workspace.history().run(&run).await?;
     let sendable = run.sendable().await?;
     let bytes = block_in_place(|| crate::workbook(run.report(), &sendable, reader))?;
     let name = format!("attachment; filename=\"{}-{}.xlsx\"", reader.file_stem(), run.report().as_of);
@@ -39,11 +39,19 @@ pub async fn workbook(
 }
 
 pub async fn variance(visitor: Visitor, Path(run): Path<String>) -> Reply<Option<Review>> {
-    Ok(Json(visitor.workspace.run(&run).await?.pack().await?.review.clone()))
+    Ok(Json(visitor.workspace.history().run(&run).await?.pack().await?.review.clone()))
 }
 
 pub async fn submit(visitor: Visitor, Path(run): Path<String>) -> Reply<Submission> {
-    Ok(Json(visitor.workspace.run(&run).await?.submit().await?))
+    Ok(Json(
+        visitor
+            .workspace
+            .history()
+            .run(&run)
+            .await?
+            .submit(visitor.workspace.member.user.to_string())
+            .await?,
+    ))
 }
 
 pub async fn submissions(visitor: Visitor, Query(paging): Query<Paging>) -> Reply<Page<Submission>> {

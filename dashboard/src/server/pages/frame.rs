@@ -111,7 +111,7 @@ impl Frame<'_> {
                 link: link.map(|(to, words)| (to.to_owned(), words)),
             });
         };
-        let runs = workspace.runs(RECENT).await?;
+        let runs = workspace.history().runs(RECENT).await?;
         let latest = runs.first();
         if self.run.map_or(latest.is_some_and(|it| it.demo), |run| run.report().demo) {
             flag(false, "Demo.", "The company and all its figures are fictional.", None);
@@ -144,7 +144,10 @@ impl Frame<'_> {
         if let Some(job) =
             workspace.jobs(RECENT).await?.iter().find(|job| job.error.is_some() && !is_made_good(job))
         {
-            let lead = ["The last forecast failed.", "The last analysis failed."][job.kind as usize];
+            let lead = match job.kind {
+                JobKind::Forecast => "The last forecast failed.",
+                JobKind::Analysis => "The last analysis failed.",
+            };
             flag(
                 true,
                 lead,

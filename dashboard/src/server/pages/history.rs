@@ -28,8 +28,10 @@ struct History {
 
 pub async fn page(visitor: Visitor, Query(position): Query<Position>) -> Shown {
     let workspace = &visitor.workspace;
-    let (zone, all) =
-        (workspace.preferences().await?.time_zone, workspace.runs(position.skip() + ROWS + 1).await?);
+    let (zone, all) = (
+        workspace.preferences().await?.time_zone,
+        workspace.history().runs(position.skip() + ROWS + 1).await?,
+    );
     let points = match Which::default().open(&visitor).await? {
         Some(run) => run.cycles(DATES).await?,
         None => Vec::new(),
@@ -46,10 +48,6 @@ pub async fn page(visitor: Visitor, Query(position): Query<Position>) -> Shown {
         more: [jobs(&workspace.jobs(RECENT).await?, &zone), alerts(&workspace.alerts(RECENT).await?, &zone)],
     };
     Frame::plain("Runs", &visitor, &page).await
-}
-
-fn kind(kind: JobKind) -> &'static str {
-    ["Forecast", "Full analysis"][kind as usize]
 }
 
 fn cycle(points: &[CyclePoint]) -> Option<Series> {
@@ -71,9 +69,10 @@ fn runs(runs: &[&RunSummary], submitted: &[Submission], zone: &str) -> Table {
         })
         .label("Made", |it| time(it.created_at, zone))
         .label("Kind", |it| {
+            let kind = if it.forecast_only { JobKind::Forecast } else { JobKind::Analysis };
             format!(
                 "{}{}{}",
-                kind(if it.forecast_only { JobKind::Forecast } else { JobKind::Analysis }),
+                kind.label(),
                 if it.demo { ", demo" } else { "" },
                 if submitted.iter().any(|sent| sent.run == it.run) { ", submitted" } else { "" }
             )
@@ -89,7 +88,7 @@ fn runs(runs: &[&RunSummary], submitted: &[Submission], zone: &str) -> Table {
 fn jobs(jobs: &[Job], zone: &str) -> Table {
     Table::of("Latest jobs", jobs)
         .label("Due", |it| Cell::Link(time(it.due_at, zone), address("/agents", &[("job", &it.id.0)])))
-        .label("Kind", |it| kind(it.kind))
+        .label("Kind", |it| it.kind.label())
         .label("Asked by", |it| it.asked_by.as_ref().map_or("The schedule", |user| user.as_str()))
         .text("State", |it| Cell::Noted(it.state.label().to_owned(), it.error.clone().unwrap_or_default()))
         .emphasis(|it| if it.state == JobState::Failed { Emphasis::Alarm } else { Emphasis::None })

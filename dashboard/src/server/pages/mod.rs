@@ -41,10 +41,10 @@ impl Which {
     async fn open(&self, visitor: &Visitor) -> Result<Option<OpenRun>, Failure> {
         let name = match &self.run {
             Some(name) => Some(name.clone()),
-            None => visitor.workspace.runs(1).await?.pop().map(|latest| latest.run.to_string()),
+            None => visitor.workspace.history().runs(1).await?.pop().map(|latest| latest.run.to_string()),
         };
         let Some(name) = name else { return Ok(None) };
-        Ok(Some(visitor.workspace.run(&name).await?))
+        Ok(Some(visitor.workspace.history().run(&name).await?))
     }
 
     /// By default the latest full analysis.

@@ -82,6 +82,6 @@ pub async fn page(visitor: Visitor, Query(which): Query<Which>) -> Shown {
 }
 
 pub async fn compared(visitor: Visitor, Path(run): Path<String>, Json(body): Json<Scenarios>) -> Shown {
-    let comparison = visitor.workspace.run(&run).await?.compare(&body.scenarios).await?;
+    let comparison = visitor.workspace.history().run(&run).await?.compare(&body.scenarios).await?;
     Ok(Html(Compared(scenarios::side_by_side(&comparison)).render().map_err(RenderError::from)?))
 }

@@ -38,7 +38,7 @@ pub async fn variance(visitor: Visitor, Query(which): Query<Which>, Query(extent
     let page = Variance {
         report: run.report(),
         submission: pack.submission.as_ref(),
-        cautions: visitor.workspace.history().cautions(run.report()).await?,
+        cautions: run.cautions().await?,
         review: pack.review.as_ref(),
         sections: pack.review.iter().flat_map(|it| sections::variance::sections(it, most)).collect(),
         whole: (!extent.all).then(|| address("/variance", &[("run", which.name()), ("all", "true")])),

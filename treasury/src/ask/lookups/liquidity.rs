@@ -80,7 +80,7 @@ pub(in crate::ask) fn liquidity(question: &Question<'_>) -> Result<Found, Error>
         .iter()
         .filter(|it| {
             it.value_date <= last
-                && position.find(&it.to_account).is_none_or(|at| position.pots[at].investment.is_none())
+                && position.find(&it.to_account).is_none_or(|at| position.accounts[at].investment.is_none())
         })
         .take(LISTED)
         .map(|it| format!("The plan moves {}.", it.words()));
@@ -194,13 +194,15 @@ fn affordable(question: &Question<'_>, value: Money, from: Date, days: usize) ->
     let shifts: Vec<_> = question.desk.transfers().iter().flat_map(|it| position.shifts(it)).collect();
     let gauges: Vec<_> = position.gauges().into_iter().map(|it| it.with(position, &shifts)).collect();
     let spare = |day: usize| {
-        let own = (0..position.pots.len()).map(|pot| position.worth(pot, gauges[pot].room[day], home)).sum();
-        let shared = gauges.iter().skip(position.pots.len()).filter_map(|it| match &it.kind {
-            Kind::Floor(pots) => Some(
+        let own = (0..position.accounts.len())
+            .map(|account| position.worth(account, gauges[account].room[day], home))
+            .sum();
+        let shared = gauges.iter().skip(position.accounts.len()).filter_map(|it| match &it.kind {
+            Kind::Floor(accounts) => Some(
                 it.room[day]
-                    + (0..position.pots.len())
-                        .filter(|it| !pots.contains(it))
-                        .map(|pot| position.worth(pot, gauges[pot].room[day], home))
+                    + (0..position.accounts.len())
+                        .filter(|it| !accounts.contains(it))
+                        .map(|account| position.worth(account, gauges[account].room[day], home))
                         .sum(),
             ),
             _ => None,

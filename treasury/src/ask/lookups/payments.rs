@@ -1,6 +1,6 @@
 //! How a transfer, an invoice or a bill stands.
 
-use wco_ledger::{Document, Ledger, Side, words};
+use wco_ledger::{DocumentId, Ledger, Side, words};
 use wco_report::treasury::{Decision, Intent, Transfer};
 
 use super::LISTED;
@@ -48,11 +48,14 @@ fn standing(it: &Transfer) -> String {
 }
 
 fn documents(question: &Question<'_>) -> Found {
-    let (books, reading, mut found) = (question.position.books(), &question.reading, Vec::new());
+    let books = question.position.books();
+    let reading = &question.reading;
+    let mut found = Vec::new();
     let money = |it| words::exact_money(it, books.currency());
-    let describe = |side: Side, ledger: &Ledger, it: &Document| {
+    let describe = |side: Side, ledger: &Ledger, id: DocumentId| {
+        let it = ledger.document(id);
         let state =
-            match (it.paid_on.filter(|_| it.open.is_zero()), question.position.cash.expected_on(side, it)) {
+            match (it.paid_on.filter(|_| it.open.is_zero()), question.position.cash.expected_on(side, id)) {
                 (Some(day), _) => format!("was paid on {}", words::date(day)),
                 _ if it.open.is_zero() => "is settled".to_owned(),
                 (_, Some(day)) => format!(
@@ -67,32 +70,34 @@ fn documents(question: &Question<'_>) -> Found {
                     words::date(it.due)
                 ),
             };
-        format!(
-            "{} {} of {} {state}.",
-            ["Invoice", "Bill"][side as usize],
-            it.number,
-            ledger.parties.name(it.party)
-        )
+        let noun = match side {
+            Side::Receivable => "Invoice",
+            Side::Payable => "Bill",
+        };
+        format!("{noun} {} of {} {state}.", it.number, ledger.parties.name(it.party))
     };
     for (side, ledger) in Side::BOTH.into_iter().filter_map(|side| Some((side, books.ledger(side)?))) {
-        let numbered = reading.documents.iter().filter(|it| it.0 == side).map(|it| ledger.document(it.1));
+        let numbered = reading.documents.iter().filter(|it| it.0 == side).map(|it| it.1);
         found.extend(
             numbered
-                .filter(|it| reading.parties.is_empty() || reading.parties.contains(&(side, it.party)))
-                .map(|it| describe(side, ledger, it)),
+                .filter(|&id| {
+                    reading.parties.is_empty() || reading.parties.contains(&(side, ledger.document(id).party))
+                })
+                .map(|id| describe(side, ledger, id)),
         );
         for &(_, party) in
             reading.parties.iter().filter(|it| it.0 == side && reading.documents.is_empty()).take(LISTED)
         {
-            let mut open: Vec<_> = ledger.open().map(|(_, it)| it).filter(|it| it.party == party).collect();
-            open.sort_by_key(|it| std::cmp::Reverse(it.open));
-            let (name, total) = (ledger.parties.name(party), money(open.iter().map(|it| it.open).sum()));
-            found.push(format!(
-                "{name} {} {total}, on {}.",
-                ["owes", "is owed"][side as usize],
-                words::count(open.len(), "open document")
-            ));
-            found.extend(open.into_iter().take(3).map(|it| describe(side, ledger, it)));
+            let mut open: Vec<_> = ledger.open().filter(|(_, it)| it.party == party).collect();
+            open.sort_by_key(|(_, it)| std::cmp::Reverse(it.open));
+            let name = ledger.parties.name(party);
+            let total = money(open.iter().map(|(_, it)| it.open).sum());
+            let owes = match side {
+                Side::Receivable => "owes",
+                Side::Payable => "is owed",
+            };
+            found.push(format!("{name} {owes} {total}, on {}.", words::count(open.len(), "open document")));
+            found.extend(open.into_iter().take(3).map(|(id, _)| describe(side, ledger, id)));
         }
     }
     match found.split_first() {

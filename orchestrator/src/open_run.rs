@@ -1,0 +1,206 @@
+//! A stored run, as the command line, the server and MCP all open it.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+use tokio::task::block_in_place;
+use wco_agents::Analysis;
+use wco_ledger::{Books, CompanyId, Fact, Side, SourceFile};
+use wco_report::{
+    Comparison, CyclePoint, ExpectedDocument, ExpectedFlows, Explanation, Recommendation, Report, RunId,
+};
+use wco_treasury::Cash;
+
+use crate::compare::{MOST_SCENARIOS, side_by_side};
+use crate::explain::{self, Rows};
+use crate::run_cache::{CachedReport, Ledgers};
+use crate::{Error, Fault, History, expected};
+
+#[derive(Clone)]
+pub struct OpenRun {
+    /// Of this run's company alone.
+    pub(crate) history: History,
+    cached: Arc<CachedReport>,
+}
+
+impl History {
+    /// `name` is a run's id, its start or its end, or [`History::LATEST`].
+    pub async fn run(&self, name: &str) -> Result<OpenRun, Error> {
+        let mut found = Vec::new();
+        if name == History::LATEST {
+            found.extend(self.runs(1).await?.into_iter().map(|run| (run.company_id, run.run)));
+        } else {
+            for company in &self.companies {
+                let runs = self.store.find_runs(company, name).await?;
+                found.extend(runs.into_iter().map(|run| (company.clone(), run)));
+            }
+        }
+        match found.as_slice() {
+            [] => Err(Error::NoSuchRun(name.to_owned())),
+            [(company, run)] => self.load(company, *run).await,
+            _ => Err(Error::SeveralRuns(name.to_owned())),
+        }
+    }
+
+    /// Like [`History::run`], but [`History::LATEST`] never guesses the company. For commands that change something.
+    pub async fn own_run(&self, name: &str) -> Result<OpenRun, Error> {
+        if name != History::LATEST {
+            return self.run(name).await;
+        }
+        self.latest_run(self.only_company()?).await
+    }
+
+    pub(crate) async fn latest_run(&self, company: &CompanyId) -> Result<OpenRun, Error> {
+        self.load(company, self.latest_id(company).await?).await
+    }
+
+    pub(crate) async fn load(&self, company: &CompanyId, run: RunId) -> Result<OpenRun, Error> {
+        let read = async {
+            let report = self.store.report(company, run).await?;
+            report.map(CachedReport::of).ok_or_else(|| Error::NoSuchRun(run.to_string()))
+        };
+        let cached = self.cache.reports.get_or_insert_async(&(company.clone(), run), read).await?;
+        Ok(OpenRun { history: self.for_company(company), cached })
+    }
+}
+
+impl OpenRun {
+    /// As it was made.
+    pub fn report(&self) -> &Report {
+        &self.cached.report
+    }
+
+    /// As people have since left them, each with the start of its worklist.
+    pub async fn recommendations(&self) -> Result<Vec<Recommendation>, Error> {
+        let mut advice = self.cached.advice.clone();
+        self.history.apply_decisions(&self.report().summary(), &mut advice).await?;
+        Ok(advice)
+    }
+
+    /// A daily forecast asks no model, so advice is read from the full analysis before it, if there is one.
+    pub async fn full_analysis(self) -> Result<OpenRun, Error> {
+        let Report { company_id, run, forecast_only: true, .. } = self.report() else { return Ok(self) };
+        match self.history.store.last_analysis(company_id, *run).await? {
+            Some(run) => self.history.load(company_id, run).await,
+            None => Ok(self),
+        }
+    }
+
+    /// Up to this run's date, the latest first.
+    pub async fn cycles(&self, limit: usize) -> Result<Vec<CyclePoint>, Error> {
+        Ok(self.history.store.cycles(&self.report().summary(), limit).await?)
+    }
+
+    /// The open documents that the forecast dates, the largest first. `party` is any part of a name, in either case.
+    pub async fn expected(&self, side: Option<Side>, party: &str) -> Result<Vec<ExpectedDocument>, Error> {
+        Ok(expected::matching(self.flows(&self.ledgers()).await?, side, party))
+    }
+
+    /// Every open invoice or bill, credits too, so that they add up to the balance. The largest first.
+    pub async fn documents(&self, side: Side) -> Result<Arc<[ExpectedDocument]>, Error> {
+        let ledgers = self.ledgers();
+        let list = || async {
+            let books = self.books(&ledgers).await?;
+            let flows = self.flows(&ledgers).await?;
+            Ok::<_, Error>(block_in_place(|| expected::all_open(&books, flows, side)).into())
+        };
+        ledgers.documents[side].get_or_try_init(list).await.cloned()
+    }
+
+    /// Each set of rows leaves out its first `skip`, and shows at most `most`.
+    pub async fn explain(&self, id: &str, skip: usize, most: usize) -> Result<Explanation, Error> {
+        let ledgers = self.ledgers();
+        let fact = explain::fact(self.report(), id, || self.analysis(&ledgers)).await?;
+        let books = self.books(&ledgers).await?;
+        let flows = self.flows(&ledgers).await?;
+        Ok(Rows { books: &books, report: self.report(), flows, skip, most }.explain(fact))
+    }
+
+    /// A `customer`, `supplier` or `item`: its name as the books spell it, and its figures.
+    pub async fn subject(&self, noun: &str, name: &str) -> Result<(String, Vec<Fact>), Error> {
+        let found = explain::subject(&*self.analysis(&self.ledgers()).await?, noun, name);
+        found.ok_or_else(|| {
+            Fault::Missing.saying(format!(
+                "These books have no {noun} of that name. Give it whole, as the ledger has it."
+            ))
+        })
+    }
+
+    /// Each scenario has the keys of a scenario file. With none, the built-in downside cases.
+    pub async fn compare(&self, scenarios: &[Value]) -> Result<Comparison, Error> {
+        if scenarios.len() > MOST_SCENARIOS {
+            return Err(
+                Fault::Invalid.saying(format!("At most {MOST_SCENARIOS} scenarios can be compared at once."))
+            );
+        }
+        let base = self.analysis(&self.ledgers()).await?;
+        let read = |(scenario, number): (&Value, usize)| {
+            let unusable = |_| {
+                Fault::Invalid.saying(format!(
+                    "Scenario {number} must be an object with a list of changes under `change`, and no null."
+                ))
+            };
+            let file = SourceFile {
+                name: format!("Scenario {number}"),
+                bytes: toml::to_string(scenario).map_err(unusable)?.into_bytes(),
+            };
+            Ok(wco_ingest::parse_scenario(&file, base.books())?)
+        };
+        let scenarios = scenarios.iter().zip(1..).map(read).collect::<Result<Vec<_>, Error>>()?;
+        self.history.workers.run(move |_| async move { Ok(side_by_side(&base, scenarios)) }).await
+    }
+
+    pub(crate) async fn cash(&self) -> Result<Arc<Cash>, Error> {
+        let ledgers = self.ledgers();
+        let books = self.books(&ledgers).await?;
+        let analysis = ledgers.analysis.get().cloned();
+        // The desk needs only the forecast, so it does not wait for a whole analysis.
+        let sum = move |_| async move {
+            Ok(Arc::new(analysis.map_or_else(|| Cash::of_books(books), |it| Cash::of(&it.engine))))
+        };
+        ledgers.cash.get_or_try_init(|| self.history.workers.run(sum)).await.cloned()
+    }
+
+    /// Runs `work` on a worker, with this run and a connection of the worker's own.
+    pub(crate) async fn apart<T, F>(
+        &self,
+        work: impl FnOnce(OpenRun) -> F + Send + 'static,
+    ) -> Result<T, Error>
+    where
+        T: Send + 'static,
+        F: Future<Output = Result<T, Error>>,
+    {
+        let cached = self.cached.clone();
+        let work = move |environment| async move {
+            let history = History::of(environment, cached.report.company_id.clone()).await?;
+            work(OpenRun { history, cached }).await
+        };
+        self.history.workers.run(work).await
+    }
+
+    pub(crate) fn company(&self) -> &CompanyId {
+        &self.report().company_id
+    }
+
+    fn ledgers(&self) -> Arc<Ledgers> {
+        self.history.cache.ledgers(self.report())
+    }
+
+    async fn flows<'a>(&self, ledgers: &'a Ledgers) -> Result<&'a [ExpectedFlows], Error> {
+        let read = || self.history.store.flows(self.company(), self.report().run);
+        Ok(ledgers.flows.get_or_try_init(read).await?)
+    }
+
+    async fn books(&self, ledgers: &Ledgers) -> Result<Arc<Books>, Error> {
+        let read = |run: OpenRun| async move {
+            run.history.books_as_forecast(run.company(), run.report().run).await
+        };
+        ledgers.books.get_or_try_init(|| self.apart(read)).await.cloned()
+    }
+
+    async fn analysis(&self, ledgers: &Ledgers) -> Result<Arc<Analysis>, Error> {
+        let books = self.books(ledgers).await?;
+        let analyse = move |_| async move { Ok(Arc::new(Analysis::of(books))) };
+        ledgers.analysis.get_or_try_init(|| self.history.workers.run(analyse)).await.cloned()
+    }
+}
