@@ -48,7 +48,7 @@ pub use case::{Case, CaseEntry, Exhibit, Extent};
 pub use evaluation::{Calibration, Check, DamageResult, Evaluation, Tally};
 pub use experiment::{Conclusion, Experiment, LeftOut, PairedCase, Replay};
 pub use explanation::{Explanation, RowSet};
-pub use flows::{ExpectedFlows, FlowOrigin};
+pub use flows::{ExpectedFlows, FlowOrigin, flows_by_document};
 pub use forecast::{
     Band, Bands, CashBySource, Cause, CollectionOdds, DayBalance, Forecast, Lines, RiskWeek, Week,
 };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tokio::task::block_in_place;
 use uuid::Uuid;
-use wco_forecast::{DAYS, Engine, Outlook};
+use wco_forecast::{DAYS, Engine};
 use wco_ledger::{Books, Date, Side, words};
 use wco_report::{
     Accuracy, Comment, ExpectedFlows, Outcome, Report, Review, RuleUse, RunId, StepResult, Submission,
@@ -14,7 +14,7 @@ use wco_report::{
 use wco_review::{Commitment, Period, fitting_lines};
 
 use super::new_id;
-use crate::{Environment, Error, Event, Fault, History, Progress, RunRequest, earlier, run};
+use crate::{Environment, Error, Event, Fault, History, OpenRun, Progress, RunRequest, earlier, run};
 
 /// Four weeks, and a little for books that were closed early.
 const ROLLING_DAYS: i32 = 31;
@@ -32,10 +32,7 @@ pub async fn variance(
     let (_, books) = block_in_place(|| run::read(request))?;
     let history = History::of(environment.clone(), books.settings.id.clone()).await?;
     let books = earlier::recall_all(books, environment).await;
-    let flows = block_in_place(|| {
-        let [receivables, payables] = Side::BOTH.map(|side| Arc::new(Outlook::of(&books, side)));
-        Engine::new(books.clone(), receivables, payables).expected_flows()
-    });
+    let flows = block_in_place(|| Engine::of(books.clone()).expected_flows());
     history.look_back(&books, &flows).await?.ok_or_else(|| no_forecast(&books.settings.name, books.as_of))
 }
 
@@ -50,12 +47,15 @@ fn no_forecast(company: &str, as_of: Date) -> Error {
 /// A run, its date, and whether it was submitted.
 type Baseline = (RunId, Date, bool);
 
-impl History {
-    /// A stored run against the forecast before it, as it was submitted if it was.
-    pub async fn review(&self, report: &Report) -> Result<Review, Error> {
-        self.pack(report).await?.review.ok_or_else(|| no_forecast(&report.company, report.as_of))
+impl OpenRun {
+    /// Against the forecast before it, as it was submitted if it was.
+    pub async fn review(&self) -> Result<Review, Error> {
+        let report = self.report();
+        self.pack().await?.review.clone().ok_or_else(|| no_forecast(&report.company, report.as_of))
     }
+}
 
+impl History {
     pub(super) async fn review_afresh(&self, report: &Report) -> Result<Option<Review>, Error> {
         let company = &report.company_id;
         if self
