@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::sync::Arc;
 
 use tokio::task::block_in_place;
 use uuid::Uuid;
 use wco_forecast::{DAYS, Engine};
-use wco_ledger::{Books, Date, Side, words};
+use wco_ledger::{Books, Date, words};
 use wco_report::{
     Accuracy, Comment, ExpectedFlows, Outcome, Report, Review, RuleUse, RunId, StepResult, Submission,
 };
