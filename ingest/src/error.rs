@@ -4,7 +4,10 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use wco_ledger::words;
+use wco_report::Question;
 
+use crate::answers;
+use crate::schema::ANSWERS;
 use crate::text::quoted;
 
 #[derive(Debug, thiserror::Error)]
@@ -13,7 +16,7 @@ pub enum Error {
     Io { action: &'static str, path: PathBuf, cause: io::Error },
     /// `problems` concern whole files or settings, so leaving rows out does not help with them.
     #[error(fmt = list)]
-    Unusable { problems: Vec<String>, bad_rows: Vec<BadRow> },
+    Unusable { problems: Vec<String>, questions: Vec<Question>, bad_rows: Vec<BadRow> },
 }
 
 /// One cell that cannot be read. A row may have several.
@@ -29,7 +32,7 @@ pub struct BadRow {
 
 impl Error {
     pub(crate) fn unusable(problem: impl Into<String>) -> Error {
-        Error::Unusable { problems: vec![problem.into()], bad_rows: Vec::new() }
+        Error::Unusable { problems: vec![problem.into()], questions: Vec::new(), bad_rows: Vec::new() }
     }
 
     pub(crate) fn io(action: &'static str, path: &Path) -> impl Fn(io::Error) -> Error {
@@ -50,7 +53,21 @@ impl fmt::Display for BadRow {
     }
 }
 
-fn list(problems: &[String], bad_rows: &[BadRow], f: &mut fmt::Formatter<'_>) -> fmt::Result {
+/// With what is at stake, and how to answer in a folder of books.
+pub fn asked(question: &Question) -> String {
+    let Question { id, file, text, amount, choices } = question;
+    let stake = amount.map(|it| format!(" {} is at stake.", it.decimal())).unwrap_or_default();
+    let lines = choices.iter().map(|it| format!("\n  {}  # {}", answers::line(id, &it.answer), it.label));
+    format!("{file}: {text}{stake} Add one of these lines to {ANSWERS}:{}", lines.collect::<String>())
+}
+
+fn list(
+    problems: &[String],
+    questions: &[Question],
+    bad_rows: &[BadRow],
+    f: &mut fmt::Formatter<'_>,
+) -> fmt::Result {
+    let problems: Vec<_> = problems.iter().cloned().chain(questions.iter().map(asked)).collect();
     f.write_str(&problems.join("\n"))?;
     if bad_rows.is_empty() {
         return Ok(());

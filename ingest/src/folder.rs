@@ -38,7 +38,7 @@ pub fn load(path: &Path) -> Result<Vec<SourceFile>, Error> {
 pub fn load_one(path: &Path) -> Result<(SourceFile, Vec<SourceFile>), Error> {
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let mut paths = listing(folder).unwrap_or_default();
-    paths.retain(|it| matches!(schema::role(&name(it)), Some(Role::Company | Role::Layout)));
+    paths.retain(|it| matches!(schema::role(&name(it)), Some(Role::Company | Role::Layout | Role::Answers)));
     let (beside, file) = (read_all(&paths)?, read_all(&[path.to_owned()])?.pop());
     Ok((file.ok_or_else(|| Error::unusable("there is no such file"))?, beside))
 }

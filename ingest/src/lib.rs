@@ -1,5 +1,6 @@
 //! Files into checked books. The `load` functions, [`init`] and [`Update`] touch the disk; [`parse`] is pure.
 
+mod answers;
 mod assemble;
 mod bank;
 mod company;
@@ -29,7 +30,8 @@ pub mod upload;
 
 use wco_ledger::{Books, Date, SourceFile};
 
-pub use error::{BadRow, Error};
+pub use answers::Answers;
+pub use error::{BadRow, Error, asked};
 pub use export::starter;
 pub use folder::{init, load, load_file, load_one, modified};
 pub use recognise::{bank_file, inspect};

@@ -1,6 +1,7 @@
 //! Gathers what goes wrong while reading, so that the user hears of all of it at once.
 
 use wco_ledger::{Finding, FindingCode, Level, words};
+use wco_report::Question;
 
 use crate::{BadRow, Error};
 
@@ -26,6 +27,7 @@ const SKIPPED: Kind = Kind {
 #[derive(Default)]
 pub struct Log {
     pub problems: Vec<String>,
+    pub questions: Vec<Question>,
     pub findings: Vec<Finding>,
     pub bad_rows: Vec<BadRow>,
     pub skipped_rows: usize,
@@ -82,6 +84,7 @@ impl Log {
 
     pub fn absorb(&mut self, log: Log) {
         log.problems.into_iter().for_each(|problem| self.problem(problem));
+        self.questions.extend(log.questions);
         self.findings.extend(log.findings);
         self.bad_rows.extend(log.bad_rows);
         self.skipped_rows += log.skipped_rows;
@@ -97,8 +100,8 @@ impl Log {
                 self.note(&SKIPPED, &row.file, row.line, || format!("{} in {}", row.subject(), row.column));
             }
         }
-        if !self.problems.is_empty() || !bad_rows.is_empty() {
-            return Err(Error::Unusable { problems: self.problems, bad_rows });
+        if !self.problems.is_empty() || !self.questions.is_empty() || !bad_rows.is_empty() {
+            return Err(Error::Unusable { problems: self.problems, questions: self.questions, bad_rows });
         }
         self.findings.extend(self.groups.iter().map(Group::finding));
         self.findings.sort_by_key(|finding| finding.level);

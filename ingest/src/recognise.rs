@@ -130,9 +130,12 @@ pub fn inspect(file: &SourceFile, beside: &[SourceFile]) -> Result<(Vec<Inspecti
     let settings = beside.iter().find(|it| schema::role(&it.name) == Some(schema::Role::Company));
     let style =
         settings.and_then(|it| company::read(&decode(it).ok()?).ok()).map(|it| it.style).unwrap_or_default();
-    let (mut problems, mut bad_rows) = (Vec::new(), Vec::new());
+    let mut problems = Vec::new();
+    let mut questions = Vec::new();
+    let mut bad_rows = Vec::new();
     let inspection = |Export { inspection, mut log, .. }| {
         problems.append(&mut log.problems);
+        questions.append(&mut log.questions);
         bad_rows.append(&mut log.bad_rows);
         Inspection { findings: log.close(false).unwrap_or_default(), ..inspection }
     };
@@ -140,7 +143,11 @@ pub fn inspect(file: &SourceFile, beside: &[SourceFile]) -> Result<(Vec<Inspecti
     inspections.sort_by_key(|it| it.kind == Inspection::UNKNOWN);
     Ok((
         inspections,
-        (!problems.is_empty() || !bad_rows.is_empty()).then_some(Error::Unusable { problems, bad_rows }),
+        (!problems.is_empty() || !questions.is_empty() || !bad_rows.is_empty()).then_some(Error::Unusable {
+            problems,
+            questions,
+            bad_rows,
+        }),
     ))
 }
 

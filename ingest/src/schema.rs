@@ -3,6 +3,7 @@
 use wco_ledger::Table::{self, *};
 
 pub const COMPANY: &str = "company.toml";
+pub const ANSWERS: &str = "answers.toml";
 
 pub const TABLES: [Table; 11] = [
     Receivables,
@@ -24,6 +25,7 @@ pub enum Role {
     Company,
     Table(Table),
     Layout,
+    Answers,
     /// It is known by what it holds.
     Other,
     /// It may be meant as books, but is in no format that is read.
@@ -36,6 +38,7 @@ pub fn role(file_name: &str) -> Option<Role> {
     let table = TABLES.into_iter().find(|table| table.name() == stem.trim());
     match (table, extension) {
         _ if name == COMPANY => Some(Role::Company),
+        _ if name == ANSWERS => Some(Role::Answers),
         // Hidden files, a spreadsheet's locks, and notes.
         _ if name.starts_with(['.', '~'])
             || ["readme", "license", "licence", "source", "makefile"].contains(&stem) =>

@@ -135,9 +135,13 @@ impl Error {
     pub fn details(&self) -> Vec<String> {
         const MOST: usize = 100;
         match self {
-            Error::Books(wco_ingest::Error::Unusable { problems, bad_rows }) => {
-                problems.iter().cloned().chain(bad_rows.iter().map(ToString::to_string)).take(MOST).collect()
-            }
+            Error::Books(wco_ingest::Error::Unusable { problems, questions, bad_rows }) => problems
+                .iter()
+                .cloned()
+                .chain(questions.iter().map(wco_ingest::asked))
+                .chain(bad_rows.iter().map(ToString::to_string))
+                .take(MOST)
+                .collect(),
             _ => Vec::new(),
         }
     }

@@ -22,6 +22,7 @@ mod liquidity;
 mod model;
 mod notebook;
 mod prompt;
+mod question;
 mod reading;
 mod report;
 mod review;
@@ -69,6 +70,7 @@ pub use prompt::{
     Amendment, Conduct, Evidence, Example, PromptEvent, PromptStatus, PromptVersion, Sample, Version,
     Yardstick,
 };
+pub use question::{Choice, Question};
 pub use reading::{BooksOrigin, FileReading, Reading};
 pub use report::{Cycle, FacilityPosition, Report, RunId, RunSummary};
 pub use review::{Bridge, BridgeStep, CycleCause, CycleChange, Realised, Review, StepResult};

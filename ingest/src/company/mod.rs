@@ -58,7 +58,11 @@ pub fn read(text: &str) -> Result<Company, Error> {
             let place = offset_of(text, fault).map(|offset| format!(" line {}", line(offset)));
             format!("{COMPANY}{}: `{}` {}", place.unwrap_or_default(), shown(&fault.key), fault.problem)
         };
-        Error::Unusable { problems: faults.iter().map(describe).collect(), bad_rows: Vec::new() }
+        Error::Unusable {
+            problems: faults.iter().map(describe).collect(),
+            questions: Vec::new(),
+            bad_rows: Vec::new(),
+        }
     })
 }
 

@@ -72,7 +72,7 @@ pub(super) fn read(document: &Document<'_>) -> Result<Company, Error> {
         Ok(_) => {}
         Err(faults) => faults.iter().for_each(|fault| reader.refuse(&key_of(fault), &fault.problem)),
     }
-    Err(Error::Unusable { problems: reader.problems, bad_rows: Vec::new() })
+    Err(Error::Unusable { problems: reader.problems, questions: Vec::new(), bad_rows: Vec::new() })
 }
 
 fn key_of(fault: &Fault) -> String {

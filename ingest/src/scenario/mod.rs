@@ -60,7 +60,7 @@ pub fn parse_scenario(file: &SourceFile, books: &Books) -> Result<Scenario, Erro
         }
     }
     if !problems.is_empty() {
-        return Err(Error::Unusable { problems, bad_rows: Vec::new() });
+        return Err(Error::Unusable { problems, questions: Vec::new(), bad_rows: Vec::new() });
     }
     let stem = file.name.rsplit_once('.').map_or(file.name.as_str(), |(stem, _)| stem);
     let name = written.name.as_deref().map(str::trim).filter(|name| !name.is_empty()).unwrap_or(stem);

@@ -57,7 +57,7 @@ async fn read(environment: Environment, shelf: Shelf) -> Result<Reading, Error> 
         block_in_place(|| run::read(&RunRequest { skip_bad_rows, ..request.clone() })).map(|(_, books)| books)
     };
     let books = match parse(false) {
-        Err(Error::Books(wco_ingest::Error::Unusable { problems, bad_rows })) => {
+        Err(Error::Books(wco_ingest::Error::Unusable { problems, bad_rows, .. })) => {
             reading.bad_values = bad_rows.iter().take(BAD_VALUES_LISTED).map(ToString::to_string).collect();
             (reading.problems, reading.bad_value_count) = (problems, bad_rows.len());
             parse(true).ok()
