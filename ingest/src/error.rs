@@ -31,6 +31,13 @@ pub struct BadRow {
 }
 
 impl Error {
+    pub fn questions(&self) -> &[Question] {
+        match self {
+            Error::Unusable { questions, .. } => questions,
+            Error::Io { .. } => &[],
+        }
+    }
+
     pub(crate) fn unusable(problem: impl Into<String>) -> Error {
         Error::Unusable { problems: vec![problem.into()], questions: Vec::new(), bad_rows: Vec::new() }
     }

@@ -13,7 +13,9 @@ use crate::{
 };
 
 /// A table that was not supplied is `None` or empty, and the figures that need it are missing too.
-#[derive(Clone, Debug)]
+///
+/// Books are stored through these types, so a field may be added with a default but never renamed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Books {
     pub settings: Settings,
     pub as_of: Date,
@@ -37,17 +39,20 @@ pub struct Books {
     /// The company's earlier books, the oldest first, where these hold no payment history of their own.
     pub earlier: Vec<Arc<Snapshot>>,
     /// If they are a what-if, and not the company as it is.
+    #[serde(skip)]
     pub scenario: Option<Scenario>,
     /// What people know, once it has been set against these books.
+    #[serde(skip)]
     pub overrides: Vec<crate::Overridden>,
     /// What those in force do to the forecast. They change no document, so nothing is learned from them.
+    #[serde(skip)]
     pub edits: Vec<crate::Edit>,
     /// The group's business with itself, which is in none of the tables above.
     pub intercompany: crate::Intercompany,
 }
 
 /// What was open at the close of an earlier day.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Snapshot {
     pub as_of: Date,
     ledgers: EnumMap<Side, Option<Ledger>>,
@@ -174,14 +179,14 @@ id!(
 );
 
 /// Where a row came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Origin {
     pub file: FileId,
     /// From 1, as an editor counts.
     pub line: u32,
 }
 
-/// A file as the user gave it. Books are stored in this form.
+/// A file as the user gave it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SourceFile {
     /// Without any folder.

@@ -20,6 +20,8 @@ const EPOCH: civil::Date = civil::date(1970, 1, 1);
 const SECONDS_A_DAY: i64 = 86_400;
 
 impl Date {
+    pub(crate) const EPOCH: Date = Date(0);
+
     /// None for a day that does not exist, or one outside the years 1900 to 2199.
     #[inline]
     pub fn new(year: i32, month: u8, day: u8) -> Option<Date> {
@@ -113,7 +115,7 @@ impl fmt::Debug for Date {
 }
 
 /// A calendar month, written `2026-03`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Month(i32);
 
 impl Month {

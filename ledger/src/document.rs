@@ -49,7 +49,7 @@ id!(
 );
 
 /// One side's documents as they stood at the books' date. Nothing later is in here.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ledger {
     /// In file order, settled ones too.
     pub documents: Vec<Document>,
@@ -79,7 +79,8 @@ impl Ledger {
 }
 
 /// An invoice, a bill, one instalment of either, or, if negative, a credit or unapplied cash.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "crate::rows::DocumentRow", into = "crate::rows::DocumentRow")]
 pub struct Document {
     /// May be empty.
     pub number: CompactString,
@@ -114,7 +115,8 @@ impl Document {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "crate::rows::PaymentRow", into = "crate::rows::PaymentRow")]
 pub struct Payment {
     /// For instalments, the earliest one that this payment went towards.
     pub document: DocumentId,
@@ -124,7 +126,8 @@ pub struct Payment {
     pub origin: Origin,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum PaymentKind {
     Cash,
     Credit,

@@ -153,6 +153,7 @@ pub enum FindingCode {
     NotSaved,
     HistoryUnread,
     EarlierBooksUnread,
+    ReadDifferently,
 
     // Servers of two versions may share a store, and the older must still open the newer's reports.
     #[serde(other)]

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use enum_map::{EnumMap, enum_map};
 use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Books, Document, DocumentId, EntityId, Finding, FindingCode, Id, Ledger, Money, Month, Names, Order,
@@ -11,7 +12,7 @@ use crate::{
 };
 
 /// What the books set aside, so that their ledgers, orders and months hold only outside business.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Intercompany {
     /// Their parties, entities and terms are those of the outside ledger.
     pub documents: EnumMap<Side, Vec<Document>>,

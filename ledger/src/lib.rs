@@ -14,6 +14,7 @@ mod group;
 mod money;
 mod names;
 mod overrides;
+mod rows;
 mod scenario;
 mod schema;
 mod settings;

@@ -9,7 +9,7 @@ use std::str::FromStr;
 
 use rust_decimal::prelude::{FromPrimitive, ToPrimitive};
 use rust_decimal::{Decimal, RoundingStrategy};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 /// A whole number of the company currency's smallest unit.
 ///
@@ -158,8 +158,8 @@ impl Sum for Money {
 }
 
 /// An ISO 4217 currency.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(try_from = "String")]
 pub struct Currency(iso_currency::Currency);
 
 #[derive(Debug, thiserror::Error)]
@@ -225,6 +225,12 @@ impl TryFrom<String> for Currency {
     }
 }
 
+impl Serialize for Currency {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.code())
+    }
+}
+
 impl From<Currency> for String {
     fn from(currency: Currency) -> String {
         currency.code().to_owned()
@@ -238,7 +244,7 @@ impl fmt::Display for Currency {
 }
 
 /// A fraction from 0 to 1: a rate, a probability or a part of a whole.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "Decimal")]
 pub struct Share(Decimal);
 

@@ -4,6 +4,7 @@ use std::hash::Hash;
 
 use compact_str::CompactString;
 use foldhash::HashMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A typed position in one of the books' lists.
 pub trait Id: Copy + Eq + Hash {
@@ -14,7 +15,8 @@ pub trait Id: Copy + Eq + Hash {
 macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+        #[serde(transparent)]
         pub struct $name(u32);
 
         impl $crate::names::Id for $name {
@@ -90,6 +92,23 @@ impl<I: Id> Names<I> {
 impl<I> Default for Names<I> {
     fn default() -> Self {
         Names { names: Vec::new(), spellings: HashMap::default(), folded: HashMap::default() }
+    }
+}
+
+impl<I> Serialize for Names<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.names.serialize(serializer)
+    }
+}
+
+impl<'de, I: Id> Deserialize<'de> for Names<I> {
+    /// Each name keeps its place, even if names are folded differently by then.
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let names = Vec::<CompactString>::deserialize(deserializer)?;
+        let ids = || names.iter().enumerate().map(|(at, name)| (name, I::at(at)));
+        let spellings = ids().map(|(name, id)| (name.clone(), id)).collect();
+        let folded = ids().map(|(name, id)| (fold(name), id)).collect();
+        Ok(Names { names, spellings, folded })
     }
 }
 

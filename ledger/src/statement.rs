@@ -1,11 +1,12 @@
 //! A bank's statement of one account, whatever format it came in.
 
 use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
 
 use crate::Date;
 
 /// Amounts are as the bank wrote them, in `currency`. Money in is positive, and an overdraft negative.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Statement {
     /// Empty if the file does not say.
     pub account: String,
@@ -21,7 +22,7 @@ pub struct Statement {
     pub line: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Movement {
     pub date: Date,
     pub amount: Decimal,
@@ -35,7 +36,7 @@ pub struct Movement {
 }
 
 /// One payment of a movement, which may be a batch. Amounts are not signed.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct PaymentDetail {
     /// Its ids and its remittance text.
     pub references: String,

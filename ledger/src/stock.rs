@@ -2,6 +2,7 @@
 
 use compact_str::CompactString;
 use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
 
 use crate::names::id;
 use crate::{Date, Id, Money, Names, Origin, SupplierId};
@@ -11,7 +12,7 @@ id!(
     ItemId
 );
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Stock {
     /// Each SKU once, in file order.
     pub items: Vec<Item>,
@@ -28,7 +29,7 @@ impl Stock {
 }
 
 /// Quantities are in the item's own unit.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Item {
     pub sku: CompactString,
     /// May be empty, as may `category`.
@@ -50,7 +51,8 @@ pub struct Item {
 }
 
 /// A quantity used or sold on one day. A return is negative.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(from = "crate::rows::UsageRow", into = "crate::rows::UsageRow")]
 pub struct Usage {
     pub item: ItemId,
     pub date: Date,

@@ -1,11 +1,12 @@
 //! The small tables: monthly figures, bank accounts, the schedule, orders and exchange rates.
 
 use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
 
 use crate::names::id;
 use crate::{Category, Currency, Date, Money, Month, Origin, Side, Terms};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MonthFigures {
     pub month: Month,
     pub kind: MonthKind,
@@ -19,20 +20,21 @@ pub struct MonthFigures {
     pub origin: Origin,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct EntityMonth {
     pub entity: String,
     pub revenue: Money,
     pub cogs: Money,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum MonthKind {
     Actual,
     Plan,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Account {
     pub name: String,
     pub balance: Money,
@@ -52,7 +54,7 @@ pub struct Account {
 }
 
 /// Cash that moves on known dates outside the ledgers: payroll, tax, rent, debt service.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ScheduledItem {
     pub name: String,
     /// In is positive.
@@ -75,7 +77,8 @@ impl ScheduledItem {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Repeat {
     Weekly,
     Fortnightly,
@@ -91,7 +94,7 @@ id!(
 );
 
 /// A sales or purchase order that is not yet invoiced.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Order {
     pub side: Side,
     pub number: String,
@@ -112,7 +115,7 @@ pub struct Order {
 pub const FRESH_RATE_DAYS: i32 = 10;
 
 /// The published rate of interest to which the cost of capital is tied.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BenchmarkRate {
     pub series: String,
     pub date: Date,
@@ -120,7 +123,7 @@ pub struct BenchmarkRate {
     pub rate: Decimal,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rate {
     pub date: Date,
     pub currency: Currency,

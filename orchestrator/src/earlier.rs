@@ -1,21 +1,21 @@
 //! What the store adds to books: people's overrides, and the earlier books from which a payment history is inferred.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use uuid::Uuid;
 use wco_forecast::{LONGEST_GAP_DAYS, lacks_history};
-use wco_ingest::Options;
-use wco_ledger::{Books, Finding, FindingCode, Snapshot};
+use wco_ledger::{Books, Finding, FindingCode, Side, Snapshot};
 use wco_report::RunId;
-use wco_storage::{Store, StoredBooks};
+use wco_storage::Store;
 
-use crate::{Environment, Error};
+use crate::{Environment, Error, stored_books};
 
 const MOST_SNAPSHOTS: usize = 52;
 /// Payments are learned by the week, so daily books would only shorten the history.
 const SHORTEST_GAP_DAYS: i32 = 5;
-/// Of their files together, which are all read again on each run.
-const MOST_BYTES: usize = 200_000_000;
+/// In all of them together, which are loaded on each run.
+const MOST_DOCUMENTS: usize = 3_000_000;
 
 /// Only runs and overrides from before `run` count, so a stored run is always worked out again to the same figures.
 /// Books that no longer open cost only the inference, and a finding says so.
@@ -48,34 +48,35 @@ pub(crate) async fn recall_all(books: Books, environment: &Environment) -> Arc<B
     recall(books, environment.open_store().await.ok().as_ref(), RunId(Uuid::now_v7())).await
 }
 
-/// The oldest first.
+/// The books' own, and before or between them those of earlier runs, with what those runs' files held. The oldest first.
 async fn snapshots(books: &Books, store: &Store, run: RunId) -> Result<Vec<Arc<Snapshot>>, Error> {
-    let (company, mut found, mut next, mut bytes) = (&books.settings.id, Vec::new(), books.as_of, 0);
+    let company = &books.settings.id;
+    let mut known: BTreeMap<_, _> = books.earlier.iter().map(|it| (it.as_of, it.clone())).collect();
+    let mut documents = 0;
     for (earlier, as_of) in store.earlier_runs(company, run, books.as_of, books.currency()).await? {
-        if found.len() == MOST_SNAPSHOTS || next - as_of > LONGEST_GAP_DAYS || bytes > MOST_BYTES {
+        let next = known.range(as_of..).next().map_or(books.as_of, |(&date, _)| date);
+        if known.range(as_of..).count() >= MOST_SNAPSHOTS
+            || next - as_of > LONGEST_GAP_DAYS
+            || documents > MOST_DOCUMENTS
+        {
             break;
         }
         if next - as_of < SHORTEST_GAP_DAYS {
             continue;
         }
-        let Some(stored) = store.books(company, earlier).await? else { continue };
-        bytes += stored.files.iter().map(|file| file.bytes.len()).sum::<usize>();
-        let then = reread(&stored)?;
+        let mut then = stored_books::load(store, company, earlier).await?;
+        documents += Side::BOTH
+            .into_iter()
+            .filter_map(|side| then.ledger(side))
+            .map(|it| it.documents.len())
+            .sum::<usize>();
+        for snapshot in std::mem::take(&mut then.earlier) {
+            known.entry(snapshot.as_of).or_insert(snapshot);
+        }
         // Read at another day than their own, books do not show what was open on it.
         if then.findings.iter().all(|finding| finding.code != FindingCode::AsOfDiffers) {
-            found.push(Arc::new(Snapshot::of(then)));
-            next = as_of;
+            known.insert(as_of, Arc::new(Snapshot::of(then)));
         }
     }
-    found.reverse();
-    Ok(found)
-}
-
-/// As their run read them.
-pub(crate) fn reread(stored: &StoredBooks) -> Result<Books, Error> {
-    let options =
-        Options { as_of: Some(stored.as_of), today: stored.as_of, skip_bad_rows: stored.skip_bad_rows };
-    let mut books = wco_ingest::parse(&stored.files, &options)?;
-    books.settings.id = stored.company.clone();
-    Ok(books)
+    Ok(known.into_values().collect())
 }

@@ -82,9 +82,7 @@ impl History {
 
     /// The books as that run read them.
     pub(crate) async fn books(&self, company: &CompanyId, run: RunId) -> Result<Books, Error> {
-        let stored =
-            self.store.books(company, run).await?.ok_or_else(|| Error::NoSuchRun(run.to_string()))?;
-        earlier::reread(&stored)
+        crate::stored_books::load(&self.store, company, run).await
     }
 
     /// With the overrides and the earlier books that the run took into account.

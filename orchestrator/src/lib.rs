@@ -27,6 +27,7 @@ mod run;
 mod run_cache;
 mod service;
 mod spool;
+mod stored_books;
 mod sync;
 mod traces;
 mod treasury;

@@ -12,7 +12,7 @@ use wco_ingest::Options;
 use wco_ledger::{Books, CompanyId, Date, Finding, FindingCode, SourceFile, Tracing, words};
 use wco_llm::Outgoing;
 use wco_report::{Agent, ExpectedFlows, Goal, ModelUse, Report, RunId};
-use wco_storage::{NewRun, Store};
+use wco_storage::{NewRun, PackedBooks, Store};
 
 use crate::learning::Past;
 use crate::models::{self, Models};
@@ -144,6 +144,8 @@ async fn run(
     {
         progress(Event::Notice(format!("An earlier run still waits to be saved. {error}")));
     }
+    let as_read = block_in_place(|| PackedBooks::of(&books))
+        .map_err(|_| Error::Internal("storing the books".to_owned()))?;
     let books = earlier::recall(books, store.as_ref().ok(), run).await;
     let settings = &books.settings;
     if let Some(models) = &models {
@@ -175,6 +177,7 @@ async fn run(
     let whole = NewRun {
         report: &report,
         files: &files,
+        books: Some(&as_read),
         skip_bad_rows,
         flows: &flows,
         calls: &calls,

@@ -1,6 +1,6 @@
 //! Finished runs, kept on disk while the store cannot be reached.
 //!
-//! Each is a folder of `run.json` and the books' files by number, under a folder for its store.
+//! Each is a folder of `run.json`, the books as they were read and their files by number, under a folder for its store.
 
 use std::fs;
 use std::io;
@@ -10,11 +10,12 @@ use serde::Deserialize;
 use serde_json::json;
 use wco_ledger::SourceFile;
 use wco_report::{ExpectedFlows, ModelCall, Report, RunId};
-use wco_storage::{Learned, NewRun, Problem, SecretHash, Store, StoreError};
+use wco_storage::{Learned, NewRun, PackedBooks, Problem, SecretHash, Store, StoreError};
 
 use crate::{Environment, Error};
 
 const RECORD: &str = "run.json";
+const BOOKS: &str = "books.zst";
 
 #[derive(Deserialize)]
 struct Kept {
@@ -48,7 +49,10 @@ fn write(place: &Path, run: NewRun<'_>) -> io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(&partial)?;
-    let NewRun { report, files, skip_bad_rows, flows, calls, learned } = run;
+    let NewRun { report, files, books, skip_bad_rows, flows, calls, learned } = run;
+    if let Some(books) = books {
+        books.write(fs::File::create(partial.join(BOOKS))?)?;
+    }
     for (at, file) in files.iter().enumerate() {
         fs::write(partial.join(at.to_string()), &file.bytes)?;
     }
@@ -74,9 +78,19 @@ pub(crate) async fn flush(environment: &Environment, store: &Store) -> Result<()
 async fn save(store: &Store, place: &Path) -> Result<(), Error> {
     let unreadable = |source| Error::Write { path: place.to_owned(), source };
     let (kept, files) = read(place).map_err(unreadable)?;
+    let books =
+        fs::File::open(place.join(BOOKS)).ok().map(PackedBooks::read).transpose().map_err(unreadable)?;
     let Kept { report, skip_bad_rows, flows, calls, learned, .. } = &kept;
     match store
-        .save_run(NewRun { report, files: &files, skip_bad_rows: *skip_bad_rows, flows, calls, learned })
+        .save_run(NewRun {
+            report,
+            files: &files,
+            books: books.as_ref(),
+            skip_bad_rows: *skip_bad_rows,
+            flows,
+            calls,
+            learned,
+        })
         .await
     {
         // In a conflict, another server took the job over and ended it first.

@@ -14,7 +14,7 @@ use crate::{Problem, Store, compute};
 
 pub struct Blob<'a> {
     pub hash: String,
-    parts: Vec<Part<'a>>,
+    pub parts: Vec<Part<'a>>,
 }
 
 impl<'a> Blob<'a> {
@@ -29,7 +29,7 @@ impl<'a> Blob<'a> {
         packer.finish().map(Blob::of_parts).map_err(Problem::failed)
     }
 
-    fn of_parts(parts: Vec<Part<'a>>) -> Blob<'a> {
+    pub fn of_parts(parts: Vec<Part<'a>>) -> Blob<'a> {
         let hashes: String = parts.iter().map(|part| part.hash.as_str()).collect();
         Blob { hash: part::hash(hashes.as_bytes()), parts }
     }

@@ -4,6 +4,7 @@
 //! in `migrations/`.
 
 mod blob;
+mod books;
 mod company;
 mod database;
 mod desk;
@@ -28,12 +29,13 @@ use std::sync::Arc;
 
 use tokio::runtime::{Handle, RuntimeFlavor};
 
+pub use books::PackedBooks;
 use database::{Database, Statement, sql};
 pub use error::{Problem, StoreError};
 pub use learning::{Cases, Learned};
 pub use notebook::Entry;
 pub use people::{Credential, SecretHash, User};
-pub use read::StoredBooks;
+pub use read::RunFiles;
 pub use save::NewRun;
 use sqlite::Sqlite;
 

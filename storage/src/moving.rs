@@ -8,13 +8,14 @@ use crate::sqlite::{self, Sqlite};
 use crate::{Problem, Store, StoreError};
 
 /// Each after those that it refers to.
-pub(crate) const TABLES: [&str; 30] = [
+pub(crate) const TABLES: [&str; 31] = [
     "companies",
     "parts",
     "blobs",
     "blob_parts",
     "runs",
     "run_files",
+    "run_books",
     "recommendations",
     "evaluations",
     "model_calls",

@@ -7,11 +7,9 @@ use wco_report::{Cycle, CyclePoint, ExpectedFlows, ModelCall, Report, RunId, Run
 use crate::database::{Row, Statement, sql};
 use crate::{Problem, Store, StoreError};
 
-/// What it takes to read a run's books again as the run read them.
+/// The files that a run was given.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct StoredBooks {
-    /// Whose they are, whatever the files say.
-    pub company: CompanyId,
+pub struct RunFiles {
     pub files: Vec<SourceFile>,
     pub as_of: Date,
     pub skip_bad_rows: bool,
@@ -86,7 +84,7 @@ impl Store {
         .await
     }
 
-    pub async fn books(&self, company: &CompanyId, run: RunId) -> Result<Option<StoredBooks>, StoreError> {
+    pub async fn run_files(&self, company: &CompanyId, run: RunId) -> Result<Option<RunFiles>, StoreError> {
         let options =
             sql!("SELECT as_of, skip_bad_rows FROM runs WHERE company_id = $1 AND run_id = $2", company, run);
         let listing = sql!(
@@ -97,12 +95,7 @@ impl Store {
         self.located(async {
             let Some(mut options) = self.database.query(options).await?.pop() else { return Ok(None) };
             let files = self.files(company, listing, &format!("run {run}")).await?;
-            Ok(Some(StoredBooks {
-                company: company.clone(),
-                files,
-                as_of: options.take()?,
-                skip_bad_rows: options.take()?,
-            }))
+            Ok(Some(RunFiles { files, as_of: options.take()?, skip_bad_rows: options.take()? }))
         })
         .await
     }

@@ -8,13 +8,15 @@ use wco_report::{ExpectedFlows, ModelCall, Recommendation, Report, RunId};
 use crate::blob::Blob;
 use crate::database::{Statement, Value, sql};
 use crate::judging::{Scored, insert_calls, insert_score};
-use crate::{Learned, Problem, Store, StoreError, compute, learning, part};
+use crate::{Learned, PackedBooks, Problem, Store, StoreError, compute, learning, part};
 
 /// Everything that is kept of one run.
 #[derive(Clone, Copy)]
 pub struct NewRun<'a> {
     pub report: &'a Report,
     pub files: &'a [SourceFile],
+    /// None only for a run that an earlier version kept on disk.
+    pub books: Option<&'a PackedBooks>,
     pub skip_bad_rows: bool,
     pub flows: &'a [ExpectedFlows],
     pub calls: &'a [ModelCall],
@@ -42,11 +44,13 @@ impl Store {
 
     async fn insert_all(&self, run: NewRun<'_>, content: &Content<'_>) -> Result<Vec<Statement>, Problem> {
         let (report, company, at) = (run.report, &run.report.company_id, run.report.created_at);
-        let blobs: Vec<_> = content.files.iter().chain([&content.report, &content.flows]).collect();
+        let documents = [&content.report, &content.flows].into_iter().chain(run.books.map(|books| &books.0));
+        let blobs: Vec<_> = content.files.iter().chain(documents).collect();
         let mut statements =
             vec![sql!("INSERT INTO companies (company_id) VALUES ($1) ON CONFLICT DO NOTHING", company)];
         statements.extend(self.insert_new_blobs(company, &blobs).await?);
         statements.push(insert_run(run, content));
+        statements.extend(run.books.map(|books| books.insert(company, report.run)));
         for (ordinal, (file, blob)) in run.files.iter().zip(&content.files).enumerate() {
             statements.push(sql!(
                 "INSERT INTO run_files (company_id, run_id, ordinal, name, hash) VALUES ($1, $2, $3, $4, $5)",

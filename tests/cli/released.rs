@@ -33,7 +33,9 @@ fn every_released_store_opens_whole_and_takes_a_new_run() {
             .extract(user.path(""))
             .unwrap();
         let printed: Value = serde_json::from_reader(File::open(user.path("printed.json")).unwrap()).unwrap();
-        for (command, old) in printed.as_object().unwrap() {
+        // The first round converts each run's books, and the second reads what that stored.
+        let printed = printed.as_object().unwrap();
+        for (command, old) in printed.iter().chain(printed) {
             assert_kept(old, &user.json(&Vec::from_iter(command.split(' '))), command);
         }
         assert_eq!(user.analyzes(&[])["saved"], true);

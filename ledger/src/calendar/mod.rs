@@ -10,18 +10,20 @@ use std::sync::LazyLock;
 use enum_map::{Enum, EnumMap};
 use foldhash::HashSet;
 use jiff::civil::Weekday;
+use serde::{Deserialize, Serialize};
 
 use crate::{Currency, Date};
 
 /// Open on every weekday that is not a holiday.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Calendar {
     built_in: Vec<Holidays>,
     extra: BTreeSet<Date>,
 }
 
 /// A built-in list of bank holidays.
-#[derive(Clone, Copy, Debug, PartialEq, Enum, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Enum, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Holidays {
     /// The Federal Reserve's.
     Us,

@@ -1,12 +1,12 @@
 //! What the forecast and the levers assume where the ledgers cannot say.
 
 use rust_decimal::Decimal;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Bucket, Share};
 
 /// The levers' assumptions. Each is shown beside the advice that rests on it.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Assumptions {
     /// The share of overdue cash that chasing brings forward.
@@ -91,7 +91,7 @@ impl Default for Assumptions {
 }
 
 /// The chance that an open invoice is collected, by its aging bucket.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CollectionOdds {
     current: CollectionCurve,
@@ -132,7 +132,7 @@ impl Default for CollectionOdds {
 
 /// The share collected within each of [`CollectionCurve::WEEKS`], counted from the due date or, for an
 /// overdue invoice, from the books' date.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(try_from = "[Share; 4]")]
 pub struct CollectionCurve([Share; 4]);
 

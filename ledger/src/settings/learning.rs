@@ -1,8 +1,8 @@
 //! How prompts are amended from the judge's scores, and what a trace holds.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Learning {
     /// Off, no amendment is written and no trial is decided. Those in force stay.
@@ -21,7 +21,7 @@ impl Default for Learning {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Tracing {
     /// Spans keep their times, tokens and marks, but no message, advice or reason.

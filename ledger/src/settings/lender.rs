@@ -1,12 +1,12 @@
 //! What a lender asks: the facility's terms, its covenants, and how far the forecast may miss.
 
 use rust_decimal::Decimal;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Money, Share};
 
 /// An asset-based revolver.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Facility {
     pub limit: Money,
     pub drawn: Money,
@@ -27,7 +27,7 @@ pub struct Facility {
 }
 
 /// Amounts are the user's own, as the credit agreement defines them, for the last twelve months.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Covenants {
     /// Of cash and availability together.
@@ -45,7 +45,7 @@ pub struct Covenants {
 }
 
 /// As shares of the forecast.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Tolerance {
     /// How far receipts may fall short.

@@ -24,7 +24,7 @@ pub use sector::{Benchmark, Sector};
 
 use crate::{Calendar, Currency, Money, Share, Side};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Settings {
     pub id: CompanyId,
     pub name: String,

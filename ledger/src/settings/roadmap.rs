@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Share;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct RoadmapSettings {
     pub path: CashPath,

@@ -1,11 +1,11 @@
 //! The company's own calendar of payment runs and tax returns.
 
 use rust_decimal::Decimal;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Month;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum RunDay {
     #[serde(alias = "Monday")]
@@ -21,7 +21,7 @@ pub enum RunDay {
 }
 
 /// When the tax in sales, less that in purchases, is paid over.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TaxCalendar {
     pub period: TaxPeriod,
@@ -38,7 +38,7 @@ fn december() -> u8 {
     12
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TaxPeriod {
     Monthly,

@@ -7,6 +7,8 @@ mod tests;
 
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::names::id;
 use crate::{Date, Share};
 
@@ -15,7 +17,7 @@ id!(
     TermsId
 );
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Terms {
     /// The earliest deadline first.
     discounts: Vec<(Share, When)>,
@@ -75,7 +77,8 @@ impl FromStr for Terms {
 }
 
 /// A day, counted from the invoice date.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 enum When {
     Days(i32),
     Months(i32),

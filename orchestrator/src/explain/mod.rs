@@ -5,7 +5,7 @@ mod rows;
 use std::sync::Arc;
 
 use wco_agents::Analysis;
-use wco_ledger::{Fact, RowFilter, Source};
+use wco_ledger::{Fact, FindingCode, RowFilter, Source};
 use wco_report::{Explanation, Report};
 
 use crate::Error;
@@ -30,7 +30,10 @@ pub(crate) async fn fact<F: Future<Output = Result<Arc<Analysis>, Error>>>(
 }
 
 impl Rows<'_> {
-    pub fn explain(&self, fact: Fact) -> Explanation {
+    pub fn explain(&self, mut fact: Fact) -> Explanation {
+        if let Some(finding) = self.books.findings.iter().find(|it| it.code == FindingCode::ReadDifferently) {
+            fact.method = format!("{} {}", fact.method, finding.message);
+        }
         let (inputs, filters) = sources(self.report, &fact);
         let rows = filters.iter().flat_map(|filter| self.matching(filter)).collect();
         Explanation { run: self.report.run, currency: self.report.currency, fact, inputs, rows }

@@ -92,7 +92,7 @@ impl Shelf {
                 (files, listing.iter().map(|file| (file.name.clone(), file.at)).collect())
             }
             Source::LatestRun(latest) => {
-                let stored = store.books(&self.company, latest.run).await?.ok_or_else(no_books)?;
+                let stored = store.run_files(&self.company, latest.run).await?.ok_or_else(no_books)?;
                 (as_of, skip_bad_rows) = (Some(stored.as_of), stored.skip_bad_rows);
                 (stored.files, Vec::new())
             }

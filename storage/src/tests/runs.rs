@@ -1,9 +1,9 @@
-use wco_ledger::{CompanyId, SourceFile};
+use wco_ledger::{Books, CompanyId, SourceFile};
 
 use super::Site;
 use super::sample::Sample;
 use crate::part::PART_BYTES;
-use crate::{Problem, Store, StoredBooks};
+use crate::{NewRun, PackedBooks, Problem, RunFiles, Store};
 
 super::on_both!(
     a_run_reads_back_equal_after_reopening,
@@ -17,6 +17,7 @@ super::on_both!(
     an_altered_file_is_noticed,
     a_write_that_clashes_with_another_is_tried_again,
     any_text_reads_back,
+    books_read_back_as_they_were_read_and_are_never_replaced,
 );
 
 async fn store_with(site: &Site, samples: &[&Sample]) -> Store {
@@ -30,10 +31,10 @@ async fn store_with(site: &Site, samples: &[&Sample]) -> Store {
 async fn assert_holds(store: &Store, sample: &Sample) {
     let Sample { report, files, skip_bad_rows, flows, calls } = sample.clone();
     let (company, run) = (&sample.report.company_id, report.run);
-    let books = StoredBooks { company: company.clone(), files, as_of: report.as_of, skip_bad_rows };
+    let books = RunFiles { files, as_of: report.as_of, skip_bad_rows };
     assert!(store.runs(company, usize::MAX).await.unwrap().contains(&report.summary()));
     assert_eq!(store.report(company, run).await.unwrap(), Some(report));
-    assert!(store.books(company, run).await.unwrap() == Some(books));
+    assert!(store.run_files(company, run).await.unwrap() == Some(books));
     assert_eq!(store.flows(company, run).await.unwrap(), flows);
     assert_eq!(store.model_calls(company, run).await.unwrap(), calls);
 }
@@ -70,7 +71,7 @@ async fn a_company_sees_only_its_own_runs(site: &Site) {
     assert_eq!(store.runs(other, 9).await.unwrap(), [theirs.report.summary()]);
     assert_eq!(store.find_runs(other, &run.short()).await.unwrap(), []);
     assert_eq!(store.report(other, run).await.unwrap(), None);
-    assert_eq!(store.books(other, run).await.unwrap(), None);
+    assert_eq!(store.run_files(other, run).await.unwrap(), None);
     assert_eq!(store.flows(other, run).await.unwrap(), []);
     assert_eq!(store.model_calls(other, run).await.unwrap(), []);
     assert!(!store.has_used_provider(other, "gemini").await.unwrap());
@@ -182,7 +183,7 @@ async fn an_altered_file_is_noticed(site: &Site) {
             "UPDATE parts SET zstd = {replacement}
              WHERE hash IN (SELECT part_hash FROM blob_parts JOIN run_files USING (hash))"
         ));
-        let error = store.books(&sample.report.company_id, sample.report.run).await.unwrap_err();
+        let error = store.run_files(&sample.report.company_id, sample.report.run).await.unwrap_err();
         assert!(error.to_string().contains("is damaged (receivables.csv of run"), "{error}");
     }
 }
@@ -207,4 +208,61 @@ async fn any_text_reads_back(site: &Site) {
     let mut sample = Sample::new("acme", 1);
     sample.report.company = "nul \0, \u{FDD0}0, \\0 and 株式会社".into();
     assert_holds(&store_with(site, &[&sample]).await, &sample).await;
+}
+
+const EVERY_TABLE: [(&str, &str); 11] = [
+    (
+        "company.toml",
+        "name = 'Acme'\ncurrency = 'USD'\nas_of = 2026-03-31\nsales_tax_rate = 0.2\npayment_runs = ['Thursday']\n\
+         [facility]\nlimit = 900\ndrawn = 100\n[tax]\nperiod = 'quarterly'\ndays_to_pay = 37\n\
+         [assumptions]\nchase_days = 9\n",
+    ),
+    (
+        "receivables.csv",
+        "invoice,customer,issued,amount,terms,currency,entity,disputed,promised_on\n\
+         1,Müller,2026-03-02,100.10,2/10 net 30,EUR,North,yes,2026-04-09\n2,South,2026-03-03,50,EOM,USD,North,,\n\
+         3,Birch,2026-01-05,70,net 30,USD,South,,\n",
+    ),
+    (
+        "payables.csv",
+        "invoice,supplier,issued,due,amount,hold,critical\nB1,Fir,2026-03-02,2026-04-01,40,yes,\n",
+    ),
+    ("payments.csv", "side,invoice,date,amount\nreceivable,3,2026-02-09,70\n"),
+    ("inventory.csv", "sku,on_hand,unit_cost,supplier,lead_time_days\nP-1,10,0.125,Fir,14\n"),
+    ("usage.csv", "sku,date,quantity\nP-1,2026-03-10,2.5\n"),
+    ("financials.csv", "month,revenue,cogs\n2026-02,300,200\n"),
+    ("bank.csv", "Date,Description,Amount,Balance\n2026-03-30,Birch,100,3900\n2026-03-31,Oak,-150,3750\n"),
+    ("schedule.csv", "name,amount,date,repeat\nRent,-100,2026-04-15,monthly\n"),
+    ("orders.csv", "side,order,party,date,open_amount,terms\npurchase,O1,Fir,2026-04-20,60,net 45\n"),
+    ("rates.csv", "date,currency,rate\n2026-03-31,EUR,1.10\n"),
+];
+
+/// Every value, by line. The lines are sorted because names are also held in hash maps.
+fn values(books: &Books) -> Vec<String> {
+    let mut lines: Vec<_> = format!("{books:#?}").lines().map(str::to_owned).collect();
+    lines.sort();
+    lines
+}
+
+async fn books_read_back_as_they_were_read_and_are_never_replaced(site: &Site) {
+    let books = wco_ingest::parse_text(&EVERY_TABLE).unwrap();
+    let mut spooled = Vec::new();
+    PackedBooks::of(&books).unwrap().write(&mut spooled).unwrap();
+    let packed = PackedBooks::read(spooled.as_slice()).unwrap();
+    let sample = Sample::new("acme", 1);
+    let company = &sample.report.company_id;
+    let store = site.open().await.unwrap();
+    store.save_run(NewRun { books: Some(&packed), ..sample.run() }).await.unwrap();
+
+    let other = PackedBooks::of(&wco_ingest::parse_text(&EVERY_TABLE[2..3]).unwrap()).unwrap();
+    store.add_books(company, sample.report.run, &other).await.unwrap();
+    let stored = store.books(company, sample.report.run).await.unwrap().unwrap();
+    assert_eq!(values(&stored), values(&books));
+    let documents = |books: &Books| format!("{:?}", books.receivables.as_ref().unwrap().documents);
+    assert_eq!(documents(&stored), documents(&books));
+    assert!(store.books(&CompanyId::new("other"), sample.report.run).await.unwrap().is_none());
+
+    site.execute("UPDATE run_books SET format = format + 1");
+    let error = store.books(company, sample.report.run).await.unwrap_err();
+    assert!(error.to_string().contains("a later version"), "{error}");
 }

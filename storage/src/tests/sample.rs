@@ -40,7 +40,15 @@ impl Sample {
 
     pub fn run(&self) -> NewRun<'_> {
         let Sample { report, files, skip_bad_rows, flows, calls } = self;
-        NewRun { report, files, skip_bad_rows: *skip_bad_rows, flows, calls, learned: &NOTHING_LEARNED }
+        NewRun {
+            report,
+            files,
+            books: None,
+            skip_bad_rows: *skip_bad_rows,
+            flows,
+            calls,
+            learned: &NOTHING_LEARNED,
+        }
     }
 }
 
