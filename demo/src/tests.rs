@@ -194,14 +194,20 @@ fn chasing_arrears_and_paying_when_due_end_the_squeeze() {
     let suppliers = ENGINE.outlook(Side::Payable).parties().filter(|(_, party)| !party.critical);
     let by: Date = *as_of + i32::from(settings.assumptions.chase_days);
     let mut plan = ENGINE.plan();
-    let (documents, effect) = (overdue.map(|(id, _)| id).collect(), OnDocument::Chase { days: 0 });
-    let chase = Action::Documents { side: Side::Receivable, documents, effect };
-    let (parties, limit_days) = (Some(suppliers.map(|(id, _)| id).collect()), 365);
-    let pay_when_due =
-        Action::Business { side: Side::Payable, parties, effect: OnBusiness::PayWhenDue { limit_days } };
+    let documents = overdue.map(|(id, _)| id).collect();
+    let chase =
+        Action::Documents { side: Side::Receivable, documents, effect: OnDocument::Chase { days: 0 } };
+    let side = Side::Payable;
+    let limit_days = 365;
+    let parties: Vec<_> = suppliers.map(|(id, _)| id).collect();
+    let bills = ledger(side).open().filter(|(_, bill)| parties.contains(&bill.party));
+    let documents = bills.map(|(id, _)| id).collect();
     plan.apply(&[
         chase.starting(by).scaled(settings.assumptions.chase_success),
-        pay_when_due.starting(*as_of + 1),
+        Action::Documents { side, documents, effect: OnDocument::PayWhenDue { limit_days } }
+            .starting(*as_of + 1),
+        Action::Business { side, parties: Some(parties), effect: OnBusiness::PayWhenDue { limit_days } }
+            .starting(*as_of + 1),
     ]);
     let lowest = plan.balances().into_iter().min().unwrap();
     assert!(lowest >= settings.minimum_cash, "{lowest}");
