@@ -99,13 +99,13 @@ fn a_question_is_answered_by_the_engine_and_its_lever_can_be_chosen() {
         each(&report["recommendations"]).find(|advice| advice["key"] == "chase_overdue").cloned().unwrap()
     };
     let (planned, halved) = (chase(user.analyzes(&[])), chase(user.analyzes(&GEMINI)));
-    // Of 90,000 that is 55 days overdue, 87% arrives, and 12% + 11% + 11% of it before the chase ends.
-    assert_eq!(
-        (&planned["cash_released"], &halved["cash_released"]),
-        (&json!("23850.00"), &json!("11925.00"))
-    );
-    assert_eq!(halved["text"], "Even so it brings $11,925.");
-    assert_holds(&halved["inquiries"].to_string(), &["half as well", "$11,925"]);
+    // The price itself is worked by hand in the agents' tests.
+    let cash = |advice: &Value| advice["cash_released"].as_str().unwrap().parse::<f64>().unwrap();
+    assert!((cash(&planned) - 2.0 * cash(&halved)).abs() < 0.02, "{planned} {halved}");
+    let dollars = cash(&halved).round() as u32;
+    let quoted = format!("${},{:03}", dollars / 1000, dollars % 1000);
+    assert_eq!(halved["text"], format!("Even so it brings {quoted}."));
+    assert_holds(&halved["inquiries"].to_string(), &["half as well", &quoted]);
 }
 
 #[test]
