@@ -95,8 +95,15 @@ impl Engine {
     pub fn outcome(&self, edits: &[Edit]) -> Outcome {
         let projection = self.projection.with(edits);
         let scenario = self.books.scenario_edits();
-        let is_lasting =
-            |edit: &&Edit| edit.lasting_side().is_some() || matches!(edit.action, Action::Buy { .. });
+        let is_lasting = |edit: &&Edit| match edit.action {
+            Action::Business { .. } | Action::Documents { .. } => edit.lasting_side().is_some(),
+            Action::Buy { .. } => true,
+            Action::Orders { .. }
+            | Action::Volume { .. }
+            | Action::PayBill { .. }
+            | Action::Sell { .. }
+            | Action::Line(_) => false,
+        };
         let at_same_volume = self.before_scenario.with(scenario.iter().chain(edits).filter(is_lasting));
         Outcome {
             net: projection.daily().total(),
@@ -114,6 +121,7 @@ impl Engine {
                            List them in schedule.csv.";
             findings.push(Finding::warning(FindingCode::NoSchedule, message));
         }
+        findings.extend(crate::overrides::without_effect(self));
         findings.extend(tax::finding(books));
         findings.extend(facility::interest_finding(books, &self.horizon));
         findings

@@ -28,7 +28,8 @@ impl Engine {
     fn broken_promises(&self, side: Side) -> Option<Finding> {
         let ledger = self.books.ledger(side)?;
         let has_passed = |expected: &&Expected| {
-            ledger.document(expected.document).promised_on.is_some_and(|date| date <= self.books.as_of)
+            let promised = ledger.document(expected.document).promised_on;
+            promised.is_some_and(|date| self.books.settings.calendar.on_or_after(date) <= self.books.as_of)
                 && !expected.basis.is_fixed()
         };
         let broken: Vec<_> = self.open(side).filter(has_passed).collect();

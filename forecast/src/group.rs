@@ -55,7 +55,7 @@ pub fn group_findings(books: &Books, group: Option<&Group>) -> Vec<Finding> {
     let unknown = books.settings.intercompany.iter().filter(|(_, entity)| entities.find(entity).is_none());
     let unknown = unknown.map(|(party, entity)| {
         let message = format!(
-            "[intercompany] takes {party} to be {entity}, but no table names that entity. Check its spelling."
+            "[intercompany] takes {party} to be {entity}, so its documents are left out, but no table names that entity. Check its spelling."
         );
         Finding::warning(FindingCode::UnknownEntity, message)
     });
@@ -204,7 +204,7 @@ fn claims<'a>(books: &'a Books, entities: &Names<EntityId>) -> Claims<'a> {
     let mut claims = Claims::new();
     for (side, ledger) in Side::BOTH.into_iter().filter_map(|side| Some((side, books.ledger(side)?))) {
         for document in books.intercompany.open(side) {
-            let other = books.intercompany.parties[side].get(&document.party).copied();
+            let other = books.intercompany.parties[side].get(&document.party).copied().flatten();
             let own = document.entity.and_then(|it| entities.find(ledger.entities.name(it)));
             let pair = if side == Side::Receivable { (own, other) } else { (other, own) };
             *claims.entry(pair).or_default()[side].entry(&document.number).or_default() += document.open;

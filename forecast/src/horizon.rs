@@ -18,6 +18,8 @@ pub struct Horizon {
     pub as_of: Date,
     /// For each day, the business day on which a payment due then is made.
     settles: [Date; DAYS],
+    /// For each day of a week, the days until the next payment run. Empty without runs.
+    to_next_run: Vec<usize>,
 }
 
 impl Horizon {
@@ -33,14 +35,30 @@ impl Horizon {
             return Horizon::of(books);
         }
         let is_run = |day: &Date| runs.iter().any(|&run| run as i8 == day.weekday().to_monday_zero_offset());
+        let week = books.as_of.through(books.as_of + 6);
+        let to_next_run = week.filter_map(|day| day.through(day + 6).position(|it| is_run(&it))).collect();
         let runs = (books.as_of - 7).through(books.as_of + DAYS as i32 + 7).filter(is_run);
         let runs: Vec<_> = runs.map(|day| calendar.on_or_after(day)).collect();
         let next = |date: Date| runs.iter().copied().find(|&run| run >= date).unwrap_or(date);
-        Horizon { as_of: books.as_of, settles: std::array::from_fn(|day| next(books.as_of + 1 + day as i32)) }
+        Horizon {
+            as_of: books.as_of,
+            settles: std::array::from_fn(|day| next(books.as_of + 1 + day as i32)),
+            to_next_run,
+        }
     }
 
     fn new(as_of: Date, calendar: &Calendar) -> Horizon {
-        Horizon { as_of, settles: std::array::from_fn(|day| calendar.on_or_after(as_of + 1 + day as i32)) }
+        Horizon {
+            as_of,
+            settles: std::array::from_fn(|day| calendar.on_or_after(as_of + 1 + day as i32)),
+            to_next_run: Vec::new(),
+        }
+    }
+
+    /// The days that a payment waits for a run, once for each weekday on which it may fall due. The days back to
+    /// the last run are the same numbers in another order. Empty without runs.
+    pub(crate) fn waits_for_a_run(&self) -> &[usize] {
+        &self.to_next_run
     }
 
     pub fn first(&self) -> Date {

@@ -137,17 +137,21 @@ impl<'a> Forecaster<'a> {
     /// What a person knows outranks what was learned.
     fn is_spoken_for(&self, document: &Document) -> bool {
         match self.side {
-            Side::Receivable => {
-                document.disputed || document.promised_on.is_some_and(|date| date > self.horizon.as_of)
-            }
+            Side::Receivable => document.disputed || self.promised_for(document).is_some(),
             Side::Payable => document.hold,
         }
     }
 
+    /// The business day on which a promise would be kept, if that is still to come.
+    fn promised_for(&self, invoice: &Document) -> Option<Date> {
+        let day = self.books.settings.calendar.on_or_after(invoice.promised_on?);
+        (day > self.horizon.as_of).then_some(day)
+    }
+
     fn receipts(&self, invoice: &Document, owed: Money) -> (Basis, Vec<Flow>) {
         let as_of = self.horizon.as_of;
-        if let Some(date) = invoice.promised_on.filter(|&date| date > as_of) {
-            return (Basis::Promised(date), vec![Flow { date, amount: owed }]);
+        if let Some((promised, date)) = invoice.promised_on.zip(self.promised_for(invoice)) {
+            return (Basis::Promised(promised), vec![Flow { date, amount: owed }]);
         }
         if invoice.disputed {
             return (

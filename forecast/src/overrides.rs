@@ -95,7 +95,7 @@ fn standing(entry: &Override, open: Option<Money>, books: &Books) -> Standing {
         Knowledge::Line { date, category, .. } => {
             Some(schedule::paid_on(*date, Category::of(category.as_deref()), &books.settings.calendar))
         }
-        on_document => on_document.date(),
+        on_document => on_document.date().map(|date| books.settings.calendar.on_or_after(date)),
     };
     let has_passed = day.is_some_and(|day| day <= books.as_of);
     let owed = open.map(|open| still_promised(&entry.knowledge, open).unwrap_or(open).min(open));
@@ -152,6 +152,26 @@ fn edits(books: &Books, entry: &Override, documents: &[DocumentId], open: Money)
         Some(Action::Documents { side: name.side, documents: vec![id], effect }.starting(date))
     };
     documents.iter().filter_map(dated).collect()
+}
+
+/// Credits are set against documents before any override, which then has nothing to move if they cover it.
+pub(crate) fn without_effect(engine: &crate::Engine) -> Option<Finding> {
+    let books = &engine.books;
+    let mut numbers = Vec::new();
+    for edit in &books.edits {
+        if let Action::Documents { side, documents, .. } = &edit.action {
+            let covered = documents.iter().filter(|&&id| engine.expected(*side, id).is_none());
+            let covered = covered.filter_map(|&id| Some(books.ledger(*side)?.document(id)));
+            numbers.extend(covered.filter(|it| it.open.is_positive()).map(|it| it.number.to_string()));
+        }
+    }
+    numbers.dedup();
+    let message = format!(
+        "The overrides on {} move no cash, since the forecast sets open credits against all that is owed on them. If \
+         those credits are for other documents, allocate them in the ledger.",
+        words::list(&numbers)
+    );
+    (!numbers.is_empty()).then(|| Finding::warning(FindingCode::OverrideCovered, message))
 }
 
 fn findings(listed: &[Overridden], books: &Books) -> Vec<Finding> {

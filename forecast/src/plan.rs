@@ -5,7 +5,7 @@ use rust_decimal::{Decimal, dec};
 use wco_ledger::{Action, Edit, Money, OnBusiness, Share, Side};
 
 use crate::projection::Projection;
-use crate::{Engine, Price};
+use crate::{Engine, Price, Profile};
 
 /// The first leaves a ledger exactly what it holds. Rounding can take it a cent over, and then the next is used.
 const MARGINS: [Decimal; 3] = [dec!(1), dec!(0.9999), dec!(0)];
@@ -67,21 +67,37 @@ impl<'a> Plan<'a> {
         outcome
     }
 
-    /// New terms can release only what is not yet due, and chasing only what is overdue.
+    /// Customers can release no more than they owe: new terms what is not yet due, and chasing what is overdue.
     fn room(&self, side: Side, edits: &[Edit]) -> Money {
-        let profiles = self.engine.outlook(side).profiles.iter();
+        let outlook = self.engine.outlook(side);
         let limit = |edit: &Edit| {
-            let Action::Business { side: own, effect, .. } = &edit.action else { return None };
-            match effect {
-                _ if *own != side => None,
-                OnBusiness::Terms { .. } => {
-                    Some(profiles.clone().map(|it| (it.balance - it.overdue).max(Money::ZERO)).sum())
+            let (parties, effect) = match &edit.action {
+                Action::Business { side: own, parties, effect } => {
+                    (*own == side).then_some((parties, effect))?
                 }
-                OnBusiness::Chase { .. } => Some(profiles.clone().map(|it| it.overdue).sum()),
-                OnBusiness::Discount { .. }
-                | OnBusiness::PayOnDelivery { .. }
-                | OnBusiness::PayWhenDue { .. }
-                | OnBusiness::Delay { .. } => None,
+                Action::Documents { .. }
+                | Action::Orders { .. }
+                | Action::Volume { .. }
+                | Action::PayBill { .. }
+                | Action::Buy { .. }
+                | Action::Sell { .. }
+                | Action::Line(_) => return None,
+            };
+            let theirs = |part: fn(&Profile) -> Money| {
+                let part = |profile| part(profile).max(Money::ZERO);
+                match parties {
+                    Some(parties) => parties.iter().map(|&party| part(outlook.profile(party))).sum::<Money>(),
+                    None => outlook.profiles.iter().map(part).sum(),
+                }
+            };
+            match effect {
+                OnBusiness::Terms { .. } => Some(theirs(|it| it.balance - it.overdue)),
+                OnBusiness::Chase { .. } => Some(theirs(|it| it.overdue)),
+                // A supplier's balance does not limit what paying it sooner ties up, since that would flatter the step.
+                OnBusiness::Discount { .. } | OnBusiness::PayOnDelivery { .. } => {
+                    (side == Side::Receivable).then(|| theirs(|it| it.balance))
+                }
+                OnBusiness::PayWhenDue { .. } | OnBusiness::Delay { .. } => None,
             }
         };
         edits.iter().filter_map(limit).fold(self.owed[side], Money::min).max(Money::ZERO)

@@ -201,9 +201,15 @@ impl Edit {
     pub fn lasting_side(&self) -> Option<Side> {
         match &self.action {
             Action::Business { side, .. } => Some(*side),
-            Action::Documents { side, effect, .. } => {
-                matches!(effect, OnDocument::Settle { .. }).then_some(*side)
-            }
+            Action::Documents { side, effect, .. } => match effect {
+                OnDocument::Settle { .. } => Some(*side),
+                OnDocument::Chase { .. }
+                | OnDocument::PayWhenDue { .. }
+                | OnDocument::Delay { .. }
+                | OnDocument::Default { .. }
+                | OnDocument::Date { .. }
+                | OnDocument::Withhold => None,
+            },
             Action::Orders { .. }
             | Action::Volume { .. }
             | Action::PayBill { .. }

@@ -118,6 +118,7 @@ pub enum FindingCode {
     // Overrides
     OverrideBroken,
     OverrideGone,
+    OverrideCovered,
     OverridesUnread,
 
     // Backtests

@@ -15,8 +15,8 @@ use crate::{
 pub struct Intercompany {
     /// Their parties, entities and terms are those of the outside ledger.
     pub documents: EnumMap<Side, Vec<Document>>,
-    /// Which of [`Books::entities`] each such party is.
-    pub parties: EnumMap<Side, BTreeMap<PartyId, EntityId>>,
+    /// Which of [`Books::entities`] each such party is. None for an entity that only the settings name.
+    pub parties: EnumMap<Side, BTreeMap<PartyId, Option<EntityId>>>,
     pub orders: Vec<Order>,
     names: Names<PartyId>,
 }
@@ -37,7 +37,7 @@ impl Intercompany {
 }
 
 impl Books {
-    /// All that any table or setting names.
+    /// All that any table names.
     pub fn entities(&self) -> Names<EntityId> {
         let ledgers = Side::BOTH.into_iter().filter_map(|side| self.ledger(side));
         let named = (self.accounts.iter().filter_map(|it| it.entity.as_deref()))
@@ -61,10 +61,11 @@ impl Books {
 
     /// Done once, as the books are read. A party is an entity if it has that name, or if the settings say so.
     pub fn set_aside_intercompany(&mut self) -> Option<Finding> {
-        let entities = Some(self.entities()).filter(|entities| entities.len() > 1)?;
-        let stated = self.settings.intercompany.iter();
-        let stated = stated.filter_map(|(party, entity)| Some((entities.find(entity)?, party.as_str())));
-        let own: Vec<_> = entities.iter().chain(stated).collect();
+        let entities = self.entities();
+        let named = entities.iter().filter(|_| entities.len() > 1).map(|(entity, name)| (Some(entity), name));
+        let stated =
+            self.settings.intercompany.iter().map(|(party, entity)| (entities.find(entity), party.as_str()));
+        let own = Some(named.chain(stated).collect::<Vec<_>>()).filter(|own| !own.is_empty())?;
         let mut group = Intercompany::default();
         own.iter().for_each(|(_, name)| _ = group.names.intern(name));
         for (side, ledger) in [(Side::Receivable, &mut self.receivables), (Side::Payable, &mut self.payables)]
@@ -120,7 +121,7 @@ impl Books {
 
 impl Ledger {
     /// Their payments are dropped, and the other documents are numbered afresh.
-    fn take_documents_of(&mut self, parties: &BTreeMap<PartyId, EntityId>) -> Vec<Document> {
+    fn take_documents_of(&mut self, parties: &BTreeMap<PartyId, Option<EntityId>>) -> Vec<Document> {
         if parties.is_empty() {
             return Vec::new();
         }

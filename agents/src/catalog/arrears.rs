@@ -1,5 +1,6 @@
 //! Levers for debts that a call will not move: settling disputes, and holding credit.
 
+use rust_decimal::Decimal;
 use wco_forecast::Basis;
 use wco_ledger::{Action, Id, Money, OnBusiness, OnDocument, Share, Side, Value, words};
 use wco_report::{Agent, Confidence, Disruption};
@@ -11,7 +12,7 @@ const SIDE: Side = Side::Receivable;
 const STILL_BUYING_DAYS: i32 = 60;
 
 pub(super) const WITHIN_THE_LEDGER: &str =
-    "A smaller share is counted if that one would release more than the ledger holds.";
+    "A smaller share is counted if that one would release more than they owe.";
 
 pub(super) const SETTLE_DISPUTES: LeverKind = LeverKind {
     key: "settle_disputes",
@@ -20,7 +21,7 @@ pub(super) const SETTLE_DISPUTES: LeverKind = LeverKind {
     title: "Settle {.count} disputed invoice[s], starting with {.first}",
     text: "{.total} is in dispute. From {.start}, give each invoice on the worklist to one person with the authority \
            to credit, first those of {.named}. That brings in {.cash_by_deadline} on {.deadline}, for {.loss} in \
-           credits. Most of it would have come in the end, so the lasting gain is {.cash}, from {.complete}.",
+           credits. Beyond what would have come in the end, the lasting gain is {.cash}, from {.complete}.",
     measure: "In dispute",
     method: "It is what these invoices would never have brought in, less what is credited",
     confidence: Confidence::Medium,
@@ -74,7 +75,7 @@ pub(super) const HOLD_CREDIT: LeverKind = LeverKind {
            From {.start}, ship to them only against payment. That releases {.cash} by {.complete}, and costs {.cost} \
            a year.",
     measure: "Long overdue",
-    method: "It is about a day's sales to these customers × the days that they take to pay, up to what the ledger holds",
+    method: "It is about a day's sales to these customers × the days that they take to pay, up to what they owe",
     confidence: Confidence::Low,
     assumptions: &[
         "{.credit_hold_lost_sales} of their orders go elsewhere, at the company's gross margin.",
@@ -123,7 +124,10 @@ fn hold_credit(scope: Scope) -> Option<Proposal> {
     }))?;
     let lost = assumed.credit_hold_lost_sales;
     let parties = Some(Target::parties(&targets));
-    let effect = OnBusiness::PayOnDelivery { lost_margin: lost * margin };
+    // The margin is on sales before tax, and invoices hold the tax too.
+    let before_tax =
+        Share::try_from(Decimal::ONE / (Decimal::ONE + books.settings.sales_tax_rate.decimal())).ok()?;
+    let effect = OnBusiness::PayOnDelivery { lost_margin: lost * margin * before_tax };
     let hold = Action::Business { side: SIDE, parties, effect }
         .starting(scope.start())
         .scaled(scope.share(Share::ALL));

@@ -41,8 +41,8 @@ fn defer_orders(scope: Scope) -> Option<Proposal> {
     let (targets, exposure) = unneeded(scope, false).filter(|_| days > 0)?;
     let later = |mut target: Target| {
         let date = books.settings.calendar.on_or_after(target.date? + days);
-        (target.note, target.date) =
-            (format!("{}; take on {}", target.note, words::day_and_month(date)), Some(date));
+        target.note = format!("{}; take on {}", target.note, words::day_and_month(date));
+        target.date = Some(date);
         Some(target)
     };
     let targets: Vec<_> = targets.into_iter().filter_map(later).collect();
@@ -107,7 +107,7 @@ fn agreed(scope: Scope, effect: OnOrder, targets: Vec<Target>) -> Proposal {
 
 /// The items that an order may be for: its own, or else all of its supplier's.
 #[derive(Default)]
-struct Shelf {
+struct OrderedItems {
     /// What is left to set orders against.
     excess: Money,
     has_short: bool,
@@ -116,7 +116,7 @@ struct Shelf {
     exposure: Money,
 }
 
-impl Shelf {
+impl OrderedItems {
     fn add(&mut self, item: &Item, position: &Position, scope: Scope) {
         let settings = &scope.books().settings;
         let monthly = position.demand().map_or(0.0, |it| it.monthly);
@@ -144,8 +144,8 @@ fn unneeded(scope: Scope, at_all: bool) -> Option<(Vec<Target>, Money)> {
         return None;
     }
     open.sort_by_key(|(_, order)| order.date);
-    let mut by_item = HashMap::<&str, Shelf>::default();
-    let mut by_supplier = HashMap::<_, Shelf>::default();
+    let mut by_item = HashMap::<&str, OrderedItems>::default();
+    let mut by_supplier = HashMap::<_, OrderedItems>::default();
     for (item, position) in stock.items.iter().zip(&study.positions) {
         by_item.entry(&item.sku).or_default().add(item, position, scope);
         item.supplier
@@ -154,16 +154,17 @@ fn unneeded(scope: Scope, at_all: bool) -> Option<(Vec<Target>, Money)> {
     }
     let mut exposure = Money::ZERO;
     let target = |(at, order): (usize, &wco_ledger::Order)| {
-        let shelf = match &order.sku {
+        let ordered = match &order.sku {
             Some(sku) => by_item.get_mut(sku.as_str())?,
             None => by_supplier.get_mut(&stock.suppliers.find(&order.party)?)?,
         };
-        let can_wait = shelf.has_wanted && !shelf.has_short && order.open <= shelf.excess;
+        let can_wait = ordered.has_wanted && !ordered.has_short && order.open <= ordered.excess;
         let is_critical = |party| scope.analysis.payables.outlook.profile(party).critical;
-        let is_meant = |&party: &_| if at_all { !shelf.has_wanted } else { can_wait && !is_critical(party) };
+        let is_meant =
+            |&party: &_| if at_all { !ordered.has_wanted } else { can_wait && !is_critical(party) };
         let party = ledger.parties.find(&order.party).filter(is_meant)?;
-        shelf.excess -= order.open;
-        exposure += std::mem::take(&mut shelf.exposure).min(order.open);
+        ordered.excess -= order.open;
+        exposure += std::mem::take(&mut ordered.exposure).min(order.open);
         let note = format!("due {}", words::day_and_month(order.date));
         Some(Target {
             order: Some(OrderId::at(at)),

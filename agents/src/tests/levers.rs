@@ -59,6 +59,15 @@ fn ledger_cases() -> Vec<Case> {
             bought("", &(habit("Oak", 0, ",2/10 net 30,") + "1,Oak,2026-03-10,,45000,,2/10 net 30,")),
             &[("cash", -30000.), ("discounts", 10950.), ("profit", 8550.), ("days", 15.)],
         ),
+        // With weekly runs a bill waits 3 days on average, and one with a discount goes 3 days early: 1,500 × 26 days.
+        (
+            "standing_discounts",
+            bought(
+                "payment_runs = ['thursday']",
+                &(habit("Oak", 0, ",2/10 net 30,") + "1,Oak,2026-03-10,,60000,,2/10 net 30,"),
+            ),
+            &[("cash", -39000.), ("discounts", 10950.)],
+        ),
         (
             "check_duplicates",
             bought("", "7,Oak,2026-03-02,2026-04-01,800,,,\n7A,Oak,2026-03-12,2026-04-11,800,,,"),

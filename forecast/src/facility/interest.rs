@@ -10,37 +10,61 @@ pub(super) fn accrued(books: &Books, balance: Money, rate: Decimal, days: i32) -
     books.currency().round(balance * rate * Decimal::from(days) / Decimal::from(360))
 }
 
-/// On what is drawn today, for each month on the first business day of the next. Empty if the schedule pays it.
+/// Amounts that differ by no more than this share of a month's interest are the same payment.
+const NEARLY: Decimal = dec!(0.15);
+
+/// On what is drawn today, for each month on the first business day of the next, less what the schedule pays of it.
 pub(crate) fn interest(books: &Books, horizon: &Horizon) -> Vec<Flow> {
-    let Some(facility) = books.settings.facility.as_ref() else { return Vec::new() };
-    if facility.interest_scheduled || in_schedule(books, facility, horizon).is_some() {
+    let Some(facility) = books.settings.facility.as_ref().filter(|it| !it.interest_scheduled) else {
         return Vec::new();
-    }
+    };
     let payment = |month: Month| Flow {
         date: books.settings.calendar.on_or_after(month.last_day() + 1),
         amount: -accrued(books, facility.drawn, facility.interest_rate.decimal(), month.days()),
     };
     let payments = (-1..=3).map(|later| payment(books.as_of.month() + later));
-    payments.filter(|flow| horizon.day(flow.date).is_some() && !flow.amount.is_zero()).collect()
+    let mut payments: Vec<_> = payments.filter(|flow| horizon.day(flow.date).is_some()).collect();
+    let negligible = monthly(books, facility) * NEARLY;
+    let scheduled = in_schedule(books, facility)
+        .flat_map(|item| schedule::flows(item, horizon, &books.settings.calendar));
+    for Flow { date, amount: mut left } in scheduled {
+        payments.sort_by_key(|payment| (payment.date - date).abs());
+        for payment in &mut payments {
+            if left.abs().decimal() > negligible {
+                let covered = left.max(payment.amount);
+                payment.amount -= covered;
+                left -= covered;
+            }
+        }
+    }
+    payments.retain(|payment| payment.amount.abs().decimal() > negligible);
+    payments.sort_by_key(|payment| payment.date);
+    payments
 }
 
-/// A payment to come that is called the facility's interest, or is called only interest and is about as much.
-fn in_schedule<'a>(books: &'a Books, facility: &Facility, horizon: &Horizon) -> Option<&'a ScheduledItem> {
-    let monthly = accrued(books, facility.drawn, facility.interest_rate.decimal(), 30);
-    let is_interest = |item: &&ScheduledItem| {
-        let name = item.name.to_lowercase();
-        let words: Vec<_> = name.split(|it: char| !it.is_alphabetic()).collect();
+fn monthly(books: &Books, facility: &Facility) -> Money {
+    accrued(books, facility.drawn, facility.interest_rate.decimal(), 30)
+}
+
+/// Payments that are called the facility's interest, or are called only interest and are about a month's.
+/// One of under half a month's is taken for a fee, whatever it is called.
+fn in_schedule<'a>(books: &'a Books, facility: &Facility) -> impl Iterator<Item = &'a ScheduledItem> {
+    let monthly = monthly(books, facility);
+    books.schedule.iter().filter(move |item| {
+        let text = format!("{} {}", item.name, item.category.as_deref().unwrap_or_default()).to_lowercase();
+        let words: Vec<_> = text.split(|it: char| !it.is_alphabetic()).collect();
         let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
-        let is_as_much = (item.amount + monthly).abs().decimal() <= monthly * dec!(0.15);
-        let is_named = has(&["interest"])
-            && (has(&["revolver", "revolving", "facility", "abl", "rcf", "overdraft", "line"])
-                || (is_as_much && !has(&["loan", "term", "mortgage", "lease", "note", "notes", "bond"])));
-        item.category() == Category::FacilityInterest || is_named
-    };
-    let is_to_come =
-        |item: &&ScheduledItem| !schedule::flows(item, horizon, &books.settings.calendar).is_empty();
-    let payments = books.schedule.iter().filter(|item| item.amount.is_negative() && monthly.is_positive());
-    payments.filter(is_interest).find(is_to_come)
+        let is_named = match has(&["interest"]) {
+            true => {
+                has(&["revolver", "revolving", "facility", "abl", "rcf", "overdraft", "line"])
+                    || (item.amount + monthly).abs().decimal() <= monthly * NEARLY
+            }
+            false => item.category() == Category::FacilityInterest && !has(&["fee", "fees"]),
+        };
+        let is_another_loan = has(&["loan", "term", "mortgage", "lease", "note", "notes", "bond"])
+            && !has(&["revolver", "revolving"]);
+        monthly.is_positive() && -(item.amount + item.amount) >= monthly && is_named && !is_another_loan
+    })
 }
 
 pub(crate) fn finding(books: &Books, horizon: &Horizon) -> Option<Finding> {
@@ -50,9 +74,11 @@ pub(crate) fn finding(books: &Books, horizon: &Horizon) -> Option<Finding> {
                        [facility], or `interest_scheduled = true` if schedule.csv pays it.";
         return Some(Finding::warning(FindingCode::NoInterestRate, message));
     }
-    let item = in_schedule(books, facility, horizon)?;
+    let is_to_come =
+        |item: &&ScheduledItem| !schedule::flows(item, horizon, &books.settings.calendar).is_empty();
+    let item = in_schedule(books, facility).find(is_to_come)?;
     let message = format!(
-        "{} ({}) is taken to be the interest on the facility, so none is added for what is drawn today. If it is \
+        "{} ({}) is taken to be the interest on the facility, so only what it leaves unpaid is added. If it is \
          another loan's, give it that loan's name.",
         item.name,
         books.place(item.origin)

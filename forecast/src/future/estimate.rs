@@ -78,6 +78,10 @@ impl Estimate {
             let mut paid = payments(business, &alike, &estimate.invoiced, days.min(LONGEST_DAYS));
             // Waiting for the next business day or run would miss a supplier's deadline.
             let is_deadline = side == Side::Payable && matches!(deduction, Deduction::Discount(_));
+            // Times that were learned hold the wait for a run already.
+            if is_deadline || !business.is_learned {
+                move_to_later_runs(&mut paid, horizon.waits_for_a_run(), is_deadline);
+            }
             move_to_paying_days(&mut paid.days, horizon, is_deadline);
             estimate.settled.add(&paid, 1.0);
             match deduction {
@@ -153,6 +157,21 @@ fn move_to_paying_days(paid: &mut [f64], horizon: &Horizon, is_deadline: bool) {
         let date = horizon.date(day);
         let in_time = horizon.last_paying_day(date).filter(|_| is_deadline);
         paid[horizon.offset(in_time.unwrap_or(horizon.settle(date))).min(paid.len() - 1)] += amount;
+    }
+}
+
+/// Past the 13 weeks a payment is as likely to fall on any weekday, so it is shared among the possible waits.
+fn move_to_later_runs(paid: &mut Steady, waits: &[usize], is_deadline: bool) {
+    if waits.is_empty() {
+        return;
+    }
+    let due = paid.clone();
+    paid.days.iter_mut().skip(DAYS).for_each(|amount| *amount = 0.0);
+    for day in DAYS..due.days.len() + 7 {
+        for &wait in waits {
+            let run = if is_deadline { (day - wait).max(DAYS) } else { day + wait };
+            paid.days.get_mut(run).into_iter().for_each(|it| *it += due.on(day) / waits.len() as f64);
+        }
     }
 }
 

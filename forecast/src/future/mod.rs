@@ -26,6 +26,8 @@ pub(crate) struct Business {
     /// By invoice day, before any edit to what is bought.
     pub invoiced: Steady,
     pub buying: Buying,
+    /// Its patterns come from the ledger's history, and not from its terms.
+    pub is_learned: bool,
 }
 
 /// Edits to purchases. Each list holds the change in a day's amount from the day before, so that an edit over
@@ -47,14 +49,21 @@ impl Business {
         learned: Option<&Learned>,
     ) -> Business {
         let mut invoiced = Steady { days: volume.estimate.to_vec(), thereafter: volume.daily };
-        let (streams, patterns) = match learned.filter(|learned| !learned.recent().is_empty()) {
+        let learned = learned.filter(|learned| !learned.recent().is_empty());
+        let (streams, patterns) = match learned {
             Some(learned) => {
                 pattern::follow_weekdays(&mut invoiced.days, learned.recent(), &Horizon::of(books));
                 pattern::learned(learned, profiles, books.as_of)
             }
             None => stream::by_terms(books, side, profiles, &Timing::new(&books.settings.collection)),
         };
-        Business { streams: streams.into(), patterns: patterns.into(), invoiced, buying: Buying::default() }
+        Business {
+            streams: streams.into(),
+            patterns: patterns.into(),
+            invoiced,
+            buying: Buying::default(),
+            is_learned: learned.is_some(),
+        }
     }
 
     /// The mean days from one of this stream's invoices to its cash.

@@ -66,7 +66,11 @@ impl Pattern {
     /// In days past due, from these recent invoices as if each were issued again.
     fn learned(learned: &Learned, invoices: &[&Claim], share: f64, as_of: Date) -> Pattern {
         let mut total = 0.0;
-        let running: Vec<_> = invoices.iter().map(|invoice| (total += invoice.amount, total).1).collect();
+        let mut running = Vec::with_capacity(invoices.len());
+        for invoice in invoices {
+            total += invoice.amount;
+            running.push(total);
+        }
         let draws = ((share / SHARE_FOR_A_DRAW).ceil() as usize).clamp(1, MOST_DRAWS);
         let issued_on = |(day, issued): (usize, Date)| {
             let drawn = (0..draws).filter_map(|draw| {

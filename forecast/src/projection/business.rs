@@ -8,13 +8,13 @@ use rust_decimal::prelude::ToPrimitive;
 use wco_ledger::{OnBusiness, PartyId, Share, Side};
 
 use crate::future::{Business, Deduction};
-use crate::{LONGEST_DAYS, Stream, YEAR_DAYS};
+use crate::{LONGEST_DAYS, Outlook, Stream, YEAR_DAYS};
 
 impl Business {
     /// From the day `from` on, `share` of each stream that the effect bears on becomes a stream of its own.
     pub(super) fn edit(
         &mut self,
-        side: Side,
+        outlook: &Outlook,
         parties: Option<&[PartyId]>,
         effect: &OnBusiness,
         share: Share,
@@ -25,7 +25,7 @@ impl Business {
         for &stream in self.streams.iter() {
             let is_meant = parties.as_ref().is_none_or(|parties| parties.contains(&stream.party))
                 && stream.until.is_none_or(|until| until > from);
-            let edited = is_meant.then(|| self.edited(side, stream, effect, share)).flatten();
+            let edited = is_meant.then(|| self.edited(outlook, stream, effect, share)).flatten();
             let Some(new) = edited.filter(|new| new.share > 0.0) else {
                 streams.push(stream);
                 continue;
@@ -41,7 +41,7 @@ impl Business {
     }
 
     /// The part of a stream that changes, as it then is.
-    fn edited(&self, side: Side, stream: Stream, effect: &OnBusiness, share: Share) -> Option<Stream> {
+    fn edited(&self, outlook: &Outlook, stream: Stream, effect: &OnBusiness, share: Share) -> Option<Stream> {
         let Stream { terms, timing, .. } = stream;
         let part = Stream { share: stream.share * share.to_f64(), ..stream };
         Some(match *effect {
@@ -54,7 +54,8 @@ impl Business {
                 ..part
             })?,
             OnBusiness::Discount { rate, days } => {
-                let is_prompt = side == Side::Receivable && self.days_to_pay(&stream) <= f64::from(days);
+                let is_prompt =
+                    outlook.side == Side::Receivable && self.days_to_pay(&stream) <= f64::from(days);
                 let taker =
                     if is_prompt { stream } else { Stream { timing: timing.not_after(days), ..part } };
                 Stream { deduction: Deduction::Discount(rate), ..taker }
@@ -67,7 +68,10 @@ impl Business {
             },
             OnBusiness::Chase { days } => Stream { timing: timing.not_after(terms + days), ..part },
             OnBusiness::PayWhenDue { limit_days } => {
-                Stream { timing: timing.not_before(terms.min(limit_days)), ..part }
+                // A bill is made ready early enough for a payment run to take it by its due date.
+                let longest_wait =
+                    outlook.horizon.waits_for_a_run().iter().max().map_or(0, |&days| days as i32);
+                Stream { timing: timing.not_before(terms.min(limit_days) - longest_wait), ..part }
             }
         })
     }
@@ -87,6 +91,8 @@ impl Business {
     /// `amount` includes tax. Purchases that cannot be avoided in their own days may be within a year.
     pub(super) fn buy(&mut self, amount: f64, from: usize, days: i32) {
         let days = days.max(1).unsigned_abs() as usize;
+        // Its bill must be paid before the projection ends.
+        let from = from.min(LONGEST_DAYS - 2 * YEAR_DAYS as usize);
         let until = (from + days).min(LONGEST_DAYS);
         let changes = if amount > 0.0 { &mut self.buying.more } else { &mut self.buying.less };
         changes.resize(changes.len().max(until + 1), 0.0);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use wco_ledger::{Books, Currency, Date, Document, DocumentId, Money, OnDocument, Share, Side};
+use wco_ledger::{Books, Calendar, Currency, Date, Document, DocumentId, Money, OnDocument, Share, Side};
 
 use super::Series;
 use crate::{Basis, Expected, Flow, Outlook, flow, open};
@@ -48,7 +48,13 @@ impl Documents {
     pub fn edit(&mut self, books: &Books, ids: &[DocumentId], effect: OnDocument, share: Share, from: Date) {
         let outlook = self.outlook.clone();
         let Some(ledger) = books.ledger(outlook.side) else { return };
-        let edit = DocumentEdit { outlook: &outlook, currency: books.currency(), share, from };
+        let edit = DocumentEdit {
+            outlook: &outlook,
+            calendar: &books.settings.calendar,
+            currency: books.currency(),
+            share,
+            from,
+        };
         for &id in ids {
             if let Some((new, credit)) =
                 self.get(id).and_then(|old| edit.make(effect, ledger.document(id), old))
@@ -79,6 +85,7 @@ impl Documents {
 
 struct DocumentEdit<'a> {
     outlook: &'a Outlook,
+    calendar: &'a Calendar,
     currency: Currency,
     share: Share,
     from: Date,
@@ -92,7 +99,7 @@ impl DocumentEdit<'_> {
         document: &Document,
         old: &Expected,
     ) -> Option<(Expected, Option<Flow>)> {
-        let &DocumentEdit { outlook, currency, share, from } = self;
+        let &DocumentEdit { outlook, calendar, currency, share, from } = self;
         let horizon = &outlook.horizon;
         let moved =
             |to: &dyn Fn(Date) -> Date| Some(old.changed_to(flow::moved(&old.flows, share, currency, to)?));
@@ -102,7 +109,9 @@ impl DocumentEdit<'_> {
                 moved(&|date| date.min(by))?
             }
             OnDocument::PayWhenDue { limit_days } => {
-                let due = horizon.settle(document.due.min(document.issued + limit_days));
+                // The next payment run after the due date would be late.
+                let due = horizon
+                    .last_paying_day(calendar.on_or_after(document.due.min(document.issued + limit_days)))?;
                 moved(&|date| if date < from { date } else { date.max(due) })?
             }
             OnDocument::Delay { days } => moved(&|date| horizon.delayed(date, days))?,
@@ -138,7 +147,7 @@ impl DocumentEdit<'_> {
     fn date(&self, old: &Expected, part: Money, is_promise: bool) -> Expected {
         let mut flows =
             flow::scaled(&old.flows, (old.owed - part).to_f64() / old.owed.to_f64(), self.currency);
-        flows.push(Flow { date: self.from, amount: self.outlook.side.cash(part) });
+        flows.push(Flow { date: self.calendar.on_or_after(self.from), amount: self.outlook.side.cash(part) });
         old.restated(if is_promise { Basis::Promised(self.from) } else { Basis::Stated }, flow::tidy(flows))
     }
 }

@@ -120,7 +120,13 @@ impl Projection {
                 );
             }
             Action::Business { side, ref parties, ref effect } => {
-                self.trade[side].business.edit(side, parties.as_deref(), effect, share, horizon.offset(from));
+                self.trade[side].business.edit(
+                    &outlooks[side],
+                    parties.as_deref(),
+                    effect,
+                    share,
+                    horizon.offset(from),
+                );
                 is_stale[side] = true;
             }
             Action::Volume { side, party, factor } => {

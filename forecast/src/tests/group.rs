@@ -73,3 +73,11 @@ fn entities_that_do_not_line_up_are_findings() {
         assert_eq!(books.actual_months().next().unwrap().revenue.to_f64(), revenue);
     }
 }
+
+#[test]
+fn a_subsidiary_that_only_the_settings_name_is_left_out_too() {
+    let invoices = "invoice,customer,issued,due,amount\n1,Sub GmbH,2026-03-16,2026-04-15,900\n2,Alder,2026-03-16,2026-04-15,100";
+    let settings = format!("{}\n[intercompany]\n'Sub GmbH' = 'DE'", super::PUNCTUAL);
+    let engine = super::engine(&settings, &[("receivables", invoices)]);
+    assert_eq!(super::dated(&engine, wco_ledger::Line::OpenReceivables), "04-15 100");
+}

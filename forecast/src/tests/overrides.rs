@@ -116,3 +116,27 @@ fn an_override_changes_its_own_document_and_nothing_else() {
         assert_eq!(names.collect::<Vec<_>>(), [changed]);
     }
 }
+
+#[test]
+fn a_promise_for_a_closed_day_is_kept_on_the_next_business_day() {
+    let invoices = "invoice,customer,issued,due,amount,promised_on\n1,Alder,2026-03-16,2026-04-15,100,\n\
+                    2,Birch,2026-03-16,2026-04-15,30,2026-03-29\n3,Birch,2026-03-16,2026-04-15,5,2026-04-11";
+    // The books stand on a Sunday.
+    let mut books = books(&format!("as_of = 2026-03-29\n{PUNCTUAL}"), &[("receivables", invoices)]);
+    apply_overrides(&mut books, vec![entry(json!({"kind": "promise", "date": "2026-03-29"}))]);
+    assert_eq!(dated(&engine_of(books), Line::OpenReceivables), "03-30 130, 04-13 5");
+}
+
+#[test]
+fn an_override_on_an_invoice_that_credits_cover_is_said_to_move_nothing() {
+    for (credit, expected, is_said) in [(-100, "", true), (-60, "04-07 40", false)] {
+        let invoices = format!(
+            "invoice,customer,issued,due,amount\n1,Alder,2026-03-16,2026-04-15,100\nC,Alder,2026-03-17,2026-03-17,{credit}"
+        );
+        let mut books = books(PUNCTUAL, &[("receivables", &invoices)]);
+        apply_overrides(&mut books, vec![entry(json!({"kind": "promise", "date": "2026-04-07"}))]);
+        let engine = engine_of(books);
+        assert_eq!(dated(&engine, Line::OpenReceivables), expected);
+        assert_eq!(super::has_finding(&engine, wco_ledger::FindingCode::OverrideCovered), is_said);
+    }
+}
