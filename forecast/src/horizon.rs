@@ -88,6 +88,12 @@ impl Horizon {
         self.day(date.max(self.first())).map_or(date, |day| self.settles[day])
     }
 
+    /// A day that a person has given is kept as it is. One that has passed while the banks were closed is the next
+    /// business day. None if it has passed otherwise.
+    pub(crate) fn stated_day(books: &Books, date: Date) -> Option<Date> {
+        [date, books.settings.calendar.on_or_after(date)].into_iter().find(|&day| day > books.as_of)
+    }
+
     /// The last day to come, up to `date`, on which a payment can be made. Past the horizon any day is one.
     pub fn last_paying_day(&self, date: Date) -> Option<Date> {
         self.first().through(date).rfind(|&day| self.settle(day) == day)

@@ -142,16 +142,15 @@ impl<'a> Forecaster<'a> {
         }
     }
 
-    /// The business day on which a promise would be kept, if that is still to come.
+    /// The day on which a promise would be kept, if that is still to come.
     fn promised_for(&self, invoice: &Document) -> Option<Date> {
-        let day = self.books.settings.calendar.on_or_after(invoice.promised_on?);
-        (day > self.horizon.as_of).then_some(day)
+        Horizon::stated_day(self.books, invoice.promised_on?)
     }
 
     fn receipts(&self, invoice: &Document, owed: Money) -> (Basis, Vec<Flow>) {
         let as_of = self.horizon.as_of;
-        if let Some((promised, date)) = invoice.promised_on.zip(self.promised_for(invoice)) {
-            return (Basis::Promised(promised), vec![Flow { date, amount: owed }]);
+        if let Some(date) = self.promised_for(invoice) {
+            return (Basis::Promised(date), vec![Flow { date, amount: owed }]);
         }
         if invoice.disputed {
             return (

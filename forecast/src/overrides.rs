@@ -143,6 +143,7 @@ fn edits(books: &Books, entry: &Override, documents: &[DocumentId], open: Money)
         Knowledge::Promise { document, date, .. } => (document, *date, true),
         Knowledge::Expected { document, date } => (document, *date, false),
     };
+    let date = crate::Horizon::stated_day(books, date).unwrap_or(date);
     let mut left = still_promised(&entry.knowledge, open).unwrap_or(open);
     let dated = |&id: &DocumentId| {
         let part =

@@ -147,7 +147,7 @@ impl DocumentEdit<'_> {
     fn date(&self, old: &Expected, part: Money, is_promise: bool) -> Expected {
         let mut flows =
             flow::scaled(&old.flows, (old.owed - part).to_f64() / old.owed.to_f64(), self.currency);
-        flows.push(Flow { date: self.calendar.on_or_after(self.from), amount: self.outlook.side.cash(part) });
+        flows.push(Flow { date: self.from, amount: self.outlook.side.cash(part) });
         old.restated(if is_promise { Basis::Promised(self.from) } else { Basis::Stated }, flow::tidy(flows))
     }
 }

@@ -118,13 +118,13 @@ fn an_override_changes_its_own_document_and_nothing_else() {
 }
 
 #[test]
-fn a_promise_for_a_closed_day_is_kept_on_the_next_business_day() {
+fn a_promise_for_the_closed_day_on_which_the_books_stand_is_not_broken() {
     let invoices = "invoice,customer,issued,due,amount,promised_on\n1,Alder,2026-03-16,2026-04-15,100,\n\
                     2,Birch,2026-03-16,2026-04-15,30,2026-03-29\n3,Birch,2026-03-16,2026-04-15,5,2026-04-11";
     // The books stand on a Sunday.
     let mut books = books(&format!("as_of = 2026-03-29\n{PUNCTUAL}"), &[("receivables", invoices)]);
     apply_overrides(&mut books, vec![entry(json!({"kind": "promise", "date": "2026-03-29"}))]);
-    assert_eq!(dated(&engine_of(books), Line::OpenReceivables), "03-30 130, 04-13 5");
+    assert_eq!(dated(&engine_of(books), Line::OpenReceivables), "03-30 130, 04-11 5");
 }
 
 #[test]
