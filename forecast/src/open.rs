@@ -137,16 +137,19 @@ impl<'a> Forecaster<'a> {
     /// What a person knows outranks what was learned.
     fn is_spoken_for(&self, document: &Document) -> bool {
         match self.side {
-            Side::Receivable => {
-                document.disputed || document.promised_on.is_some_and(|date| date > self.horizon.as_of)
-            }
+            Side::Receivable => document.disputed || self.promised_for(document).is_some(),
             Side::Payable => document.hold,
         }
     }
 
+    /// The day on which a promise would be kept, if that is still to come.
+    fn promised_for(&self, invoice: &Document) -> Option<Date> {
+        Horizon::stated_day(self.books, invoice.promised_on?)
+    }
+
     fn receipts(&self, invoice: &Document, owed: Money) -> (Basis, Vec<Flow>) {
         let as_of = self.horizon.as_of;
-        if let Some(date) = invoice.promised_on.filter(|&date| date > as_of) {
+        if let Some(date) = self.promised_for(invoice) {
             return (Basis::Promised(date), vec![Flow { date, amount: owed }]);
         }
         if invoice.disputed {
