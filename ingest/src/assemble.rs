@@ -127,6 +127,7 @@ pub fn books(mut input: Input<'_>, options: &Options) -> Result<Books, Error> {
         statements: statements.into_iter().flat_map(bank::accounts::distinct).collect(),
         rates: rates.known,
         files: files.clone(),
+        slots: Vec::new(),
         findings: Vec::new(),
         skipped_rows: log.skipped_rows,
         settings: company.settings,

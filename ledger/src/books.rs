@@ -30,6 +30,8 @@ pub struct Books {
     pub rates: Vec<Rate>,
     /// The names of the files that rows came from.
     pub files: Vec<String>,
+    /// Which files are in use for each kind of data, and which they replaced.
+    pub slots: Vec<crate::Slot>,
     /// What was noticed while reading.
     pub findings: Vec<Finding>,
     /// How many unreadable rows the user chose to leave out.

@@ -17,6 +17,7 @@ mod overrides;
 mod scenario;
 mod schema;
 mod settings;
+mod slot;
 mod statement;
 mod stock;
 mod tables;
@@ -43,6 +44,7 @@ pub use settings::{
     Learning, ModelSettings, Provider, RoadmapSettings, RunDay, Sector, Settings, TaxCalendar, TaxPeriod,
     Tolerance, Tracing,
 };
+pub use slot::{ReplacedFile, Slot, SlotKind};
 pub use statement::{BankFile, Movement, PaymentDetail, PaymentStatus, Statement};
 pub use stock::{Item, ItemId, Stock, Usage};
 pub use tables::{

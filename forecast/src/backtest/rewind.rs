@@ -25,6 +25,7 @@ pub(super) fn books(books: &Books, side: Side, ledger: Ledger, as_of: Date) -> B
         orders: Vec::new(),
         rates: Vec::new(),
         files: books.files.clone(),
+        slots: Vec::new(),
         findings: Vec::new(),
         skipped_rows: 0,
         scenario: None,
