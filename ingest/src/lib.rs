@@ -13,6 +13,7 @@ mod json;
 mod ledger;
 mod limits;
 mod log;
+mod measure;
 mod rates;
 mod recognise;
 mod scenario;

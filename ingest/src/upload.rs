@@ -5,6 +5,8 @@ use std::io::{Cursor, Read};
 use toml_edit::{DocumentMut, value};
 use wco_ledger::{Currency, Date, Money, SourceFile, Table};
 
+use crate::limits::{self, UNBROKEN_BYTES};
+use crate::measure::{LINE_BREAKS, Measure};
 use crate::schema::{self, COMPANY, Role};
 use crate::text::{decode, quoted};
 use crate::{Error, company};
@@ -48,7 +50,9 @@ pub fn unpack(file: SourceFile, most_bytes: u64) -> Result<Option<Vec<SourceFile
     if archive.decompressed_size().is_some_and(|stated| stated > most_bytes.into()) {
         return Ok(None);
     }
-    let (mut files, mut room) = (Vec::<SourceFile>::new(), most_bytes);
+    // The sizes that a zip states may be false, so every file is measured before any is held.
+    let mut entries = Vec::<ZipEntry>::new();
+    let mut room = most_bytes;
     for at in 0..archive.len() {
         let entry = archive.by_index(at).map_err(|error| damaged(&error))?;
         let own = entry
@@ -61,20 +65,36 @@ pub fn unpack(file: SourceFile, most_bytes: u64) -> Result<Option<Vec<SourceFile
         if entry.is_dir() || own.starts_with(['.', '~']) {
             continue;
         }
-        let (name, mut bytes) = (plain_name(&own)?, Vec::new());
-        if files.len() == MOST_FILES || files.iter().any(|other| other.name == name) {
+        let name = plain_name(&own)?;
+        if entries.len() == MOST_FILES || entries.iter().any(|other| other.name == name) {
             return Err(Error::unusable(format!(
                 "the zip holds over {MOST_FILES} files, or two named {}; zip one set of books",
                 quoted(&name)
             )));
         }
-        // The sizes that a zip states may be false.
-        entry.take(room + 1).read_to_end(&mut bytes).map_err(|error| damaged(&error))?;
-        let Some(left) = room.checked_sub(bytes.len() as u64) else { return Ok(None) };
+        let measure = Measure::of(entry, LINE_BREAKS, room).map_err(|error| damaged(&error))?;
+        let Some(left) = room.checked_sub(measure.bytes) else { return Ok(None) };
         room = left;
-        files.push(SourceFile { name, bytes });
+        // A JSON document may be all on one line, and a workbook has no lines.
+        let is_in_lines = !name.contains(".xls") && schema::role(&name).is_some_and(|it| it != Role::Unread);
+        if is_in_lines && measure.unbroken > UNBROKEN_BYTES {
+            return Err(Error::unusable(limits::unbroken(&quoted(&name))));
+        }
+        entries.push(ZipEntry { at, name, size: measure.bytes });
     }
-    Ok(Some(files))
+    let read = |ZipEntry { at, name, size }| {
+        let mut bytes = Vec::with_capacity(size.try_into().unwrap_or_default());
+        let entry = archive.by_index(at).map_err(|error| damaged(&error))?;
+        entry.take(size).read_to_end(&mut bytes).map_err(|error| damaged(&error))?;
+        Ok(SourceFile { name, bytes })
+    };
+    entries.into_iter().map(read).collect::<Result<_, _>>().map(Some)
+}
+
+struct ZipEntry {
+    at: usize,
+    name: String,
+    size: u64,
 }
 
 fn plain_name(name: &str) -> Result<String, Error> {

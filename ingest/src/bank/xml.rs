@@ -5,7 +5,8 @@ use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::Event;
 
 use super::Fault;
-use crate::limits::{XML_DEPTH, XML_ELEMENTS};
+use crate::limits::{self, BYTES, UNBROKEN_BYTES, XML_DEPTH, XML_ELEMENTS};
+use crate::measure::{Measure, XML_BREAKS};
 use crate::text::newlines;
 
 #[derive(Default)]
@@ -20,11 +21,14 @@ pub struct Node {
 
 /// In SGML, an element with text needs no closing tag.
 pub fn parse(text: &str, is_sgml: bool) -> Result<Node, Fault> {
-    let (mut reader, mut open) = (Reader::from_str(text), vec![Node::default()]);
+    check_size(text)?;
+    let mut reader = Reader::from_str(text);
+    let mut open = vec![Node::default()];
     let config = reader.config_mut();
     (config.expand_empty_elements, config.check_end_names) = (true, !is_sgml);
     (config.allow_unmatched_ends, config.allow_dangling_amp) = (is_sgml, is_sgml);
-    let (mut line, mut counted, mut elements) = (1, 0, 0);
+    let mut line = 1;
+    let mut counted = 0;
     loop {
         let event = reader.read_event();
         let position = (reader.buffer_position() as usize).clamp(counted, text.len());
@@ -41,12 +45,8 @@ pub fn parse(text: &str, is_sgml: bool) -> Result<Node, Fault> {
                 if is_sgml && open.last().is_some_and(|node| !node.text.trim().is_empty()) {
                     close(&mut open);
                 }
-                elements += 1;
-                if open.len() > XML_DEPTH || elements > XML_ELEMENTS {
-                    return Err((
-                        line,
-                        format!("it is over the limit of {XML_DEPTH} levels or {XML_ELEMENTS} elements"),
-                    ));
+                if open.len() > XML_DEPTH {
+                    return Err((line, format!("it is over the limit of {XML_DEPTH} levels")));
                 }
                 let currency = tag
                     .try_get_attribute("Ccy")
@@ -73,6 +73,17 @@ pub fn parse(text: &str, is_sgml: bool) -> Result<Node, Fault> {
             _ => {}
         }
     }
+}
+
+fn check_size(text: &str) -> Result<(), Fault> {
+    let measure = Measure::of(text.as_bytes(), XML_BREAKS, BYTES).map_err(|error| (1, error.to_string()))?;
+    if measure.elements > XML_ELEMENTS {
+        return Err((1, limits::passed("it", XML_ELEMENTS, "elements")));
+    }
+    if measure.unbroken > UNBROKEN_BYTES {
+        return Err((1, limits::unbroken("it")));
+    }
+    Ok(())
 }
 
 /// The root stays open.

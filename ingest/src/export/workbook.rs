@@ -1,16 +1,21 @@
 //! A spreadsheet's sheets as grids.
 
-use std::io::{self, Cursor, Read};
+use std::io::Cursor;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use calamine::{Data, Reader, Xls, Xlsx};
 use wco_ledger::SourceFile;
 
 use super::grid::{Grid, Line};
-use crate::limits::{self, BYTES, CELLS, COLUMNS, MEGABYTES, ROWS};
+use crate::limits::{
+    self, BLANK_CELLS, BLANKS_PER_CELL, BYTES, CELLS, COLUMNS, MEGABYTES, ROWS, SHEETS, UNBROKEN_BYTES, XML_ELEMENTS,
+};
+use crate::measure::{Measure, XML_BREAKS};
 
 /// A spreadsheet keeps 15 digits. Any further are a binary fraction's noise.
 const DIGITS: usize = 15;
+/// Cells that take more room than this are not held until the whole workbook is known to be within the limits.
+const UNCHECKED_BYTES: usize = 50_000_000;
 
 pub enum Fault {
     Unopened(String),
@@ -32,68 +37,152 @@ fn unopened(cause: impl ToString) -> Fault {
     Fault::Unopened(cause.to_string())
 }
 
-/// Cells are taken as they come, so a stray one far away costs nothing.
 fn modern(file: &SourceFile) -> Result<Vec<Grid>, Fault> {
-    check_unzipped_size(file)?;
-    let (mut book, mut sheets) = (Xlsx::new(Cursor::new(&file.bytes)).map_err(unopened)?, Sheets::of(file));
-    for name in book.sheet_names() {
-        sheets.start(&name);
-        // A sheet that is only a chart has no cells.
-        let Ok(mut cells) = book.worksheet_cells_reader(&name) else { continue };
-        while let Some(cell) = cells.next_cell().map_err(unopened)? {
-            let (row, column) = cell.get_position();
-            sheets.add(row as usize, column as usize, &cell.get_value().clone().into())?;
+    check_parts(file)?;
+    let mut book = Xlsx::new(Cursor::new(&file.bytes)).map_err(unopened)?;
+    Sheets::read(file, |sheets| {
+        for name in book.sheet_names() {
+            sheets.start(&name)?;
+            // A sheet that is only a chart has no cells.
+            let Ok(mut cells) = book.worksheet_cells_reader(&name) else { continue };
+            while let Some(cell) = cells.next_cell().map_err(unopened)? {
+                let (row, column) = cell.get_position();
+                sheets.add(row as usize, column as usize, &cell.get_value().clone().into())?;
+            }
         }
-    }
-    Ok(sheets.grids)
+        Ok(())
+    })
 }
 
 fn old(file: &SourceFile) -> Result<Vec<Grid>, Fault> {
-    let (mut book, mut sheets) = (Xls::new(Cursor::new(&file.bytes)).map_err(unopened)?, Sheets::of(file));
-    for (name, range) in book.worksheets() {
-        sheets.start(&name);
-        let (top, left) = range.start().unwrap_or_default();
-        range.used_cells().try_for_each(|(row, column, data)| {
-            sheets.add(top as usize + row, left as usize + column, data)
-        })?;
-    }
-    Ok(sheets.grids)
+    let ranges = Xls::new(Cursor::new(&file.bytes)).map_err(unopened)?.worksheets();
+    Sheets::read(file, |sheets| {
+        for (name, range) in &ranges {
+            sheets.start(name)?;
+            let (top, left) = range.start().unwrap_or_default();
+            range.used_cells().try_for_each(|(row, column, data)| {
+                sheets.add(top as usize + row, left as usize + column, data)
+            })?;
+        }
+        Ok(())
+    })
 }
 
 /// The sizes that a zip states may be false, so it is also unzipped and counted.
-fn check_unzipped_size(file: &SourceFile) -> Result<(), Fault> {
+fn check_parts(file: &SourceFile) -> Result<(), Fault> {
     let too_large = || Fault::TooLarge(limits::passed(&file.name, MEGABYTES as usize, "MB unzipped"));
-    let (mut archive, mut room) = (zip::ZipArchive::new(Cursor::new(&file.bytes)).map_err(unopened)?, BYTES);
+    let mut archive = zip::ZipArchive::new(Cursor::new(&file.bytes)).map_err(unopened)?;
     if archive.decompressed_size().is_some_and(|stated| stated > BYTES.into()) {
         return Err(too_large());
     }
+    let mut room = BYTES;
     for at in 0..archive.len() {
-        let size = io::copy(&mut archive.by_index(at).map_err(unopened)?.take(room + 1), &mut io::sink())
-            .map_err(unopened)?;
-        room = room.checked_sub(size).ok_or_else(too_large)?;
+        let part = archive.by_index(at).map_err(unopened)?;
+        let name = part.name().map_err(unopened)?.to_lowercase();
+        let measure = Measure::of(part, XML_BREAKS, room).map_err(unopened)?;
+        room = room.checked_sub(measure.bytes).ok_or_else(too_large)?;
+        if !name.contains("/media/") && !name.ends_with(".bin") && measure.unbroken > UNBROKEN_BYTES {
+            return Err(Fault::TooLarge(limits::unbroken(&file.name)));
+        }
+        // Sheets are read a cell at a time, but the library holds these whole.
+        let is_held = ["sharedstrings.xml", "styles.xml", "workbook.xml", ".rels"];
+        if is_held.iter().any(|end| name.ends_with(end)) && measure.elements > XML_ELEMENTS {
+            return Err(Fault::TooLarge(limits::passed(&file.name, XML_ELEMENTS, "texts and styles")));
+        }
     }
     Ok(())
 }
 
+#[derive(Default)]
 struct Sheets<'a> {
     file: &'a str,
     grids: Vec<Grid>,
-    cells: usize,
-    bytes: u64,
+    /// Past this many bytes, cells are counted and not held.
+    room: usize,
+    size: Size,
+}
+
+#[derive(Default)]
+struct Size {
+    filled: usize,
+    blank: usize,
+    text_bytes: usize,
+    all_rows: usize,
+    /// Of the sheet that is being read, as are its last row's number and width.
+    rows: usize,
+    last_row: Option<usize>,
+    width: usize,
+}
+
+impl Size {
+    /// What the cells take to hold, roughly.
+    fn bytes(&self) -> usize {
+        self.text_bytes + (self.filled + self.blank) * size_of::<usize>() + self.all_rows * size_of::<Line>() * 4
+    }
+
+    /// Counts a filled cell, and gives the number of blanks before it. None if it is out of order.
+    fn count(&mut self, row: usize, column: usize, text: &str) -> Option<usize> {
+        if self.last_row.replace(row) != Some(row) {
+            self.rows += 1;
+            self.all_rows += 1;
+            self.width = 0;
+        }
+        let gap = column.checked_sub(self.width)?;
+        self.width = column + 1;
+        self.filled += 1;
+        self.blank += gap;
+        self.text_bytes += text.len();
+        Some(gap)
+    }
+
+    fn check(&self, file: &str) -> Result<(), Fault> {
+        let counts = [
+            (self.width, COLUMNS, "columns"),
+            (self.rows, ROWS, "rows"),
+            (self.filled + self.blank, CELLS, "cells"),
+            (self.text_bytes / 1_000_000, MEGABYTES as usize, "MB of text"),
+        ];
+        if let Some((_, most, of)) = counts.into_iter().find(|(count, most, _)| count > most) {
+            return Err(Fault::TooLarge(limits::passed(file, most, of)));
+        }
+        if self.blank > BLANK_CELLS + self.filled * BLANKS_PER_CELL {
+            return Err(Fault::TooLarge(format!(
+                "{file} is over the limit on blank cells between filled ones; delete its empty columns"
+            )));
+        }
+        Ok(())
+    }
 }
 
 impl Sheets<'_> {
-    fn of(file: &SourceFile) -> Sheets<'_> {
-        Sheets { file: &file.name, grids: Vec::new(), cells: 0, bytes: 0 }
+    /// A large workbook is gone through twice: to count its cells, and then to hold them.
+    fn read(
+        file: &SourceFile,
+        mut fill: impl FnMut(&mut Sheets<'_>) -> Result<(), Fault>,
+    ) -> Result<Vec<Grid>, Fault> {
+        let with_room = |room| Sheets { file: &file.name, room, ..Sheets::default() };
+        let mut sheets = with_room(UNCHECKED_BYTES);
+        fill(&mut sheets)?;
+        if sheets.size.bytes() > sheets.room {
+            sheets = with_room(usize::MAX);
+            fill(&mut sheets)?;
+        }
+        Ok(sheets.grids)
     }
 
-    fn start(&mut self, name: &str) {
+    fn start(&mut self, name: &str) -> Result<(), Fault> {
+        if self.grids.len() == SHEETS {
+            return Err(Fault::TooLarge(limits::passed(self.file, SHEETS, "sheets")));
+        }
+        self.size.rows = 0;
+        self.size.last_row = None;
         self.grids.push(Grid {
             file: self.file.to_owned(),
-            sheet: Some(name.to_owned()),
+            sheet: Some(crate::text::shown(name)),
             lines: Vec::new(),
             delimiter: None,
         });
+        Ok(())
     }
 
     fn add(&mut self, row: usize, column: usize, data: &Data) -> Result<(), Fault> {
@@ -108,24 +197,16 @@ impl Sheets<'_> {
         let Some(Grid { lines, .. }) = self.grids.last_mut().filter(|_| !text.trim().is_empty()) else {
             return Ok(());
         };
+        let gap = self.size.count(row, column, &text).ok_or_else(|| unopened("its cells are out of order"))?;
+        self.size.check(self.file)?;
+        if self.size.bytes() > self.room {
+            return Ok(());
+        }
         let number = u32::try_from(row + 1).unwrap_or(u32::MAX);
         if lines.last().is_none_or(|line| line.number != number) {
             lines.push(Line { number, ..Line::default() });
         }
-        let rows = lines.len();
         let Some(line) = lines.last_mut() else { return Ok(()) };
-        let gap =
-            column.checked_sub(line.cells.len()).ok_or_else(|| unopened("its cells are out of order"))?;
-        (self.cells, self.bytes) = (self.cells + gap + 1, self.bytes + text.len() as u64);
-        let counts = [
-            (column + 1, COLUMNS, "columns"),
-            (rows, ROWS, "rows"),
-            (self.cells, CELLS, "cells"),
-            ((self.bytes / 1_000_000) as usize, MEGABYTES as usize, "MB of text"),
-        ];
-        if let Some((_, most, of)) = counts.into_iter().find(|(count, most, _)| count > most) {
-            return Err(Fault::TooLarge(limits::passed(self.file, most, of)));
-        }
         line.cells.extend(std::iter::repeat_n("", gap).chain([text.as_str()]));
         line.typed.extend(matches!(data, Data::Float(_) | Data::Int(_)).then_some(column));
         Ok(())
