@@ -1,20 +1,29 @@
-//! What statements say of cash at the books' date, and whether they can be trusted.
+//! One account's statements: what they say of cash at the books' date, and whether they can be trusted.
 
-use std::collections::BTreeMap;
+use foldhash::HashMap;
+use wco_ledger::{Date, FileId, Finding, FindingCode, Statement, Table, words};
 
-use foldhash::HashSet;
-use wco_ledger::{Account, Currency, Date, FileId, Finding, FindingCode, Statement, Table, words};
-
+use super::downloads::opening;
 use crate::export::Listed;
-use crate::text::{is_same_word, quoted};
+use crate::field::Field;
+use crate::sheet::Cell;
+use crate::source::FRESH_DAYS;
+use crate::text::quoted;
 
-/// A weekend and a holiday may lie between the last statement and the books' date.
-const FRESH_DAYS: i32 = 4;
+/// With no balances to show it, this many days without a movement between two downloads is a gap.
+const QUIET_DAYS: i32 = 7;
 
 pub struct Filed {
     pub file: FileId,
     pub name: String,
     pub statement: Statement,
+}
+
+pub struct Downloads {
+    /// The oldest first, and never none.
+    pub(super) all: Vec<Filed>,
+    /// Some file gives the account's number.
+    pub is_numbered: bool,
 }
 
 pub fn check(file: &str, statement: &Statement) -> Option<Finding> {
@@ -26,118 +35,151 @@ pub fn check(file: &str, statement: &Statement) -> Option<Finding> {
     Some(Finding::warning(FindingCode::StatementUnreconciled, message))
 }
 
-/// By account, the oldest first, with each movement once however many files hold it.
-pub fn sorted(mut all: Vec<Filed>, home: Currency, findings: &mut Vec<Finding>) -> Vec<Vec<Filed>> {
-    let mut unnamed = Vec::new();
-    all.sort_by_key(|it| it.statement.last_day());
-    let mut accounts = BTreeMap::<_, Vec<Filed>>::new();
-    for mut filed in all {
-        let it = &mut filed.statement;
-        if it.currency.is_empty() {
-            it.currency = home.to_string();
-        }
-        if it.account.is_empty() {
-            // A table that names no account continues or overlaps another of the same.
-            let running = it.movements.iter().scan(it.opening, |balance, movement| {
-                *balance = balance.map(|before| before + movement.amount);
-                Some((Some(movement), *balance))
-            });
-            let own: HashSet<_> = running.collect();
-            let is_same = |other: &&Statement| {
-                (other.closing.is_some() && other.closing == it.opening)
-                    || own.contains(&(other.movements.last(), other.closing))
+impl Downloads {
+    pub(super) fn of(all: Vec<Filed>) -> Option<Downloads> {
+        let mut account = Downloads { is_numbered: !all.first()?.statement.account.trim().is_empty(), all };
+        account.sort();
+        Some(account)
+    }
+
+    pub(super) fn join(&mut self, other: Downloads) {
+        self.is_numbered |= other.is_numbered;
+        self.all.extend(other.all);
+        self.sort();
+    }
+
+    fn sort(&mut self) {
+        self.all.sort_by_cached_key(|it| it.statement.last_day());
+        // Of two files that end on one day, the later goes on from a balance that the other ends with.
+        for at in 1..self.all.len() {
+            let [before, after] = [&self.all[at - 1], &self.all[at]];
+            let goes_on = |one: &Statement, other: &Statement| {
+                one.closing != other.closing && super::downloads::balances(one).any(|it| Some(it) == other.closing)
             };
-            let known = accounts
-                .values()
-                .flatten()
-                .map(|other| &other.statement)
-                .find(is_same)
-                .map(|other| other.account.clone());
-            unnamed.extend((known.is_none() && it.closing.is_some()).then(|| quoted(&filed.name)));
-            it.account = known.unwrap_or_else(|| {
-                filed.name.rsplit_once('.').map_or(filed.name.as_str(), |(stem, _)| stem).to_owned()
-            });
+            if before.file != after.file
+                && before.statement.last_day() == after.statement.last_day()
+                && goes_on(&before.statement, &after.statement)
+                && !goes_on(&after.statement, &before.statement)
+            {
+                self.all.swap(at - 1, at);
+            }
         }
-        accounts.entry((it.account.replace(' ', ""), it.currency.clone())).or_default().push(filed);
     }
-    if !unnamed.is_empty() && accounts.len() > 1 {
-        let message = format!(
-            "No account is named in {}, so each counts as an account of its own. If two statements are of one account, remove the older.",
-            words::list(&unnamed)
-        );
-        findings.push(Finding::warning(FindingCode::UnnamedAccount, message));
+
+    pub fn files(&self) -> impl Iterator<Item = &Filed> {
+        self.all.iter()
     }
-    accounts.into_values().collect()
-}
 
-/// One account's, with any movement that an earlier file holds taken out.
-pub fn distinct(account: Vec<Filed>) -> Vec<Statement> {
-    let mut seen = foldhash::HashMap::default();
-    let without_copies = |Filed { file, mut statement, .. }: Filed| {
-        let (before, net) = (statement.movements.len(), statement.net());
-        statement.movements.retain(|it| *seen.entry(it.clone()).or_insert(file) == file);
-        statement.opening = statement.opening.map(|opening| opening + net - statement.net());
-        (before == 0 || !statement.movements.is_empty()).then_some(statement)
-    };
-    let mut statements: Vec<_> = account.into_iter().filter_map(without_copies).collect();
-    statements.dedup();
-    statements
-}
-
-/// A row of the accounts table, from the last statement that had begun by `as_of`.
-pub fn row(account: &[Filed], as_of: Date, findings: &mut Vec<Finding>) -> Option<Listed> {
-    let mut with_balance = account.iter().filter(|it| it.statement.balance_on(as_of).is_some());
-    let found =
-        with_balance.clone().rfind(|it| it.statement.first_day() <= Some(as_of)).or(with_balance.next());
-    let Filed { file, name, statement } = found.or(account.first())?;
-    let (called, balance) = (quoted(&statement.account), statement.balance_on(as_of));
-    let Some(balance) = balance.filter(|_| !statement.is_card) else {
-        let why = if statement.is_card { "is a card's" } else { "gives no balance" };
-        findings.push(Finding::warning(
-            FindingCode::StatementUnused,
-            format!("The statement of {called} in {name} {why}, so it adds nothing to cash."),
-        ));
-        return None;
-    };
-    let nearest = statement
-        .first_day()
-        .zip(statement.last_day())
-        .map(|(first, last)| as_of.clamp(first, last.max(first)));
-    if let Some(day) = nearest.filter(|day| (*day - as_of).abs() > FRESH_DAYS) {
-        let (day, as_of) = (words::date(day), words::date(as_of));
-        findings.push(Finding::warning(FindingCode::DatesDiffer, format!("The balance of {called} in {name} is of {day}, and the books stand at {as_of}. Supply a statement that covers that day.")));
+    pub fn first(&self) -> &Filed {
+        &self.all[0]
     }
-    let cells = [
-        ("account", statement.account.clone()),
-        ("iban", statement.account.clone()),
-        ("currency", statement.currency.clone()),
-        ("balance", balance.to_string()),
-    ];
-    Some(Listed::of_row(Table::Accounts, *file, statement.line, &cells))
-}
 
-/// A table of accounts outranks statements, which then only check it.
-pub fn compare(listed: &[Account], from_bank: &Account, home: Currency) -> Option<Finding> {
-    let is_same = |it: &&Account| {
-        it.currency == from_bank.currency
-            && it.iban.iter().chain([&it.name]).any(|name| is_same_word(name, &from_bank.name))
-    };
-    let (name, balance) = (quoted(&from_bank.name), words::exact_money(from_bank.balance, home));
-    match listed.iter().find(is_same) {
-        Some(it) if it.balance == from_bank.balance => None,
-        Some(it) => Some(Finding::error(
-            FindingCode::Unreconciled,
-            format!(
-                "Unreconciled by {}: the bank gives {balance} for {name}, and the accounts table, which is used, {}.",
-                words::exact_money(from_bank.balance - it.balance, home),
-                words::exact_money(it.balance, home)
-            ),
-        )),
-        None => Some(Finding::warning(
-            FindingCode::StatementUnused,
-            format!(
-                "The bank's {balance} for {name} is not counted, since cash comes from the accounts table. If it is one of those, put that number in its `iban` column."
-            ),
-        )),
+    pub fn last(&self) -> &Filed {
+        &self.all[self.all.len() - 1]
+    }
+
+    pub fn first_day(&self) -> Option<Date> {
+        self.all.iter().filter_map(|it| it.statement.first_day()).min()
+    }
+
+    pub fn last_day(&self) -> Option<Date> {
+        self.last().statement.last_day()
+    }
+
+    pub fn name(&self) -> &str {
+        &self.last().statement.account
+    }
+
+    pub fn rename(&mut self, name: &str) {
+        self.all.iter_mut().for_each(|it| name.clone_into(&mut it.statement.account));
+    }
+
+    /// The last with a balance that had begun by that day.
+    pub fn statement_at(&self, day: Date) -> Option<&Filed> {
+        let mut with_balance = self.all.iter().filter(|it| it.statement.balance_on(day).is_some());
+        with_balance.clone().rfind(|it| it.statement.first_day() <= Some(day)).or(with_balance.next())
+    }
+
+    /// The day nearest to `as_of` for which it has a balance.
+    pub fn balance_day(&self, as_of: Date) -> Option<Date> {
+        let statement = &self.statement_at(as_of)?.statement;
+        let first = statement.first_day()?;
+        Some(as_of.clamp(first, statement.last_day()?.max(first)))
+    }
+
+    /// A row of the accounts table.
+    pub fn row(&self, as_of: Date, findings: &mut Vec<Finding>) -> Option<Listed> {
+        let Filed { file, name, statement } = self.statement_at(as_of).unwrap_or(self.first());
+        let called = quoted(&statement.account);
+        let Some(balance) = statement.balance_on(as_of).filter(|_| !statement.is_card) else {
+            let why = if statement.is_card { "is a card's" } else { "gives no balance" };
+            findings.push(Finding::warning(
+                FindingCode::StatementUnused,
+                format!("The statement of {called} in {name} {why}, so it adds nothing to cash."),
+            ));
+            return None;
+        };
+        if let Some(day) = self.balance_day(as_of).filter(|day| (*day - as_of).abs() > FRESH_DAYS) {
+            let [day, as_of] = [day, as_of].map(words::date);
+            findings.push(Finding::warning(FindingCode::DatesDiffer, format!("The balance of {called} in {name} is of {day}, and the books stand at {as_of}. Supply a statement that covers that day.")));
+        }
+        let cells = [
+            (Field::Account, Cell::text(&statement.account)),
+            (Field::Iban, Cell::text(&statement.account)),
+            (Field::Currency, Cell::text(&statement.currency)),
+            (Field::Balance, Cell::number(balance)),
+        ];
+        Some(Listed::of_row(Table::Accounts, *file, statement.line, cells))
+    }
+
+    /// One for each stretch between two files that neither covers.
+    pub fn gaps(&self) -> impl Iterator<Item = Finding> {
+        (1..self.all.len()).filter_map(|at| {
+            let before = &self.all[at - 1];
+            let after = self.all[at..].iter().min_by_key(|it| it.statement.first_day())?;
+            let [end, start] = [before.statement.last_day()?, after.statement.first_day()?];
+            let missing = opening(&after.statement).zip(before.statement.closing).map(|(opens, closed)| opens - closed);
+            let is_gap = missing.map_or(start - end > QUIET_DAYS, |it| !it.is_zero() && start > end);
+            let amount = missing.map(|it| format!(", in which the balance moved by {it}")).unwrap_or_default();
+            let message = format!(
+                "The statements of {} have a gap between {} ({}) and {} ({}){amount}. Download those days too.",
+                quoted(self.name()),
+                words::date(end),
+                before.name,
+                words::date(start),
+                after.name
+            );
+            (is_gap && before.file != after.file).then(|| Finding::warning(FindingCode::StatementGap, message))
+        })
+    }
+
+    /// With any movement that an earlier file holds taken out. Two downloads may word one movement differently,
+    /// so it is known by its day and amount.
+    pub fn distinct(self) -> Vec<Statement> {
+        let mut held = HashMap::default();
+        let mut statements = Vec::<Statement>::new();
+        for Filed { file, mut statement, .. } in self.all {
+            let count = statement.movements.len();
+            let net = statement.net();
+            let continues = statements.last().is_some_and(|last| {
+                last.closing.is_some()
+                    && last.closing == opening(&statement)
+                    && last.last_day() <= statement.first_day()
+                    && last.movements != statement.movements
+            });
+            let mut matched = HashMap::<_, usize>::default();
+            statement.movements.retain(|it| {
+                let files: &mut Vec<FileId> = held.entry((it.date, it.amount)).or_default();
+                let matched = matched.entry((it.date, it.amount)).or_default();
+                let is_copy = !continues && files.get(*matched).is_some_and(|other| *other != file);
+                *matched += 1;
+                files.extend((!is_copy).then_some(file));
+                !is_copy
+            });
+            statement.opening = statement.opening.map(|opening| opening + net - statement.net());
+            statements.extend((count == 0 || !statement.movements.is_empty()).then_some(statement));
+        }
+        statements.dedup();
+        statements
     }
 }
