@@ -1,82 +1,52 @@
 //! Reads every table and puts the books together.
 
-use enum_map::enum_map;
-use wco_ledger::{Account, Books, Date, Finding, FindingCode, Id, Side, Table};
+use std::sync::Arc;
 
-use crate::bank::accounts::Filed;
+use enum_map::enum_map;
+use wco_ledger::{Account, Books, Date, FileId, Finding, FindingCode, Id, Side, Slot, Table};
+
+use crate::bank::accounts::{Downloads, Filed};
+use crate::bank::listed::AtBank;
 use crate::company::{Company, TermsMap};
 use crate::export::Listed;
 use crate::log::Log;
 use crate::rates::{self, Rates};
 use crate::sheet::Sheet;
-use crate::{Error, Options, bank, ledger, schedule, schema, stock, tables, undated};
+use crate::source::Source;
+use crate::versions::{self, Chosen, Known};
+use crate::{Answers, Error, Options, bank, dating, ledger, schedule, schema, slots, stock, tables, undated};
 
 /// Books of either form, with their settings read and their rows still unread.
 pub struct Input<'a> {
     pub company: Company,
-    pub files: Vec<String>,
+    /// By their ids.
+    pub sources: Vec<Source>,
     /// Only those with rows.
     pub sheets: Vec<Sheet<'a>>,
     /// Translated from other systems' exports.
     pub listed: Vec<Listed>,
     pub statements: Vec<Filed>,
-    /// Of each export that gives its own.
-    pub dates: Vec<(String, Date)>,
+    /// What is amiss in each export, which matters only if it is used.
+    pub logs: Vec<(FileId, Log)>,
+    pub answers: Answers,
     pub is_json: bool,
     pub log: Log,
 }
 
 impl Input<'_> {
     pub fn new(company: Company, is_json: bool, log: Log) -> Self {
-        let (files, sheets, listed, statements, dates) = Default::default();
-        Input { company, files, sheets, listed, statements, dates, is_json, log }
-    }
-
-    fn date(&mut self, options: &Options) -> Date {
-        let as_of = options.as_of.or(self.company.as_of).or(self.own_date()).unwrap_or_else(|| {
-            let advice = "Set as_of in the books, or pass --as-of.";
-            let message =
-                format!("The books give no date, so they are read as of today, {}. {advice}", options.today);
-            self.log.findings.push(Finding::warning(FindingCode::AsOfToday, message));
-            options.today
-        });
-        self.log.findings.extend(self.differing_dates(as_of));
-        as_of
-    }
-}
-
-/// A sheet for each table, with any further files' rows after its own.
-fn sheets_of(listed: Vec<Listed>, files: &[String]) -> Vec<Sheet<'_>> {
-    let mut sheets: Vec<Sheet<'_>> = Vec::new();
-    for Listed { table, file, headers, records } in listed {
-        let sheet = Sheet::from_list(table, (&files[file.index()], file), None, headers, records);
-        match sheets.iter_mut().find(|it| it.table == table) {
-            Some(first) => first.more.push(sheet),
-            None => sheets.push(sheet),
+        Input {
+            company,
+            sources: Vec::new(),
+            sheets: Vec::new(),
+            listed: Vec::new(),
+            statements: Vec::new(),
+            logs: Vec::new(),
+            answers: Answers::default(),
+            is_json,
+            log,
         }
     }
-    sheets
-}
-
-/// From the accounts table, or else from the bank's statements.
-fn accounts(
-    table: Option<&Sheet<'_>>,
-    statements: &[Vec<Filed>],
-    context: &Context<'_>,
-    log: &mut Log,
-) -> Vec<Account> {
-    let rows = statements
-        .iter()
-        .filter_map(|it| bank::accounts::row(it, context.as_of, &mut log.findings))
-        .collect();
-    let from_bank = tables::accounts(sheets_of(rows, context.files).first(), context, log);
-    let listed = tables::accounts(table, context, log);
-    if listed.is_empty() {
-        return from_bank;
-    }
-    log.findings
-        .extend(from_bank.iter().filter_map(|it| bank::accounts::compare(&listed, it, context.rates.home)));
-    listed
 }
 
 /// What every table's reader needs to know.
@@ -88,54 +58,37 @@ pub struct Context<'a> {
     pub files: &'a [String],
 }
 
-pub fn books(mut input: Input<'_>, options: &Options) -> Result<Books, Error> {
-    let as_of = input.date(options);
-    let Input { mut company, files, sheets, listed, statements, is_json, mut log, .. } = input;
-    let translated = sheets_of(listed, &files);
-    let sheet = |table| sheets.iter().chain(&translated).find(|sheet| sheet.table == table);
-    let rates = Rates::read(sheet(Table::Rates), company.settings.currency, as_of, &mut log);
+pub fn books(input: Input<'_>, options: &Options) -> Result<Books, Error> {
+    let Input { mut company, sources, sheets, listed, statements, logs, answers, is_json, mut log } = input;
+    let files: Vec<_> = sources.iter().map(|source| source.name.clone()).collect();
+    let home = company.settings.currency;
+    let known = Known { sources: &sources, answers: &answers, home, as_of: options.as_of.or(company.as_of) };
+    let sheets = sheets.into_iter().chain(listed.into_iter().map(|it| sheet_of(it, &files))).collect();
+    let mut chosen = versions::choose(sheets, known, &mut log);
+    let mut downloads = bank::downloads::by_account(statements, known, &mut log);
+    let as_of = dating::as_of(&chosen, &downloads, known, options.today, &mut log);
+
+    let rates = Rates::read(chosen.sheet(Table::Rates), home, as_of, &mut log);
     if let Some(interest) = &company.interest {
-        rates::tie_cost_of_capital(
-            &mut company.settings,
-            interest,
-            sheet(Table::BenchmarkRates),
-            as_of,
-            &mut log,
-        );
+        let benchmarks = chosen.sheet(Table::BenchmarkRates);
+        rates::tie_cost_of_capital(&mut company.settings, interest, benchmarks, as_of, &mut log);
     }
     let context = &Context { as_of, rates: &rates, terms: &company.terms, files: &files };
+    let months = versions::months::read(&chosen, known, context, &mut log);
+    let balance_sheet = versions::balance_sheets::latest(known, &mut log);
+    let is_used = |file: FileId| chosen.in_use().any(|it| it.id == file) && !months.replaced.contains(&file);
+    logs.into_iter().filter(|(file, _)| is_used(*file)).for_each(|(_, own)| log.absorb(own));
+    let mut slots = slots::of_tables(&chosen, known);
+    let earlier = versions::earlier::snapshots(&mut chosen, known, context);
+    chosen.keep_history();
 
-    let payments = ledger::Payments::read(sheet(Table::Payments), &mut log);
-    let read = |side: Side, log: &mut Log| ledger::read(side, sheet(side.table()), &payments, context, log);
-    let read_stock = |log: &mut Log| stock::read(sheet(Table::Inventory), sheet(Table::Usage), context, log);
-    let (receivables, (payables, stock)) = log
-        .join(|log| read(Side::Receivable, log), |log| log.join(|log| read(Side::Payable, log), read_stock));
-
-    let statements = bank::accounts::sorted(statements, rates.home, &mut log.findings);
-    let accounts = accounts(sheet(Table::Accounts), &statements, context, &mut log);
-    let ledgers = enum_map! { Side::Receivable => receivables.as_ref(), Side::Payable => payables.as_ref() };
-    let orders = tables::orders(sheet(Table::Orders), ledgers, context, &mut log);
+    let accounts = accounts(chosen.sheet(Table::Accounts), &mut downloads, &mut slots, known, context, &mut log);
     let mut books = Books {
-        as_of,
-        receivables,
-        payables,
-        stock,
-        financials: tables::financials(sheet(Table::Financials), context, &mut log),
-        schedule: schedule::read(sheet(Table::Schedule), &accounts, context, &mut log),
-        orders,
-        accounts,
-        statements: statements.into_iter().flat_map(bank::accounts::distinct).collect(),
-        rates: rates.known,
-        files: files.clone(),
-        slots: Vec::new(),
-        findings: Vec::new(),
-        skipped_rows: log.skipped_rows,
-        settings: company.settings,
-        earlier: Vec::new(),
-        scenario: None,
-        overrides: Vec::new(),
-        edits: Vec::new(),
-        intercompany: Default::default(),
+        financials: months.figures,
+        profit_and_loss: months.profit_and_loss,
+        balance_sheet: balance_sheet.as_ref().map(|it| it.sheet.clone()),
+        statements: downloads.into_iter().flat_map(Downloads::distinct).collect(),
+        ..of_tables(&chosen, company.settings, accounts, context, &mut log)
     };
     log.findings
         .extend(company.as_of.filter(|&own| own != as_of).and_then(|own| undated::finding(&books, own)));
@@ -143,10 +96,90 @@ pub fn books(mut input: Input<'_>, options: &Options) -> Result<Books, Error> {
     log.findings.extend(company.control.findings(&books));
     // After the control totals, which are of whole ledgers.
     log.findings.extend(books.set_aside_intercompany());
+    let earlier: Vec<_> = earlier.into_iter().map(|it| Arc::new(it.with_outsiders(&books))).collect();
+    books.add_earlier(earlier);
+    slots.iter_mut().for_each(|slot| slots::count(slot, &books));
+    slots.extend(slots::of_months(&books, &chosen, &months.replaced, known));
+    slots.extend(balance_sheet.and_then(|it| slots::of_balance_sheet(&books, &it.in_use, known)));
+    books.slots = slots;
     log.findings.extend(rates::stale(&books));
     log.findings.extend(missing_tables(&books, is_json));
     books.findings = log.close(options.skip_bad_rows)?;
     Ok(books)
+}
+
+fn sheet_of(Listed { table, file, headers, records }: Listed, files: &[String]) -> Sheet<'_> {
+    Sheet::from_list(table, (&files[file.index()], file), None, headers, records)
+}
+
+/// Books with their ledgers, inventory, orders and schedule.
+fn of_tables(
+    chosen: &Chosen<'_>,
+    settings: wco_ledger::Settings,
+    accounts: Vec<Account>,
+    context: &Context<'_>,
+    log: &mut Log,
+) -> Books {
+    let sheet = |table| chosen.sheet(table);
+    let payments = ledger::Payments::read(sheet(Table::Payments), log);
+    let read = |side: Side, log: &mut Log| ledger::read(side, sheet(side.table()), &payments, context, log);
+    let read_stock = |log: &mut Log| stock::read(sheet(Table::Inventory), sheet(Table::Usage), context, log);
+    let (receivables, (payables, stock)) = log
+        .join(|log| read(Side::Receivable, log), |log| log.join(|log| read(Side::Payable, log), read_stock));
+    let ledgers = enum_map! { Side::Receivable => receivables.as_ref(), Side::Payable => payables.as_ref() };
+    let orders = tables::orders(sheet(Table::Orders), ledgers, context, log);
+    Books {
+        as_of: context.as_of,
+        receivables,
+        payables,
+        stock,
+        financials: Vec::new(),
+        profit_and_loss: Vec::new(),
+        balance_sheet: None,
+        schedule: schedule::read(sheet(Table::Schedule), &accounts, context, log),
+        orders,
+        accounts,
+        statements: Vec::new(),
+        rates: context.rates.known.clone(),
+        files: context.files.to_vec(),
+        slots: Vec::new(),
+        findings: Vec::new(),
+        skipped_rows: log.skipped_rows,
+        settings,
+        earlier: Vec::new(),
+        scenario: None,
+        overrides: Vec::new(),
+        edits: Vec::new(),
+        intercompany: Default::default(),
+    }
+}
+
+/// From the accounts table and the bank's statements. Each account's statements get their slot.
+fn accounts(
+    table: Option<&Sheet<'_>>,
+    downloads: &mut [Downloads],
+    slots: &mut Vec<Slot>,
+    known: Known<'_>,
+    context: &Context<'_>,
+    log: &mut Log,
+) -> Vec<Account> {
+    let mut at_bank = Vec::new();
+    let mut balances = Vec::new();
+    for downloads in downloads.iter_mut() {
+        log.findings.extend(downloads.gaps());
+        let row = downloads.row(context.as_of, &mut log.findings).map(|it| sheet_of(it, context.files));
+        let account = tables::accounts(row.as_ref(), context, log).pop();
+        balances.push(account.as_ref().map(|it| it.balance));
+        at_bank.extend(account.map(|account| AtBank { account, downloads }));
+    }
+    let mut accounts = tables::accounts(table, context, log);
+    if accounts.is_empty() {
+        accounts.extend(at_bank.into_iter().map(|it| it.account));
+    } else {
+        bank::listed::update(&mut accounts, at_bank, context.as_of, known, log);
+    }
+    slots.extend(downloads.iter().zip(balances).filter_map(|(it, balance)| slots::of_account(it, balance, known)));
+    accounts
 }
 
 fn missing_tables(books: &Books, is_json: bool) -> impl Iterator<Item = Finding> {

@@ -5,6 +5,7 @@ mod assemble;
 mod bank;
 mod company;
 mod control;
+mod dating;
 mod error;
 mod export;
 mod folder;
@@ -20,6 +21,8 @@ mod scenario;
 mod schedule;
 mod schema;
 mod sheet;
+mod slots;
+mod source;
 mod stock;
 mod tables;
 #[cfg(test)]
@@ -28,6 +31,7 @@ mod text;
 mod undated;
 mod update;
 pub mod upload;
+mod versions;
 
 use wco_ledger::{Books, Date, SourceFile};
 

@@ -68,9 +68,13 @@ pub fn of_account(account: &Downloads, balance: Option<Money>, known: Known<'_>)
     })
 }
 
-/// Gives a table's slot the figures that the books hold.
+/// Gives the slot of a table or an account the figures that the books hold.
 pub fn count(slot: &mut Slot, books: &Books) {
-    let SlotKind::Table(table) = slot.kind else { return };
+    let SlotKind::Table(table) = slot.kind else {
+        let own = books.statements.iter().filter(|it| Some(&it.account) == slot.account.as_ref());
+        slot.rows = own.map(|it| it.movements.len()).sum();
+        return;
+    };
     let ledgers = Side::BOTH.into_iter().filter_map(|side| books.ledger(side));
     let amounts = |amounts: Vec<Money>| (amounts.len(), Some(amounts.into_iter().sum()));
     let documents = |side| books.ledger(side).map_or(0, |it| it.documents.len());

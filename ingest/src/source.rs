@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use wco_ledger::{Date, FileId, ReplacedFile};
+use wco_ledger::{Date, FileId};
 
 use crate::export::Report;
 use crate::sheet::DateOrder;
@@ -56,10 +56,6 @@ impl Source {
 
     pub fn date(&self) -> Option<Date> {
         self.stated_on.or(self.named_on)
-    }
-
-    pub fn replaced(&self, as_of: Option<Date>) -> ReplacedFile {
-        ReplacedFile { name: self.file.clone(), as_of }
     }
 
     /// Its name with no ending.

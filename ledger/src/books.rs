@@ -22,6 +22,9 @@ pub struct Books {
     pub stock: Option<Stock>,
     /// In month order. A month has at most one actual and one plan row; an unfinished actual month is left out.
     pub financials: Vec<MonthFigures>,
+    /// In month order. Empty without a profit and loss.
+    pub profit_and_loss: Vec<crate::ProfitMonth>,
+    pub balance_sheet: Option<crate::BalanceSheet>,
     pub accounts: Vec<Account>,
     /// By account, the oldest first, with each movement once.
     pub statements: Vec<crate::Statement>,
@@ -56,21 +59,39 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    /// Across a longer gap, the week of a payment is a guess, and a replay would be scored against guesses.
+    pub const LONGEST_GAP_DAYS: i32 = 17;
+
+    pub fn of_ledger(as_of: Date, side: Side, ledger: Ledger) -> Snapshot {
+        let mut ledgers = EnumMap::default();
+        ledgers[side] = Some(open_only(ledger));
+        Snapshot { as_of, ledgers }
+    }
+
     pub fn of(books: Books) -> Snapshot {
-        let open_only = |mut ledger: Ledger| {
-            ledger.documents.retain(|document| !document.open.is_zero());
-            ledger.documents.shrink_to_fit();
-            Ledger { payments: Vec::new(), ..ledger }
-        };
         Snapshot {
             as_of: books.as_of,
             ledgers: EnumMap::from_array([books.receivables, books.payables].map(|it| it.map(open_only))),
         }
     }
 
+    /// Less its documents with the entities of these books' own group.
+    pub fn with_outsiders(mut self, books: &Books) -> Snapshot {
+        for Ledger { documents, parties, .. } in self.ledgers.values_mut().flatten() {
+            documents.retain(|document| !books.intercompany.has(parties.name(document.party)));
+        }
+        self
+    }
+
     pub fn ledger(&self, side: Side) -> Option<&Ledger> {
         self.ledgers[side].as_ref()
     }
+}
+
+fn open_only(mut ledger: Ledger) -> Ledger {
+    ledger.documents.retain(|document| !document.open.is_zero());
+    ledger.documents.shrink_to_fit();
+    Ledger { payments: Vec::new(), ..ledger }
 }
 
 /// "Monthly" revenue and cost are the mean of this many of the latest actual months.
@@ -85,6 +106,22 @@ impl Books {
         match side {
             Side::Receivable => self.receivables.as_ref(),
             Side::Payable => self.payables.as_ref(),
+        }
+    }
+
+    /// Joins these to the earlier books. Where two are of one day, a ledger that is already here stays.
+    pub fn add_earlier(&mut self, snapshots: impl IntoIterator<Item = Arc<Snapshot>>) {
+        for new in snapshots {
+            match self.earlier.binary_search_by_key(&new.as_of, |it| it.as_of) {
+                Err(at) => self.earlier.insert(at, new),
+                Ok(at) => {
+                    for side in Side::BOTH {
+                        if self.earlier[at].ledgers[side].is_none() && new.ledgers[side].is_some() {
+                            Arc::make_mut(&mut self.earlier[at]).ledgers[side].clone_from(&new.ledgers[side]);
+                        }
+                    }
+                }
+            }
         }
     }
 
@@ -176,7 +213,7 @@ id!(
 );
 
 /// Where a row came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Origin {
     pub file: FileId,
     /// From 1, as an editor counts.

@@ -23,6 +23,8 @@ pub enum FindingCode {
     ScaledAmounts,
     SignReversed,
     Unreconciled,
+    NotTiedOut,
+    FileReplaced,
     NoHolidays,
     OldRates,
 
@@ -71,11 +73,14 @@ pub enum FindingCode {
     RestrictedAccount,
     StatementUnreconciled,
     StatementUnused,
+    StatementGap,
+    BalanceDiffers,
     PositiveCost,
 
     // Financials and future trade
     UnfinishedMonth,
     NegativeMonth,
+    ProfitUnreconciled,
     FinancialsStale,
     NoRunRate,
     DaysLookWrong,
@@ -193,6 +198,7 @@ impl FindingCode {
                 | FindingCode::RestrictedAccount
                 | FindingCode::StatementUnreconciled
                 | FindingCode::StatementUnused
+                | FindingCode::BalanceDiffers
                 | FindingCode::DatesDiffer
                 | FindingCode::OldRates
         )

@@ -1,5 +1,6 @@
 //! Plain values: money, dates, terms, documents, books, facts and edits. No I/O.
 
+mod balance_sheet;
 mod books;
 mod calendar;
 mod category;
@@ -14,6 +15,7 @@ mod group;
 mod money;
 mod names;
 mod overrides;
+mod profit;
 mod scenario;
 mod schema;
 mod settings;
@@ -24,6 +26,7 @@ mod tables;
 mod terms;
 pub mod words;
 
+pub use balance_sheet::{BalanceSheet, Debt, DebtKind};
 pub use books::{Books, FileId, Origin, Snapshot, SourceFile, Table};
 pub use calendar::{Calendar, Holidays};
 pub use category::Category;
@@ -38,6 +41,7 @@ pub use group::Intercompany;
 pub use money::{Currency, Money, Share, UnknownCurrency};
 pub use names::{EntityId, Id, Names, PartyId, SupplierId};
 pub use overrides::{DocumentName, EntryId, Knowledge, Overridden, Override, Standing};
+pub use profit::{ProfitLine, ProfitMonth, ProfitSection};
 pub use scenario::{Items, Scenario, Shock};
 pub use settings::{
     Assumptions, Benchmark, CashPath, CollectionCurve, CollectionOdds, CompanyId, Covenants, Facility,

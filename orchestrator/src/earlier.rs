@@ -23,7 +23,7 @@ const MOST_BYTES: usize = 200_000_000;
 pub(crate) async fn recall(mut books: Books, store: Option<&Store>, run: RunId) -> Arc<Books> {
     if let Some(store) = store.filter(|_| lacks_history(&books)) {
         match snapshots(&books, store, run).await {
-            Ok(earlier) => books.earlier = earlier,
+            Ok(earlier) => books.add_earlier(earlier),
             Err(error) => {
                 let message =
                     format!("Earlier books could not be read, so no payment is inferred from them. {error}");

@@ -19,6 +19,8 @@ pub(super) fn books(books: &Books, side: Side, ledger: Ledger, as_of: Date) -> B
         payables,
         stock: None,
         financials: closed.cloned().collect(),
+        profit_and_loss: Vec::new(),
+        balance_sheet: None,
         accounts: Vec::new(),
         statements: Vec::new(),
         schedule: Vec::new(),

@@ -9,8 +9,7 @@ use wco_ledger::{Books, Date, Id, Ledger, Names, PartyId, Side};
 use super::record::Observation;
 use super::sample::even_fraction;
 
-/// Across a longer gap, the week of a payment is a guess, and a replay would be scored against guesses.
-pub const LONGEST_GAP_DAYS: i32 = 17;
+pub const LONGEST_GAP_DAYS: i32 = wco_ledger::Snapshot::LONGEST_GAP_DAYS;
 
 /// A party, a number and an issue date.
 type Key<'a> = (PartyId, &'a str, Date);

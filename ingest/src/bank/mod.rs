@@ -3,6 +3,8 @@
 pub mod accounts;
 mod bai2;
 mod camt;
+pub mod downloads;
+pub mod listed;
 mod mt940;
 mod ofx;
 pub mod pain002;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use wco_ledger::{Date, FileId, Money, Month, MonthFigures, MonthKind, ProfitLine, ProfitMonth, SlotKind, Table};
+use wco_ledger::{Date, FileId, Finding, FindingCode, Money, Month, MonthFigures, MonthKind, ProfitLine, ProfitMonth, SlotKind, Table};
 
 use super::question::{self, Pair};
 use super::verdict::Verdict;
@@ -37,7 +37,8 @@ struct File<'a> {
 pub fn read(chosen: &Chosen<'_>, known: Known<'_>, context: &Context<'_>, log: &mut Log) -> Months {
     let mut files = Vec::new();
     for sheet in chosen.sheets.iter().filter(|sheet| sheet.table == Table::Financials) {
-        files.push(File::of(known.source(sheet.id), tables::financials(Some(sheet), context, log)));
+        let figures = tables::financials(Some(sheet), context, log);
+        files.push(File::of(known.source(sheet.id), figures, context.as_of, log));
     }
     // The latest first, so that nobody is asked about two files that a third replaces.
     files.sort_by_key(|it| std::cmp::Reverse((it.last_actual, it.source.date(), it.source.is_own)));
@@ -111,10 +112,14 @@ fn add(sum: &mut MonthFigures, part: &MonthFigures) {
 }
 
 impl<'a> File<'a> {
-    fn of(source: &'a Source, mut figures: Vec<MonthFigures>) -> File<'a> {
+    fn of(source: &'a Source, mut figures: Vec<MonthFigures>, as_of: Date, log: &mut Log) -> File<'a> {
         // An export cannot hold the whole of the month in which it was made.
         let is_unfinished = |month: Month, day: Date| day.month() == month && day < month.last_day();
-        figures.pop_if(|last| source.report.is_some() && source.date().is_some_and(|it| is_unfinished(last.month, it)));
+        let days = || source.date().into_iter().chain([as_of]);
+        if let Some(last) = figures.pop_if(|last| source.report.is_some() && days().any(|it| is_unfinished(last.month, it))) {
+            let message = format!("{} holds only a part of {}, so that month is left out.", source.name, last.month);
+            log.findings.push(Finding::info(FindingCode::UnfinishedMonth, message));
+        }
         let actual = figures.iter().filter(|it| it.kind == MonthKind::Actual);
         File {
             source,

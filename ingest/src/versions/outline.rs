@@ -5,6 +5,7 @@ use rust_decimal::Decimal;
 use wco_ledger::{Currency, Date, Table};
 
 use super::Known;
+use crate::field::Field;
 use crate::log::Log;
 use crate::sheet::{Row, Sheet};
 use crate::source::Source;
@@ -65,20 +66,20 @@ impl<'a> Outline<'a> {
     }
 
     fn add(&mut self, row: &mut Row<'_>, home: Currency) {
-        let [entity, side, currency] = ["entity", "side", "currency"].map(|column| text(row, column));
+        let [entity, side, currency] = [Field::Entity, Field::Side, Field::Currency].map(|column| text(row, column));
         let currency = if currency.is_empty() { home.code().to_lowercase() } else { currency };
         let (key, own) = match self.table {
             Table::Receivables | Table::Payables => self.document(row),
             Table::Inventory => {
-                let value = number(row, "on_hand").zip(number(row, "unit_cost"));
-                (text(row, "sku"), holding(value.and_then(|(held, cost)| held.checked_mul(cost))))
+                let value = number(row, Field::OnHand).zip(number(row, Field::UnitCost));
+                (text(row, Field::Sku), holding(value.and_then(|(held, cost)| held.checked_mul(cost))))
             }
             Table::Orders => {
-                self.parties.insert(text(row, "party"));
-                (format!("{side}\t{}", text(row, "order")), holding(number(row, "open_amount")))
+                self.parties.insert(text(row, Field::Party));
+                (format!("{side}\t{}", text(row, Field::Order)), holding(number(row, Field::OpenAmount)))
             }
-            Table::Accounts => (text(row, "account"), holding(number(row, "balance"))),
-            _ => (text(row, "name"), holding(number(row, "amount"))),
+            Table::Accounts => (text(row, Field::Account), holding(number(row, Field::Balance))),
+            _ => (text(row, Field::Name), holding(number(row, Field::Amount))),
         };
         let entry = self.entries.entry(key).or_default();
         entry.lines.push(row.origin.line);
@@ -92,16 +93,16 @@ impl<'a> Outline<'a> {
     }
 
     fn document(&mut self, row: &mut Row<'_>) -> (String, Entry) {
-        let party = text(row, if self.table == Table::Receivables { "customer" } else { "supplier" });
-        let [issued, paid_on] = ["issued", "paid_on"].map(|column| date(row, column));
-        let amount = number(row, "amount").unwrap_or_default();
-        let open = match number(row, "open_amount") {
+        let party = text(row, if self.table == Table::Receivables { Field::Customer } else { Field::Supplier });
+        let [issued, paid_on] = [Field::Issued, Field::PaidOn].map(|column| date(row, column));
+        let amount = number(row, Field::Amount).unwrap_or_default();
+        let open = match number(row, Field::OpenAmount) {
             _ if paid_on.is_some() => Decimal::ZERO,
             Some(open) => open,
-            None if text(row, "status").starts_with("paid") => Decimal::ZERO,
+            None if text(row, Field::Status).starts_with("paid") => Decimal::ZERO,
             None => amount,
         };
-        let invoice = Some(text(row, "invoice")).filter(|it| !it.is_empty());
+        let invoice = Some(text(row, Field::Invoice)).filter(|it| !it.is_empty());
         let invoice = invoice.unwrap_or_else(|| format!("\t{}", amount.normalize()));
         let key = format!("{party}\t{invoice}\t{issued:?}");
         self.parties.insert(party);
@@ -156,22 +157,22 @@ fn holding(open: Option<Decimal>) -> Entry {
 }
 
 /// In lower case and with no spaces.
-pub fn text(row: &Row<'_>, column: &str) -> String {
+pub fn text(row: &Row<'_>, column: Field) -> String {
     let cell = row.raw(row.sheet.column(column));
     cell.chars().filter(|it| !it.is_whitespace()).flat_map(char::to_lowercase).collect()
 }
 
-pub fn number(row: &mut Row<'_>, column: &str) -> Option<Decimal> {
+pub fn number(row: &mut Row<'_>, column: Field) -> Option<Decimal> {
     row.amount(row.sheet.column(column), None)
 }
 
-pub fn date(row: &mut Row<'_>, column: &str) -> Option<Date> {
+pub fn date(row: &mut Row<'_>, column: Field) -> Option<Date> {
     row.date(row.sheet.column(column))
 }
 
 /// The last day, up to `today`, on which a document in this one file was issued.
 pub fn newest_document(sheet: &Sheet<'_>, today: Date) -> Option<Date> {
-    let issued = sheet.column("issued");
+    let issued = sheet.column(Field::Issued);
     let mut newest = None;
     sheet.each(&mut Log::default(), |row| {
         if row.origin.file == sheet.id {

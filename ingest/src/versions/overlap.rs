@@ -6,6 +6,7 @@ use wco_ledger::{Date, Table};
 
 use super::Known;
 use super::outline::{date, number, text};
+use crate::field::Field;
 use crate::log::Log;
 use crate::sheet::Sheet;
 
@@ -33,18 +34,18 @@ pub fn count_once(sheets: &mut [Sheet<'_>], known: Known<'_>) {
 }
 
 fn events(sheet: &Sheet<'_>) -> Vec<Event> {
-    let (columns, figure): (&[&str], _) = match sheet.table {
-        Table::Payments => (&["side", "invoice", "party", "entity"], "amount"),
-        Table::Usage => (&["sku"], "quantity"),
-        _ => (&["currency", "series"], "rate"),
+    let (columns, figure): (&[Field], _) = match sheet.table {
+        Table::Payments => (&[Field::Side, Field::Invoice, Field::Party, Field::Entity], Field::Amount),
+        Table::Usage => (&[Field::Sku], Field::Quantity),
+        _ => (&[Field::Currency, Field::Series], Field::Rate),
     };
     let mut events = Vec::new();
     sheet.each(&mut Log::default(), |row| {
-        let date = date(row, "date");
+        let date = date(row, Field::Date);
         let figure = number(row, figure).map(|it| it.normalize());
         // One invoice may have two payments on a day.
         let amount = figure.filter(|_| sheet.table == Table::Payments);
-        let names: Vec<_> = columns.iter().map(|column| text(row, column)).collect();
+        let names: Vec<_> = columns.iter().map(|column| text(row, *column)).collect();
         events.push(Event { line: row.origin.line, date, key: format!("{names:?} {date:?} {amount:?}"), figure });
     });
     events
