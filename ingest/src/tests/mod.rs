@@ -3,10 +3,12 @@ mod documents;
 mod exports;
 mod files;
 mod json;
+mod limits;
 mod properties;
 mod settings;
 mod spellings;
 mod tables;
+mod weeks;
 mod workbooks;
 
 use wco_ledger::{Books, Ledger, SourceFile};
