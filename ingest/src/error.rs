@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use wco_ledger::words;
+use wco_ledger::{Currency, words};
 use wco_report::Question;
 
 use crate::answers;
@@ -56,7 +56,8 @@ impl fmt::Display for BadRow {
 /// With what is at stake, and how to answer in a folder of books.
 pub fn asked(question: &Question) -> String {
     let Question { id, file, text, amount, choices } = question;
-    let stake = amount.map(|it| format!(" {} is at stake.", it.decimal())).unwrap_or_default();
+    let stake =
+        amount.map(|it| format!(" {} is at stake.", words::cents(it, Currency::USD))).unwrap_or_default();
     let lines = choices.iter().map(|it| format!("\n  {}  # {}", answers::line(id, &it.answer), it.label));
     format!("{file}: {text}{stake} Add one of these lines to {ANSWERS}:{}", lines.collect::<String>())
 }

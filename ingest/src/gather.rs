@@ -121,7 +121,9 @@ impl Input<'_> {
             it.listed
                 .iter()
                 .flat_map(|it| &it.records)
-                .map(|(_, cells)| cells.iter().take(width).map(str::to_lowercase).collect())
+                .map(|it| {
+                    schema::fields(table).take(width).map(|field| it.shown(field).to_lowercase()).collect()
+                })
                 .collect()
         };
         let is_snapshot = matches!(table, Table::Receivables | Table::Payables | Table::Inventory);

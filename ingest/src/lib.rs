@@ -7,6 +7,7 @@ mod company;
 mod control;
 mod error;
 mod export;
+mod field;
 mod folder;
 mod gather;
 mod json;

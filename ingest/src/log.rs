@@ -64,6 +64,13 @@ impl Log {
         self.skipped_rows += 1;
     }
 
+    /// Refuses the file, once for each cause: leaving rows out would not make the others any surer.
+    pub fn unsettled(&mut self, row: BadRow) {
+        if !self.problems.iter().any(|known| known.starts_with(&row.file) && known.ends_with(&row.problem)) {
+            self.problems.push(row.to_string());
+        }
+    }
+
     pub fn problem(&mut self, problem: String) {
         if !self.problems.contains(&problem) {
             self.problems.push(problem);

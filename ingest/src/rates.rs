@@ -8,6 +8,7 @@ use wco_ledger::{
 };
 
 use crate::company::Interest;
+use crate::field::Field;
 use crate::log::Log;
 use crate::sheet::{Column, Row, Sheet, TOO_LARGE, bounded};
 
@@ -22,8 +23,11 @@ pub struct Rates {
 impl Rates {
     pub fn read(sheet: Option<&Sheet<'_>>, home: Currency, as_of: Date, log: &mut Log) -> Rates {
         let mut seen = HashMap::default();
-        let mut known =
-            Sheet::collect(sheet, ["date", "currency", "rate"], log, |row, [date, code, figure]| {
+        let mut known = Sheet::collect(
+            sheet,
+            [Field::Date, Field::Currency, Field::Rate],
+            log,
+            |row, [date, code, figure]| {
                 let (date, currency, rate) = (row.date(date), row.currency(code), row.number(figure));
                 let (date, currency, rate) = (date.filter(|date| *date <= as_of)?, currency?, rate?);
                 if rate <= Decimal::ZERO || (currency == home && rate != Decimal::ONE) {
@@ -36,7 +40,8 @@ impl Rates {
                         .bad(figure, format!("differs from the same day's rate on line {line}; keep one"));
                 }
                 Some(Rate { date, currency, rate, origin: row.origin })
-            });
+            },
+        );
         known.sort_by_key(|rate| rate.date);
         let latest = known.iter().map(|rate| (rate.currency, rate.rate)).collect();
         Rates { home, known, latest, as_of }
@@ -93,13 +98,14 @@ pub fn tie_cost_of_capital(
     log: &mut Log,
 ) {
     let Interest { series, spread } = interest;
-    let known = Sheet::collect(sheet, ["date", "series", "rate"], log, |row, [date, name, figure]| {
-        let (date, name, rate) = (row.date(date)?, row.text(name)?, row.number(figure)?);
-        if rate.abs() > Decimal::ONE {
-            return row.bad(figure, "is over 100%; write a percentage as a fraction, such as 0.0431");
-        }
-        (date <= as_of && name.eq_ignore_ascii_case(series)).then_some((date, rate))
-    });
+    let known =
+        Sheet::collect(sheet, [Field::Date, Field::Series, Field::Rate], log, |row, [date, name, figure]| {
+            let (date, name, rate) = (row.date(date)?, row.text(name)?, row.number(figure)?);
+            if rate.abs() > Decimal::ONE {
+                return row.bad(figure, "is over 100%; write a percentage as a fraction, such as 0.0431");
+            }
+            (date <= as_of && name.eq_ignore_ascii_case(series)).then_some((date, rate))
+        });
     let Some((date, rate)) = known.into_iter().max_by_key(|(date, _)| *date) else {
         return log.problem(format!(
             "the cost of capital follows {series}, which has no rate on or before {as_of}; run `wco rates`, \

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use wco_ledger::{Account, FindingCode, Level, Repeat, ScheduledItem};
 
 use crate::assemble::Context;
+use crate::field::Field;
 use crate::log::{Kind, Log};
 use crate::sheet::Sheet;
 use crate::text::shown;
@@ -55,7 +56,16 @@ pub fn read(
             *first = account;
         }
     }
-    let columns = ["name", "currency", "amount", "date", "repeat", "until", "category", "account"];
+    let columns = [
+        Field::Name,
+        Field::Currency,
+        Field::Amount,
+        Field::Date,
+        Field::Repeat,
+        Field::Until,
+        Field::Category,
+        Field::Account,
+    ];
     Sheet::collect(
         sheet,
         columns,

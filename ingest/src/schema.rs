@@ -2,6 +2,8 @@
 
 use wco_ledger::Table::{self, *};
 
+use crate::field::Field;
+
 pub const COMPANY: &str = "company.toml";
 pub const ANSWERS: &str = "answers.toml";
 
@@ -63,38 +65,59 @@ pub fn is_json(file_name: &str) -> bool {
     file_name.to_lowercase().ends_with(".json")
 }
 
-pub fn required(table: Table) -> &'static [&'static str] {
+/// The columns that a table must have.
+pub fn needed(table: Table) -> &'static [Field] {
+    use Field::*;
     match table {
-        Receivables => &["invoice", "customer", "issued", "amount"],
-        Payables => &["invoice", "supplier", "issued", "amount"],
-        Payments => &["side", "invoice", "date", "amount"],
-        Inventory => &["sku", "on_hand", "unit_cost"],
-        Usage => &["sku", "date", "quantity"],
-        Financials => &["month", "revenue", "cogs"],
-        Accounts => &["account", "balance"],
-        Schedule => &["name", "amount", "date"],
-        Orders => &["side", "order", "party", "date", "open_amount"],
-        Rates => &["date", "currency", "rate"],
-        BenchmarkRates => &["date", "series", "rate"],
+        Receivables => &[Invoice, Customer, Issued, Amount],
+        Payables => &[Invoice, Supplier, Issued, Amount],
+        Payments => &[Side, Invoice, Date, Amount],
+        Inventory => &[Sku, OnHand, UnitCost],
+        Usage => &[Sku, Date, Quantity],
+        Financials => &[Month, Revenue, Cogs],
+        Accounts => &[Account, Balance],
+        Schedule => &[Name, Amount, Date],
+        Orders => &[Side, Order, Party, Date, OpenAmount],
+        Rates => &[Date, Currency, Rate],
+        BenchmarkRates => &[Date, Series, Rate],
     }
 }
 
-/// The required ones first.
-pub fn columns(table: Table) -> impl Iterator<Item = &'static str> {
-    let optional = match table {
-        Receivables => "due open_amount paid_on currency terms entity status disputed promised_on",
-        Payables => "due open_amount paid_on currency terms entity status hold critical",
-        Payments => "party kind entity",
-        Inventory => {
-            "description category supplier lead_time_days min_order monthly_demand monthly_demand_sd \
-             annual_revenue reorder_point entity"
-        }
-        Financials => "purchases kind entity",
-        Accounts => "bank entity currency minimum restricted iban bic",
-        Schedule => "category repeat until account currency",
-        Orders => "terms currency entity sku",
-        Rates => "source",
-        Usage | BenchmarkRates => "",
+/// The needed ones first.
+pub fn fields(table: Table) -> impl Iterator<Item = Field> {
+    use Field::*;
+    let optional: &[Field] = match table {
+        Receivables => &[Due, OpenAmount, PaidOn, Currency, Terms, Entity, Status, Disputed, PromisedOn],
+        Payables => &[Due, OpenAmount, PaidOn, Currency, Terms, Entity, Status, Hold, Critical],
+        Payments => &[Party, Kind, Entity],
+        Inventory => &[
+            Description,
+            Category,
+            Supplier,
+            LeadTimeDays,
+            MinOrder,
+            MonthlyDemand,
+            MonthlyDemandSd,
+            AnnualRevenue,
+            ReorderPoint,
+            Entity,
+        ],
+        Financials => &[Purchases, Kind, Entity],
+        Accounts => &[Bank, Entity, Currency, Minimum, Restricted, Iban, Bic],
+        Schedule => &[Category, Repeat, Until, Account, Currency],
+        Orders => &[Terms, Currency, Entity, Sku],
+        Rates => &[Source],
+        Usage | BenchmarkRates => &[],
     };
-    required(table).iter().copied().chain(optional.split_whitespace())
+    needed(table).iter().chain(optional).copied()
+}
+
+/// The headings of [`needed`].
+pub fn required(table: Table) -> Vec<&'static str> {
+    needed(table).iter().map(|field| field.name()).collect()
+}
+
+/// The headings of [`fields`].
+pub fn columns(table: Table) -> impl Iterator<Item = &'static str> {
+    fields(table).map(Field::name)
 }

@@ -7,6 +7,7 @@ use rust_decimal::prelude::ToPrimitive;
 use wco_ledger::{FindingCode, Id, Item, ItemId, Level, Names, Stock, Usage};
 
 use crate::assemble::Context;
+use crate::field::Field;
 use crate::log::{Kind, Log};
 use crate::sheet::{Column, Row, Sheet, TOO_LARGE, bounded};
 use crate::text::shown;
@@ -43,18 +44,20 @@ pub fn read(
 ) -> Option<Stock> {
     let (mut stock, skus) = items(inventory, context, log);
     let mut unknown = HashSet::default();
-    stock.usage = Sheet::collect(usage, ["sku", "date", "quantity"], log, |row, [sku, date, column]| {
-        let (sku, date, quantity) = (row.text(sku), row.date(date), row.number(column));
-        let (sku, date, quantity) = (sku?, date.filter(|date| *date <= context.as_of)?, quantity?);
-        let Some(&item) = skus.get(sku) else {
-            if unknown.insert(sku.to_owned()) {
-                row.note(&UNKNOWN_SKU, || shown(sku));
-            }
-            return None;
-        };
-        let quantity = affordable(row, column, quantity, stock.items[item.index()].unit_cost)?.to_f64()?;
-        Some(Usage { item, date, quantity, origin: row.origin })
-    });
+    stock.usage =
+        Sheet::collect(usage, [Field::Sku, Field::Date, Field::Quantity], log, |row, [sku, date, column]| {
+            let (sku, date, quantity) = (row.text(sku), row.date(date), row.number(column));
+            let (sku, date, quantity) = (sku?, date.filter(|date| *date <= context.as_of)?, quantity?);
+            let Some(&item) = skus.get(sku) else {
+                if unknown.insert(sku.to_owned()) {
+                    row.note(&UNKNOWN_SKU, || shown(sku));
+                }
+                return None;
+            };
+            let quantity =
+                affordable(row, column, quantity, stock.items[item.index()].unit_cost)?.to_f64()?;
+            Some(Usage { item, date, quantity, origin: row.origin })
+        });
     (!stock.items.is_empty()).then_some(stock)
 }
 
@@ -63,19 +66,19 @@ fn items(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> (St
     let (mut lines, mut entities) = (Vec::new(), Names::default());
     let home = context.rates.home;
     let columns = [
-        "sku",
-        "on_hand",
-        "unit_cost",
-        "lead_time_days",
-        "annual_revenue",
-        "description",
-        "category",
-        "supplier",
-        "entity",
-        "reorder_point",
-        "min_order",
-        "monthly_demand",
-        "monthly_demand_sd",
+        Field::Sku,
+        Field::OnHand,
+        Field::UnitCost,
+        Field::LeadTimeDays,
+        Field::AnnualRevenue,
+        Field::Description,
+        Field::Category,
+        Field::Supplier,
+        Field::Entity,
+        Field::ReorderPoint,
+        Field::MinOrder,
+        Field::MonthlyDemand,
+        Field::MonthlyDemandSd,
     ];
     let items = Sheet::collect(sheet, columns, log, |row, columns| {
         let [

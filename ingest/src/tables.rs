@@ -7,6 +7,7 @@ use wco_ledger::{
 };
 
 use crate::assemble::Context;
+use crate::field::Field;
 use crate::log::{Kind, Log};
 use crate::sheet::Sheet;
 use crate::text::shown;
@@ -38,7 +39,7 @@ const REPEATED_ACCOUNT: Kind = Kind {
 pub fn financials(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> Vec<MonthFigures> {
     let rates = context.rates;
     let mut lines = HashMap::default();
-    let columns = ["month", "kind", "entity", "revenue", "cogs", "purchases"];
+    let columns = [Field::Month, Field::Kind, Field::Entity, Field::Revenue, Field::Cogs, Field::Purchases];
     let mut months =
         Sheet::collect(sheet, columns, log, |row, [month_column, kind, entity, amounts @ ..]| {
             let (month, kind) = (row.month(month_column), row.choice(kind, MONTH_KINDS));
@@ -97,8 +98,17 @@ fn join_entities(next: &mut MonthFigures, whole: &mut MonthFigures) -> bool {
 
 pub fn accounts(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> Vec<Account> {
     let mut seen = HashSet::default();
-    let columns =
-        ["account", "currency", "balance", "minimum", "restricted", "bank", "entity", "iban", "bic"];
+    let columns = [
+        Field::Account,
+        Field::Currency,
+        Field::Balance,
+        Field::Minimum,
+        Field::Restricted,
+        Field::Bank,
+        Field::Entity,
+        Field::Iban,
+        Field::Bic,
+    ];
     Sheet::collect(sheet, columns, log, |row, [name, currency, balance, minimum, restricted, texts @ ..]| {
         let (name, currency) = (row.name(name).map(str::to_owned), context.rates.currency(row, currency));
         let [balance, minimum] = [balance, minimum].map(|column| context.rates.both(row, column, currency));
@@ -133,7 +143,17 @@ pub fn orders(
     log: &mut Log,
 ) -> Vec<Order> {
     let (mut known_terms, mut new_parties) = (HashMap::default(), Names::<PartyId>::default());
-    let columns = ["side", "order", "party", "date", "currency", "open_amount", "terms", "entity", "sku"];
+    let columns = [
+        Field::Side,
+        Field::Order,
+        Field::Party,
+        Field::Date,
+        Field::Currency,
+        Field::OpenAmount,
+        Field::Terms,
+        Field::Entity,
+        Field::Sku,
+    ];
     Sheet::collect(
         sheet,
         columns,

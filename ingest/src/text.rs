@@ -8,6 +8,11 @@ use wco_ledger::SourceFile;
 
 /// The detector is slow past the first accented letter, so it sees only this much from there.
 const SAMPLE_BYTES: usize = 256 * 1024;
+/// The detector takes its hint as a web domain. Without one, a lone `£` passes for a Polish letter.
+const WESTERN_DOMAIN: &[u8] = b"uk";
+/// What a spreadsheet's cell can hold.
+const CELL_CHARACTERS: usize = 32_767;
+pub const TOO_LONG: &str = "is over the limit of 32,767 characters; shorten it";
 const SHOWN_CHARACTERS: usize = 60;
 /// How alike two names must be, from 0 to 1, for one to be offered in place of the other.
 const LIKENESS: f64 = 0.85;
@@ -17,10 +22,15 @@ pub fn decode(file: &SourceFile) -> Result<Cow<'_, str>, String> {
     let sample = bytes.get(..Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES).unwrap_or(bytes);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(sample, sample.len() == bytes.len());
-    match detector.guess(None, Utf8Detection::Allow).decode(bytes) {
+    match detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow).decode(bytes) {
         (text, _, false) => Ok(text),
         _ => Err(format!("{} holds bytes that are not text; save it again as UTF-8", file.name)),
     }
+}
+
+#[inline]
+pub fn is_too_long(cell: &str) -> bool {
+    cell.len() > CELL_CHARACTERS && cell.chars().nth(CELL_CHARACTERS).is_some()
 }
 
 /// Cut short, and with nothing that a terminal would obey.

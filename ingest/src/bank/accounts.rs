@@ -6,6 +6,8 @@ use foldhash::HashSet;
 use wco_ledger::{Account, Currency, Date, FileId, Finding, FindingCode, Statement, Table, words};
 
 use crate::export::Listed;
+use crate::field::Field;
+use crate::sheet::Cell;
 use crate::text::{is_same_word, quoted};
 
 /// A weekend and a holiday may lie between the last statement and the books' date.
@@ -108,12 +110,12 @@ pub fn row(account: &[Filed], as_of: Date, findings: &mut Vec<Finding>) -> Optio
         findings.push(Finding::warning(FindingCode::DatesDiffer, format!("The balance of {called} in {name} is of {day}, and the books stand at {as_of}. Supply a statement that covers that day.")));
     }
     let cells = [
-        ("account", statement.account.clone()),
-        ("iban", statement.account.clone()),
-        ("currency", statement.currency.clone()),
-        ("balance", balance.to_string()),
+        (Field::Account, Cell::text(&statement.account)),
+        (Field::Iban, Cell::text(&statement.account)),
+        (Field::Currency, Cell::text(&statement.currency)),
+        (Field::Balance, Cell::number(balance)),
     ];
-    Some(Listed::of_row(Table::Accounts, *file, statement.line, &cells))
+    Some(Listed::of_row(Table::Accounts, *file, statement.line, cells))
 }
 
 /// A table of accounts outranks statements, which then only check it.

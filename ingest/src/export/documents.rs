@@ -8,6 +8,7 @@ use super::header::Header;
 use super::layout::{Heading, Sign};
 use super::record::{Record, Value};
 use super::words::{is_any, starts_with_any};
+use crate::field::Field;
 use crate::log::{Kind, Log};
 use crate::text::shown;
 
@@ -18,9 +19,9 @@ pub fn mark_repeats(details: &mut [Record<'_>]) {
     let mut seen = HashSet::default();
     for it in details.iter_mut().filter(|it| !it.is_left_out) {
         it.is_left_out = !seen.insert((
-            ["party", "type", "invoice", "reference"].map(|field| it.text(field)),
-            it.date("issued"),
-            it.number("amount"),
+            [Field::Party, Field::Type, Field::Invoice, Field::Reference].map(|field| it.text(field)),
+            it.date(Field::Issued),
+            it.number(Field::Amount),
         ));
     }
 }
@@ -28,12 +29,13 @@ pub fn mark_repeats(details: &mut [Record<'_>]) {
 /// Whether invoices are written as negative. It is one choice for the whole file.
 pub fn is_reversed(header: &Header<'_>, details: &[Record<'_>], log: &mut Log) -> bool {
     let (layout, is_payable) = (header.layout, header.side == Some(Side::Payable));
-    let amount = |it: &Record<'_>| it.number("amount").or(it.number("open_amount")).unwrap_or_default();
+    let amount =
+        |it: &Record<'_>| it.number(Field::Amount).or(it.number(Field::OpenAmount)).unwrap_or_default();
     let lead = |rows: &mut dyn Iterator<Item = &Record<'_>>| {
         rows.map(amount).map(|it| i64::from(it > Decimal::ZERO) - i64::from(it < Decimal::ZERO)).sum::<i64>()
     };
     let by_invoices =
-        lead(&mut details.iter().filter(|it| starts_with_any(it.text("type"), &layout.types.invoice)));
+        lead(&mut details.iter().filter(|it| starts_with_any(it.text(Field::Type), &layout.types.invoice)));
     match layout.sign {
         Sign::Positive => false,
         Sign::Negative => true,
@@ -70,65 +72,62 @@ const PART_PAID: Kind = Kind {
 
 pub fn shape(header: &Header<'_>, details: &mut Vec<Record<'_>>, log: &mut Log) {
     let (layout, file, mut has_part_paid) = (header.layout, header.grid.name(), false);
-    let has_open = header.places.contains_key("open_amount") || !header.buckets.is_empty();
+    let has_open = header.has(Field::OpenAmount) || !header.buckets.is_empty();
     for it in details.iter_mut() {
-        let statuses = [it.text("payment_status"), it.text("status")];
+        let statuses = [it.text(Field::PaymentStatus), it.text(Field::Status)];
         let is = |list: &[String]| statuses.iter().any(|status| is_any(status, list));
-        let by_payments = it.number("amount").zip(it.number("paid")).map(|(amount, paid)| amount - paid);
+        let by_payments =
+            it.number(Field::Amount).zip(it.number(Field::Paid)).map(|(amount, paid)| amount - paid);
         let by_status =
             ((has_open && layout.rows.sparse) || is(&layout.statuses.paid)).then_some(Decimal::ZERO);
-        let open = it.number("open_amount").or(by_payments).or(by_status);
-        let amount = match (it.number("amount"), open) {
+        let open = it.number(Field::OpenAmount).or(by_payments).or(by_status);
+        let amount = match (it.number(Field::Amount), open) {
             (Some(amount), Some(open)) if amount.is_zero() => open,
             (amount, open) => amount.or(open).unwrap_or_default(),
         };
-        it.set_number("amount", amount);
-        open.into_iter().for_each(|open| it.set_number("open_amount", open));
-        if has_open && open.is_none() && it.date("paid_on").is_none() && !is(&layout.statuses.open) {
-            log.note(&BLANK_OPEN, &file, it.line, || shown(it.text("invoice")));
+        it.set_number(Field::Amount, amount);
+        open.into_iter().for_each(|open| it.set_number(Field::OpenAmount, open));
+        if has_open && open.is_none() && it.date(Field::PaidOn).is_none() && !is(&layout.statuses.open) {
+            log.note(&BLANK_OPEN, &file, it.line, || shown(it.text(Field::Invoice)));
         }
         let is_part_paid = is(&layout.statuses.part_paid);
         if is_part_paid && open.is_none() {
             has_part_paid = true;
-            log.note(&PART_PAID, &file, it.line, || shown(it.text("invoice")));
+            log.note(&PART_PAID, &file, it.line, || shown(it.text(Field::Invoice)));
         }
         // The date of a part payment, or of a planned one, closes nothing.
         if is_part_paid
             || is(&layout.statuses.open)
             || open.is_some_and(|open| !open.is_zero() && open != amount)
         {
-            it.clear("paid_on");
+            it.clear(Field::PaidOn);
         }
         let unknown =
             statuses.into_iter().find(|status| !status.is_empty() && !is_any(status, &layout.statuses.open));
         it.set(
-            "status",
+            Field::Status,
             Value::Text(unknown.filter(|_| open.is_none() && !is_part_paid).unwrap_or_default()),
         );
         if let Some(issued) =
-            it.date("issued").filter(|_| amount <= Decimal::ZERO && it.date("due").is_none())
+            it.date(Field::Issued).filter(|_| amount <= Decimal::ZERO && it.date(Field::Due).is_none())
         {
-            it.set("due", Value::Date(issued));
+            it.set(Field::Due, Value::Date(issued));
         }
-        if layout.rows.sparse && it.text("party").is_empty() {
-            it.set("party", Value::Text(NOBODY));
+        if layout.rows.sparse && it.text(Field::Party).is_empty() {
+            it.set(Field::Party, Value::Text(NOBODY));
         }
-        if layout.rows.sparse && !it.text("hold").is_empty() {
-            it.set("hold", Value::Text("yes"));
+        if layout.rows.sparse && !it.text(Field::Hold).is_empty() {
+            it.set(Field::Hold, Value::Text("yes"));
         }
-        discount(it).into_iter().for_each(|terms| it.set("terms", Value::Made(terms)));
+        discount(it).into_iter().for_each(|terms| it.set(Field::Terms, Value::Made(terms)));
     }
-    if let (true, Some([Heading::Name(name), ..])) =
-        (has_part_paid, layout.columns.get("open_amount").map(Vec::as_slice))
-    {
+    if let (true, [Heading::Name(name), ..]) = (has_part_paid, layout.headings(Field::OpenAmount)) {
         log.findings.push(wco_ledger::Finding::warning(
             FindingCode::ColumnToAdd,
             format!("Add the column `{name}` to {file}, for what is open of each part-paid item."),
         ));
     }
-    if !layout.rows.repeats
-        && ["reference", "cleared_by"].iter().any(|field| header.places.contains_key(field))
-    {
+    if !layout.rows.repeats && [Field::Reference, Field::ClearedBy].iter().any(|field| header.has(*field)) {
         link(details);
     }
 }
@@ -136,16 +135,17 @@ pub fn shape(header: &Header<'_>, details: &mut Vec<Record<'_>>, log: &mut Log) 
 /// Discount days run from the baseline date, which is not always the document's.
 fn discount(it: &Record<'_>) -> Option<String> {
     let (percent, issued) =
-        (it.number("discount_percent").filter(|it| *it > Decimal::ZERO)?, it.date("issued")?);
-    let days = it.number("discount_days")? + Decimal::from(it.date("baseline").unwrap_or(issued) - issued);
-    Some(format!("{}/{} net {}", percent.normalize(), days.normalize(), it.date("due")? - issued))
+        (it.number(Field::DiscountPercent).filter(|it| *it > Decimal::ZERO)?, it.date(Field::Issued)?);
+    let days =
+        it.number(Field::DiscountDays)? + Decimal::from(it.date(Field::Baseline).unwrap_or(issued) - issued);
+    Some(format!("{}/{} net {}", percent.normalize(), days.normalize(), it.date(Field::Due)? - issued))
 }
 
 pub fn open(it: &Record<'_>) -> Decimal {
-    if it.date("paid_on").is_some() {
+    if it.date(Field::PaidOn).is_some() {
         Decimal::ZERO
     } else {
-        it.number("open_amount").or(it.number("amount")).unwrap_or_default()
+        it.number(Field::OpenAmount).or(it.number(Field::Amount)).unwrap_or_default()
     }
 }
 
@@ -153,34 +153,40 @@ pub fn open(it: &Record<'_>) -> Decimal {
 /// is the rest of.
 fn link(details: &mut Vec<Record<'_>>) {
     let mut invoices = HashMap::default();
-    for (at, it) in details.iter().enumerate().filter(|(_, it)| it.number("amount") > Some(Decimal::ZERO)) {
-        for field in ["invoice", "cleared_by"].into_iter().filter(|field| !it.text(field).is_empty()) {
-            invoices.entry((it.text("party"), field, it.text(field))).or_insert(at);
+    for (at, it) in
+        details.iter().enumerate().filter(|(_, it)| it.number(Field::Amount) > Some(Decimal::ZERO))
+    {
+        for field in
+            [Field::Invoice, Field::ClearedBy].into_iter().filter(|field| !it.text(*field).is_empty())
+        {
+            invoices.entry((it.text(Field::Party), field, it.text(field))).or_insert(at);
         }
     }
     let mut order: Vec<_> = (0..details.len()).collect();
     // So that the rest of a rest gets the first invoice's dates.
-    order.sort_by_key(|at| details[*at].date("issued"));
+    order.sort_by_key(|at| details[*at].date(Field::Issued));
     for at in order {
-        let (it, party) = (&details[at], details[at].text("party"));
-        let named = invoices.get(&(party, "invoice", it.text("reference"))).or(invoices.get(&(
+        let (it, party) = (&details[at], details[at].text(Field::Party));
+        let named = invoices.get(&(party, Field::Invoice, it.text(Field::Reference))).or(invoices.get(&(
             party,
-            "cleared_by",
-            it.text("invoice"),
+            Field::ClearedBy,
+            it.text(Field::Invoice),
         )));
         let Some(&original) = named.filter(|other| **other != at) else { continue };
         let (own, theirs) = (open(it), open(&details[original]));
         if own < Decimal::ZERO && own + theirs >= Decimal::ZERO {
-            details[original].set_number("open_amount", own + theirs);
+            details[original].set_number(Field::OpenAmount, own + theirs);
             details[at].is_left_out = true;
-        } else if it.number("amount") > Some(Decimal::ZERO) && details[original].date("paid_on").is_some() {
-            for field in ["issued", "due"] {
+        } else if it.number(Field::Amount) > Some(Decimal::ZERO)
+            && details[original].date(Field::PaidOn).is_some()
+        {
+            for field in [Field::Issued, Field::Due] {
                 details[original]
                     .date(field)
                     .into_iter()
                     .for_each(|date| details[at].set(field, Value::Date(date)));
             }
-            details[at].clear("terms");
+            details[at].clear(Field::Terms);
         }
     }
     details.retain(|it| !it.is_left_out);

@@ -7,6 +7,7 @@ use wco_ledger::{Currency, Date, Month, Side, Table};
 use super::grid::{Grid, Line};
 use super::layout::{Heading, Layout, Rank, Target};
 use super::words::{after, folded, holds, is_any, starts_with_any};
+use crate::field::Field;
 use crate::sheet::{DecimalMark, dates, numbers};
 
 pub const HEADER_ROWS: usize = 40;
@@ -20,12 +21,13 @@ pub enum Place {
     Left(usize),
 }
 
+#[derive(Clone)]
 pub struct Header<'a> {
     pub layout: &'a Layout,
     pub grid: &'a Grid,
     /// Its index among the grid's lines.
     pub at: usize,
-    pub places: BTreeMap<&'static str, Place>,
+    pub places: BTreeMap<Field, Place>,
     pub buckets: Vec<usize>,
     pub side: Option<Side>,
     /// The code that its title gives for every amount, if any.
@@ -134,14 +136,14 @@ impl<'a> Header<'a> {
         let blank = names.iter().take_while(|[name, _]| name.is_empty()).count();
         let mut fields = layout.table.fields();
         // It may follow the amount.
-        fields.sort_by_key(|field| *field == "currency");
+        fields.sort_by_key(|field| *field == Field::Currency);
         for field in fields {
-            let own = (layout.rank == Rank::General).then(|| Heading::Name(field.to_owned()));
-            let listed = layout.columns.get(field).into_iter().flatten();
+            let own = (layout.rank == Rank::General).then(|| Heading::Name(field.name().to_owned()));
+            let listed = layout.headings(field).iter();
             let place = listed.chain(&own).find_map(|heading| match heading {
                 Heading::Name(name) => header
                     .choose(field, &find(name))
-                    .filter(|it| folded(name) != "paid" || header.paid_field(*it) == field),
+                    .filter(|it| folded(name) != "paid" || header.paid_field(*it) == Some(field)),
                 Heading::Place(0) => (blank > 0).then_some(Place::Left(blank)),
                 Heading::Place(number) => (*number <= names.len()).then(|| Place::At(number - 1)),
             });
@@ -162,13 +164,13 @@ impl<'a> Header<'a> {
     }
 
     /// Among columns of one heading, the first that is not empty. A currency belongs to the amount on its left.
-    fn choose(&self, field: &str, alike: &[usize]) -> Option<Place> {
-        let amount = ["amount", "open_amount"].iter().find_map(|field| self.column(field));
+    fn choose(&self, field: Field, alike: &[usize]) -> Option<Place> {
+        let amount = [Field::Amount, Field::OpenAmount].into_iter().find_map(|field| self.column(field));
         let found = match field {
-            "currency" if self.layout.currency_beside_amount => {
+            Field::Currency if self.layout.currency_beside_amount => {
                 alike.iter().find(|place| amount.map(|it| it + 1) == Some(**place))
             }
-            "currency" => alike.iter().find(|place| Some(**place) > amount).or(alike.first()),
+            Field::Currency => alike.iter().find(|place| Some(**place) > amount).or(alike.first()),
             _ if alike.len() > 1 => alike
                 .iter()
                 .find(|place| self.body().iter().any(|line| !line.cell(**place).is_empty()))
@@ -179,18 +181,18 @@ impl<'a> Header<'a> {
     }
 
     /// A column headed `Paid` may hold amounts, dates, or yes and no.
-    fn paid_field(&self, place: Place) -> &'static str {
-        let Place::At(place) = place else { return "" };
+    fn paid_field(&self, place: Place) -> Option<Field> {
+        let Place::At(place) = place else { return None };
         match self.body().iter().map(|line| line.cell(place)).find(|cell| !["", "0", "1"].contains(cell)) {
             Some(cell)
                 if numbers::read(cell).is_some_and(|it| {
                     it.value(DecimalMark::Point).or(it.value(DecimalMark::Comma)).is_some()
                 }) =>
             {
-                "paid"
+                Some(Field::Paid)
             }
-            Some(cell) if dates::read(cell).is_some() => "paid_on",
-            _ => "payment_status",
+            Some(cell) if dates::read(cell).is_some() => Some(Field::PaidOn),
+            _ => Some(Field::PaymentStatus),
         }
     }
 
@@ -218,13 +220,13 @@ impl<'a> Header<'a> {
             )
         };
         let typed = [&types.receivable, &types.payable]
-            .map(|kinds| self.body().iter().any(|line| starts_with_any(self.cell(line, "type"), kinds)));
-        let by_column = only(["customer", "supplier"].map(|field| self.places.contains_key(field)));
+            .map(|kinds| self.body().iter().any(|line| starts_with_any(self.cell(line, Field::Type), kinds)));
+        let by_column = only([Field::Customer, Field::Supplier].map(|field| self.has(field)));
         // A name that says so outranks a column such as our own customer number, if another has the party.
         let by_name =
             self.names().find_map(|name| only(Side::BOTH.map(|side| holds(name, side.table().name()))));
         let found = (by_name.filter(|_| {
-            self.layout.rank == Rank::General && (by_column.is_none() || self.places.contains_key("party"))
+            self.layout.rank == Rank::General && (by_column.is_none() || self.has(Field::Party))
         }))
         .or(by_column)
         .or_else(|| among(self.line().cells.iter().collect()))
@@ -245,9 +247,9 @@ impl<'a> Header<'a> {
             .table
             .side()
             .or(found.filter(|side| self.layout.rank != Rank::General || !has_other_side(side)));
-        let [customer, supplier] = ["customer", "supplier"].map(|field| self.places.remove(field));
+        let [customer, supplier] = [Field::Customer, Field::Supplier].map(|field| self.places.remove(&field));
         let own = if self.side == Some(Side::Payable) { supplier } else { customer };
-        self.places.extend(own.map(|place| ("party", place)));
+        self.places.extend(own.map(|place| (Field::Party, place)));
     }
 
     fn is_named_for_its_table(&self) -> bool {
@@ -265,7 +267,7 @@ impl<'a> Header<'a> {
     }
 
     fn lack(&self) -> Option<String> {
-        let (layout, has) = (self.layout, |field: &&str| self.places.contains_key(field));
+        let (layout, has) = (self.layout, |field: &Field| self.has(*field));
         if layout.table == Target::ProfitAndLoss {
             let labels: Vec<_> = layout.rows.revenue.iter().map(|it| folded(it)).collect();
             let has_revenue = || {
@@ -278,17 +280,17 @@ impl<'a> Header<'a> {
             return (months(self.line()).is_empty() || !has_revenue()).then(String::new);
         }
         let missing = layout.table.needs().into_iter().find(|either| {
-            !either.iter().any(has) && (either[0] != "open_amount" || self.buckets.is_empty())
+            !either.iter().any(has) && (either[0] != Field::OpenAmount || self.buckets.is_empty())
         });
         let Some(field) = missing.map(|either| either[0]) else {
             let is_told = self.side.is_some()
                 || !layout.table.has_sides()
-                || has(&"side")
-                || (layout.table == Target::Table(Table::Payments) && !has(&"invoice"));
+                || has(&Field::Side)
+                || (layout.table == Target::Table(Table::Payments) && !has(&Field::Invoice));
             return (!is_told).then(|| "nothing shows whether it is of customers or of suppliers, or it has both; export one side, and put `receivables` or `payables` in its name".to_owned());
         };
-        let heading = layout.columns.get(field).and_then(|names| names.first());
-        let heading = if let Some(Heading::Name(name)) = heading { name.as_str() } else { field };
+        let heading = layout.headings(field).first();
+        let heading = if let Some(Heading::Name(name)) = heading { name.as_str() } else { field.name() };
         Some(format!("it is most like {}, but has no `{heading}` column", layout.name))
     }
 
@@ -308,13 +310,17 @@ impl<'a> Header<'a> {
         self.grid.sheet.as_deref().into_iter().chain([self.grid.file.as_str()])
     }
 
-    pub fn column(&self, field: &str) -> Option<usize> {
-        self.places.get(field).and_then(|place| if let Place::At(at) = place { Some(*at) } else { None })
+    pub fn has(&self, field: Field) -> bool {
+        self.places.contains_key(&field)
+    }
+
+    pub fn column(&self, field: Field) -> Option<usize> {
+        self.places.get(&field).and_then(|place| if let Place::At(at) = place { Some(*at) } else { None })
     }
 
     /// Empty if the file has no such column.
-    pub fn cell<'l>(&self, line: &'l Line, field: &str) -> &'l str {
-        match self.places.get(field) {
+    pub fn cell<'l>(&self, line: &'l Line, field: Field) -> &'l str {
+        match self.places.get(&field) {
             Some(Place::At(place)) => line.cell(*place),
             Some(Place::Left(count)) => (0..*count)
                 .rev()
@@ -326,7 +332,7 @@ impl<'a> Header<'a> {
     }
 
     /// As the file spells it.
-    pub fn heading(&self, field: &'a str) -> &'a str {
-        Some(self.cell(self.line(), field)).filter(|it| !it.is_empty()).unwrap_or(field)
+    pub fn heading(&self, field: Field) -> &'a str {
+        Some(self.cell(self.line(), field)).filter(|it| !it.is_empty()).unwrap_or(field.name())
     }
 }

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use wco_ledger::{Side, Table};
 
+use crate::field::Field;
 use crate::schema::{self, TABLES};
 use crate::sheet::{DateOrder, DecimalMark};
 use crate::text::{nearest, newlines, quoted};
@@ -184,44 +185,68 @@ impl Target {
     }
 
     /// The table's own columns, and those that they can be worked out from.
-    pub fn fields(self) -> Vec<&'static str> {
-        let (tables, more): (&[Table], _) = match self {
+    pub fn fields(self) -> Vec<Field> {
+        use Field::*;
+        let (tables, more): (&[Table], &[Field]) = match self {
             _ if self.is_ledger() => (
                 &[Table::Receivables, Table::Payables],
-                "party type direction paid payment_status age reference cleared_by baseline discount_days discount_percent",
+                &[
+                    Party,
+                    Type,
+                    Direction,
+                    Paid,
+                    Tax,
+                    PaymentStatus,
+                    Age,
+                    Reference,
+                    ClearedBy,
+                    Baseline,
+                    DiscountDays,
+                    DiscountPercent,
+                ],
             ),
             Target::Table(table @ (Table::Orders | Table::Payments)) => {
-                (&[table], "customer supplier type status")
+                (&[table], &[Customer, Supplier, Type, Status])
             }
-            Target::Table(Table::Inventory) => (&[Table::Inventory], "value"),
-            Target::Table(table) => (&[table], ""),
+            Target::Table(Table::Inventory) => (&[Table::Inventory], &[Value]),
+            Target::Table(table) => (&[table], &[]),
             Target::Statement => (
                 &[],
-                "date amount money_in money_out direction balance text reference account currency status card",
+                &[
+                    Date, Amount, MoneyIn, MoneyOut, Fee, Direction, Balance, Text, Reference, Account,
+                    Currency, Status, Card,
+                ],
             ),
-            _ => (&[], ""),
+            _ => (&[], &[]),
         };
         let mut fields = Vec::new();
-        for field in tables.iter().flat_map(|table| schema::columns(*table)).chain(more.split_whitespace()) {
+        for field in tables.iter().flat_map(|table| schema::fields(*table)).chain(more.iter().copied()) {
             fields.extend((!fields.contains(&field)).then_some(field));
         }
         fields
     }
 
     /// Each needs one of its fields.
-    pub fn needs(self) -> Vec<Vec<&'static str>> {
-        let needs = match self {
-            _ if self.is_ledger() => "issued open_amount|amount invoice|customer|supplier|party",
-            Target::Table(Table::Orders) => "order date open_amount",
-            Target::Table(Table::Payments) => "date amount",
-            Target::Table(Table::Inventory) => "sku|description on_hand unit_cost|value",
-            Target::Table(table) => {
-                return schema::required(table).iter().map(|field| vec![*field]).collect();
+    pub fn needs(self) -> Vec<&'static [Field]> {
+        use Field::*;
+        match self {
+            _ if self.is_ledger() => {
+                vec![&[Issued], &[OpenAmount, Amount], &[Invoice, Customer, Supplier, Party]]
             }
-            Target::Statement => "date amount|money_in|money_out",
-            _ => "",
-        };
-        needs.split_whitespace().map(|either| either.split('|').collect()).collect()
+            Target::Table(Table::Orders) => vec![&[Order], &[Date], &[OpenAmount]],
+            Target::Table(Table::Payments) => vec![&[Date], &[Amount]],
+            Target::Table(Table::Inventory) => vec![&[Sku, Description], &[OnHand], &[UnitCost, Value]],
+            Target::Table(table) => schema::needed(table).chunks(1).collect(),
+            Target::Statement => vec![&[Date], &[Amount, MoneyIn, MoneyOut]],
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Layout {
+    /// The headings that may hold a field, the best first.
+    pub fn headings(&self, field: Field) -> &[Heading] {
+        self.columns.get(field.name()).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -245,7 +270,7 @@ fn read(file: &str, text: &str) -> Result<Layout, String> {
     toml::from_str::<Layout>(text).map_err(explain)?;
     let layout: Layout =
         with_base(text).map_err(|why| format!("{file}: {why}"))?.try_into().map_err(explain)?;
-    let fields = layout.table.fields();
+    let fields: Vec<_> = layout.table.fields().into_iter().map(Field::name).collect();
     if let Some(unknown) = layout.columns.keys().find(|key| !fields.contains(&key.as_str())) {
         let hint = nearest(unknown, fields.iter().copied())
             .map_or(format!("use {}", fields.join(", ")), |it| format!("is it `{it}`?"));

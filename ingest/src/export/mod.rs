@@ -18,14 +18,14 @@ mod values;
 mod words;
 pub mod workbook;
 
-use csv::StringRecord;
 use rust_decimal::Decimal;
 use wco_ledger::{FileId, Finding, FindingCode, Id, Money, Side, Statement, Table};
 use wco_report::{Inspection, RowTally};
 
+use crate::field::Field;
 use crate::log::Log;
 use crate::schema;
-use crate::sheet::Style;
+use crate::sheet::{Cell, Entry, Style};
 use header::Header;
 use layout::{Rank, Target};
 use record::{Record, Value};
@@ -36,18 +36,16 @@ pub struct Listed {
     pub table: Table,
     pub file: FileId,
     pub headers: Vec<String>,
-    pub records: Vec<(u32, StringRecord)>,
+    pub records: Vec<Entry>,
 }
 
 impl Listed {
-    pub fn of_row(table: Table, file: FileId, line: u32, cells: &[(&str, String)]) -> Listed {
-        let cell =
-            |column| cells.iter().find(|(name, _)| *name == column).map_or("", |(_, cell)| cell.as_str());
+    pub fn of_row(table: Table, file: FileId, line: u32, cells: impl Into<Vec<(Field, Cell)>>) -> Listed {
         Listed {
             table,
             file,
             headers: schema::columns(table).map(str::to_owned).collect(),
-            records: vec![(line, schema::columns(table).map(cell).collect())],
+            records: vec![Entry { line, fingerprint: 0, cells: cells.into() }],
         }
     }
 }
@@ -63,21 +61,7 @@ pub struct Export {
 
 pub fn translate(header: &Header<'_>, settings: Style) -> Export {
     let (layout, name, mut log) = (header.layout, header.grid.name(), Log::default());
-    let figures = header
-        .places
-        .keys()
-        .filter(|field| values::is_number(field))
-        .filter_map(|field| header.column(field));
-    let months = header::months(header.line())
-        .into_iter()
-        .map(|(place, _)| place)
-        .filter(|_| layout.table == Target::ProfitAndLoss);
-    let values = Values::settle(
-        header,
-        &figures.chain(header.buckets.clone()).chain(months).collect::<Vec<_>>(),
-        settings,
-    );
-    log.findings.extend(values.assumption.clone());
+    let values = Values::settle(header, settings, &mut log);
     log.problems.extend(repeated_heading(header));
     let is_scaled = |title: &str| {
         ["thousands", "millions", "000s", "TEUR"].iter().any(|it| words::holds(title, it))
@@ -117,13 +101,13 @@ pub fn translate(header: &Header<'_>, settings: Style) -> Export {
         columns: header
             .places
             .keys()
-            .map(|field| ((*field).to_owned(), header.heading(field).to_owned()))
+            .map(|field| (field.name().to_owned(), header.heading(*field).to_owned()))
             .collect(),
         tally,
         difference: difference.map(money),
         ..Inspection::default()
     };
-    let is_unlinked = table == Some(Table::Payments) && !header.places.contains_key("invoice");
+    let is_unlinked = table == Some(Table::Payments) && !header.has(Field::Invoice);
     if is_unlinked {
         let message = format!(
             "The payments in {name} name no invoice, so they are not used. To learn when invoices are paid, export them with a paid date."
@@ -137,7 +121,7 @@ pub fn translate(header: &Header<'_>, settings: Style) -> Export {
             .map(|column| inspection.columns.get(column).map_or(column, String::as_str))
             .map(crate::text::shown)
             .collect(),
-        records: records.iter().map(|it| (it.line, it.cells(schema::columns(table)))).collect(),
+        records: records.iter().map(|it| it.entry(table)).collect(),
     });
     Export { inspection, listed, statements, log }
 }
@@ -167,7 +151,7 @@ fn records<'a>(
         if layout.rank == Rank::System || difference.is_some_and(|it| it.is_zero()) {
             it.fingerprint = it.line.into();
         }
-        if let Some(side) = header.side.filter(|_| it.text("side").is_empty()) {
+        if let Some(side) = header.side.filter(|_| it.text(Field::Side).is_empty()) {
             let is_order = layout.table == Target::Table(Table::Orders);
             let name = match side {
                 Side::Receivable if is_order => "sales",
@@ -175,7 +159,7 @@ fn records<'a>(
                 Side::Receivable => "receivable",
                 Side::Payable => "payable",
             };
-            it.set("side", Value::Text(name));
+            it.set(Field::Side, Value::Text(name));
         }
     }
     match layout.table {
@@ -188,8 +172,8 @@ fn records<'a>(
 
 /// Two columns of one heading that disagree on a figure or a date leave it unknown which is meant.
 fn repeated_heading(header: &Header<'_>) -> Option<String> {
-    let mut fields = header.places.keys().filter(|field| values::is_number(field) || values::is_date(field));
-    fields.find_map(|field| {
+    let mut fields = header.places.keys().filter(|field| field.is_number() || field.is_date());
+    fields.find_map(|&field| {
         let (own, heading) = (header.column(field)?, header.heading(field));
         let differs = |other: usize| header.body().iter().any(|line| !line.cell(other).is_empty() && line.cell(other) != line.cell(own));
         let (other, _) = header.line().filled().find(|(place, cell)| header.layout.rank == Rank::General && *place != own && cell.eq_ignore_ascii_case(heading) && differs(*place))?;
@@ -201,11 +185,11 @@ fn repeated_heading(header: &Header<'_>) -> Option<String> {
 fn balance(table: Table, records: &[Record<'_>]) -> Option<Decimal> {
     let field = match table {
         Table::Receivables | Table::Payables => return Some(records.iter().map(documents::open).sum()),
-        Table::Inventory => "value",
-        Table::Orders => "open_amount",
-        Table::Payments | Table::Schedule => "amount",
-        Table::Financials => "revenue",
-        Table::Accounts => "balance",
+        Table::Inventory => Field::Value,
+        Table::Orders => Field::OpenAmount,
+        Table::Payments | Table::Schedule => Field::Amount,
+        Table::Financials => Field::Revenue,
+        Table::Accounts => Field::Balance,
         Table::Usage | Table::Rates | Table::BenchmarkRates => return None,
     };
     Some(records.iter().filter_map(|it| it.number(field)).sum())

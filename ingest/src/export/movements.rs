@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use rust_decimal::Decimal;
 use wco_ledger::{Movement, Statement};
 
-use super::header::{Header, without_unit};
+use super::header::Header;
 use super::record::Record;
 use super::words::{holds, is_any};
+use crate::field::Field;
+use crate::sheet::Unit;
 
 /// With the balance after it, if the file gives one.
 type Entry = (Movement, Option<Decimal>);
@@ -22,36 +24,34 @@ pub fn statements(header: &Header<'_>, details: &[Record<'_>]) -> Vec<Statement>
         })
         .unwrap_or_default();
     let is_card = header.titles().any(|title| holds(title, "credit card"))
-        || (!details.is_empty() && details.iter().all(|it| !it.text("card").is_empty()));
+        || (!details.is_empty() && details.iter().all(|it| !it.text(Field::Card).is_empty()));
     let mut accounts = BTreeMap::<_, Vec<_>>::new();
     for it in details {
-        let units = ["amount", "money_in", "money_out", "balance"].iter().flat_map(|field| {
-            [it.figure(field).unwrap_or_default().unit, without_unit(header.heading(field)).1]
+        let units = [Field::Amount, Field::MoneyIn, Field::MoneyOut, Field::Balance];
+        let code = units.into_iter().find_map(|field| match it.figure(field)?.unit? {
+            Unit::Sign("€") => Some("EUR".to_owned()),
+            Unit::Sign("£") => Some("GBP".to_owned()),
+            Unit::Sign(_) => None,
+            Unit::Code(currency) => Some(currency.to_string()),
         });
-        let unit = units
-            .map(|unit| match unit {
-                "€" => "EUR",
-                "£" => "GBP",
-                other => other,
-            })
-            .find(|unit| unit.len() == 3 && unit.is_ascii());
-        let currency =
-            Some(it.text("currency")).filter(|it| !it.is_empty()).or(unit).unwrap_or(header.currency);
-        let is_out = is_any(it.text("direction"), &header.layout.types.credit);
-        let [amount, money_in, money_out] = ["amount", "money_in", "money_out"].map(|field| it.number(field));
+        let named = Some(it.text(Field::Currency)).filter(|it| !it.is_empty()).map(str::to_owned);
+        let currency = named.or(code).unwrap_or_else(|| header.currency.to_owned());
+        let is_out = is_any(it.text(Field::Direction), &header.layout.types.credit);
+        let [amount, money_in, money_out] =
+            [Field::Amount, Field::MoneyIn, Field::MoneyOut].map(|field| it.number(field));
         let amount =
             amount.map_or(money_in.unwrap_or_default() - money_out.unwrap_or_default().abs(), |it| {
                 if is_out { -it.abs() } else { it }
             });
-        let movement = it.date("date").map(|date| {
-            Movement::new(date, amount, it.text("text").to_owned(), it.text("reference").to_owned())
+        let movement = it.date(Field::Date).map(|date| {
+            Movement::new(date, amount, it.text(Field::Text).to_owned(), it.text(Field::Reference).to_owned())
         });
         accounts
-            .entry((Some(it.text("account")).filter(|it| !it.is_empty()).unwrap_or(titled), currency))
+            .entry((Some(it.text(Field::Account)).filter(|it| !it.is_empty()).unwrap_or(titled), currency))
             .or_default()
-            .extend(movement.map(|movement| (movement, it.number("balance"))));
+            .extend(movement.map(|movement| (movement, it.number(Field::Balance))));
     }
-    let statement = |((account, currency), mut rows): ((&str, &str), Vec<Entry>)| {
+    let statement = |((account, currency), mut rows): ((&str, String), Vec<Entry>)| {
         let steps = |is_forward: bool| {
             let follows = |pair: &&[Entry]| {
                 let (before, after) = if is_forward { (&pair[0], &pair[1]) } else { (&pair[1], &pair[0]) };
@@ -72,7 +72,7 @@ pub fn statements(header: &Header<'_>, details: &[Record<'_>]) -> Vec<Statement>
         let movements = rows.into_iter().map(|(movement, _)| movement).collect();
         let mut statement = Statement {
             account: account.to_owned(),
-            currency: currency.to_owned(),
+            currency,
             movements,
             is_card,
             line: header.line().number,

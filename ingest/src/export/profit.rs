@@ -6,10 +6,12 @@ use wco_report::RowTally;
 use super::grid::Line;
 use super::header::{Header, months};
 use super::record::{Record, Value};
-use super::values::{Unread, Values};
+use super::values::Values;
 use super::words::{folded, total_of};
 use crate::BadRow;
+use crate::field::Field;
 use crate::log::Log;
+use crate::sheet::Unread;
 
 /// A record for each month, and the file's own total of revenue less theirs.
 pub fn months_of<'a>(
@@ -45,14 +47,16 @@ pub fn months_of<'a>(
     for (place, month) in months(header.line()) {
         let Some((sold, cost)) = amount(&revenue, place).zip(amount(&cogs, place)) else { continue };
         let mut record = Record::at(revenue.as_ref().map_or(header.line().number, |it| it.total.number));
-        record.set("month", Value::Made(month.to_string()));
-        record.set_number("revenue", sold);
-        record.set_number("cogs", cost);
+        record.set(Field::Month, Value::Date(month.first_day()));
+        record.set_number(Field::Revenue, sold);
+        record.set_number(Field::Cogs, cost);
         records.push(record);
     }
     // Some reports show costs as negative.
-    if records.iter().all(|it| it.number("cogs") <= Some(Decimal::ZERO)) {
-        records.iter_mut().for_each(|it| it.set_number("cogs", it.number("cogs").unwrap_or_default().abs()));
+    if records.iter().all(|it| it.number(Field::Cogs) <= Some(Decimal::ZERO)) {
+        records
+            .iter_mut()
+            .for_each(|it| it.set_number(Field::Cogs, it.number(Field::Cogs).unwrap_or_default().abs()));
     }
     let stated = header
         .line()
@@ -60,7 +64,7 @@ pub fn months_of<'a>(
         .find(|(place, cell)| *place > 0 && total_of(cell) == Some(""))
         .and_then(|(place, _)| amount(&revenue, place));
     let difference = stated.filter(|it| !it.is_zero()).map(|total| {
-        (total - records.iter().filter_map(|it| it.number("revenue")).sum::<Decimal>()).round_dp(4)
+        (total - records.iter().filter_map(|it| it.number(Field::Revenue)).sum::<Decimal>()).round_dp(4)
     });
     (records, tally, difference)
 }

@@ -1,17 +1,18 @@
 //! One row of detail, read into its fields.
 
-use csv::StringRecord;
 use rust_decimal::Decimal;
-use wco_ledger::Date;
+use wco_ledger::{Date, Table};
 
-use super::values::Figure;
+use crate::field::{Field, Holds};
+use crate::schema;
+use crate::sheet::{Cell, Entry, Figure};
 
 #[derive(Clone)]
 pub enum Value<'a> {
     Text(&'a str),
     Made(String),
     Date(Date),
-    Number(Figure<'a>),
+    Number(Figure),
 }
 
 #[derive(Clone, Default)]
@@ -21,7 +22,7 @@ pub struct Record<'a> {
     pub fingerprint: u64,
     /// Void, or a further line of a document. A file's total may or may not count it.
     pub is_left_out: bool,
-    values: Vec<(&'static str, Value<'a>)>,
+    values: Vec<(Field, Value<'a>)>,
 }
 
 impl<'a> Record<'a> {
@@ -29,66 +30,66 @@ impl<'a> Record<'a> {
         Record { line, ..Record::default() }
     }
 
-    fn get(&self, field: &str) -> Option<&Value<'a>> {
+    fn get(&self, field: Field) -> Option<&Value<'a>> {
         self.values.iter().find(|(known, _)| *known == field).map(|(_, value)| value)
     }
 
-    pub fn set(&mut self, field: &'static str, value: Value<'a>) {
+    pub fn set(&mut self, field: Field, value: Value<'a>) {
         self.clear(field);
         self.values.push((field, value));
     }
 
-    pub fn clear(&mut self, field: &str) {
+    pub fn clear(&mut self, field: Field) {
         self.values.retain(|(known, _)| *known != field);
     }
 
     /// Empty if it has none.
-    pub fn text(&self, field: &str) -> &'a str {
+    pub fn text(&self, field: Field) -> &'a str {
         if let Some(Value::Text(text)) = self.get(field) { text } else { "" }
     }
 
-    pub fn date(&self, field: &str) -> Option<Date> {
+    pub fn date(&self, field: Field) -> Option<Date> {
         if let Some(Value::Date(date)) = self.get(field) { Some(*date) } else { None }
     }
 
-    pub fn figure(&self, field: &str) -> Option<Figure<'a>> {
+    pub fn figure(&self, field: Field) -> Option<Figure> {
         if let Some(Value::Number(figure)) = self.get(field) { Some(*figure) } else { None }
     }
 
-    pub fn number(&self, field: &str) -> Option<Decimal> {
+    pub fn number(&self, field: Field) -> Option<Decimal> {
         self.figure(field).map(|figure| figure.value)
     }
 
     /// It keeps the currency sign of any of the row's figures, so that a wrong one is still noticed.
-    pub fn set_number(&mut self, field: &'static str, value: Decimal) {
-        let unit = self.values.iter().find_map(|(_, it)| {
-            if let Value::Number(it) = it { Some(it.unit).filter(|it| !it.is_empty()) } else { None }
-        });
-        let unit = unit.filter(|_| field != "on_hand").unwrap_or_default();
+    pub fn set_number(&mut self, field: Field, value: Decimal) {
+        let unit =
+            self.values.iter().find_map(|(_, it)| if let Value::Number(it) = it { it.unit } else { None });
+        let unit = unit.filter(|_| field.holds() == Holds::Money);
         self.set(field, Value::Number(Figure { value, unit }));
     }
 
     pub fn negate(&mut self) {
-        for field in ["amount", "open_amount", "paid"] {
+        for field in [Field::Amount, Field::OpenAmount, Field::Paid] {
             self.number(field).into_iter().for_each(|value| self.set_number(field, Decimal::ZERO - value));
         }
     }
 
-    /// As a clean table would have it, with the fingerprint last.
-    pub fn cells(&self, columns: impl Iterator<Item = &'static str>) -> StringRecord {
-        let cell = |column| match self.get(
-            if ["customer", "supplier"].contains(&column) && self.get(column).is_none() {
-                "party"
-            } else {
-                column
-            },
-        ) {
-            Some(Value::Text(text)) => (*text).to_owned(),
-            Some(Value::Made(text)) => text.clone(),
-            Some(Value::Date(date)) => date.to_string(),
-            Some(Value::Number(Figure { value, unit })) => format!("{value} {unit}"),
-            None => String::new(),
+    /// Its cells that the table has a column for.
+    pub fn entry(&self, table: Table) -> Entry {
+        let cell = |field| {
+            let is_party = matches!(field, Field::Customer | Field::Supplier);
+            let cell = match self.get(field).or(self.get(Field::Party).filter(|_| is_party))? {
+                Value::Text(text) => Cell::text(text),
+                Value::Made(text) => Cell::text(text),
+                Value::Date(date) => Cell::Date(*date),
+                Value::Number(figure) => Cell::Number(*figure),
+            };
+            Some((field, cell))
         };
-        columns.map(cell).chain([self.fingerprint.to_string()]).collect()
+        Entry {
+            line: self.line,
+            fingerprint: self.fingerprint,
+            cells: schema::fields(table).filter_map(cell).collect(),
+        }
     }
 }

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use rust_decimal::Decimal;
 
 use super::record::Record;
+use crate::field::Field;
 
 /// Finer than any currency, and coarser than a spreadsheet's noise.
 const PLACES: u32 = 4;
 
 pub struct Total<'a> {
-    pub field: &'static str,
+    pub field: Field,
     pub value: Decimal,
     /// Empty unless its row names one.
     pub currency: &'a str,
@@ -65,7 +66,7 @@ pub fn difference(totals: &[Total<'_>], details: &[Record<'_>], is_workbook: boo
 /// With or without the rows that are left out, whichever is nearer.
 fn gap(total: &Total<'_>, details: &[Record<'_>]) -> Decimal {
     let is_in_currency =
-        |it: &&Record<'_>| total.currency.is_empty() || it.text("currency") == total.currency;
+        |it: &&Record<'_>| total.currency.is_empty() || it.text(Field::Currency) == total.currency;
     let sum = |with_all: bool| {
         details
             .iter()

@@ -1,197 +1,97 @@
 //! A grid's dates and numbers. Their order and mark are settled once, for all of it.
 
 use rust_decimal::Decimal;
-use wco_ledger::{Date, Finding, FindingCode};
+use wco_ledger::{Date, Month};
 
 use super::grid::Line;
-use super::header::Header;
+use super::header::{Header, months};
+use super::layout::Target;
+use crate::field::{Field, Holds};
+use crate::log::Log;
 use crate::sheet::dates::{self, Spelled};
-use crate::sheet::{
-    BLANKS, DateOrder, DecimalMark, NOT_A_DATE, NOT_A_NUMBER, OTHER_MARK, OTHER_ORDER, Style, TOO_LARGE,
-    UNSETTLED_MARK, UNSETTLED_ORDER, bounded, day_first_vote, numbers, winner,
-};
+use crate::sheet::{ASSUMED_MARK, DateOrder, DecimalMark, Figure, Style, Unread, Votes, cell, winner};
+use crate::text::quoted;
 
-const DATES: &[&str] = &["issued", "due", "paid_on", "promised_on", "date", "until", "baseline"];
-const NUMBERS: &[&str] = &[
-    "amount",
-    "open_amount",
-    "paid",
-    "on_hand",
-    "unit_cost",
-    "value",
-    "lead_time_days",
-    "min_order",
-    "monthly_demand",
-    "monthly_demand_sd",
-    "annual_revenue",
-    "reorder_point",
-    "quantity",
-    "revenue",
-    "cogs",
-    "purchases",
-    "balance",
-    "minimum",
-    "rate",
-    "money_in",
-    "money_out",
-    "discount_days",
-    "discount_percent",
-];
 const DATE_LEADS: [&str; 7] =
     ["as of", "as at", "as on", "date at filter", "report date", "key date", "stichtag"];
 const AGES_SAMPLED: usize = 200;
 
-pub fn is_date(field: &str) -> bool {
-    DATES.contains(&field)
-}
-
-pub fn is_number(field: &str) -> bool {
-    NUMBERS.contains(&field)
-}
-
-/// Why a cell cannot be read.
-#[derive(Clone, Copy)]
-pub enum Unread {
-    Bad(&'static str),
-    /// No row of the file can be trusted until a setting says.
-    Unsettled(&'static str),
-}
-
-/// A number, with any currency sign or code that it was written with.
-#[derive(Clone, Copy, Default)]
-pub struct Figure<'a> {
-    pub value: Decimal,
-    pub unit: &'a str,
-}
-
 pub struct Values {
-    order: Option<DateOrder>,
-    mark: Option<DecimalMark>,
+    style: Style,
     /// To a bank, CR is money in.
     credit_is_positive: bool,
     pub as_of: Option<Date>,
-    pub assumption: Option<Finding>,
 }
 
 impl Values {
     /// The layout's word comes first, then the file's own evidence, then the company's settings.
-    pub fn settle(header: &Header<'_>, number_places: &[usize], settings: Style) -> Values {
-        let date_places: Vec<_> = header
-            .places
-            .keys()
-            .filter(|field| is_date(field))
-            .filter_map(|field| header.column(field))
-            .collect();
-        let cells = header.body().iter().flat_map(|line| date_places.iter().map(|place| line.cell(*place)));
-        let titled = header.titled(&DATE_LEADS).find_map(dates::read);
-        let lead = cells.filter_map(dates::read).chain(titled).map(day_first_vote);
-        let by_ages = |order| aged_at(header, order).is_some();
-        let by_ages = || {
-            winner(
-                i64::from(by_ages(DateOrder::Dmy)) - i64::from(by_ages(DateOrder::Mdy)),
-                DateOrder::Dmy,
-                DateOrder::Mdy,
-            )
+    pub fn settle(header: &Header<'_>, settings: Style, log: &mut Log) -> Values {
+        let (mut dates, mut numbers) = (Vec::new(), header.buckets.clone());
+        for &field in header.places.keys() {
+            match field.holds() {
+                Holds::Date | Holds::Month => dates.extend(header.column(field)),
+                Holds::Money | Holds::Quantity => numbers.extend(header.column(field)),
+                Holds::Text => {}
+            }
+        }
+        if header.layout.table == Target::ProfitAndLoss {
+            numbers.extend(months(header.line()).into_iter().map(|(place, _)| place));
+        }
+        let figures = || {
+            header.body().iter().flat_map(|line| {
+                let written = numbers.iter().filter(|place| !line.typed.contains(place));
+                written.map(|place| (line.number, without_side(line.cell(*place)).0))
+            })
         };
-        let told = settings.date_order.filter(|order| *order == DateOrder::Ymd);
-        let order = header
-            .layout
-            .date_order
-            .or(told)
-            .or(winner(lead.sum(), DateOrder::Dmy, DateOrder::Mdy))
-            .or_else(by_ages)
-            .or(settings.date_order);
+        let titled = header.titled(&DATE_LEADS).find(|text| dates::read(text).is_some());
+        let mut votes = Votes::default();
+        let days = header.body().iter().flat_map(|line| dates.iter().map(|place| line.cell(*place)));
+        days.chain(titled).for_each(|text| votes.date(text));
+        figures().for_each(|(_, text)| votes.number(text));
 
-        let texts = header.body().iter().flat_map(|line| {
-            number_places.iter().filter(|place| !line.typed.contains(place)).map(|place| line.cell(*place))
+        let mut shown = votes.style();
+        shown.date_order = shown.date_order.or_else(|| {
+            let fits = |order| i64::from(aged_at(header, order).is_some());
+            winner(fits(DateOrder::Dmy) - fits(DateOrder::Mdy), DateOrder::Dmy, DateOrder::Mdy)
         });
-        let readings = texts
-            .filter_map(|text| Some((text, numbers::read(without_side(text).0)?)))
-            .map(|(text, it)| (text, it.value(DecimalMark::Point), it.value(DecimalMark::Comma)));
-        let (lead, doubtful) = readings.fold((0, None), |(lead, doubtful), (text, point, comma)| {
-            (
-                lead + i64::from(point.is_some()) - i64::from(comma.is_some()),
-                doubtful.or((point != comma).then_some(text)),
-            )
-        });
-        let mark = header
-            .layout
-            .decimal_mark
-            .or(winner(lead, DecimalMark::Point, DecimalMark::Comma))
-            .or(settings.decimal_mark);
-        let assumed = doubtful.filter(|_| mark.is_none() && header.grid.delimiter == Some(b','));
-        let mut values = Values {
-            order,
-            mark: mark.or(assumed.map(|_| DecimalMark::Point)),
-            credit_is_positive: header.layout.table == super::layout::Target::Statement,
-            as_of: None,
-            assumption: assumed.map(|text| {
-                let (text, file) = (crate::text::quoted(text), header.grid.name());
-                Finding::warning(FindingCode::DecimalMarkAssumed, format!("{text} in {file} was read with a point before the decimals and a comma between thousands. Set decimal_mark to \".\" or \",\" in company.toml to confirm or change that."))
-            }),
-        };
-        values.as_of = titled
-            .and_then(|it| values.ordered(it).ok())
-            .or_else(|| aged_at(header, order.unwrap_or(DateOrder::Ymd)));
-        values
+        let mut style = shown.or(settings);
+        style.date_order = header.layout.date_order.or(style.date_order);
+        style.decimal_mark = header.layout.decimal_mark.or(style.decimal_mark);
+        if style.decimal_mark.is_none() && header.grid.delimiter == Some(b',') {
+            style.decimal_mark = Some(DecimalMark::Point);
+            let file = header.grid.name();
+            let is_doubtful = |text| matches!(cell::number(text, || None), Err(Unread::Unsettled(_)));
+            for (line, text) in figures().filter(|(_, text)| is_doubtful(text)) {
+                log.note(&ASSUMED_MARK, &file, line, || quoted(text));
+            }
+        }
+        let as_of = titled
+            .and_then(|text| cell::date(text, || style.date_order).ok()?)
+            .or_else(|| aged_at(header, style.date_order.unwrap_or(DateOrder::Ymd)));
+        Values { style, credit_is_positive: header.layout.table == Target::Statement, as_of }
     }
 
     pub fn date(&self, text: &str) -> Result<Option<Date>, Unread> {
-        match dates::read(text) {
-            Some(spelled) => self.ordered(spelled).map(Some),
-            // Some systems write no date as zeros, or as the first that they can hold.
-            None if is_blank(text)
-                || text.chars().all(|it| "0./-".contains(it))
-                || text.contains("0001")
-                || text.contains("1753") =>
-            {
-                Ok(None)
-            }
-            None => Err(Unread::Bad(NOT_A_DATE)),
-        }
+        cell::date(text, || self.style.date_order)
     }
 
-    fn ordered(&self, spelled: Spelled) -> Result<Date, Unread> {
-        let parts = match spelled {
-            Spelled::Plain(date) => return Ok(date),
-            Spelled::Unordered(parts) => parts,
-        };
-        match (self.order, parts.date(DateOrder::Dmy), parts.date(DateOrder::Mdy)) {
-            (Some(DateOrder::Ymd), ..) if !parts.may_start_with_year => Err(Unread::Bad(OTHER_ORDER)),
-            (Some(order), day_first, month_first) => {
-                parts.date(order).ok_or(Unread::Bad(if day_first.or(month_first).is_some() {
-                    OTHER_ORDER
-                } else {
-                    NOT_A_DATE
-                }))
-            }
-            (None, None, None) => Err(Unread::Bad(NOT_A_DATE)),
-            (None, Some(one), Some(other)) if one == other => Ok(one),
-            (None, ..) => Err(Unread::Unsettled(UNSETTLED_ORDER)),
-        }
+    pub fn month(&self, text: &str) -> Result<Option<Month>, Unread> {
+        cell::month(text, || self.style.date_order)
     }
 
-    pub fn number<'a>(&self, line: &'a Line, place: usize) -> Result<Option<Figure<'a>>, Unread> {
+    pub fn number(&self, line: &Line, place: usize) -> Result<Option<Figure>, Unread> {
         let (text, is_credit) = without_side(line.cell(place));
-        let Some(figure) = numbers::read(text) else {
-            return if is_blank(text) { Ok(None) } else { Err(Unread::Bad(NOT_A_NUMBER)) };
-        };
-        let (point, comma) = (figure.value(DecimalMark::Point), figure.value(DecimalMark::Comma));
-        let value = match self.mark {
-            _ if point.or(comma).is_none() => return Err(Unread::Bad(NOT_A_NUMBER)),
-            _ if point == comma || line.typed.contains(&place) => point,
-            Some(DecimalMark::Point) => point,
-            Some(DecimalMark::Comma) => comma,
-            None => return Err(Unread::Unsettled(UNSETTLED_MARK)),
-        };
-        let value = bounded(value.ok_or(Unread::Bad(OTHER_MARK))?).ok_or(Unread::Bad(TOO_LARGE))?;
+        let mark = || line.typed.contains(&place).then_some(DecimalMark::Point).or(self.style.decimal_mark);
         let is_reversed = is_credit == Some(!self.credit_is_positive);
-        Ok(Some(Figure { value: if is_reversed { Decimal::ZERO - value } else { value }, unit: figure.unit }))
+        let signed =
+            |it: Figure| if is_reversed { Figure { value: Decimal::ZERO - it.value, ..it } } else { it };
+        Ok(cell::number(text, mark)?.map(signed))
     }
-}
 
-fn is_blank(text: &str) -> bool {
-    text.is_empty() || BLANKS.iter().any(|blank| blank.eq_ignore_ascii_case(text))
+    /// None if the cell is empty or cannot be read.
+    pub fn amount(&self, line: &Line, place: usize) -> Option<Decimal> {
+        Some(self.number(line, place).ok()??.value)
+    }
 }
 
 /// Without a last CR, DR or OD, and whether that was CR.
@@ -208,13 +108,13 @@ fn without_side(text: &str) -> (&str, Option<bool>) {
 /// The one day on which every age in the file was true, if dates are read in this order.
 fn aged_at(header: &Header<'_>, order: DateOrder) -> Option<Date> {
     let day = |line: &Line| {
-        let age = header.cell(line, "age").parse::<i16>().ok().filter(|age| *age != 0)?;
-        match dates::read(header.cell(line, "due"))? {
+        let age = header.cell(line, Field::Age).parse::<i16>().ok().filter(|age| *age != 0)?;
+        match dates::read(header.cell(line, Field::Due))? {
             Spelled::Plain(due) => Some(Some(due + age.into())),
             Spelled::Unordered(parts) => Some(parts.date(order).map(|due| due + age.into())),
         }
     };
-    header.column("age")?;
+    header.column(Field::Age)?;
     let days: Vec<_> = header.body().iter().filter_map(day).take(AGES_SAMPLED).collect();
     days.first()
         .copied()

@@ -1,11 +1,13 @@
 //! The document's lists as tables.
 
-use csv::StringRecord;
+use std::hash::BuildHasher;
+
 use wco_ledger::{Id, Table, Terms};
 
 use super::Object;
+use crate::field::Field;
 use crate::schema;
-use crate::sheet::Sheet;
+use crate::sheet::{Cell, Entry, Sheet};
 
 pub struct List {
     pub key: &'static str,
@@ -57,14 +59,18 @@ impl List {
             own.flat_map(|(_, keys)| keys.iter().copied()).chain([column])
         };
         let record = |(line, object): &(u32, Object<'_>)| {
-            let cell = |column| keys(column).find_map(|key| object.cell(key));
-            let cells = schema::columns(self.table).map(|column| match column {
-                "terms" => cell(column).or_else(|| terms(object)),
-                _ => cell(column),
-            });
+            let cell = |field: Field| {
+                let own = keys(field.name()).find_map(|key| object.cell(key));
+                let text = own.or_else(|| (field == Field::Terms).then(|| terms(object))?)?;
+                Some((field, Cell::Text(text.into())))
+            };
             // A row repeats another only if the keys that are not used agree too.
-            let all = object.0.iter().map(|(key, value)| format!("{key}{value}")).collect();
-            (*line, cells.map(Option::unwrap_or_default).chain([all]).collect::<StringRecord>())
+            let all: Vec<_> = object.0.iter().map(|(key, value)| (key, value.get())).collect();
+            Entry {
+                line: *line,
+                fingerprint: foldhash::quality::FixedState::default().hash_one(all),
+                cells: schema::fields(self.table).filter_map(cell).collect(),
+            }
         };
         let headers = schema::columns(self.table).filter_map(|column| keys(column).next()).map(str::to_owned);
         let records: Vec<_> = objects.iter().map(record).collect();

@@ -5,13 +5,12 @@ mod settings;
 
 use std::collections::BTreeMap;
 
-use csv::StringRecord;
 use serde_json::value::RawValue;
 use wco_ledger::{Date, Finding, FindingCode, Id, Level, SourceFile, Table};
 
 use crate::assemble::Input;
 use crate::log::{Kind, Log};
-use crate::sheet::{Sheet, plain_date};
+use crate::sheet::{Cell, Entry, Sheet, plain_date};
 use crate::text::{decode, nearest, newlines, quoted};
 use crate::{Error, Options, limits, schema};
 
@@ -125,15 +124,14 @@ impl<'a> Document<'a> {
         keys: &[&'static str],
     ) -> Option<Sheet<'f>> {
         let cells: Option<Vec<_>> = keys.iter().map(|key| self.root.cell(key)).collect();
-        let record: StringRecord = [first.to_owned()].into_iter().chain(cells?).collect();
+        let cells = [first.to_owned()].into_iter().chain(cells?).map(|it| Cell::Text(it.into()));
+        let entry = Entry {
+            line: self.line(keys.first()?),
+            fingerprint: 0,
+            cells: schema::fields(table).zip(cells).collect(),
+        };
         let headers = schema::columns(table).take(1).chain(keys.iter().copied()).map(str::to_owned).collect();
-        Some(Sheet::from_list(
-            table,
-            (file, Id::at(0)),
-            None,
-            headers,
-            vec![(self.line(keys.first()?), record)],
-        ))
+        Some(Sheet::from_list(table, (file, Id::at(0)), None, headers, vec![entry]))
     }
 
     fn line(&self, key: &str) -> u32 {

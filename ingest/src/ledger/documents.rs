@@ -6,6 +6,7 @@ use wco_ledger::{Date, Document, FindingCode, Id, Ledger, Level, Money, Side, Te
 
 use super::{Detail, Draft, Standing, name};
 use crate::assemble::Context;
+use crate::field::Field;
 use crate::log::{Kind, Log};
 use crate::sheet::{Column, Row, Sheet};
 use crate::text::{is_same_word, quoted};
@@ -63,25 +64,25 @@ struct Reader<'a> {
 
 /// None if no row could be read.
 pub fn read<'a>(side: Side, sheet: &Sheet<'a>, context: &'a Context<'a>, log: &mut Log) -> Option<Draft<'a>> {
-    let party = if side == Side::Receivable { "customer" } else { "supplier" };
+    let party = if side == Side::Receivable { Field::Customer } else { Field::Supplier };
     let columns = [
-        "invoice",
+        Field::Invoice,
         party,
-        "entity",
-        "issued",
-        "due",
-        "terms",
-        "currency",
-        "amount",
-        "open_amount",
-        "paid_on",
-        "status",
-        "promised_on",
-        "disputed",
-        "hold",
-        "critical",
+        Field::Entity,
+        Field::Issued,
+        Field::Due,
+        Field::Terms,
+        Field::Currency,
+        Field::Amount,
+        Field::OpenAmount,
+        Field::PaidOn,
+        Field::Status,
+        Field::PromisedOn,
+        Field::Disputed,
+        Field::Hold,
+        Field::Critical,
     ];
-    let columns = columns.map(|name| sheet.column(name));
+    let columns = columns.map(|field| sheet.column(field));
     let rows = sheet.most_rows();
     let ledger = Ledger { documents: Vec::with_capacity(rows), ..Ledger::default() };
     let draft = Draft { files: context.files, ledger, details: Vec::with_capacity(rows) };

@@ -9,6 +9,7 @@ use wco_ledger::{Date, FindingCode, Id, Level, Money, Origin, PaymentKind, Side}
 use super::{Draft, Index, Standing};
 use crate::BadRow;
 use crate::assemble::Context;
+use crate::field::Field;
 use crate::log::{Kind, Log};
 use crate::sheet::{Sheet, TOO_LARGE};
 use crate::text::shown;
@@ -59,7 +60,15 @@ pub struct Matched {
 
 impl Payments {
     pub fn read(sheet: Option<&Sheet<'_>>, log: &mut Log) -> Payments {
-        let columns = ["side", "invoice", "date", "amount", "party", "entity", "kind"];
+        let columns = [
+            Field::Side,
+            Field::Invoice,
+            Field::Date,
+            Field::Amount,
+            Field::Party,
+            Field::Entity,
+            Field::Kind,
+        ];
         let rows =
             Sheet::collect(sheet, columns, log, |row, [side, invoice, date, amount, party, entity, kind]| {
                 let (side, invoice, date) = (row.choice(side, SIDES), row.text(invoice), row.date(date));
@@ -90,11 +99,11 @@ impl Payments {
         for payment in self.rows.iter().filter(|payment| payment.side == side) {
             let Written { date, kind, origin, .. } = *payment;
             let file = context.files[origin.file.index()].as_str();
-            let mut reject = |column: &str, value: String, problem: String| {
+            let mut reject = |column: Field, value: String, problem: String| {
                 log.reject(BadRow {
                     file: file.into(),
                     line: origin.line,
-                    column: column.into(),
+                    column: column.name().into(),
                     value,
                     problem,
                 });
@@ -108,7 +117,7 @@ impl Payments {
                         "could be the document on line {one} or line {other} of {file}; \
                          say which in a `party` or `entity` column"
                     );
-                    reject("invoice", payment.invoice.to_string(), problem);
+                    reject(Field::Invoice, payment.invoice.to_string(), problem);
                 }
                 [Some((instalments, row)), _] if draft.details[row].standing == Standing::Counts => {
                     let currency = draft.ledger.documents[row].currency;
@@ -117,7 +126,7 @@ impl Payments {
                         Some(converted) => {
                             matched.push(Matched { instalments, date, amount, converted, kind, origin })
                         }
-                        None => reject("amount", amount.to_string(), TOO_LARGE.into()),
+                        None => reject(Field::Amount, amount.to_string(), TOO_LARGE.into()),
                     }
                 }
                 _ if date > context.as_of => {}

@@ -28,6 +28,10 @@ pub struct Parts {
 }
 
 impl Parts {
+    pub fn ends(self) -> [i32; 2] {
+        [self.numbers[0], self.numbers[2]]
+    }
+
     pub fn date(self, order: DateOrder) -> Option<Date> {
         let [first, second, third] = self.numbers;
         match order {

@@ -6,12 +6,15 @@ use std::sync::OnceLock;
 use csv::{Reader, ReaderBuilder, StringRecord};
 use wco_ledger::{FileId, FindingCode, Level, SourceFile, Table, words};
 
-use super::{Body, Sheet, Style};
+use super::{Body, Sheet, Style, quotes};
+use crate::field::Field;
 use crate::log::{Kind, Log};
 use crate::schema;
-use crate::text::{decode, is_same_word, nearest, newlines, quoted, shown, trimmed};
+use crate::text::{TOO_LONG, decode, is_same_word, is_too_long, nearest, newlines, quoted, shown, trimmed};
 
 pub const DELIMITERS: [u8; 4] = *b",;\t|";
+pub const PAST_THE_END: &str =
+    "lies past the last column; put quotation marks around any value that holds the delimiter";
 /// The header may follow a title, but is within this many rows and bytes of the start.
 const HEADER_ROWS: usize = 30;
 const HEADER_BYTES: usize = 256 * 1024;
@@ -66,11 +69,18 @@ impl<'a> Sheet<'a> {
         };
         let line = line_of(&header, text.as_bytes());
         let places = places(table, &header).map_err(|problem| format!("{file} line {line}: {problem}"))?;
+        if let Some(stray) = quotes::strays(&text.as_bytes()[start..], delimiter, header.len()).next() {
+            let line = newlines(&text.as_bytes()[..start + stray.start]) + 1;
+            return Err(format!(
+                "{file} line {line}: a quotation mark runs on into the rows below; close or remove it"
+            ));
+        }
         let text = Text { text, delimiter, start };
         if !text.has_rows() {
             return Ok(None);
         }
-        let absent = || schema::columns(table).filter(|name| places.iter().all(|(known, _)| known != name));
+        let absent =
+            || schema::columns(table).filter(|name| places.iter().all(|(known, _)| known.name() != *name));
         let is_used = |place: usize| places.iter().any(|(_, used)| *used == place);
         for (_, name) in
             header.iter().enumerate().filter(|(at, name)| !is_used(*at) && !name.trim().is_empty())
@@ -92,7 +102,8 @@ impl<'a> Sheet<'a> {
             places,
             body,
             style,
-            evidence: OnceLock::new(),
+            settled: OnceLock::new(),
+            is_in_any_currency: false,
             more: Vec::new(),
         }))
     }
@@ -124,22 +135,15 @@ impl Text<'_> {
     }
 
     fn flaw(&self, record: &StringRecord, width: usize, usual_width: usize) -> Option<Flaw> {
-        if memchr::memchr(b'\n', record.as_slice().as_bytes()).is_some() {
-            let holds_a_row = |cell: &str| {
-                cell.contains('\n')
-                    && cell.bytes().filter(|byte| *byte == self.delimiter).count() + 1 >= width
-            };
-            if let Some(place) = record.iter().position(holds_a_row) {
-                return Some((place, "runs on into the rows below; close or remove its quotation mark"));
-            }
+        if is_too_long(record.as_slice())
+            && let Some(place) = record.iter().position(is_too_long)
+        {
+            return Some((place, TOO_LONG));
         }
         // Some programs end every row with a delimiter.
         let filled = (width..record.len()).find(|place| !record[*place].trim().is_empty());
         let place = filled.or((record.len() > width.max(usual_width)).then_some(width))?;
-        Some((
-            place,
-            "lies past the last column; put quotation marks around any value that holds the delimiter",
-        ))
+        Some((place, PAST_THE_END))
     }
 }
 
@@ -164,16 +168,17 @@ fn find_header(table: Table, text: &str) -> Option<(StringRecord, u8, usize)> {
     best
 }
 
-fn places(table: Table, header: &StringRecord) -> Result<Vec<(&'static str, usize)>, String> {
+fn places(table: Table, header: &StringRecord) -> Result<Vec<(Field, usize)>, String> {
     let (mut places, mut missing) = (Vec::new(), Vec::new());
-    for name in schema::columns(table) {
+    for field in schema::fields(table) {
+        let name = field.name();
         let mut found = header.iter().enumerate().filter(|(_, cell)| is_same_word(cell, name));
         match (found.next(), found.next()) {
             (Some(_), Some(_)) => {
                 return Err(format!("two columns are named `{name}`; rename or remove one"));
             }
-            (Some((place, _)), None) => places.push((name, place)),
-            _ if schema::required(table).contains(&name) => {
+            (Some((place, _)), None) => places.push((field, place)),
+            _ if schema::needed(table).contains(&field) => {
                 let unused =
                     header.iter().filter(|cell| !schema::columns(table).any(|it| is_same_word(cell, it)));
                 let hint = nearest(name, unused).map(|like| format!(" (is it {}?)", quoted(like)));

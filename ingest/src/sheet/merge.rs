@@ -3,8 +3,8 @@
 use foldhash::{HashMap, HashSet};
 use wco_ledger::{Id, Origin, SourceFile, Table, words};
 
-use super::style::NUMBER_COLUMNS;
-use super::{Body, DecimalMark, Row, Sheet, Style};
+use super::{Body, Cells, DecimalMark, Row, Sheet, Style};
+use crate::field::Field;
 use crate::log::Log;
 use crate::text::{is_same_word, quoted};
 use crate::{Error, schema};
@@ -69,7 +69,7 @@ impl Rows {
         let sheet = sheet.transpose().map_err(Error::unusable)?.flatten();
         let mut headers = sheet.as_ref().map_or_else(|| self.fresh_headers(), |it| it.headers.clone());
         let places: Vec<_> = self.columns.iter().map(|name| place(&mut headers, name)).collect();
-        let mark = sheet.as_ref().map_or(style.decimal_mark, Sheet::decimal_mark);
+        let mark = sheet.as_ref().map_or(style.decimal_mark, |it| it.settled().decimal_mark);
         let mut old = sheet.as_ref().map_or_else(Vec::new, |it| it.kept(self.keys(), log));
         let source = headers.iter().position(|it| is_same_word(it, "source"));
         let is_ledgers =
@@ -149,7 +149,7 @@ fn filled(column: &str, own: &str, new: &str, mark: Option<DecimalMark>) -> Resu
         "description" if has_own => own.to_owned(),
         // An item that is out of stock has no value to take a cost from.
         "unit_cost" if new.is_empty() => if has_own { own } else { "0" }.to_owned(),
-        _ if NUMBER_COLUMNS.split(' ').any(|it| it == column) => spelt(new, mark),
+        _ if Field::named(column).is_some_and(Field::is_number) => spelt(new, mark),
         _ => new.to_owned(),
     })
 }
@@ -194,14 +194,18 @@ impl Sheet<'_> {
     /// Every row as it is written, even one that cannot be read.
     fn kept(&self, keys: &[&str], log: &mut Log) -> Vec<Kept> {
         let mut rows = Vec::new();
-        self.records(|line, record, _| {
-            let mut row = Row::new(self, record, Origin { file: self.id, line }, 0, log);
-            let cell = |name: &&str| match (*name, self.column(name)) {
-                ("date", column) => row.date(column).map(|it| it.to_string()).unwrap_or_default(),
-                ("month", column) => row.month(column).map(|it| it.to_string()).unwrap_or_default(),
-                (name, column) => plain(name, row.raw(column)),
+        self.records(|line, cells, _| {
+            let Cells::Written(record) = cells else { return };
+            let mut row = Row::new(self, cells, Origin { file: self.id, line }, 0, log);
+            let cell = |field: Field| match (field, self.column(field)) {
+                (Field::Date, column) => row.date(column).map(|it| it.to_string()).unwrap_or_default(),
+                (Field::Month, column) => row.month(column).map(|it| it.to_string()).unwrap_or_default(),
+                (_, column) => plain(field.name(), row.raw(column)),
             };
-            rows.push((keys.iter().map(cell).collect(), record.iter().map(str::to_owned).collect()));
+            rows.push((
+                keys.iter().copied().filter_map(Field::named).map(cell).collect(),
+                record.iter().map(str::to_owned).collect(),
+            ));
         });
         rows
     }

@@ -1,29 +1,34 @@
 //! A table's rows, from a delimited file or a JSON list.
 
+pub mod cell;
 pub mod dates;
 mod delimited;
+mod entry;
 mod merge;
 pub mod numbers;
+pub mod quotes;
 mod row;
 mod style;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use csv::StringRecord;
 use wco_ledger::{FileId, Origin, Table};
 
+pub use cell::{Figure, Unread};
 pub use dates::plain_date;
-pub use delimited::{DELIMITERS, line_of};
+pub use delimited::{DELIMITERS, PAST_THE_END, line_of};
+pub use entry::{Cell, Entry};
 pub use merge::Rows;
-pub use numbers::{TOO_LARGE, bounded};
-pub use row::{
-    BLANKS, NOT_A_DATE, NOT_A_NUMBER, OTHER_MARK, OTHER_ORDER, Row, UNSETTLED_MARK, UNSETTLED_ORDER,
-};
-pub use style::{DateOrder, DecimalMark, Style, day_first_vote, winner};
+pub use numbers::{TOO_LARGE, Unit, bounded};
+use row::Cells;
+pub use row::{ASSUMED_MARK, Row};
+pub use style::{DateOrder, DecimalMark, Style, Votes, winner};
 
+use crate::field::{Field, Holds};
 use crate::log::Log;
 use crate::schema;
+use crate::text::{TOO_LONG, is_too_long, trimmed};
 
 pub struct Sheet<'a> {
     pub table: Table,
@@ -32,50 +37,65 @@ pub struct Sheet<'a> {
     /// As the file spells them.
     headers: Vec<String>,
     /// Each known column with its place in a row.
-    places: Vec<(&'static str, usize)>,
+    places: Vec<(Field, usize)>,
     body: Body<'a>,
     /// What the settings say.
     style: Style,
-    /// What the cells show. Only a file with a doubtful cell pays for the second pass.
-    evidence: OnceLock<Style>,
+    /// With what the cells show. Only a file with a doubtful cell pays for the second pass.
+    settled: OnceLock<Style>,
+    /// The company's currency is not known, so any sign will do.
+    pub is_in_any_currency: bool,
     /// The same table's rows in further files. Only lists have any, since all lists have the same columns.
     pub more: Vec<Sheet<'a>>,
 }
 
 enum Body<'a> {
     Delimited(delimited::Text<'a>),
-    /// Each record with its line.
-    List {
-        name: Option<&'static str>,
-        records: Vec<(u32, StringRecord)>,
-    },
+    List { name: Option<&'static str>, records: Vec<Entry> },
 }
 
 #[derive(Clone, Copy)]
 pub struct Column {
+    field: Field,
     /// None if the file lacks it.
     place: Option<usize>,
     is_required: bool,
 }
 
 impl<'a> Sheet<'a> {
-    /// Records whose cells follow the table's columns, which `headers` names as the file does.
+    /// `headers` names each of the table's columns as the file does.
     pub fn from_list(
         table: Table,
         (file, id): (&'a str, FileId),
         name: Option<&'static str>,
         headers: Vec<String>,
-        records: Vec<(u32, StringRecord)>,
+        records: Vec<Entry>,
     ) -> Sheet<'a> {
-        let places = schema::columns(table).zip(0..).collect();
+        let places = schema::fields(table).zip(0..).collect();
         let style = Style { date_order: None, decimal_mark: Some(DecimalMark::Point) };
         let body = Body::List { name, records };
-        Sheet { table, file, id, headers, places, body, style, evidence: OnceLock::new(), more: Vec::new() }
+        Sheet {
+            table,
+            file,
+            id,
+            headers,
+            places,
+            body,
+            style,
+            settled: style.into(),
+            is_in_any_currency: false,
+            more: Vec::new(),
+        }
     }
 
-    pub fn column(&self, name: &str) -> Column {
-        let place = self.places.iter().find(|(known, _)| *known == name).map(|(_, place)| *place);
-        Column { place, is_required: schema::required(self.table).contains(&name) }
+    pub fn column(&self, field: Field) -> Column {
+        let place = self.places.iter().find(|(known, _)| *known == field).map(|(_, place)| *place);
+        Column { field, place, is_required: schema::needed(self.table).contains(&field) }
+    }
+
+    /// Each column that is read, with its heading.
+    pub fn headings(&self) -> impl Iterator<Item = (Field, &str)> {
+        self.places.iter().filter_map(|(field, place)| Some((*field, self.headers.get(*place)?.as_str())))
     }
 
     /// An upper bound, nearly, so that a list of what the rows hold need not move as it grows.
@@ -96,12 +116,10 @@ impl<'a> Sheet<'a> {
 
     fn each_own(&self, log: &mut Log, visit: &mut impl FnMut(&mut Row<'_>)) -> bool {
         let (mut index, mut is_any_sound) = (0, false);
-        self.records(|line, record, flaw| {
-            let mut row = Row::new(self, record, Origin { file: self.id, line }, index, log);
+        self.records(|line, cells, flaw| {
+            let mut row = Row::new(self, cells, Origin { file: self.id, line }, index, log);
             match flaw {
-                Some((place, problem)) => {
-                    row.refuse(Column { place: Some(place), is_required: false }, problem)
-                }
+                Some((place, problem)) => row.refuse_at(place, problem),
                 None => visit(&mut row),
             }
             let is_sound = row.sound().is_some();
@@ -115,26 +133,53 @@ impl<'a> Sheet<'a> {
     /// What `read` makes of each row in which nothing is bad.
     pub fn collect<T, const N: usize>(
         sheet: Option<&Sheet<'_>>,
-        columns: [&str; N],
+        columns: [Field; N],
         log: &mut Log,
         mut read: impl FnMut(&mut Row<'_>, [Column; N]) -> Option<T>,
     ) -> Vec<T> {
         let mut values = Vec::new();
         if let Some(sheet) = sheet {
             values.reserve(sheet.most_rows());
-            let columns = columns.map(|name| sheet.column(name));
+            let columns = columns.map(|field| sheet.column(field));
             sheet.each(log, |row| values.extend(read(row, columns).filter(|_| row.sound().is_some())));
         }
         values
     }
 
-    fn records(&self, mut visit: impl FnMut(u32, &StringRecord, Option<delimited::Flaw>)) {
+    fn records(&self, mut visit: impl FnMut(u32, Cells<'_>, Option<delimited::Flaw>)) {
         match &self.body {
-            Body::Delimited(text) => text.records(self.headers.len(), visit),
+            Body::Delimited(text) => text
+                .records(self.headers.len(), |line, record, flaw| visit(line, Cells::Written(record), flaw)),
             Body::List { records, .. } => {
-                records.iter().for_each(|(line, record)| visit(*line, record, None))
+                for entry in records {
+                    let long = entry
+                        .cells
+                        .iter()
+                        .find(|(_, cell)| matches!(cell, Cell::Text(it) if is_too_long(it)));
+                    let place = long.and_then(|(field, _)| self.column(*field).place);
+                    visit(entry.line, Cells::Listed(entry), place.map(|place| (place, TOO_LONG)));
+                }
             }
         }
+    }
+
+    /// How the file writes dates and numbers.
+    fn settled(&self) -> &Style {
+        self.settled.get_or_init(|| {
+            let mut votes = Votes::default();
+            self.records(|_, cells, _| {
+                let Cells::Written(record) = cells else { return };
+                for (field, place) in &self.places {
+                    let text = || record.get(*place).map_or("", trimmed);
+                    match field.holds() {
+                        Holds::Date | Holds::Month => votes.date(text()),
+                        Holds::Money | Holds::Quantity => votes.number(text()),
+                        Holds::Text => {}
+                    }
+                }
+            });
+            votes.style().or(self.style)
+        })
     }
 
     /// A column's name in a message. A JSON list may be all on one line, so its rows are numbered.

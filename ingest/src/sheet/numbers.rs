@@ -10,6 +10,8 @@ pub const TOO_LARGE: &str =
 /// Later places are a binary fraction's noise.
 const MAX_DECIMALS: u32 = 12;
 const MAX_EXPONENT: u32 = 30;
+/// From here on, a spreadsheet writes an exponent without being asked to.
+const WIDE_EXPONENT: usize = 11;
 /// Too few to pass the limit on amounts or on decimals.
 const PLAIN_CHARACTERS: usize = MAX_DECIMALS as usize + 1;
 
@@ -34,12 +36,41 @@ const SIGNS: &[(&str, &str)] = &[
 ];
 
 /// A number taken apart, before its points and commas are given a meaning.
-pub struct Figure<'a> {
+pub struct Written<'a> {
     digits: &'a str,
     exponent: i32,
     is_negative: bool,
-    /// A currency's sign or code; may be empty.
-    pub unit: &'a str,
+    pub unit: Option<Unit>,
+}
+
+/// A currency's sign or code.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unit {
+    Sign(&'static str),
+    Code(Currency),
+}
+
+impl Unit {
+    pub fn read(text: &str) -> Option<Unit> {
+        let sign = SIGNS.iter().find(|(sign, _)| *sign == text).map(|(sign, _)| Unit::Sign(sign));
+        sign.or_else(|| text.parse().ok().map(Unit::Code))
+    }
+
+    pub fn text(&self) -> &str {
+        match self {
+            Unit::Sign(sign) => sign,
+            Unit::Code(currency) => currency.code(),
+        }
+    }
+
+    pub fn may_be(self, currency: Currency) -> bool {
+        match self {
+            Unit::Sign(own) => {
+                SIGNS.iter().any(|(sign, codes)| *sign == own && codes.contains(currency.code()))
+            }
+            Unit::Code(own) => own == currency,
+        }
+    }
 }
 
 pub fn bounded(number: Decimal) -> Option<Decimal> {
@@ -64,24 +95,28 @@ pub fn plain(text: &str) -> Option<Decimal> {
     Some(Decimal::new(if digits.len() < text.len() { -units } else { units }, decimals))
 }
 
-pub fn read(text: &str) -> Option<Figure<'_>> {
+pub fn read(text: &str) -> Option<Written<'_>> {
     let is_dash = |c| matches!(c, '-' | '−' | '–' | '—');
     let Some(first) = text.bytes().position(|byte| byte.is_ascii_digit()) else {
         // A spreadsheet's accounting format writes zero as a dash.
         let unit = text.strip_suffix(is_dash).or(text.strip_prefix(is_dash))?.trim();
-        return is_unit(unit).then_some(Figure { digits: "0", exponent: 0, is_negative: false, unit });
+        return is_unit(unit).then_some(Written {
+            digits: "0",
+            exponent: 0,
+            is_negative: false,
+            unit: Unit::read(unit),
+        });
     };
     let start = first - usize::from(text[..first].ends_with(['.', ',']));
     let end = text.bytes().rposition(|byte| byte.is_ascii_digit())? + 1;
     let (digits, exponent) = match text[start..end].split_once(['e', 'E']) {
-        // A spreadsheet writes `1.23E+11` for a number too wide to show, and the other digits are lost.
-        Some(_) if text.contains("E+") => return None,
+        Some((digits, exponent)) if text.contains("E+") && has_lost_digits(digits, exponent) => return None,
         Some((digits, exponent)) => (digits, exponent.parse::<i8>().ok()?.into()),
         None => (&text[start..end], 0),
     };
     let (before, after) = (&text[..start], &text[end..]);
     if before.is_empty() && after.is_empty() {
-        return Some(Figure { digits, exponent, is_negative: false, unit: "" });
+        return Some(Written { digits, exponent, is_negative: false, unit: None });
     }
     let count = |wanted: fn(char) -> bool| before.matches(wanted).count() + after.matches(wanted).count();
     let is_negative = match (count(is_dash), count(|c| c == '(' || c == ')')) {
@@ -92,22 +127,23 @@ pub fn read(text: &str) -> Option<Figure<'_>> {
     };
     let is_trimming = |c: char| c.is_whitespace() || is_dash(c) || matches!(c, '(' | ')' | '+' | '\'');
     match (before.trim_matches(is_trimming), after.trim_matches(is_trimming)) {
-        (unit, "") | ("", unit) if is_unit(unit) => Some(Figure { digits, exponent, is_negative, unit }),
+        (unit, "") | ("", unit) if is_unit(unit) => {
+            Some(Written { digits, exponent, is_negative, unit: Unit::read(unit) })
+        }
         _ => None,
     }
 }
 
-pub fn is_unit(unit: &str) -> bool {
-    unit.is_empty() || SIGNS.iter().any(|(sign, _)| *sign == unit) || unit.parse::<Currency>().is_ok()
+/// A spreadsheet writes `1.23E+11` for a number too wide to show, and drops its other digits.
+fn has_lost_digits(digits: &str, exponent: &str) -> bool {
+    exponent.parse().is_ok_and(|exponent: usize| exponent >= WIDE_EXPONENT && digits.len() < exponent + 2)
 }
 
-impl Figure<'_> {
-    pub fn may_be_in(&self, currency: Currency) -> bool {
-        self.unit.is_empty()
-            || self.unit.eq_ignore_ascii_case(currency.code())
-            || SIGNS.iter().any(|(sign, codes)| *sign == self.unit && codes.contains(currency.code()))
-    }
+pub fn is_unit(unit: &str) -> bool {
+    unit.is_empty() || Unit::read(unit).is_some()
+}
 
+impl Written<'_> {
     /// None if it cannot be read with this mark. One too large to hold is the largest decimal.
     pub fn value(&self, mark: DecimalMark) -> Option<Decimal> {
         let mark = if mark == DecimalMark::Point { b'.' } else { b',' };
@@ -116,7 +152,7 @@ impl Figure<'_> {
             None => (self.digits, ""),
         };
         let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-        if !is_digits(fraction) || !(is_digits(whole) || is_grouped(whole)) {
+        if !is_digits(fraction) || !(is_digits(whole) || (self.exponent == 0 && is_grouped(whole))) {
             return None;
         }
         let fraction = fraction.get(..MAX_DECIMALS as usize).unwrap_or(fraction);

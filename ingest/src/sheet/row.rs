@@ -9,53 +9,47 @@ use csv::StringRecord;
 use rust_decimal::Decimal;
 use wco_ledger::{Currency, Date, FindingCode, Level, Month, Origin};
 
-use super::dates::{self, Spelled};
-use super::numbers::{self, Figure, TOO_LARGE, bounded};
-use super::{Body, Column, DateOrder, DecimalMark, Sheet};
+use super::cell::{self, EMPTY, Figure, NOT_A_DATE, NOT_A_NUMBER, Unread};
+use super::{Body, Cell, Column, DecimalMark, Entry, Sheet};
 use crate::BadRow;
 use crate::log::{Kind, Log};
-use crate::text::{is_same_word, quoted, trimmed};
+use crate::text::{is_same_word, is_too_long, quoted, shown, trimmed};
 
-pub const NOT_A_DATE: &str = "is not a date between 1900 and 2199; write it like 2026-03-31";
-pub const NOT_A_NUMBER: &str = "is not a number; write it in full, like 1234.56 or -1234.56";
-pub const OTHER_ORDER: &str = "is not in the order that date_order or the file's other dates give; \
-    write it like 2026-03-31";
-pub const UNSETTLED_ORDER: &str = "has its day, month and year in an order that the file does not settle; \
-    set date_order to \"dmy\", \"mdy\" or \"ymd\" in company.toml, or write dates like 2026-03-31";
-pub const UNSETTLED_MARK: &str = "has a decimal mark that the file does not settle; \
-    set decimal_mark to \".\" or \",\" in company.toml";
-pub const OTHER_MARK: &str = "lacks the decimal mark that decimal_mark or the file's other numbers give; \
-    write them all alike";
-/// What programs write for no value.
-pub const BLANKS: [&str; 5] = ["null", "n/a", "na", "none", "nan"];
 const TOTALS: [&str; 4] = ["total", "totals", "subtotal", "grand total"];
 const FLAGS: &[(&str, bool)] = &[("yes y true t 1 x", true), ("no n false f 0", false)];
 
-const ASSUMED_MARK: Kind = Kind {
+pub const ASSUMED_MARK: Kind = Kind {
     level: Level::Warning,
     code: FindingCode::DecimalMarkAssumed,
     what: "These numbers were read with a point before the decimals and a comma between thousands",
     advice: "Set decimal_mark to \".\" or \",\" in company.toml to confirm or change that.",
 };
 
+#[derive(Clone, Copy)]
+pub(super) enum Cells<'a> {
+    /// As a delimited file has them.
+    Written(&'a StringRecord),
+    Listed(&'a Entry),
+}
+
 pub struct Row<'a> {
     pub sheet: &'a Sheet<'a>,
     pub origin: Origin,
     pub log: &'a mut Log,
-    record: &'a StringRecord,
+    cells: Cells<'a>,
     index: usize,
     is_bad: bool,
 }
 
 impl<'a> Row<'a> {
-    pub fn new(
+    pub(super) fn new(
         sheet: &'a Sheet<'a>,
-        record: &'a StringRecord,
+        cells: Cells<'a>,
         origin: Origin,
         index: usize,
         log: &'a mut Log,
     ) -> Self {
-        Row { sheet, origin, log, record, index, is_bad: false }
+        Row { sheet, origin, log, cells, index, is_bad: false }
     }
 
     /// None once any cell has proved bad.
@@ -64,14 +58,32 @@ impl<'a> Row<'a> {
     }
 
     pub fn refuse(&mut self, column: Column, problem: impl Into<String>) {
+        self.refuse_at(column.place.unwrap_or_default(), problem);
+    }
+
+    pub(super) fn refuse_at(&mut self, place: usize, problem: impl Into<String>) {
         self.is_bad = true;
-        self.log.bad_rows.push(BadRow {
+        self.log.bad_rows.push(self.bad_row(place, problem.into()));
+    }
+
+    fn bad_row(&self, place: usize, problem: String) -> BadRow {
+        BadRow {
             file: self.sheet.file.to_owned(),
             line: self.origin.line,
-            column: self.sheet.label(column.place.unwrap_or_default(), self.index).into_owned(),
-            value: self.raw(column).to_owned(),
-            problem: problem.into(),
-        });
+            column: self.sheet.label(place, self.index).into_owned(),
+            value: self.shown(place),
+            problem,
+        }
+    }
+
+    fn shown(&self, place: usize) -> String {
+        let kept = |text: &str| if is_too_long(text) { shown(text) } else { trimmed(text).to_owned() };
+        match self.cells {
+            Cells::Written(record) => kept(record.get(place).unwrap_or_default()),
+            Cells::Listed(entry) => {
+                self.sheet.places.get(place).map(|(field, _)| kept(&entry.shown(*field))).unwrap_or_default()
+            }
+        }
     }
 
     pub fn bad<T>(&mut self, column: Column, problem: impl Into<String>) -> Option<T> {
@@ -95,16 +107,20 @@ impl<'a> Row<'a> {
         if self.log.bad_rows.len() > logged {
             self.log.bad_rows.truncate(logged);
             self.is_bad = was_bad;
-            let text = self.raw(column);
-            self.note(kind, || quoted(text));
+            let text = self.shown(column.place.unwrap_or_default());
+            self.note(kind, || quoted(&text));
         }
         value
     }
 
     /// The same for two rows that agree in every column, unknown ones too.
     pub fn fingerprint(&self) -> u64 {
+        let record = match self.cells {
+            Cells::Written(record) => record,
+            Cells::Listed(entry) => return entry.fingerprint,
+        };
         let mut hasher = foldhash::quality::FixedState::default().build_hasher();
-        let cells = self.record.iter().map(trimmed).enumerate();
+        let cells = record.iter().map(trimmed).enumerate();
         cells.filter(|(_, cell)| !cell.is_empty()).for_each(|cell| cell.hash(&mut hasher));
         hasher.finish()
     }
@@ -112,13 +128,25 @@ impl<'a> Row<'a> {
     /// May be empty, even in a required column.
     #[inline]
     pub fn raw(&self, column: Column) -> &'a str {
-        column.place.and_then(|place| self.record.get(place)).map_or("", trimmed)
+        match self.cells {
+            Cells::Written(record) => column.place.and_then(|place| record.get(place)).map_or("", trimmed),
+            Cells::Listed(entry) => trimmed(entry.text(column.field)),
+        }
+    }
+
+    /// What an export's cell was read as.
+    #[inline]
+    fn read_already(&self, column: Column) -> Option<&'a Cell> {
+        match self.cells {
+            Cells::Written(_) => None,
+            Cells::Listed(entry) => entry.get(column.field),
+        }
     }
 
     #[inline]
     pub fn text(&mut self, column: Column) -> Option<&'a str> {
         match self.raw(column) {
-            "" if column.is_required => self.bad(column, "is empty; fill it in, or delete the row"),
+            "" if column.is_required => self.bad(column, EMPTY),
             "" => None,
             text => Some(text),
         }
@@ -140,7 +168,7 @@ impl<'a> Row<'a> {
     /// Refuses a cell that could not be read, unless it is optional and only says that it has no value.
     fn unreadable<T>(&mut self, column: Column, problem: impl Into<String>) -> Option<T> {
         let text = self.raw(column);
-        let is_blank = text == "-" || BLANKS.iter().any(|blank| blank.eq_ignore_ascii_case(text));
+        let is_blank = text == "-" || cell::is_blank(text);
         if is_blank && !column.is_required { None } else { self.bad(column, problem) }
     }
 
@@ -170,42 +198,20 @@ impl<'a> Row<'a> {
     }
 
     pub fn date(&mut self, column: Column) -> Option<Date> {
-        let text = self.text(column)?;
-        let parts = match dates::read(text) {
-            Some(Spelled::Plain(date)) => return Some(date),
-            // A JSON document has no setting that could settle the order.
-            Some(Spelled::Unordered(_)) if matches!(self.sheet.body, Body::List { .. }) => {
-                return self.bad(column, "does not start with its year; write it like 2026-03-31");
-            }
-            Some(Spelled::Unordered(parts)) => parts,
-            None => return self.unreadable(column, NOT_A_DATE),
-        };
-        let order =
-            if parts.may_start_with_year { self.sheet.style.date_order } else { self.sheet.date_order() };
-        if let Some(date) = order.and_then(|order| parts.date(order)) {
-            return Some(date);
+        if let Some(Cell::Date(date)) = self.read_already(column) {
+            return Some(*date);
         }
-        let (day_first, month_first) = (parts.date(DateOrder::Dmy), parts.date(DateOrder::Mdy));
-        match order {
-            _ if day_first.or(month_first).or(parts.date(DateOrder::Ymd)).is_none() => {
-                self.bad(column, NOT_A_DATE)
-            }
-            Some(_) => self.bad(column, OTHER_ORDER),
-            None if day_first == month_first && day_first.is_some() && !parts.may_start_with_year => {
-                day_first
-            }
-            None => self.ambiguous(column, UNSETTLED_ORDER),
-        }
+        let read = cell::date(self.text(column)?, || self.sheet.settled().date_order);
+        self.checked(column, read, NOT_A_DATE)
     }
 
     /// A month, or any day in it.
     pub fn month(&mut self, column: Column) -> Option<Month> {
-        let text = self.text(column)?;
-        match dates::month(text) {
-            None if dates::read(text).is_some() => self.date(column).map(Date::month),
-            None => self.bad(column, "is not a month; write it like 2026-03"),
-            month => month,
+        if let Some(Cell::Date(date)) = self.read_already(column) {
+            return Some(date.month());
         }
+        let read = cell::month(self.text(column)?, || self.sheet.settled().date_order);
+        self.checked(column, read, cell::NOT_A_MONTH)
     }
 
     /// A quantity, a price or a rate. In an optional column, a dash is no figure.
@@ -227,58 +233,50 @@ impl<'a> Row<'a> {
     }
 
     fn decimal(&mut self, column: Column, currency: Option<Currency>, is_in_cents: bool) -> Option<Decimal> {
-        let text = self.text(column)?;
-        if self.sheet.style.decimal_mark != Some(DecimalMark::Comma)
-            && let Some(value) = numbers::plain(text)
-        {
-            return Some(value);
-        }
-        match (numbers::read(text), currency) {
-            (None, _) => self.unreadable(column, NOT_A_NUMBER),
-            (Some(figure), Some(currency)) if !figure.may_be_in(currency) => self.bad(
+        let figure = match self.read_already(column) {
+            Some(Cell::Number(figure)) => *figure,
+            _ => self.figure(column, is_in_cents)?,
+        };
+        match figure.unit.zip(currency) {
+            Some((unit, currency)) if !unit.may_be(currency) && !self.sheet.is_in_any_currency => self.bad(
                 column,
                 format!("is not in {currency}; convert it, or name its currency in a `currency` column"),
             ),
-            (Some(figure), _) => self.value(column, &figure, is_in_cents),
+            _ => Some(figure.value),
         }
     }
 
-    fn value(&mut self, column: Column, figure: &Figure<'_>, is_in_cents: bool) -> Option<Decimal> {
-        let (point, comma) = (figure.value(DecimalMark::Point), figure.value(DecimalMark::Comma));
-        let mark = match (point, comma) {
-            (None, None) => return self.bad(column, NOT_A_NUMBER),
-            _ if point == comma => Some(DecimalMark::Point),
-            (Some(_), None) => self.sheet.style.decimal_mark.or(Some(DecimalMark::Point)),
-            _ => self.sheet.decimal_mark(),
-        };
-        let is_comma_separated = matches!(&self.sheet.body, Body::Delimited(text) if text.delimiter == b',');
-        let value = match mark {
-            Some(DecimalMark::Point) => point,
-            Some(DecimalMark::Comma) => comma,
-            None if is_comma_separated && point.is_some() => {
-                let text = self.raw(column);
-                if is_in_cents || text.contains(',') {
-                    self.note(&ASSUMED_MARK, || quoted(text));
-                }
-                point
+    fn figure(&mut self, column: Column, is_in_cents: bool) -> Option<Figure> {
+        let text = self.text(column)?;
+        let mut is_assumed = false;
+        let read = cell::number(text, || {
+            let mark = self.sheet.settled().decimal_mark;
+            is_assumed =
+                mark.is_none() && matches!(&self.sheet.body, Body::Delimited(it) if it.delimiter == b',');
+            mark.or(is_assumed.then_some(DecimalMark::Point))
+        });
+        if is_assumed && (is_in_cents || text.contains(',')) {
+            self.note(&ASSUMED_MARK, || quoted(text));
+        }
+        self.checked(column, read, NOT_A_NUMBER)
+    }
+
+    /// `if_blank` is the fault of a required cell that only says that it has no value.
+    #[inline]
+    fn checked<T>(&mut self, column: Column, read: Result<Option<T>, Unread>, if_blank: &str) -> Option<T> {
+        match read {
+            Ok(None) if column.is_required => self.bad(column, if_blank),
+            Ok(value) => value,
+            Err(Unread::Bad(problem)) => self.bad(column, problem),
+            // A JSON document has no setting that could settle the order.
+            Err(Unread::Unsettled(_)) if matches!(self.cells, Cells::Listed(_)) => {
+                self.bad(column, "does not start with its year; write it like 2026-03-31")
             }
-            None => return self.ambiguous(column, UNSETTLED_MARK),
-        };
-        match value {
-            Some(value) => bounded(value).or_else(|| self.bad(column, TOO_LARGE)),
-            None => self.bad(column, OTHER_MARK),
+            Err(Unread::Unsettled(problem)) => {
+                self.is_bad = true;
+                self.log.unsettled(self.bad_row(column.place.unwrap_or_default(), problem.to_owned()));
+                None
+            }
         }
-    }
-
-    /// Refuses the file, once for each cause: leaving rows out would not make the others any surer.
-    fn ambiguous<T>(&mut self, column: Column, problem: &str) -> Option<T> {
-        let file = self.sheet.file;
-        if !self.log.problems.iter().any(|known| known.starts_with(file) && known.ends_with(problem)) {
-            self.refuse(column, problem);
-            let cell = self.log.bad_rows.pop();
-            self.log.problems.extend(cell.map(|cell| cell.to_string()));
-        }
-        self.is_bad = true;
-        None
     }
 }

@@ -5,12 +5,7 @@ use std::cmp::Ordering;
 use serde::Deserialize;
 
 use super::dates::{self, Spelled};
-use super::{Sheet, numbers};
-use crate::text::trimmed;
-
-const DATE_COLUMNS: &str = "issued due paid_on promised_on date until month";
-pub(super) const NUMBER_COLUMNS: &str = "amount open_amount on_hand unit_cost lead_time_days min_order monthly_demand \
-    monthly_demand_sd annual_revenue quantity revenue cogs purchases balance minimum rate";
+use super::numbers;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Style {
@@ -34,47 +29,56 @@ pub enum DecimalMark {
     Comma,
 }
 
-impl Sheet<'_> {
-    pub(super) fn date_order(&self) -> Option<DateOrder> {
-        self.style.date_order.or_else(|| self.evidence().date_order)
-    }
-
-    pub(super) fn decimal_mark(&self) -> Option<DecimalMark> {
-        self.style.decimal_mark.or_else(|| self.evidence().decimal_mark)
-    }
-
-    /// Cells that can be read only one way vote. Those that lose are then bad rows.
-    fn evidence(&self) -> &Style {
-        self.evidence.get_or_init(|| {
-            let places = |names: &str| names.split(' ').filter_map(|name| self.column(name).place).collect();
-            let (date_places, number_places): (Vec<_>, Vec<_>) =
-                (places(DATE_COLUMNS), places(NUMBER_COLUMNS));
-            let (mut day_first, mut point) = (0_i64, 0_i64);
-            self.records(|_, record, _| {
-                let cell = |place: &usize| record.get(*place).map(trimmed);
-                day_first += date_places
-                    .iter()
-                    .filter_map(cell)
-                    .filter_map(dates::read)
-                    .map(day_first_vote)
-                    .sum::<i64>();
-                for figure in number_places.iter().filter_map(cell).filter_map(numbers::read) {
-                    point += i64::from(figure.value(DecimalMark::Point).is_some());
-                    point -= i64::from(figure.value(DecimalMark::Comma).is_some());
-                }
-            });
-            Style {
-                date_order: winner(day_first, DateOrder::Dmy, DateOrder::Mdy),
-                decimal_mark: winner(point, DecimalMark::Point, DecimalMark::Comma),
-            }
-        })
+impl Style {
+    /// The one rule: what a file shows outranks the company's settings, which are for files that do not show.
+    /// Cells cannot show that the year comes first, so that setting stands.
+    pub fn or(self, settings: Style) -> Style {
+        let year_first = settings.date_order.filter(|order| *order == DateOrder::Ymd);
+        Style {
+            date_order: year_first.or(self.date_order).or(settings.date_order),
+            decimal_mark: self.decimal_mark.or(settings.decimal_mark),
+        }
     }
 }
 
-/// One for a date that can only have its day first, and minus one for one that can only have its month.
-pub fn day_first_vote(spelled: Spelled) -> i64 {
-    let Spelled::Unordered(parts) = spelled else { return 0 };
-    i64::from(parts.date(DateOrder::Dmy).is_some()) - i64::from(parts.date(DateOrder::Mdy).is_some())
+/// Cells that can be read only one way vote. Those that lose are then bad rows.
+#[derive(Default)]
+pub struct Votes {
+    day_first: i64,
+    point: i64,
+    /// Of dates like `26-03-16`, the least and the most at each end.
+    ends: Option<[(i32, i32); 2]>,
+    is_year_last: bool,
+}
+
+impl Votes {
+    pub fn date(&mut self, text: &str) {
+        let Some(Spelled::Unordered(parts)) = dates::read(text) else { return };
+        let is_valid = |order| parts.date(order).is_some();
+        self.day_first += i64::from(is_valid(DateOrder::Dmy)) - i64::from(is_valid(DateOrder::Mdy));
+        self.is_year_last |= !(parts.may_start_with_year && is_valid(DateOrder::Ymd));
+        let ends = parts.ends();
+        let ranges = self.ends.get_or_insert(ends.map(|it| (it, it)));
+        for (range, end) in ranges.iter_mut().zip(ends) {
+            *range = (range.0.min(end), range.1.max(end));
+        }
+    }
+
+    pub fn number(&mut self, text: &str) {
+        let Some(written) = numbers::read(text) else { return };
+        let is_valid = |mark| i64::from(written.value(mark).is_some());
+        self.point += is_valid(DecimalMark::Point) - is_valid(DecimalMark::Comma);
+    }
+
+    pub fn style(&self) -> Style {
+        // The year is the end of a date that varies least.
+        let is_year_last =
+            self.is_year_last || self.ends.is_some_and(|[first, last]| first.1 - first.0 > last.1 - last.0);
+        Style {
+            date_order: winner(self.day_first, DateOrder::Dmy, DateOrder::Mdy).filter(|_| is_year_last),
+            decimal_mark: winner(self.point, DecimalMark::Point, DecimalMark::Comma),
+        }
+    }
 }
 
 pub fn winner<T>(lead: i64, ahead: T, behind: T) -> Option<T> {

@@ -13,10 +13,11 @@ use super::header::Header;
 use super::layout::{Sign, Target};
 use super::record::Record;
 use super::tie::Total;
-use super::values::{self, Figure, Unread, Values};
+use super::values::Values;
 use super::words::{after, folded, holds, is_bucket, total_of};
+use crate::field::Field;
 use crate::log::Log;
-use crate::sheet::dates;
+use crate::sheet::{Figure, Unread, dates};
 
 const BALANCES: [&str; 6] = ["balance", "forward", "saldo", "anfangssaldo", "endsaldo", "kontostand"];
 
@@ -25,10 +26,10 @@ pub struct Rows<'a, 'b> {
     values: &'b Values,
     log: &'b mut Log,
     /// The field that a detail must have, and those that totals add up, the best first.
-    key: &'static str,
-    measures: Vec<&'static str>,
+    key: Field,
+    measures: Vec<Field>,
     /// All that are read, from the left.
-    fields: Vec<&'static str>,
+    fields: Vec<Field>,
     /// Credits are told only by their type.
     is_unsigned: bool,
     pub details: Vec<Record<'a>>,
@@ -44,24 +45,33 @@ pub struct Rows<'a, 'b> {
     totals_lead: bool,
 }
 
-fn shape(target: Target) -> (&'static str, &'static [&'static str]) {
+fn shape(target: Target) -> (Field, &'static [Field]) {
     match target {
-        _ if target.is_ledger() => ("issued", &["open_amount", "amount"]),
-        Target::Table(Table::Inventory) => ("sku", &["value", "on_hand"]),
-        Target::Table(Table::Accounts) => ("account", &["balance"]),
-        Target::Table(Table::Financials) => ("month", &["revenue"]),
-        _ => ("date", &["open_amount", "amount", "quantity", "rate", "money_in", "money_out"]),
+        _ if target.is_ledger() => (Field::Issued, &[Field::OpenAmount, Field::Amount]),
+        Target::Table(Table::Inventory) => (Field::Sku, &[Field::Value, Field::OnHand]),
+        Target::Table(Table::Accounts) => (Field::Account, &[Field::Balance]),
+        Target::Table(Table::Financials) => (Field::Month, &[Field::Revenue]),
+        _ => (
+            Field::Date,
+            &[
+                Field::OpenAmount,
+                Field::Amount,
+                Field::Quantity,
+                Field::Rate,
+                Field::MoneyIn,
+                Field::MoneyOut,
+            ],
+        ),
     }
 }
 
 pub fn sort<'a, 'b>(header: &'b Header<'a>, values: &'b Values, log: &'b mut Log) -> Rows<'a, 'b> {
     let (key, measures) = shape(header.layout.table);
-    let has = |field: &&str| {
-        header.places.contains_key(field) || (*field == "open_amount" && !header.buckets.is_empty())
-    };
+    let has =
+        |field: &Field| header.has(*field) || (*field == Field::OpenAmount && !header.buckets.is_empty());
     let measures: Vec<_> = measures.iter().copied().filter(has).collect();
     let mut fields: Vec<_> = header.layout.table.fields().into_iter().filter(has).collect();
-    fields.sort_by_key(|field| header.column(field));
+    fields.sort_by_key(|field| header.column(*field));
     let mut rows = Rows {
         fields,
         sums: vec![(Decimal::ZERO, HashSet::from_iter([Decimal::ZERO])); measures.len()],
@@ -82,10 +92,10 @@ pub fn sort<'a, 'b>(header: &'b Header<'a>, values: &'b Values, log: &'b mut Log
     let is_negative = |line| {
         rows.measures
             .iter()
-            .any(|field| matches!(rows.figure(line, field), Ok(Some(it)) if it.value < Decimal::ZERO))
+            .any(|field| matches!(rows.figure(line, *field), Ok(Some(it)) if it.value < Decimal::ZERO))
     };
     rows.is_unsigned = header.layout.sign == Sign::ByFile
-        && header.places.contains_key("type")
+        && header.has(Field::Type)
         && !header.body().iter().any(is_negative);
     for title in &header.grid.lines[..header.at] {
         rows.note_label(title);
@@ -98,10 +108,11 @@ impl<'a> Rows<'a, '_> {
     fn take(&mut self, line: &'a Line, below: &'a [Line]) {
         let header = self.header;
         let cell = |field| header.cell(line, field);
-        let is_dated = values::is_date(self.key);
-        let has_amount = self.measures.iter().any(|field| !matches!(self.figure(line, field), Ok(None)));
-        let has_date = is_dated && [self.key, "due"].iter().any(|field| dates::read(cell(field)).is_some());
-        let identities = ["invoice", "order", "party", "type"]
+        let is_dated = self.key.is_date();
+        let has_amount = self.measures.iter().any(|field| !matches!(self.figure(line, *field), Ok(None)));
+        let has_date =
+            is_dated && [self.key, Field::Due].iter().any(|field| dates::read(cell(*field)).is_some());
+        let identities = [Field::Invoice, Field::Order, Field::Party, Field::Type]
             .map(cell)
             .into_iter()
             .filter(|it| !it.is_empty())
@@ -112,12 +123,15 @@ impl<'a> Rows<'a, '_> {
         {
             return self.tally.structure += 1;
         }
-        let has_figure = || self.measures.iter().any(|field| matches!(self.figure(line, field), Ok(Some(_))));
+        let has_figure =
+            || self.measures.iter().any(|field| matches!(self.figure(line, *field), Ok(Some(_))));
         if (!has_amount || !(has_date || has_figure())) && self.note_label(line) {
             return self.structure();
         }
         let is_total = || {
-            self.label(line).and_then(total_of) == Some("") && cell("invoice").is_empty() && identities == 0
+            self.label(line).and_then(total_of) == Some("")
+                && cell(Field::Invoice).is_empty()
+                && identities == 0
         };
         // A bank dates its lines of opening and closing balance, too.
         let is_balance = || line.filled().any(|(_, cell)| BALANCES.iter().any(|words| holds(cell, words)));
@@ -147,7 +161,7 @@ impl<'a> Rows<'a, '_> {
         self.header
             .places
             .keys()
-            .any(|field| values::is_number(field) && matches!(self.figure(line, field), Ok(Some(_))))
+            .any(|field| field.is_number() && matches!(self.figure(line, *field), Ok(Some(_))))
     }
 
     fn structure(&mut self) {
@@ -158,9 +172,9 @@ impl<'a> Rows<'a, '_> {
         }
     }
 
-    fn figure(&self, line: &'a Line, field: &str) -> Result<Option<Figure<'a>>, Unread> {
+    fn figure(&self, line: &'a Line, field: Field) -> Result<Option<Figure>, Unread> {
         let own = self.header.column(field).map_or(Ok(None), |place| self.values.number(line, place))?;
-        if own.is_some() || field != "open_amount" {
+        if own.is_some() || field != Field::OpenAmount {
             return Ok(own);
         }
         let parts = self
@@ -177,10 +191,10 @@ impl<'a> Rows<'a, '_> {
         let is_label = |(place, cell): &(usize, &str)| {
             let is_figure = crate::sheet::numbers::read(cell).is_some()
                 || crate::sheet::numbers::is_unit(cell) && cell.len() == 3 && *place > 0;
-            Some(*place) == self.header.column("party") || !is_figure
+            Some(*place) == self.header.column(Field::Party) || !is_figure
         };
         let labels = || line.filled().filter(is_label).map(|(_, cell)| cell);
-        let party = Some(self.header.cell(line, "party")).filter(|it| !it.is_empty());
+        let party = Some(self.header.cell(line, Field::Party)).filter(|it| !it.is_empty());
         labels().take(2).find(|it| total_of(it).is_some()).or(party).or(labels().next())
     }
 
@@ -213,7 +227,7 @@ impl<'a> Rows<'a, '_> {
             Some(subject) if self.headings.last().is_some_and(|it| folded(it) == folded(subject)) => {
                 self.headings.pop();
             }
-            _ if is_bucket(text) || self.header.column("party").is_some_and(|own| own != place) => {}
+            _ if is_bucket(text) || self.header.column(Field::Party).is_some_and(|own| own != place) => {}
             _ => self.headings.push(text),
         }
     }

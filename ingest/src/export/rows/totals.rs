@@ -7,7 +7,8 @@ use crate::export::grid::Line;
 use crate::export::layout::Rank;
 use crate::export::record::Value;
 use crate::export::tie::Total;
-use crate::export::values;
+use crate::field::Field;
+
 use crate::export::words::{folded, is_bucket, starts_with_any, total_of};
 use crate::sheet::dates;
 
@@ -20,7 +21,7 @@ impl<'a> Rows<'a, '_> {
             .measures
             .iter()
             .enumerate()
-            .find_map(|(at, field)| Some((at, self.figure(line, field).ok()??.value)));
+            .find_map(|(at, field)| Some((at, self.figure(line, *field).ok()??.value)));
         let Some((at, value)) = found else {
             // Such as a row of percentages, or a formula's error.
             return subject.is_some() || line.filled().any(|(_, cell)| cell.ends_with('%'));
@@ -29,7 +30,7 @@ impl<'a> Rows<'a, '_> {
         let adds_up = !self.details.is_empty() && marks.contains(&(sum - value));
         let is_marked =
             named.is_some() || label.is_some_and(|it| starts_with_any(it, &self.header.layout.rows.totals));
-        let is_dated = values::is_date(self.key);
+        let is_dated = self.key.is_date();
         let (is_general, group) =
             (self.header.layout.rank == Rank::General, &self.details[self.group_start..]);
         let is_first = self.details.is_empty() && self.tally.rejected == 0;
@@ -44,9 +45,9 @@ impl<'a> Rows<'a, '_> {
         });
         // A lone row of the same amount under another name is no subtotal of it.
         let is_theirs =
-            !is_general || group.len() != 1 || [Some(""), label].contains(&Some(group[0].text("party")));
+            !is_general || group.len() != 1 || [Some(""), label].contains(&Some(group[0].text(Field::Party)));
         let lacks_cost =
-            self.header.places.contains_key("unit_cost") && self.header.cell(line, "unit_cost").is_empty();
+            self.header.has(Field::UnitCost) && self.header.cell(line, Field::UnitCost).is_empty();
         let is_total = match is_dated {
             true => {
                 (adds_up && is_theirs)
@@ -70,7 +71,7 @@ impl<'a> Rows<'a, '_> {
             self.pass_over_notes(notes, party);
         }
         let (is_grand, currency) =
-            (label.is_none() || subject == Some(""), self.header.cell(line, "currency"));
+            (label.is_none() || subject == Some(""), self.header.cell(line, Field::Currency));
         self.totals.push(Total {
             field: self.measures[at],
             value,
@@ -101,12 +102,12 @@ impl<'a> Rows<'a, '_> {
             self.labelled.filter(|(_, rank, _)| is_labelled && *rank > 0).map_or("", |(party, ..)| party);
         let group = self.details[self.group_start..]
             .iter_mut()
-            .filter(|it| ["", doubtful].contains(&it.text("party")));
-        group.for_each(|detail| detail.set("party", Value::Text(party)));
+            .filter(|it| ["", doubtful].contains(&it.text(Field::Party)));
+        group.for_each(|detail| detail.set(Field::Party, Value::Text(party)));
     }
 
     /// Whether the first so many dated rows add up to it.
-    fn is_sum_of(&self, below: &'a [Line], field: &str, value: Decimal) -> bool {
+    fn is_sum_of(&self, below: &'a [Line], field: Field, value: Decimal) -> bool {
         let dated = below.iter().filter(|it| dates::read(self.header.cell(it, self.key)).is_some());
         let mut sum = Decimal::ZERO;
         dated.filter_map(|it| self.figure(it, field).ok()?).any(|figure| {
@@ -118,9 +119,10 @@ impl<'a> Rows<'a, '_> {
     /// `notes` headings stand below the one that its subtotal closes, and name nobody.
     fn pass_over_notes(&mut self, notes: usize, party: &'a str) {
         self.headings.truncate(self.headings.len() - notes);
-        let unnamed =
-            self.details[self.group_start..].iter_mut().filter(|_| self.header.column("party").is_none());
-        unnamed.for_each(|detail| detail.set("party", Value::Text(party)));
+        let unnamed = self.details[self.group_start..]
+            .iter_mut()
+            .filter(|_| self.header.column(Field::Party).is_none());
+        unnamed.for_each(|detail| detail.set(Field::Party, Value::Text(party)));
     }
 
     /// A grand total has added everything up, so any further figure is a footnote.
