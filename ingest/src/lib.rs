@@ -8,6 +8,7 @@ mod control;
 mod dating;
 mod error;
 mod export;
+mod field;
 mod folder;
 mod gather;
 mod json;
