@@ -80,9 +80,10 @@ pub fn books(input: Input<'_>, options: &Options) -> Result<Books, Error> {
     logs.into_iter().filter(|(file, _)| is_used(*file)).for_each(|(_, own)| log.absorb(own));
     let mut slots = slots::of_tables(&chosen, known);
     let earlier = versions::earlier::snapshots(&mut chosen, known, context);
-    chosen.keep_history();
+    chosen.keep_history(known);
 
-    let accounts = accounts(chosen.sheet(Table::Accounts), &mut downloads, &mut slots, known, context, &mut log);
+    let accounts =
+        accounts(chosen.sheet(Table::Accounts), &mut downloads, &mut slots, known, context, &mut log);
     let mut books = Books {
         financials: months.figures,
         profit_and_loss: months.profit_and_loss,
@@ -178,7 +179,9 @@ fn accounts(
     } else {
         bank::listed::update(&mut accounts, at_bank, context.as_of, known, log);
     }
-    slots.extend(downloads.iter().zip(balances).filter_map(|(it, balance)| slots::of_account(it, balance, known)));
+    slots.extend(
+        downloads.iter().zip(balances).filter_map(|(it, balance)| slots::of_account(it, balance, known)),
+    );
     accounts
 }
 

@@ -60,7 +60,8 @@ impl Control {
 impl Balance {
     fn difference(&self, books: &Books) -> Option<Finding> {
         let currency = books.currency();
-        let typed = self.typed.map(|it| currency.round(it.clamp((-Money::LIMIT).into(), Money::LIMIT.into())));
+        let typed =
+            self.typed.map(|it| currency.round(it.clamp((-Money::LIMIT).into(), Money::LIMIT.into())));
         // A balance sheet may be in whole units.
         let on_sheet = self.on_sheet.filter(|it| it.decimal() != self.in_files.decimal().round());
         let control = typed.or(on_sheet).filter(|it| *it != self.in_files)?;
@@ -68,11 +69,18 @@ impl Balance {
             [control - self.in_files, control, self.in_files].map(|it| words::exact_money(it, currency));
         let (source, advice) = match (typed, self.name) {
             (Some(_), _) => ("control balance", "Check that both are of the books' date."),
-            (None, "cash") => ("balance sheet's balance", "Check for payments that have not cleared, and accounts with no statement."),
-            (None, _) => ("balance sheet's balance", "Check for journals that were posted straight to that account."),
+            (None, "cash") => (
+                "balance sheet's balance",
+                "Check for payments that have not cleared, and accounts with no statement.",
+            ),
+            (None, _) => {
+                ("balance sheet's balance", "Check for journals that were posted straight to that account.")
+            }
         };
         let name = self.name;
-        let message = format!("Unreconciled by {difference}: the {source} of {name} is {stated}, and the files come to {found}. {advice}");
+        let message = format!(
+            "Unreconciled by {difference}: the {source} of {name} is {stated}, and the files come to {found}. {advice}"
+        );
         Some(Finding::error(FindingCode::Unreconciled, message))
     }
 }

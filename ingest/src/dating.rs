@@ -7,7 +7,13 @@ use crate::log::Log;
 use crate::source::{FRESH_DAYS, Source};
 use crate::versions::{self, Chosen, Known};
 
-pub fn as_of(chosen: &Chosen<'_>, accounts: &[Downloads], known: Known<'_>, today: Date, log: &mut Log) -> Date {
+pub fn as_of(
+    chosen: &Chosen<'_>,
+    accounts: &[Downloads],
+    known: Known<'_>,
+    today: Date,
+    log: &mut Log,
+) -> Date {
     let reports = chosen.in_use().filter(|it| versions::is_snapshot(it.table));
     let reports: Vec<_> = reports.map(|it| known.source(it.id)).collect();
     let as_of = known.as_of.unwrap_or_else(|| match shown(&reports, accounts, today) {
@@ -32,7 +38,13 @@ fn shown(reports: &[&Source], accounts: &[Downloads], today: Date) -> Option<Dat
 }
 
 /// A ledger that states no date is no older than its last invoice.
-fn past_undated_ledgers(day: Date, chosen: &Chosen<'_>, known: Known<'_>, today: Date, log: &mut Log) -> Date {
+fn past_undated_ledgers(
+    day: Date,
+    chosen: &Chosen<'_>,
+    known: Known<'_>,
+    today: Date,
+    log: &mut Log,
+) -> Date {
     let ledgers = chosen.in_use().filter(|it| Side::BOTH.map(Side::table).contains(&it.table));
     let undated = ledgers.filter(|it| known.source(it.id).stated_on.is_none());
     let newest = undated.filter_map(|it| Some((versions::newest_document(it, today)?, it.file))).max();

@@ -89,6 +89,9 @@ impl Reader {
     }
 
     fn grid(&self, grid: &Grid) -> Export {
+        if let Some(export) = export::balance_sheet::read(grid, self.style) {
+            return export;
+        }
         let mut export = match header::find(grid, self.layouts.iter().chain(BUILT_IN.iter())) {
             Ok(header) => export::translate(&header, self.style),
             Err(why) => {

@@ -24,14 +24,17 @@ pub fn of_tables(chosen: &Chosen<'_>, known: Known<'_>) -> Vec<Slot> {
 /// One for tables of monthly figures, and one for the profit and loss.
 pub fn of_months(books: &Books, chosen: &Chosen<'_>, replaced: &[FileId], known: Known<'_>) -> Vec<Slot> {
     let of = |kind: SlotKind| {
-        let sources = chosen.in_use().filter(|it| it.table == Table::Financials).map(|it| known.source(it.id));
+        let sources =
+            chosen.in_use().filter(|it| it.table == Table::Financials).map(|it| known.source(it.id));
         let sources = sources.filter(|it| it.report.is_some() == (kind == SlotKind::ProfitAndLoss));
         let (old, in_use): (Vec<_>, Vec<_>) = sources.partition(|it| replaced.contains(&it.id));
         let own = books.financials.iter().filter(|row| in_use.iter().any(|it| it.id == row.origin.file));
         let months: Vec<_> = match kind {
-            SlotKind::ProfitAndLoss if !books.profit_and_loss.is_empty() => {
-                books.profit_and_loss.iter().map(|it| (it.month, it.total(wco_ledger::ProfitSection::Revenue))).collect()
-            }
+            SlotKind::ProfitAndLoss if !books.profit_and_loss.is_empty() => books
+                .profit_and_loss
+                .iter()
+                .map(|it| (it.month, it.total(wco_ledger::ProfitSection::Revenue)))
+                .collect(),
             _ => own.filter(|it| it.kind == MonthKind::Actual).map(|it| (it.month, it.revenue)).collect(),
         };
         Some(Slot {
@@ -79,9 +82,13 @@ pub fn count(slot: &mut Slot, books: &Books) {
     let amounts = |amounts: Vec<Money>| (amounts.len(), Some(amounts.into_iter().sum()));
     let documents = |side| books.ledger(side).map_or(0, |it| it.documents.len());
     (slot.rows, slot.total) = match table {
-        Table::Receivables => (documents(Side::Receivable), Some(crate::control::owed(books, Side::Receivable))),
+        Table::Receivables => {
+            (documents(Side::Receivable), Some(crate::control::owed(books, Side::Receivable)))
+        }
         Table::Payables => (documents(Side::Payable), Some(crate::control::owed(books, Side::Payable))),
-        Table::Inventory => (books.stock.iter().map(|it| it.items.len()).sum(), Some(crate::control::inventory(books))),
+        Table::Inventory => {
+            (books.stock.iter().map(|it| it.items.len()).sum(), Some(crate::control::inventory(books)))
+        }
         Table::Accounts => (books.accounts.len(), books.opening_cash()),
         Table::Orders => amounts(books.orders.iter().map(|it| it.open).collect()),
         Table::Payments => (ledgers.map(|it| it.payments.len()).sum(), None),
@@ -101,11 +108,20 @@ fn slot<'a>(kind: SlotKind, sources: impl Iterator<Item = &'a Source>) -> Option
         files.extend((!files.contains(&source.file)).then(|| source.file.clone()));
         as_of = as_of.max(source.date());
     }
-    (!files.is_empty()).then_some(Slot { kind, account: None, files, as_of, rows: 0, total: None, replaced: Vec::new() })
+    (!files.is_empty()).then_some(Slot {
+        kind,
+        account: None,
+        files,
+        as_of,
+        rows: 0,
+        total: None,
+        replaced: Vec::new(),
+    })
 }
 
 fn latest_first<'a>(sources: impl Iterator<Item = &'a Source>) -> Vec<ReplacedFile> {
-    let mut files: Vec<_> = sources.map(|it| ReplacedFile { name: it.file.clone(), as_of: it.date() }).collect();
+    let mut files: Vec<_> =
+        sources.map(|it| ReplacedFile { name: it.file.clone(), as_of: it.date() }).collect();
     files.sort_by_key(|it| std::cmp::Reverse(it.as_of));
     files
 }

@@ -14,7 +14,7 @@ pub const FRESH_DAYS: i32 = 4;
 /// A name or a title is looked at up to here.
 const MOST_WORDS: usize = 200;
 /// Words of a title that do not say whose report it is.
-const REPORT_WORDS: &str = "a r p ar ap as of at on to by for from the and through am pm gmt utc st nd rd th page date \
+const REPORT_WORDS: &str = "a r p l pl ar ap as of at on to by for from the and through am pm gmt utc st nd rd th page date \
     due printed report detail details detailed summary analysis aging ageing aged open items list accounts \
     receivable receivables payable payables debtors creditors invoices bills inventory stock valuation profit loss \
     income statement month months monthly year period ended ending accrual basis";
@@ -82,11 +82,7 @@ impl Source {
 
     /// Whether the titles name different companies or places.
     pub fn is_titled_apart_from(&self, other: &Source) -> bool {
-        let subject = |source: &Source| -> BTreeSet<String> {
-            let telling = plain_words(&source.title).into_iter();
-            telling.filter(|word| !REPORT_WORDS.split_whitespace().any(|known| known == word)).collect()
-        };
-        let [own, others] = [self, other].map(subject);
+        let [own, others] = [self, other].map(|source| subject(&source.title));
         !own.is_subset(&others) && !others.is_subset(&own)
     }
 
@@ -103,7 +99,8 @@ impl Source {
 /// Dates the sources by their names. One name such as `24-03-2026` settles the order of day and month for all.
 pub fn date_by_names(sources: &mut [Source], setting: Option<DateOrder>) {
     let spelled: Vec<_> = sources.iter().map(|source| last_spelled(&source.stem())).collect();
-    let fits_all = |order: &DateOrder| spelled.iter().flatten().all(|it| ordered(*it, Some(*order)).is_some());
+    let fits_all =
+        |order: &DateOrder| spelled.iter().flatten().all(|it| ordered(*it, Some(*order)).is_some());
     let shown = match [DateOrder::Dmy, DateOrder::Mdy].into_iter().filter(fits_all).collect::<Vec<_>>()[..] {
         [only] => Some(only),
         _ => None,
@@ -116,6 +113,12 @@ pub fn date_by_names(sources: &mut [Source], setting: Option<DateOrder>) {
 /// The last date in a text such as `January 1-April 10, 2026`.
 pub fn last_date(text: &str, order: Option<DateOrder>) -> Option<Date> {
     ordered(last_spelled(text)?, order)
+}
+
+/// The words of a title that any report's might not have.
+pub fn subject(title: &str) -> BTreeSet<String> {
+    let is_telling = |word: &String| !REPORT_WORDS.split_whitespace().any(|known| known == word);
+    plain_words(title).into_iter().filter(is_telling).collect()
 }
 
 /// In lower case, with no number, month or weekday.
@@ -180,7 +183,8 @@ fn words(text: &str) -> Vec<&str> {
         let is_digits = rest.starts_with(|it: char| it.is_ascii_digit());
         let end = rest.find(|it: char| !it.is_alphanumeric() || it.is_ascii_digit() != is_digits);
         let (word, more) = rest.split_at(end.unwrap_or(rest.len()));
-        let is_ordinal = ["st", "nd", "rd", "th"].contains(&word) && words.last().is_some_and(|it: &&str| is_number(it));
+        let is_ordinal =
+            ["st", "nd", "rd", "th"].contains(&word) && words.last().is_some_and(|it: &&str| is_number(it));
         words.extend((!is_ordinal).then_some(word));
         rest = more.trim_start_matches(|it: char| !it.is_alphanumeric());
     }

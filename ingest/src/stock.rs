@@ -63,8 +63,9 @@ pub fn read(
 
 fn items(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> (Stock, Skus) {
     let (mut skus, mut suppliers) = (Skus::default(), Names::default());
-    let (mut lines, mut entities) = (Vec::new(), Names::default());
+    let (mut origins, mut entities) = (Vec::<wco_ledger::Origin>::new(), Names::default());
     let home = context.rates.home;
+    let mut elsewhere = Vec::new();
     let columns = [
         Field::Sku,
         Field::OnHand,
@@ -80,7 +81,7 @@ fn items(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> (St
         Field::MonthlyDemand,
         Field::MonthlyDemandSd,
     ];
-    let items = Sheet::collect(sheet, columns, log, |row, columns| {
+    let mut items = Sheet::collect(sheet, columns, log, |row, columns| {
         let [
             sku_column,
             held,
@@ -108,13 +109,17 @@ fn items(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> (St
         let reorder_point = row.unless_unreadable(reorder_point, &ODD_REORDER_POINT, quantity);
         let annual_revenue = context.rates.money(row, revenue, home);
         let (sku, unit_cost, on_hand) = (sku?, unit_cost?, affordable(row, held, on_hand?, unit_cost?)?);
-        if let Some(first) = skus.get(sku) {
-            let line = lines[first.index()];
+        if let Some(&first) = skus.get(sku) {
+            let wco_ledger::Origin { file, line } = origins[first.index()];
+            if file != row.origin.file {
+                elsewhere.extend(row.sound().map(|()| (first, on_hand, unit_cost)));
+                return None;
+            }
             return row.bad(sku_column, format!("is also on line {line}; add an item's rows up into one"));
         }
         row.sound()?;
-        skus.insert(sku.into(), ItemId::at(lines.len()));
-        lines.push(row.origin.line);
+        skus.insert(sku.into(), ItemId::at(origins.len()));
+        origins.push(row.origin);
         if on_hand < Decimal::ZERO {
             row.note(&NEGATIVE_STOCK, || shown(sku));
         }
@@ -135,7 +140,16 @@ fn items(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> (St
             origin: row.origin,
         })
     });
+    elsewhere.into_iter().for_each(|(id, held, cost)| add_holding(&mut items[id.index()], held, cost));
     (Stock { items, suppliers, entities, usage: Vec::new() }, skus)
+}
+
+/// The same item in another file, such as another warehouse's.
+fn add_holding(item: &mut Item, on_hand: Decimal, unit_cost: Decimal) {
+    let value = item.on_hand * item.unit_cost + on_hand * unit_cost;
+    item.on_hand += on_hand;
+    let cost = value.checked_div(item.on_hand).and_then(bounded).filter(|cost| *cost >= Decimal::ZERO);
+    item.unit_cost = cost.unwrap_or(item.unit_cost);
 }
 
 fn not_negative(row: &mut Row<'_>, column: Column, figure: Decimal) -> Option<Decimal> {

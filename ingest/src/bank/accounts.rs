@@ -54,7 +54,8 @@ impl Downloads {
         for at in 1..self.all.len() {
             let [before, after] = [&self.all[at - 1], &self.all[at]];
             let goes_on = |one: &Statement, other: &Statement| {
-                one.closing != other.closing && super::downloads::balances(one).any(|it| Some(it) == other.closing)
+                one.closing != other.closing
+                    && super::downloads::balances(one).any(|it| Some(it) == other.closing)
             };
             if before.file != after.file
                 && before.statement.last_day() == after.statement.last_day()

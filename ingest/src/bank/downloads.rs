@@ -16,8 +16,7 @@ use crate::versions::{Known, question};
 const SAME: &str = "same";
 const DIFFERENT: &str = "different";
 /// Words in a file's name that say which account it is.
-const ACCOUNT_WORDS: &str =
-    "checking chequing current savings payroll reserve deposit operating main tax escrow sweep giro tagesgeld";
+const ACCOUNT_WORDS: &str = "checking chequing current savings payroll reserve deposit operating main tax escrow sweep giro tagesgeld";
 /// A bank may show no more of a number than this.
 const SHOWN_DIGITS: usize = 4;
 
@@ -60,7 +59,13 @@ pub fn by_account(all: Vec<Filed>, known: Known<'_>, log: &mut Log) -> Vec<Downl
 }
 
 /// The account that `group` is of, if it is one of these.
-fn find(accounts: &[Downloads], group: &Downloads, least: Link, known: Known<'_>, log: &mut Log) -> Option<usize> {
+fn find(
+    accounts: &[Downloads],
+    group: &Downloads,
+    least: Link,
+    known: Known<'_>,
+    log: &mut Log,
+) -> Option<usize> {
     let links: Vec<_> = accounts.iter().map(|account| link(account, group, known)).collect();
     let best = links.iter().copied().max().filter(|best| *best >= least)?;
     let candidates: Vec<_> = (0..accounts.len()).filter(|at| links[*at] == best).collect();
@@ -121,8 +126,14 @@ fn by_names(sources: [&Source; 2], statements: [&Statement; 2]) -> Option<Link> 
         () if names_the_other(sources[0], statements[1]) || names_the_other(sources[1], statements[0]) => {
             Some(Link::NamedAlike)
         }
-        () if sources[0].is_named_like(sources[1]) && sources.into_iter().any(is_dated) => Some(Link::NamedAlike),
-        () if !kinds[0].is_empty() && kinds[0] == kinds[1] && plain_words(&sources[0].stem()) == plain_words(&sources[1].stem()) && digits.iter().all(|it| it.len() < SHOWN_DIGITS) => {
+        () if sources[0].is_named_like(sources[1]) && sources.into_iter().any(is_dated) => {
+            Some(Link::NamedAlike)
+        }
+        () if !kinds[0].is_empty()
+            && kinds[0] == kinds[1]
+            && plain_words(&sources[0].stem()) == plain_words(&sources[1].stem())
+            && digits.iter().all(|it| it.len() < SHOWN_DIGITS) =>
+        {
             Some(Link::NamedAlike)
         }
         // Two banks head their columns differently.
@@ -174,7 +185,12 @@ pub fn balances(statement: &Statement) -> impl Iterator<Item = Decimal> {
 }
 
 fn number(statement: &Statement) -> String {
-    statement.account.chars().filter(|it| it.is_alphanumeric() || *it == '*').flat_map(char::to_uppercase).collect()
+    statement
+        .account
+        .chars()
+        .filter(|it| it.is_alphanumeric() || *it == '*')
+        .flat_map(char::to_uppercase)
+        .collect()
 }
 
 /// One may be masked, or be the other within an IBAN.
@@ -214,7 +230,8 @@ fn is_said_to_be_same(account: &Downloads, group: &Downloads, known: Known<'_>, 
 /// An account with no number is called by its first file, less the date, so that it keeps its name next week.
 fn name(accounts: &mut [Downloads], known: Known<'_>, log: &mut Log) {
     let label = |account: &Downloads| known.source(account.first().file).label();
-    let labels: Vec<_> = accounts.iter().filter(|it| !it.is_numbered).map(|it| label(it).to_lowercase()).collect();
+    let labels: Vec<_> =
+        accounts.iter().filter(|it| !it.is_numbered).map(|it| label(it).to_lowercase()).collect();
     let mut unnamed = Vec::new();
     for account in accounts.iter_mut() {
         let source = known.source(account.first().file);
@@ -222,10 +239,19 @@ fn name(accounts: &mut [Downloads], known: Known<'_>, log: &mut Log) {
         let numbers = account.all.iter().map(|it| &it.statement.account);
         let name = match numbers.max_by_key(|it| it.replace(['*', 'X', 'x'], "").len()) {
             Some(number) if account.is_numbered => number.clone(),
-            _ if is_plain && !label(account).is_empty() && source.label().split(' ').count() < source.stem().split(|it: char| !it.is_alphanumeric()).count() => label(account),
+            _ if is_plain
+                && !label(account).is_empty()
+                && source.label().split(' ').count()
+                    < source.stem().split(|it: char| !it.is_alphanumeric()).count() =>
+            {
+                label(account)
+            }
             _ => source.stem(),
         };
-        unnamed.extend((!account.is_numbered && account.last().statement.closing.is_some()).then(|| quoted(&source.name)));
+        unnamed.extend(
+            (!account.is_numbered && account.last().statement.closing.is_some())
+                .then(|| quoted(&source.name)),
+        );
         account.rename(&name);
     }
     if !unnamed.is_empty() && accounts.len() > 1 {

@@ -19,12 +19,22 @@ pub struct AtBank<'a> {
 }
 
 /// A row keeps its minimum, restriction and other details, whichever balance it takes.
-pub fn update(listed: &mut Vec<Account>, mut at_bank: Vec<AtBank<'_>>, as_of: Date, known: Known<'_>, log: &mut Log) {
+pub fn update(
+    listed: &mut Vec<Account>,
+    mut at_bank: Vec<AtBank<'_>>,
+    as_of: Date,
+    known: Known<'_>,
+    log: &mut Log,
+) {
     let mut free: Vec<_> = (0..listed.len()).collect();
     let tests: [fn(&Account, &AtBank<'_>) -> bool; 3] = [is_named, has_shown_its_balance, is_in_its_name];
     for test in tests {
         at_bank.retain_mut(|bank| {
-            let fitting: Vec<_> = free.iter().copied().filter(|at| may_be(&listed[*at], bank) && test(&listed[*at], bank)).collect();
+            let fitting: Vec<_> = free
+                .iter()
+                .copied()
+                .filter(|at| may_be(&listed[*at], bank) && test(&listed[*at], bank))
+                .collect();
             let [at] = fitting[..] else { return true };
             free.retain(|other| *other != at);
             settle(&mut listed[at], bank, as_of, known, log);
@@ -39,7 +49,9 @@ pub fn update(listed: &mut Vec<Account>, mut at_bank: Vec<AtBank<'_>>, as_of: Da
                 log.findings.push(not_counted(&bank.account, known));
                 continue;
             }
-            [only] if is_alone && listed.len() == 1 && !listed[only].restricted => Some(listed[only].name.to_lowercase()),
+            [only] if is_alone && listed.len() == 1 && !listed[only].restricted => {
+                Some(listed[only].name.to_lowercase())
+            }
             _ => ask(&bank, candidates.iter().map(|at| &listed[*at]), known, log),
         };
         match candidates.into_iter().find(|at| Some(listed[*at].name.to_lowercase()) == answer) {
@@ -54,7 +66,10 @@ pub fn update(listed: &mut Vec<Account>, mut at_bank: Vec<AtBank<'_>>, as_of: Da
 
 fn may_be(row: &Account, bank: &AtBank<'_>) -> bool {
     row.currency == bank.account.currency
-        && (row.iban.is_none() || !bank.downloads.is_numbered || is_named(row, bank) || is_in_its_name(row, bank))
+        && (row.iban.is_none()
+            || !bank.downloads.is_numbered
+            || is_named(row, bank)
+            || is_in_its_name(row, bank))
 }
 
 fn is_named(row: &Account, bank: &AtBank<'_>) -> bool {
@@ -62,14 +77,17 @@ fn is_named(row: &Account, bank: &AtBank<'_>) -> bool {
 }
 
 fn has_shown_its_balance(row: &Account, bank: &AtBank<'_>) -> bool {
-    !row.held.is_zero() && bank.downloads.files().flat_map(|it| balances(&it.statement)).any(|it| it == row.held.decimal())
+    !row.held.is_zero()
+        && bank.downloads.files().flat_map(|it| balances(&it.statement)).any(|it| it == row.held.decimal())
 }
 
 /// As `Payroll` is in `payroll account march.csv`, or an account's number in its IBAN.
 fn is_in_its_name(row: &Account, bank: &AtBank<'_>) -> bool {
     let [own, others] = [&row.name, &bank.downloads.last().name].map(|it| plain_words(it));
     let number = bank.account.name.replace([' ', '*', '-'], "");
-    let is_its_end = |text: &String| bank.downloads.is_numbered && number.len() > 3 && text.replace(' ', "").ends_with(&number);
+    let is_its_end = |text: &String| {
+        bank.downloads.is_numbered && number.len() > 3 && text.replace(' ', "").ends_with(&number)
+    };
     (row.iban.is_none() && !own.is_empty() && own.iter().all(|word| others.contains(word)))
         || row.iban.iter().chain([&row.name]).any(is_its_end)
 }
@@ -94,7 +112,11 @@ fn settle(row: &mut Account, bank: &mut AtBank<'_>, as_of: Date, known: Known<'_
         None => is_fresh(bank, as_of) || was_true_once,
     };
     let [listed, stated] = [row.balance, bank.account.balance].map(|it| words::exact_money(it, known.home));
-    let used = if is_bank_later { "The bank's is used" } else { "The table's is used, since the statement is older" };
+    let used = if is_bank_later {
+        "The bank's is used"
+    } else {
+        "The table's is used, since the statement is older"
+    };
     let message = format!(
         "{} gives {listed} for {}, and the bank {stated} on {} ({}). {used}.",
         table.name,
@@ -107,16 +129,29 @@ fn settle(row: &mut Account, bank: &mut AtBank<'_>, as_of: Date, known: Known<'_
         false => Finding::warning(FindingCode::BalanceDiffers, message),
     });
     if is_bank_later {
-        *row = Account { balance: bank.account.balance, held: bank.account.held, origin: bank.account.origin, ..row.clone() };
+        *row = Account {
+            balance: bank.account.balance,
+            held: bank.account.held,
+            origin: bank.account.origin,
+            ..row.clone()
+        };
     }
 }
 
-fn ask<'a>(bank: &AtBank<'_>, rows: impl Iterator<Item = &'a Account>, known: Known<'_>, log: &mut Log) -> Option<String> {
+fn ask<'a>(
+    bank: &AtBank<'_>,
+    rows: impl Iterator<Item = &'a Account>,
+    known: Known<'_>,
+    log: &mut Log,
+) -> Option<String> {
     let choice = |row: &Account| Choice::new(row.name.to_lowercase(), format!("It is {}", quoted(&row.name)));
     let question = Question {
         id: format!("account of statement: {}", bank.account.name.to_lowercase()),
         file: known.source(bank.account.origin.file).file.clone(),
-        text: format!("Which row of the accounts table is the statement of {} for?", quoted(&bank.account.name)),
+        text: format!(
+            "Which row of the accounts table is the statement of {} for?",
+            quoted(&bank.account.name)
+        ),
         amount: Some(bank.account.balance.abs()),
         choices: rows.map(choice).chain([Choice::new(ANOTHER, "None of them, so add its balance")]).collect(),
     };

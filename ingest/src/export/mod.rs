@@ -3,16 +3,19 @@
 //! A file becomes grids. In each, a [`layout`] finds the header, [`rows`] accounts for every row, and [`tie`]
 //! checks the sum. What comes out is read as any clean table is.
 
+pub mod balance_sheet;
 mod documents;
 pub mod grid;
 pub mod header;
 pub mod layout;
 mod movements;
 mod profit;
+mod profit_lines;
 mod record;
 mod rows;
 pub mod starter;
 mod stock;
+mod subtotals;
 mod tie;
 mod values;
 mod words;
@@ -56,7 +59,16 @@ pub struct Export {
     pub inspection: Inspection,
     pub listed: Option<Listed>,
     pub statements: Vec<Statement>,
+    pub report: Option<Report>,
+    /// All that stands above its header.
+    pub title: String,
     pub log: Log,
+}
+
+/// A financial statement, which no table holds.
+pub enum Report {
+    ProfitAndLoss(Vec<wco_ledger::ProfitMonth>),
+    BalanceSheet(wco_ledger::BalanceSheet),
 }
 
 pub fn translate(header: &Header<'_>, settings: Style) -> Export {
@@ -123,7 +135,9 @@ pub fn translate(header: &Header<'_>, settings: Style) -> Export {
             .collect(),
         records: records.iter().map(|it| it.entry(table)).collect(),
     });
-    Export { inspection, listed, statements, log }
+    let report = profit_lines::read(header, &values, &mut log).map(Report::ProfitAndLoss);
+    let title = header.titles().collect::<Vec<_>>().join(" ");
+    Export { inspection, listed, statements, report, title, log }
 }
 
 fn records<'a>(

@@ -7,7 +7,7 @@ use super::grid::Line;
 use super::header::{Header, months};
 use super::record::{Record, Value};
 use super::values::Values;
-use super::words::{folded, total_of};
+use super::words::{folded, holds, total_of};
 use crate::BadRow;
 use crate::field::Field;
 use crate::log::Log;
@@ -43,6 +43,7 @@ pub fn months_of<'a>(
         };
         read.map_err(refuse).ok()
     };
+    let is_plan = is_plan(header);
     let mut records = Vec::new();
     for (place, month) in months(header.line()) {
         let Some((sold, cost)) = amount(&revenue, place).zip(amount(&cogs, place)) else { continue };
@@ -50,7 +51,17 @@ pub fn months_of<'a>(
         record.set(Field::Month, Value::Date(month.first_day()));
         record.set_number(Field::Revenue, sold);
         record.set_number(Field::Cogs, cost);
+        if is_plan {
+            record.set(Field::Kind, Value::Text("plan"));
+        }
         records.push(record);
+    }
+    // A report of the whole year has empty columns for the months to come.
+    let is_empty = |it: &Record<'_>| {
+        [Field::Revenue, Field::Cogs].iter().all(|field| it.number(*field) == Some(Decimal::ZERO))
+    };
+    if let Some(last) = records.iter().filter(|it| !is_empty(it)).map(|it| it.date(Field::Month)).max() {
+        records.retain(|it| it.date(Field::Month) <= last);
     }
     // Some reports show costs as negative.
     if records.iter().all(|it| it.number(Field::Cogs) <= Some(Decimal::ZERO)) {
@@ -63,10 +74,42 @@ pub fn months_of<'a>(
         .filled()
         .find(|(place, cell)| *place > 0 && total_of(cell) == Some(""))
         .and_then(|(place, _)| amount(&revenue, place));
+    let part_months: Decimal = part_months(header.line()).filter_map(|place| amount(&revenue, place)).sum();
     let difference = stated.filter(|it| !it.is_zero()).map(|total| {
-        (total - records.iter().filter_map(|it| it.number(Field::Revenue)).sum::<Decimal>()).round_dp(4)
+        let difference = total - records.iter().filter_map(|it| it.number(Field::Revenue)).sum::<Decimal>();
+        [difference, difference - part_months]
+            .map(|it| it.round_dp(4))
+            .into_iter()
+            .min_by_key(Decimal::abs)
+            .unwrap_or_default()
     });
     (records, tally, difference)
+}
+
+/// Whether it is titled or named as a budget, and not as a comparison with one.
+pub fn is_plan(header: &Header<'_>) -> bool {
+    let name = header.grid.name();
+    // A company's own name may hold such a word, so a title must say nothing else.
+    let titles = header.titles().filter(|title| crate::source::subject(title).len() == 1);
+    let says = |words: [&str; 2]| move |text: &str| words.iter().any(|word| holds(text, word));
+    let is_named = crate::source::subject(name.split('.').next().unwrap_or_default()).len() == 1;
+    titles
+        .chain(is_named.then_some(name.as_str()))
+        .chain(header.grid.sheet.as_deref())
+        .any(says(["budget", "forecast"]))
+        && !header.titles().chain([name.as_str()]).any(says(["actual", "actuals"]))
+}
+
+/// Columns such as `Apr 1 - Apr 10 2026`, which the total counts though no month does.
+fn part_months(header: &Line) -> impl Iterator<Item = usize> {
+    let whole = months(header);
+    let is_part = move |(place, cell): &(usize, &str)| {
+        *place > 0
+            && cell.contains(['-', '–', '/'])
+            && cell.contains(|it: char| it.is_ascii_digit())
+            && whole.iter().all(|(own, _)| own != place)
+    };
+    header.filled().filter(is_part).map(|(place, _)| place)
 }
 
 struct Section<'a> {

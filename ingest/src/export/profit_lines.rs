@@ -6,6 +6,7 @@ use wco_ledger::{FileId, Finding, FindingCode, Id, Month, Origin, ProfitLine, Pr
 
 use super::grid::Line;
 use super::header::{Header, months};
+use super::layout::Target;
 use super::subtotals::{Role, Row, key, without_subtotals};
 use super::values::Values;
 use super::words::{folded, holds};
@@ -42,8 +43,14 @@ const RESULTS: [(Stage, &str); 4] = [
         "netoperating netordinary operatingprofit operatingloss operatingresult operatingincome incomefromoperations \
          ebit netother betriebsergebnis",
     ),
-    (Stage::BeforeTax, "profitbefore profitlossbefore netprofitbefore netprofitlossbefore netincomebefore incomebefore ebt"),
-    (Stage::Net, "netincome netprofit netloss netearnings netresult profitfor profitlossfor profitafter jahresüberschuss"),
+    (
+        Stage::BeforeTax,
+        "profitbefore profitlossbefore netprofitbefore netprofitlossbefore netincomebefore incomebefore ebt",
+    ),
+    (
+        Stage::Net,
+        "netincome netprofit netloss netearnings netresult profitfor profitlossfor profitafter jahresüberschuss",
+    ),
 ];
 const INCOME_WORDS: [&str; 7] = ["income", "revenue", "sales", "received", "receivable", "earned", "gain"];
 
@@ -56,11 +63,17 @@ enum Stage {
     Net,
 }
 
-pub fn read(header: &Header<'_>, values: &Values, log: &mut Log) -> Vec<ProfitMonth> {
+/// None unless it is a profit and loss of what happened.
+pub fn read(header: &Header<'_>, values: &Values, log: &mut Log) -> Option<Vec<ProfitMonth>> {
+    if header.layout.table != Target::ProfitAndLoss || super::profit::is_plan(header) {
+        return None;
+    }
     let columns = months(header.line());
     let mut rows: Vec<_> = header.body().iter().filter_map(|line| row(line, &columns, values)).collect();
     // Some systems head their revenue `Operating income`.
-    if let Some(first) = rows.iter_mut().find(|it| it.role != Role::Heading).filter(|it| it.role == Role::Result) {
+    if let Some(first) =
+        rows.iter_mut().find(|it| it.role != Role::Heading).filter(|it| it.role == Role::Result)
+    {
         first.role = Role::Account;
         first.label = "Revenue".to_owned();
     }
@@ -93,7 +106,7 @@ pub fn read(header: &Header<'_>, values: &Values, log: &mut Log) -> Vec<ProfitMo
     let mut months: Vec<_> = columns.iter().enumerate().map(month).collect();
     months.sort_by_key(|it| it.month);
     log.findings.extend(unreconciled(&months, &header.grid.name()));
-    months
+    Some(months)
 }
 
 /// None for a row of percentages.
@@ -102,7 +115,10 @@ fn row(line: &Line, columns: &[(usize, Month)], values: &Values) -> Option<Row> 
     let texts = line.filled().filter(|(place, cell)| *place < first && cell.contains(char::is_alphabetic));
     let mut headings: Vec<_> = texts.map(|(_, cell)| shown(cell)).collect();
     let label = headings.pop().unwrap_or_default();
-    if label.ends_with('%') || label.starts_with('%') || columns.iter().any(|(place, _)| line.cell(*place).contains('%')) {
+    if label.ends_with('%')
+        || label.starts_with('%')
+        || columns.iter().any(|(place, _)| line.cell(*place).contains('%'))
+    {
         return None;
     }
     let amounts: Vec<_> = columns.iter().map(|(place, _)| values.amount(line, *place)).collect();
@@ -126,7 +142,10 @@ fn stage(label: &str) -> Option<Stage> {
 }
 
 /// An account's outermost heading decides, or else its own name, or else its place.
-fn in_sections(rows: Vec<Row>, section_of: &dyn Fn(&str) -> Option<ProfitSection>) -> Vec<(ProfitSection, Row)> {
+fn in_sections(
+    rows: Vec<Row>,
+    section_of: &dyn Fn(&str) -> Option<ProfitSection>,
+) -> Vec<(ProfitSection, Row)> {
     let gross = rows.iter().position(|it| it.role == Role::Result && folded(&it.label).starts_with("gross"));
     let mut accounts = Vec::new();
     let mut usual = Revenue;
@@ -144,7 +163,8 @@ fn in_sections(rows: Vec<Row>, section_of: &dyn Fn(&str) -> Option<ProfitSection
             _ => continue,
         }
         let says = |words: &[&str]| words.iter().any(|word| holds(&row.label, word));
-        let is_income = says(&INCOME_WORDS) && !says(&["cost", "costs", "expense", "expenses", "tax", "commission", "commissions"]);
+        let is_income = says(&INCOME_WORDS)
+            && !says(&["cost", "costs", "expense", "expenses", "tax", "commission", "commissions"]);
         let by_place = match usual {
             Revenue if accounts.is_empty() || is_income || says(&["returns", "discounts"]) => Revenue,
             Revenue | CostOfSales if gross > Some(at) => CostOfSales,
@@ -199,7 +219,8 @@ fn comes_to(accounts: &[(ProfitSection, Row)], stated: &[Decimal], column: usize
         row.amounts.get(column).map(|amount| if section.is_income() { *amount } else { -*amount })
     };
     let net: Decimal = accounts.iter().filter_map(signed).sum();
-    let slack = Decimal::from(accounts.len()) * if net.is_integer() { Decimal::new(5, 1) } else { Decimal::new(5, 3) };
+    let slack = Decimal::from(accounts.len())
+        * if net.is_integer() { Decimal::new(5, 1) } else { Decimal::new(5, 3) };
     stated.get(column).is_some_and(|stated| (stated - net).abs() <= slack)
 }
 

@@ -65,7 +65,9 @@ pub fn without_subtotals(rows: &[Row], section_of: &dyn Fn(&str) -> Option<Profi
             (Role::Heading, Some(_)) => {}
             (Role::Heading, None) => walk.heading(row, has_total),
             (_, Some(subject)) => walk.total(row, subject),
-            _ if (is_section || row.label.is_empty()) && walk.added_up_from(row).is_some_and(|it| it + 1 < walk.kept.len()) => {
+            _ if (is_section || row.label.is_empty())
+                && walk.added_up_from(row).is_some_and(|it| it + 1 < walk.kept.len()) =>
+            {
                 walk.total(row, &row.label)
             }
             _ if is_section && leads(row, &rows[at + 1..]) => walk.heading(row, has_total),
@@ -129,7 +131,8 @@ impl Walk<'_> {
                 start
             }
         };
-        let name = if (self.section_of)(subject).is_some() || section.is_none() { subject } else { &total.label };
+        let name =
+            if (self.section_of)(subject).is_some() || section.is_none() { subject } else { &total.label };
         if start >= self.loose && !name.is_empty() {
             self.kept[start..].iter_mut().for_each(|row| row.headings.push(name.to_owned()));
         }
@@ -157,7 +160,8 @@ impl Walk<'_> {
         };
         let amounts: Vec<_> = total.amounts.iter().enumerate().map(rest).collect();
         if amounts.iter().any(|it| !it.round_dp(2).is_zero()) {
-            let label = if accounts.is_empty() { subject.to_owned() } else { format!("{subject}, not itemised") };
+            let label =
+                if accounts.is_empty() { subject.to_owned() } else { format!("{subject}, not itemised") };
             self.account(Row { label, amounts, ..total.clone() });
         }
     }
@@ -172,7 +176,8 @@ fn leads(row: &Row, below: &[Row]) -> bool {
         is_near(sum, row.sum())
     });
     // One equal row may be chance, unless it is numbered as an account is.
-    let is_numbered = || below.first().is_some_and(|it| it.label.starts_with(|first: char| first.is_ascii_digit()));
+    let is_numbered =
+        || below.first().is_some_and(|it| it.label.starts_with(|first: char| first.is_ascii_digit()));
     !row.sum().is_zero() && added.is_some_and(|last| last > 0 || is_numbered())
 }
 

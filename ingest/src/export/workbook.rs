@@ -8,7 +8,8 @@ use wco_ledger::SourceFile;
 
 use super::grid::{Grid, Line};
 use crate::limits::{
-    self, BLANK_CELLS, BLANKS_PER_CELL, BYTES, CELLS, COLUMNS, MEGABYTES, ROWS, SHEETS, UNBROKEN_BYTES, XML_ELEMENTS,
+    self, BLANK_CELLS, BLANKS_PER_CELL, BYTES, CELLS, COLUMNS, MEGABYTES, ROWS, SHEETS, UNBROKEN_BYTES,
+    XML_ELEMENTS,
 };
 use crate::measure::{Measure, XML_BREAKS};
 
@@ -117,7 +118,9 @@ struct Size {
 impl Size {
     /// What the cells take to hold, roughly.
     fn bytes(&self) -> usize {
-        self.text_bytes + (self.filled + self.blank) * size_of::<usize>() + self.all_rows * size_of::<Line>() * 4
+        self.text_bytes
+            + (self.filled + self.blank) * size_of::<usize>()
+            + self.all_rows * size_of::<Line>() * 4
     }
 
     /// Counts a filled cell, and gives the number of blanks before it. None if it is out of order.
@@ -197,7 +200,8 @@ impl Sheets<'_> {
         let Some(Grid { lines, .. }) = self.grids.last_mut().filter(|_| !text.trim().is_empty()) else {
             return Ok(());
         };
-        let gap = self.size.count(row, column, &text).ok_or_else(|| unopened("its cells are out of order"))?;
+        let gap =
+            self.size.count(row, column, &text).ok_or_else(|| unopened("its cells are out of order"))?;
         self.size.check(self.file)?;
         if self.size.bytes() > self.room {
             return Ok(());

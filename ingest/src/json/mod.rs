@@ -59,7 +59,11 @@ pub fn input<'a>(source: &'a SourceFile, options: &Options) -> Result<Input<'a>,
     let [cash, revenue, cogs] = FIGURES;
     sheets.extend(document.single_row(file, Table::Accounts, "Operating", &[cash]));
     sheets.extend(document.single_row(file, Table::Financials, &last_whole_month, &[revenue, cogs]));
-    Ok(Input { files: vec![file.to_owned()], sheets, ..Input::new(company, true, log) })
+    Ok(Input {
+        sources: vec![crate::source::Source::own(Id::at(0), file)],
+        sheets,
+        ..Input::new(company, true, log)
+    })
 }
 
 impl Object<'_> {

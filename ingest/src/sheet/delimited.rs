@@ -105,6 +105,7 @@ impl<'a> Sheet<'a> {
             settled: OnceLock::new(),
             is_in_any_currency: false,
             more: Vec::new(),
+            only_lines: None,
         }))
     }
 }

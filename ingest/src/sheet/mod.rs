@@ -33,7 +33,7 @@ use crate::text::{TOO_LONG, is_too_long, trimmed};
 pub struct Sheet<'a> {
     pub table: Table,
     pub file: &'a str,
-    id: FileId,
+    pub id: FileId,
     /// As the file spells them.
     headers: Vec<String>,
     /// Each known column with its place in a row.
@@ -45,8 +45,10 @@ pub struct Sheet<'a> {
     settled: OnceLock<Style>,
     /// The company's currency is not known, so any sign will do.
     pub is_in_any_currency: bool,
-    /// The same table's rows in further files. Only lists have any, since all lists have the same columns.
+    /// The same table's rows in further files. Each is a list, whose cells are found by field and not by place.
     pub more: Vec<Sheet<'a>>,
+    /// Where a later file holds its other rows.
+    pub only_lines: Option<foldhash::HashSet<u32>>,
 }
 
 enum Body<'a> {
@@ -85,6 +87,7 @@ impl<'a> Sheet<'a> {
             settled: style.into(),
             is_in_any_currency: false,
             more: Vec::new(),
+            only_lines: None,
         }
     }
 
@@ -117,6 +120,9 @@ impl<'a> Sheet<'a> {
     fn each_own(&self, log: &mut Log, visit: &mut impl FnMut(&mut Row<'_>)) -> bool {
         let (mut index, mut is_any_sound) = (0, false);
         self.records(|line, cells, flaw| {
+            if self.only_lines.as_ref().is_some_and(|lines| !lines.contains(&line)) {
+                return;
+            }
             let mut row = Row::new(self, cells, Origin { file: self.id, line }, index, log);
             match flaw {
                 Some((place, problem)) => row.refuse_at(place, problem),

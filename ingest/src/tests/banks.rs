@@ -69,11 +69,11 @@ fn a_statement_is_checked_apart_from_being_read() {
         (format!("== a\n{}", OFX.replace("STMTRS", "CCSTMTRS")), None, &["is a card's"]),
         (
             format!("== a\n{OFX}== accounts.csv\naccount,balance,iban\nMain,1210,77"),
-            Some("1210.00"),
-            &["Unreconciled by −$10.00"],
+            Some("1200.00"),
+            &["balance_differs", "$1,210.00", "The bank's is used"],
         ),
         (
-            format!("== a\n{OFX}== accounts.csv\naccount,balance\nMain,1200"),
+            format!("== a\n{OFX}== accounts.csv\naccount,balance,iban\nMain,1200,88"),
             Some("1200.00"),
             &["is not counted", "`iban`"],
         ),

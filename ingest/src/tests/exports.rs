@@ -93,9 +93,9 @@ fn files_are_tied_out_and_set_against_each_other() {
         (format!("== a.csv\n{HEAD}{ONE}Total Alder,,,,90"), one, &["Unreconciled by −10.00"]),
         (format!("[control]\nreceivables = 120\n== a.csv\n{HEAD}{ONE}"), one, &["Unreconciled by $20.00", "$120.00"]),
         (format!("[control]\nreceivables = 100\n== a.csv\n{HEAD}{ONE}"), one, &[]),
-        (format!("== a.csv\n{HEAD}{ONE}== b.csv\n{HEAD}{ONE}{TWO}"), both, &["same_documents", "1, also in a.csv (b.csv line 2)"]),
+        (format!("== a.csv\n{HEAD}{ONE}== b.csv\n{HEAD}{ONE}{TWO}"), both, &["`b.csv` replaces `a.csv`"]),
         (format!("== a.csv\n{HEAD}{ONE}== b.csv\n{HEAD}{ONE}"), one, &["`b.csv` is a copy of `a.csv`"]),
-        (format!("== a.csv\nAs of 24 Mar 2026\n{HEAD}{ONE}{TWO}== b.csv\nAs of 31 Mar 2026\n{HEAD}{ONE}"), one, &["Not used: `a.csv`", "at a later date"]),
+        (format!("== a.csv\nAs of 24 Mar 2026\n{HEAD}{ONE}{TWO}== b.csv\nAs of 31 Mar 2026\n{HEAD}{ONE}"), one, &["`b.csv` replaces `a.csv`"]),
         (format!("== a.csv\nAs of 24 Mar 2026\n{HEAD}{ONE}== notes.csv\nto,do\n"), one, &["dates_differ", "a.csv is of 24 Mar 2026", "Not read: `notes.csv`"]),
         (
             "== a.csv\nNumber,Invoice Partner Display Name,Invoice/Bill Date,Due Date,Total Signed,Payment Status\nINV/1,Alder,2026-03-02,2026-04-01,100,Partially Paid".into(),

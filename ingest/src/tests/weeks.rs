@@ -36,7 +36,8 @@ fn files_replace_join_or_ask_whatever_their_order() {
 
 #[test]
 fn stored_weeks_join_those_that_the_files_hold() {
-    let week = |day: &str, party: &str| format!("As of {day}\n{party},Invoice,Date,Amount\nAlder,1,2026-03-02,100");
+    let week =
+        |day: &str, party: &str| format!("As of {day}\n{party},Invoice,Date,Amount\nAlder,1,2026-03-02,100");
     let read = |files: &[(&str, &str)]| parse_text(files).unwrap();
     let [old, new] = ["2026-03-24", "2026-03-31"].map(|day| week(day, "Customer"));
     let mut books = read(&[("a.csv", &old), ("b.csv", &new)]);
@@ -45,7 +46,14 @@ fn stored_weeks_join_those_that_the_files_hold() {
         wco_ledger::Snapshot::of(Books { as_of: day.parse().unwrap(), ..books }).into()
     });
     books.add_earlier(stored);
-    assert_eq!(earlier(&books), ["earlier 2026-03-17 payables 100", "earlier 2026-03-24 receivables 100", "earlier 2026-03-24 payables 100"]);
+    assert_eq!(
+        earlier(&books),
+        [
+            "earlier 2026-03-17 payables 100",
+            "earlier 2026-03-24 receivables 100",
+            "earlier 2026-03-24 payables 100"
+        ]
+    );
 }
 
 fn plain(amount: wco_ledger::Money) -> String {
@@ -68,7 +76,8 @@ fn outcome(read: Result<Books, Error>) -> String {
         Err(error) => return format!("stops: {error}"),
     };
     let or_none = |text: Option<String>| text.unwrap_or("none".to_owned());
-    let mut lines = vec![format!("as of {}", books.as_of), format!("cash {}", or_none(books.opening_cash().map(plain)))];
+    let mut lines =
+        vec![format!("as of {}", books.as_of), format!("cash {}", or_none(books.opening_cash().map(plain)))];
     for slot in &books.slots {
         let mut files = slot.files.clone();
         files.sort();
@@ -85,16 +94,29 @@ fn outcome(read: Result<Books, Error>) -> String {
         ));
     }
     lines.extend(earlier(&books));
-    lines.extend(books.financials.iter().map(|it| format!("{} {:?} {} {}", it.month, it.kind, plain(it.revenue), plain(it.cogs))));
+    lines.extend(
+        books
+            .financials
+            .iter()
+            .map(|it| format!("{} {:?} {} {}", it.month, it.kind, plain(it.revenue), plain(it.cogs))),
+    );
     for month in &books.profit_and_loss {
         let own = month.lines.iter().map(|it| format!("{:?} {} {}", it.section, it.name, plain(it.amount)));
-        lines.push(format!("{}: {}, net {}", month.month, own.collect::<Vec<_>>().join(", "), plain(month.net_income())));
+        lines.push(format!(
+            "{}: {}, net {}",
+            month.month,
+            own.collect::<Vec<_>>().join(", "),
+            plain(month.net_income())
+        ));
     }
     if let Some(sheet) = &books.balance_sheet {
-        let balances = [sheet.receivables, sheet.payables, sheet.inventory, sheet.cash].map(|it| or_none(it.map(plain)));
+        let balances =
+            [sheet.receivables, sheet.payables, sheet.inventory, sheet.cash].map(|it| or_none(it.map(plain)));
         lines.push(format!("balances {}", balances.join(" ")));
         let term = |is_current| if is_current { "current" } else { "long" };
-        lines.extend(sheet.debt.iter().map(|it| format!("{:?} {} {}", it.kind, term(it.is_current), plain(it.amount))));
+        lines.extend(
+            sheet.debt.iter().map(|it| format!("{:?} {} {}", it.kind, term(it.is_current), plain(it.amount))),
+        );
     }
     for finding in books.findings.iter().filter(|it| !it.code.is_missing_table()) {
         let level = if finding.level == Level::Info { "note" } else { "warns" };

@@ -22,7 +22,9 @@ pub fn latest<'a>(known: Known<'a>, log: &mut Log) -> Option<Latest<'a>> {
         _ => None,
     };
     let mut all: Vec<_> = known.sources.iter().filter_map(read).collect();
-    all.sort_by_key(|(source, _)| std::cmp::Reverse((source.date().is_some_and(|it| Some(it) == known.as_of), source.date())));
+    all.sort_by_key(|(source, _)| {
+        std::cmp::Reverse((source.date().is_some_and(|it| Some(it) == known.as_of), source.date()))
+    });
     let mut all = all.into_iter().map(|(source, sheet)| Latest { in_use: vec![source], sheet });
     let mut latest = all.next()?;
     for other in all {
@@ -34,7 +36,11 @@ pub fn latest<'a>(known: Known<'a>, log: &mut Log) -> Option<Latest<'a>> {
             _ if totals[0] == totals[1] => Verdict::FirstStands,
             _ => {
                 let totals = totals.map(|it| it.into_iter().flatten().sum::<Money>().decimal());
-                question::ask(&Pair { kind: SlotKind::BalanceSheet, sources, totals, may_add_up: true }, known, log)
+                question::ask(
+                    &Pair { kind: SlotKind::BalanceSheet, sources, totals, may_add_up: true },
+                    known,
+                    log,
+                )
             }
         };
         match verdict {
@@ -55,7 +61,11 @@ fn balances(sheet: &BalanceSheet) -> [Option<Money>; 5] {
 
 fn in_currency(source: &Source, sheet: &BalanceSheet, home: Currency) -> BalanceSheet {
     let round = |amount: Money| home.round(amount.decimal());
-    let debt = |it: &Debt| Debt { amount: round(it.amount), origin: Origin { file: source.id, ..it.origin }, ..it.clone() };
+    let debt = |it: &Debt| Debt {
+        amount: round(it.amount),
+        origin: Origin { file: source.id, ..it.origin },
+        ..it.clone()
+    };
     BalanceSheet {
         as_of: source.date(),
         receivables: sheet.receivables.map(round),
@@ -68,7 +78,9 @@ fn in_currency(source: &Source, sheet: &BalanceSheet, home: Currency) -> Balance
 
 impl<'a> Latest<'a> {
     fn add(&mut self, other: Latest<'a>) {
-        let add = |own: &mut Option<Money>, more: Option<Money>| *own = own.iter().copied().chain(more).reduce(|a, b| a + b);
+        let add = |own: &mut Option<Money>, more: Option<Money>| {
+            *own = own.iter().copied().chain(more).reduce(|a, b| a + b)
+        };
         add(&mut self.sheet.receivables, other.sheet.receivables);
         add(&mut self.sheet.payables, other.sheet.payables);
         add(&mut self.sheet.inventory, other.sheet.inventory);

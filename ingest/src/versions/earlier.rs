@@ -24,9 +24,15 @@ pub fn snapshots(chosen: &mut Chosen<'_>, known: Known<'_>, context: &Context<'_
         let parts = open_parts(chosen, side, known);
         let mut next = context.as_of;
         for (day, mut files) in days.into_iter().rev() {
+            // Only a list can follow another file, and the last of these is read first.
+            files.sort_by_key(|it| known.source(it.sheet.id).is_own);
             // With a part of the ledger missing, its documents would seem to be new.
-            let day = day.filter(|day| (1..=Snapshot::LONGEST_GAP_DAYS).contains(&(next - *day)) && files.len() >= parts);
-            if let Some((day, ledger)) = day.and_then(|day| Some((day, read(&mut files, side, day, context)?))) {
+            let day = day.filter(|day| {
+                (1..=Snapshot::LONGEST_GAP_DAYS).contains(&(next - *day)) && files.len() >= parts
+            });
+            if let Some((day, ledger)) =
+                day.and_then(|day| Some((day, read(&mut files, side, day, context)?)))
+            {
                 snapshots.push(Snapshot::of_ledger(day, side, ledger));
                 next = day;
             }

@@ -116,10 +116,15 @@ impl<'a> Chosen<'a> {
     }
 
     /// Adds the settled documents of replaced files to their ledgers, since they show how each party pays.
-    pub fn keep_history(&mut self) {
+    pub fn keep_history(&mut self, known: Known<'_>) {
         for Replaced { mut sheet, history, .. } in self.replaced.extract_if(.., |it| !it.history.is_empty()) {
             if let Some(ledger) = self.sheets.iter_mut().find(|it| it.table == sheet.table) {
                 sheet.only_lines = Some(history);
+                // Only a list can follow another file.
+                if known.source(sheet.id).is_own {
+                    std::mem::swap(ledger, &mut sheet);
+                    ledger.more.append(&mut sheet.more);
+                }
                 ledger.more.push(sheet);
             }
         }
@@ -128,5 +133,8 @@ impl<'a> Chosen<'a> {
 
 /// Says that `earlier` gives way to `later`.
 pub fn replacement(earlier: &Source, later: &Source) -> Finding {
-    Finding::info(FindingCode::FileReplaced, format!("{} replaces {}.", quoted(&later.name), quoted(&earlier.name)))
+    Finding::info(
+        FindingCode::FileReplaced,
+        format!("{} replaces {}.", quoted(&later.name), quoted(&earlier.name)),
+    )
 }

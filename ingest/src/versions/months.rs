@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use wco_ledger::{Date, FileId, Finding, FindingCode, Money, Month, MonthFigures, MonthKind, ProfitLine, ProfitMonth, SlotKind, Table};
+use wco_ledger::{
+    Date, FileId, Finding, FindingCode, Money, Month, MonthFigures, MonthKind, ProfitLine, ProfitMonth,
+    SlotKind, Table,
+};
 
 use super::question::{self, Pair};
 use super::verdict::Verdict;
@@ -66,13 +69,18 @@ pub fn read(chosen: &Chosen<'_>, known: Known<'_>, context: &Context<'_>, log: &
             figures.entry(period).and_modify(|sum| add(sum, &own)).or_insert(own);
         }
     }
-    Months { figures: figures.into_values().collect(), profit_and_loss: profit.into_values().collect(), replaced }
+    Months {
+        figures: figures.into_values().collect(),
+        profit_and_loss: profit.into_values().collect(),
+        replaced,
+    }
 }
 
 fn verdict(first: &File<'_>, second: &File<'_>, known: Known<'_>, log: &mut Log) -> Verdict {
     let shared: Vec<_> =
         first.months.iter().filter_map(|(period, own)| Some([own, second.months.get(period)?])).collect();
-    let differing = shared.iter().filter(|[one, other]| (one.revenue, one.cogs) != (other.revenue, other.cogs)).count();
+    let differing =
+        shared.iter().filter(|[one, other]| (one.revenue, one.cogs) != (other.revenue, other.cogs)).count();
     let names_other_entities = |[one, other]: &[&MonthFigures; 2]| {
         let is_in_other = |name: &str| other.entities.iter().any(|it| it.entity.eq_ignore_ascii_case(name));
         one.is_summed && other.is_summed && !one.entities.iter().any(|it| is_in_other(&it.entity))
@@ -116,8 +124,11 @@ impl<'a> File<'a> {
         // An export cannot hold the whole of the month in which it was made.
         let is_unfinished = |month: Month, day: Date| day.month() == month && day < month.last_day();
         let days = || source.date().into_iter().chain([as_of]);
-        if let Some(last) = figures.pop_if(|last| source.report.is_some() && days().any(|it| is_unfinished(last.month, it))) {
-            let message = format!("{} holds only a part of {}, so that month is left out.", source.name, last.month);
+        if let Some(last) =
+            figures.pop_if(|last| source.report.is_some() && days().any(|it| is_unfinished(last.month, it)))
+        {
+            let message =
+                format!("{} holds only a part of {}, so that month is left out.", source.name, last.month);
             log.findings.push(Finding::info(FindingCode::UnfinishedMonth, message));
         }
         let actual = figures.iter().filter(|it| it.kind == MonthKind::Actual);
@@ -138,7 +149,8 @@ impl<'a> File<'a> {
         }
         // A table of revenue and cost has no lines to put in their place.
         if later.source.report.is_some() {
-            self.outdated.extend(later.months.keys().filter(|(_, is_plan)| !is_plan).map(|(month, _)| *month));
+            self.outdated
+                .extend(later.months.keys().filter(|(_, is_plan)| !is_plan).map(|(month, _)| *month));
         }
     }
 
@@ -146,7 +158,8 @@ impl<'a> File<'a> {
     fn add_lines(&self, all: &mut BTreeMap<Month, ProfitMonth>, context: &Context<'_>) -> bool {
         let Some(Report::ProfitAndLoss(months)) = &self.source.report else { return false };
         let home = context.rates.home;
-        let is_used = |it: &&ProfitMonth| Some(it.month) <= self.last_actual && !self.outdated.contains(&it.month);
+        let is_used =
+            |it: &&ProfitMonth| Some(it.month) <= self.last_actual && !self.outdated.contains(&it.month);
         for month in months.iter().filter(is_used) {
             let lines = month.lines.iter().map(|line| ProfitLine {
                 amount: home.round(line.amount.decimal()),

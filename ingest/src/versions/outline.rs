@@ -66,7 +66,8 @@ impl<'a> Outline<'a> {
     }
 
     fn add(&mut self, row: &mut Row<'_>, home: Currency) {
-        let [entity, side, currency] = [Field::Entity, Field::Side, Field::Currency].map(|column| text(row, column));
+        let [entity, side, currency] =
+            [Field::Entity, Field::Side, Field::Currency].map(|column| text(row, column));
         let currency = if currency.is_empty() { home.code().to_lowercase() } else { currency };
         let (key, own) = match self.table {
             Table::Receivables | Table::Payables => self.document(row),
@@ -93,7 +94,8 @@ impl<'a> Outline<'a> {
     }
 
     fn document(&mut self, row: &mut Row<'_>) -> (String, Entry) {
-        let party = text(row, if self.table == Table::Receivables { Field::Customer } else { Field::Supplier });
+        let party =
+            text(row, if self.table == Table::Receivables { Field::Customer } else { Field::Supplier });
         let [issued, paid_on] = [Field::Issued, Field::PaidOn].map(|column| date(row, column));
         let amount = number(row, Field::Amount).unwrap_or_default();
         let open = match number(row, Field::OpenAmount) {

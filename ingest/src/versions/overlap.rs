@@ -46,7 +46,12 @@ fn events(sheet: &Sheet<'_>) -> Vec<Event> {
         // One invoice may have two payments on a day.
         let amount = figure.filter(|_| sheet.table == Table::Payments);
         let names: Vec<_> = columns.iter().map(|column| text(row, *column)).collect();
-        events.push(Event { line: row.origin.line, date, key: format!("{names:?} {date:?} {amount:?}"), figure });
+        events.push(Event {
+            line: row.origin.line,
+            date,
+            key: format!("{names:?} {date:?} {amount:?}"),
+            figure,
+        });
     });
     events
 }
@@ -55,6 +60,7 @@ fn events(sheet: &Sheet<'_>) -> Vec<Event> {
 fn mostly_agree(one: &[Event], other: &[Event]) -> bool {
     let mut figures = HashMap::<_, Vec<_>>::default();
     other.iter().for_each(|it| figures.entry(&it.key).or_default().push(it.figure));
-    let shared: Vec<_> = one.iter().filter_map(|it| Some(figures.get(&it.key)?.contains(&it.figure))).collect();
+    let shared: Vec<_> =
+        one.iter().filter_map(|it| Some(figures.get(&it.key)?.contains(&it.figure))).collect();
     shared.iter().filter(|agrees| **agrees).count() * 2 >= shared.len()
 }

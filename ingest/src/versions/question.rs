@@ -32,8 +32,11 @@ pub(super) fn ask(pair: &Pair<'_>, known: Known<'_>, log: &mut Log) -> Verdict {
     let names = pair.sources.map(|source| quoted(&source.name));
     let totals = pair.totals.map(|total| known.home.round(total));
     let [first_total, second_total] = totals.map(|total| words::exact_money(total, known.home));
-    let mut choices: Vec<_> =
-        answers.iter().zip(&names).map(|(answer, name)| Choice::new(answer, format!("{name} is the later"))).collect();
+    let mut choices: Vec<_> = answers
+        .iter()
+        .zip(&names)
+        .map(|(answer, name)| Choice::new(answer, format!("{name} is the later")))
+        .collect();
     choices.extend(pair.may_add_up.then(|| Choice::new(BOTH, "They are parts of one whole, so add them up")));
     let question = Question {
         id,

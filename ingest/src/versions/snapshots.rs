@@ -28,7 +28,11 @@ pub fn take_replaced<'a>(sheets: &mut Vec<Sheet<'a>>, known: Known<'_>, log: &mu
             continue;
         }
         log.findings.push(files.finding(at));
-        replaced.push(Replaced { sheet, as_of: outline.reach(), history: std::mem::take(&mut histories[at]) });
+        replaced.push(Replaced {
+            sheet,
+            as_of: outline.reach(),
+            history: std::mem::take(&mut histories[at]),
+        });
     }
     // A document that one file shows as paid is paid, whatever another shows.
     in_use.sort_by_cached_key(|(it, _)| (it.holds() != Holds::OnlySettled, std::cmp::Reverse(it.reach())));
@@ -48,7 +52,9 @@ impl Files<'_> {
     fn settle(&mut self, log: &mut Log) {
         let count = self.outlines.len();
         let mut unknown = Vec::new();
-        for (first, second) in (0..count).flat_map(|first| (first + 1..count).map(move |second| (first, second))) {
+        for (first, second) in
+            (0..count).flat_map(|first| (first + 1..count).map(move |second| (first, second)))
+        {
             match self.verdict(first, second) {
                 Verdict::Unknown => unknown.push((first, second)),
                 verdict => self.apply(verdict, first, second),
@@ -68,7 +74,8 @@ impl Files<'_> {
 
     fn verdict(&self, first: usize, second: usize) -> Verdict {
         let [one, other] = [first, second].map(|at| &self.outlines[at]);
-        let is_stale = other.date().zip(self.known.as_of).is_some_and(|(own, books)| books - own > FRESH_DAYS);
+        let is_stale =
+            other.date().zip(self.known.as_of).is_some_and(|(own, books)| books - own > FRESH_DAYS);
         match verdict::of(one, other) {
             Verdict::FirstStands if self.is_too_late(one, other) => Verdict::SecondStands,
             Verdict::SecondStands if self.is_too_late(other, one) => Verdict::FirstStands,
@@ -88,8 +95,10 @@ impl Files<'_> {
 
     /// Whether it alone holds some entity, although the other files name theirs.
     fn loses_an_entity(&self, at: usize) -> bool {
-        let others = || self.outlines.iter().enumerate().filter(move |(other, _)| *other != at).map(|(_, it)| it);
-        let is_lost = |entity: &String| others().all(|it| !it.entities.is_empty() && !it.entities.contains(entity));
+        let others =
+            || self.outlines.iter().enumerate().filter(move |(other, _)| *other != at).map(|(_, it)| it);
+        let is_lost =
+            |entity: &String| others().all(|it| !it.entities.is_empty() && !it.entities.contains(entity));
         self.outlines[at].entities.iter().any(is_lost)
     }
 
@@ -150,7 +159,7 @@ impl Files<'_> {
         replaced.sort_by_key(|at| std::cmp::Reverse(self.outlines[*at].reach()));
         for at in replaced {
             let [earlier, later] = [at, self.standing(at)].map(|at| &self.outlines[at]);
-            if !earlier.is_ledger() || earlier.source.is_own || later.source.is_own {
+            if !earlier.is_ledger() {
                 continue;
             }
             let covered_from = later.oldest.filter(|_| later.lists_a_period());

@@ -29,7 +29,8 @@ pub fn of(first: &Outline<'_>, second: &Outline<'_>) -> Verdict {
         return Verdict::Parts;
     }
     let sequel = |earlier, later, stands| {
-        let sequel = if shared == 0 { sharing_nothing(earlier, later) } else { sharing(earlier, later, shared) };
+        let sequel =
+            if shared == 0 { sharing_nothing(earlier, later) } else { sharing(earlier, later, shared) };
         match sequel {
             Sequel::Part => Verdict::Parts,
             Sequel::Replacement => stands,
@@ -88,7 +89,9 @@ fn is_later(one: &Outline<'_>, other: &Outline<'_>) -> bool {
 /// How many of the later file's rows the earlier would hold too, if both were of one ledger.
 fn carried_over(earlier: &Outline<'_>, later: &Outline<'_>) -> usize {
     match later.is_ledger() {
-        true => later.entries.values().filter(|it| it.issued <= earlier.reach() && !it.open.is_zero()).count(),
+        true => {
+            later.entries.values().filter(|it| it.issued <= earlier.reach() && !it.open.is_zero()).count()
+        }
         false => later.entries.len().min(earlier.entries.len()),
     }
 }
@@ -131,5 +134,9 @@ fn sharing_nothing(earlier: &Outline<'_>, later: &Outline<'_>) -> Sequel {
     let follows = days_apart > FRESH_DAYS && (shares_a_party || carried == 0 || !later.is_ledger());
     let is_same_report = is_named_alike || (is_titled_alike && follows);
     let is_snapshot = !later.is_ledger() || after.lists_open_items();
-    if is_same_report && is_snapshot && carried < TELLING_ROWS { Sequel::Replacement } else { Sequel::Unknown }
+    if is_same_report && is_snapshot && carried < TELLING_ROWS {
+        Sequel::Replacement
+    } else {
+        Sequel::Unknown
+    }
 }
