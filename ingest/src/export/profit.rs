@@ -91,7 +91,7 @@ pub fn is_plan(header: &Header<'_>) -> bool {
     let name = header.grid.name();
     // A company's own name may hold such a word, so a title must say nothing else.
     let titles = header.titles().filter(|title| crate::source::subject(title).len() == 1);
-    let says = |words: [&str; 2]| move |text: &str| words.iter().any(|word| holds(text, word));
+    let says = |words: [&'static str; 2]| move |text: &str| words.iter().any(|word| holds(text, word));
     let is_named = crate::source::subject(name.split('.').next().unwrap_or_default()).len() == 1;
     titles
         .chain(is_named.then_some(name.as_str()))
