@@ -1,9 +1,11 @@
 //! One account's statements: what they say of cash at the books' date, and whether they can be trusted.
 
+use std::ops::RangeInclusive;
+
 use foldhash::HashMap;
 use wco_ledger::{Date, FileId, Finding, FindingCode, Statement, Table, words};
 
-use super::downloads::opening;
+use super::downloads::{balances, opening};
 use crate::export::Listed;
 use crate::field::Field;
 use crate::sheet::Cell;
@@ -35,6 +37,14 @@ pub fn check(file: &str, statement: &Statement) -> Option<Finding> {
     Some(Finding::warning(FindingCode::StatementUnreconciled, message))
 }
 
+/// Whether both end on one day, and `one` goes on from where `other` closes.
+fn ends_later_that_day(one: &Statement, other: &Statement) -> bool {
+    let day = one.last_day();
+    let count = |it: &Statement| it.movements.iter().filter(|movement| Some(movement.date) == day).count();
+    let passes = |own: &Statement, others: &Statement| balances(own).any(|it| Some(it) == others.closing);
+    day == other.last_day() && passes(one, other) && (!passes(other, one) || count(one) > count(other))
+}
+
 impl Downloads {
     pub(super) fn of(all: Vec<Filed>) -> Option<Downloads> {
         let mut account = Downloads { is_numbered: !all.first()?.statement.account.trim().is_empty(), all };
@@ -50,21 +60,17 @@ impl Downloads {
 
     fn sort(&mut self) {
         self.all.sort_by_cached_key(|it| it.statement.last_day());
-        // Of two files that end on one day, the later goes on from a balance that the other ends with.
         for at in 1..self.all.len() {
             let [before, after] = [&self.all[at - 1], &self.all[at]];
-            let goes_on = |one: &Statement, other: &Statement| {
-                one.closing != other.closing
-                    && super::downloads::balances(one).any(|it| Some(it) == other.closing)
-            };
-            if before.file != after.file
-                && before.statement.last_day() == after.statement.last_day()
-                && goes_on(&before.statement, &after.statement)
-                && !goes_on(&after.statement, &before.statement)
-            {
+            if before.file != after.file && ends_later_that_day(&before.statement, &after.statement) {
                 self.all.swap(at - 1, at);
             }
         }
+    }
+
+    /// The days that each statement covers.
+    pub(super) fn periods(&self) -> Vec<RangeInclusive<Date>> {
+        self.all.iter().filter_map(|it| Some(it.statement.first_day()?..=it.statement.last_day()?)).collect()
     }
 
     pub fn files(&self) -> impl Iterator<Item = &Filed> {

@@ -9,14 +9,16 @@ use wco_report::{Choice, Question};
 
 use super::accounts::{Downloads, Filed};
 use crate::log::Log;
-use crate::source::{Source, names_a_month, plain_words};
+use crate::source::{FRESH_DAYS, Source, names_a_month, plain_words};
 use crate::text::quoted;
 use crate::versions::{Known, question};
 
 const SAME: &str = "same";
 const DIFFERENT: &str = "different";
-/// Words in a file's name that say which account it is.
-const ACCOUNT_WORDS: &str = "checking chequing current savings payroll reserve deposit operating main tax escrow sweep giro tagesgeld";
+/// Words in a name that say which account it is: the one for everyday business, or another.
+const EVERYDAY_WORDS: [&str; 6] = ["checking", "chequing", "current", "operating", "main", "giro"];
+const PURPOSE_WORDS: [&str; 8] =
+    ["savings", "payroll", "reserve", "deposit", "tax", "escrow", "sweep", "tagesgeld"];
 /// A bank may show no more of a number than this.
 const SHOWN_DIGITS: usize = 4;
 
@@ -44,7 +46,7 @@ pub fn by_account(all: Vec<Filed>, known: Known<'_>, log: &mut Log) -> Vec<Downl
     groups.sort_by_key(|it| (!it.is_numbered, it.first_day(), it.last_day()));
     let mut accounts = Vec::<Downloads>::new();
     // What is proved comes first, since a third download may close the gap between two.
-    for least in [Link::Proved, Link::Proved, Link::Unknown] {
+    for least in [Link::Proved, Link::Proved, Link::NamedAlike, Link::Unknown] {
         for group in std::mem::take(&mut groups) {
             match find(&accounts, &group, least, known, log) {
                 Some(at) => accounts[at].join(group),
@@ -96,67 +98,81 @@ fn link(one: &Downloads, other: &Downloads, known: Known<'_>) -> Link {
         _ => {}
     }
     let sources = [earlier.last(), later.first()].map(|it| known.source(it.file));
-    let are_adjacent = later.first_day() <= earlier.last_day().map(|day| day + 1);
     let has_balances = before.closing.is_some() && after.closing.is_some();
-    by_names(sources, [before, after]).unwrap_or(match () {
-        () if sources[0].file == sources[1].file || (are_adjacent && has_balances) => Link::Different,
+    by_names(sources, [before, after]).unwrap_or_else(|| {
+        let days_apart = later.last_day().zip(earlier.last_day()).map_or(0, |(last, first)| last - first);
+        let [name, other_name] = sources.map(|it| plain_words(&it.stem()));
+        let are_of_one_time =
+            sources[0].file == sources[1].file || (days_apart <= FRESH_DAYS && name != other_name);
         // Without two balances, no cash can be counted twice.
-        () if !has_balances => Link::Different,
-        () => Link::Unknown,
+        if are_of_one_time || !has_balances || adjoin(one, other) { Link::Different } else { Link::Unknown }
     })
+}
+
+/// Whether no day lies between some statement of each, so that one's balance would lead to the other's.
+fn adjoin(one: &Downloads, other: &Downloads) -> bool {
+    let others = other.periods();
+    one.periods()
+        .iter()
+        .any(|own| others.iter().any(|it| *it.start() <= *own.end() + 1 && *own.start() <= *it.end() + 1))
+}
+
+/// The words of a name that say what an account is kept for, if that is not everyday business.
+pub fn purposes(name: &str) -> Vec<String> {
+    plain_words(name).into_iter().filter(|word| PURPOSE_WORDS.contains(&word.as_str())).collect()
+}
+
+fn is_dated(source: &Source) -> bool {
+    source.named_on.is_some() || names_a_month(&source.stem())
 }
 
 /// What the files' names and headings say, if they say anything.
 fn by_names(sources: [&Source; 2], statements: [&Statement; 2]) -> Option<Link> {
-    let kinds = sources.map(|source| {
-        let mut words = plain_words(&source.stem());
-        words.retain(|word| ACCOUNT_WORDS.split(' ').any(|known| known == word));
+    let [one, other] = sources;
+    let names = sources.map(|source| plain_words(&source.stem()));
+    let kinds = names.clone().map(|mut words| {
+        words.retain(|word| EVERYDAY_WORDS.iter().chain(&PURPOSE_WORDS).any(|known| known == word));
         words
     });
-    let is_dated = |source: &Source| source.named_on.is_some() || names_a_month(&source.stem());
-    let names_the_other = |source: &Source, statement: &Statement| {
+    let names_its_number = |source: &Source, statement: &Statement| {
         let number = number(statement);
         let end = number.get(number.len().saturating_sub(SHOWN_DIGITS)..).unwrap_or_default();
         end.len() == SHOWN_DIGITS && source.label().split(' ').any(|word| word.ends_with(end))
     };
-    let digits = sources.map(|it| it.label().replace(|letter: char| !letter.is_ascii_digit(), ""));
-    let are_tables = sources.iter().all(|it| !it.columns.is_empty());
+    let has_no_number =
+        |source: &Source| source.label().matches(|it: char| it.is_ascii_digit()).count() < SHOWN_DIGITS;
+    let are_of_two_kinds = kinds.iter().all(|it| !it.is_empty()) && kinds[0] != kinds[1];
+    let are_of_one_kind =
+        !kinds[0].is_empty() && names[0] == names[1] && sources.into_iter().all(has_no_number);
+    let differ_by_date = one.is_named_like(other) && sources.into_iter().any(is_dated);
+    let were_saved_together =
+        one.named_on.is_some() && one.named_on == other.named_on && !one.is_named_like(other);
+    let are_of_two_banks = sources.iter().all(|it| !it.columns.is_empty()) && one.columns != other.columns;
     match () {
-        () if kinds.iter().all(|it| !it.is_empty()) && kinds[0] != kinds[1] => Some(Link::Different),
-        () if names_the_other(sources[0], statements[1]) || names_the_other(sources[1], statements[0]) => {
+        () if are_of_two_kinds || were_saved_together => Some(Link::Different),
+        () if names_its_number(one, statements[1]) || names_its_number(other, statements[0]) => {
             Some(Link::NamedAlike)
         }
-        () if sources[0].is_named_like(sources[1]) && sources.into_iter().any(is_dated) => {
-            Some(Link::NamedAlike)
-        }
-        () if !kinds[0].is_empty()
-            && kinds[0] == kinds[1]
-            && plain_words(&sources[0].stem()) == plain_words(&sources[1].stem())
-            && digits.iter().all(|it| it.len() < SHOWN_DIGITS) =>
-        {
-            Some(Link::NamedAlike)
-        }
-        // Two banks head their columns differently.
-        () => (are_tables && sources[0].columns != sources[1].columns).then_some(Link::Different),
+        () if differ_by_date || are_of_one_kind => Some(Link::NamedAlike),
+        () => are_of_two_banks.then_some(Link::Different),
     }
 }
 
 /// Whether they show the same movements on the days that both cover. None if there are no such days.
 fn agree(earlier: &Downloads, later: &Downloads) -> Option<bool> {
-    let days = earlier.first_day().max(later.first_day())?..=earlier.last_day()?;
+    let periods = [earlier, later].map(Downloads::periods);
+    let is_in_both = |day: &Date| periods.iter().all(|own| own.iter().any(|period| period.contains(day)));
     let steps = |account: &Downloads| -> Vec<Step> {
-        account.all.iter().flat_map(|it| steps(&it.statement)).filter(|it| days.contains(&it.date)).collect()
+        account.all.iter().flat_map(|it| steps(&it.statement)).filter(|it| is_in_both(&it.date)).collect()
     };
     let [own, others] = [earlier, later].map(steps);
-    if own.is_empty() && others.is_empty() {
-        return None;
-    }
+    let last_day = own.iter().chain(&others).map(|it| it.date).max()?;
     let has_balances = own.iter().chain(&others).all(|it| it.balance.is_some());
     let key = |it: &Step| (it.date, it.amount, it.balance.filter(|_| has_balances));
     let known: HashSet<_> = own.iter().map(key).collect();
     let common = others.iter().filter(|it| known.contains(&key(it))).count();
     // Two formats may list one day's movements in different orders.
-    let close = |account: &Downloads| account.statement_at(*days.end())?.statement.balance_on(*days.end());
+    let close = |account: &Downloads| account.statement_at(last_day)?.statement.balance_on(last_day);
     let closes_alike = close(earlier).is_some_and(|it| !it.is_zero()) && close(earlier) == close(later);
     Some(closes_alike || (common > 0 && (has_balances || common * 2 >= own.len().min(others.len()))))
 }
@@ -239,13 +255,7 @@ fn name(accounts: &mut [Downloads], known: Known<'_>, log: &mut Log) {
         let numbers = account.all.iter().map(|it| &it.statement.account);
         let name = match numbers.max_by_key(|it| it.replace(['*', 'X', 'x'], "").len()) {
             Some(number) if account.is_numbered => number.clone(),
-            _ if is_plain
-                && !label(account).is_empty()
-                && source.label().split(' ').count()
-                    < source.stem().split(|it: char| !it.is_alphanumeric()).count() =>
-            {
-                label(account)
-            }
+            _ if is_plain && is_dated(source) && !label(account).is_empty() => label(account),
             _ => source.stem(),
         };
         unnamed.extend(

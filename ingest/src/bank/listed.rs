@@ -4,7 +4,7 @@ use wco_ledger::{Account, Date, Finding, FindingCode, words};
 use wco_report::{Choice, Question};
 
 use super::accounts::Downloads;
-use super::downloads::balances;
+use super::downloads::{balances, purposes};
 use crate::log::Log;
 use crate::source::{FRESH_DAYS, plain_words};
 use crate::text::{is_same_word, quoted};
@@ -49,7 +49,7 @@ pub fn update(
                 log.findings.push(not_counted(&bank.account, known));
                 continue;
             }
-            [only] if is_alone && listed.len() == 1 && !listed[only].restricted => {
+            [only] if is_alone && listed.len() == 1 && is_of_its_kind(&listed[only], &bank) => {
                 Some(listed[only].name.to_lowercase())
             }
             _ => ask(&bank, candidates.iter().map(|at| &listed[*at]), known, log),
@@ -90,6 +90,10 @@ fn is_in_its_name(row: &Account, bank: &AtBank<'_>) -> bool {
     };
     (row.iban.is_none() && !own.is_empty() && own.iter().all(|word| others.contains(word)))
         || row.iban.iter().chain([&row.name]).any(is_its_end)
+}
+
+fn is_of_its_kind(row: &Account, bank: &AtBank<'_>) -> bool {
+    !row.restricted && purposes(&row.name) == purposes(&bank.downloads.last().name)
 }
 
 fn is_fresh(bank: &AtBank<'_>, as_of: Date) -> bool {

@@ -125,7 +125,10 @@ impl<'a> Section<'a> {
             .iter()
             .find_map(|wanted| body.iter().position(|line| folded(label(line)) == folded(wanted)))?;
         let subject = total_of(label(&body[end])).map(folded);
-        let start = body[..end].iter().rposition(|line| Some(folded(label(line))) == subject).unwrap_or(end);
+        let start = body[..end]
+            .iter()
+            .rposition(|line| Some(super::subtotals::key(label(line))) == subject)
+            .unwrap_or(end);
         Some(Section {
             total: &body[end],
             accounts: body[start..end].iter().filter(|line| total_of(label(line)).is_none()).collect(),

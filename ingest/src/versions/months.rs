@@ -131,6 +131,13 @@ impl<'a> File<'a> {
                 format!("{} holds only a part of {}, so that month is left out.", source.name, last.month);
             log.findings.push(Finding::info(FindingCode::UnfinishedMonth, message));
         }
+        // Its cost of sales may have no total, or one under another name.
+        if let Some(Report::ProfitAndLoss(months)) = &source.report {
+            for row in figures.iter_mut().filter(|row| row.cogs.is_zero()) {
+                let lines = months.iter().find(|it| it.month == row.month);
+                row.cogs = lines.map_or(Money::ZERO, |it| it.total(wco_ledger::ProfitSection::CostOfSales));
+            }
+        }
         let actual = figures.iter().filter(|it| it.kind == MonthKind::Actual);
         File {
             source,
