@@ -18,7 +18,7 @@ impl Answers {
         let Some(file) = files.iter().find(|file| schema::role(&file.name) == Some(Role::Answers)) else {
             return Ok(Answers::default());
         };
-        toml::from_str(&decode(file)?).map(Answers).map_err(|fault| {
+        toml::from_str(&decode(file).map_err(Error::unusable)?).map(Answers).map_err(|fault| {
             Error::unusable(format!("{}: {fault}Each line is \"question\" = \"answer\".", file.name))
         })
     }

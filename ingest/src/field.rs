@@ -56,7 +56,7 @@ fields! {
     Month:
         Month "month";
     Money:
-        Amount "amount", OpenAmount "open_amount", Paid "paid", Tax "tax", UnitCost "unit_cost",
+        Amount "amount", OpenAmount "open_amount", Paid "paid",  UnitCost "unit_cost",
         Value "value", AnnualRevenue "annual_revenue", Revenue "revenue", Cogs "cogs",
         Purchases "purchases", Balance "balance", Minimum "minimum", MoneyIn "money_in",
         MoneyOut "money_out", Fee "fee";

@@ -10,6 +10,7 @@ mod export;
 mod field;
 mod folder;
 mod gather;
+mod inspect;
 mod json;
 mod ledger;
 mod limits;
@@ -35,7 +36,8 @@ pub use answers::Answers;
 pub use error::{BadRow, Error, asked};
 pub use export::starter;
 pub use folder::{init, load, load_file, load_one, modified};
-pub use recognise::{bank_file, inspect};
+pub use inspect::inspect;
+pub use recognise::bank_file;
 pub use scenario::{load_scenario, parse_scenario};
 pub use sheet::Rows;
 pub use text::decode;
@@ -63,15 +65,7 @@ pub fn parse(files: &[SourceFile], options: &Options) -> Result<Books, Error> {
     // Clean tables are read in one quick pass. Only one that fails it is searched for headings and totals.
     let Err(Error::Unusable { bad_rows, .. }) = &strict else { return strict };
     let has_structure = |file: &&SourceFile| {
-        let is_tidy = |(found, fault): (Vec<wco_report::Inspection>, Option<Error>)| {
-            fault.is_none()
-                && found.iter().all(|it| {
-                    file.name.to_lowercase().starts_with(&it.kind)
-                        && it.tally.structure > 1
-                        && it.tally.details > 0
-                })
-        };
-        bad_rows.iter().any(|row| row.file == file.name) && inspect(file, files).is_ok_and(is_tidy)
+        bad_rows.iter().any(|row| row.file == file.name) && inspect::is_own_with_structure(file, files)
     };
     let own = files.iter().filter(|file| matches!(schema::role(&file.name), Some(schema::Role::Table(_))));
     match own.filter(has_structure).map(|file| file.name.as_str()).collect::<Vec<_>>() {

@@ -18,6 +18,8 @@ pub struct Rates {
     pub known: Vec<Rate>,
     latest: HashMap<Currency, Decimal>,
     as_of: Date,
+    /// Every currency counts one for one.
+    is_at_par: bool,
 }
 
 impl Rates {
@@ -44,12 +46,21 @@ impl Rates {
         );
         known.sort_by_key(|rate| rate.date);
         let latest = known.iter().map(|rate| (rate.currency, rate.rate)).collect();
-        Rates { home, known, latest, as_of }
+        Rates { home, known, latest, as_of, is_at_par: false }
+    }
+
+    /// For adding up a file's amounts as it has them.
+    pub fn at_par(home: Currency, as_of: Date) -> Rates {
+        Rates { home, known: Vec::new(), latest: HashMap::default(), as_of, is_at_par: true }
     }
 
     /// None without a rate, or past the limit on amounts.
     pub fn convert(&self, amount: Decimal, from: Currency) -> Option<Money> {
-        let exact = if from == self.home { amount } else { amount.checked_mul(*self.latest.get(&from)?)? };
+        let exact = if from == self.home || self.is_at_par {
+            amount
+        } else {
+            amount.checked_mul(*self.latest.get(&from)?)?
+        };
         bounded(exact).map(|exact| self.home.round(exact))
     }
 
@@ -62,7 +73,7 @@ impl Rates {
 
     /// None, and the books are refused, if the currency has no rate.
     pub fn require(&self, row: &mut Row<'_>, currency: Currency) -> Option<()> {
-        if currency == self.home || self.latest.contains_key(&currency) {
+        if currency == self.home || self.is_at_par || self.latest.contains_key(&currency) {
             return Some(());
         }
         let start = format!("{} has amounts in {currency}", row.sheet.file);

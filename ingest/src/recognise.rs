@@ -6,32 +6,29 @@ use wco_report::{Inspection, StatementSummary};
 use crate::export::grid::Grid;
 use crate::export::layout::{self, BUILT_IN, Layout};
 use crate::export::workbook::{self, Fault};
-use crate::export::{self, Export, header, starter};
+use crate::export::{self, Export, fit, header, starter};
 use crate::sheet::Style;
 use crate::text::{decode, nearest, quoted};
-use crate::{Error, bank, company, schema};
+use crate::{Answers, Error, bank, company, schema};
 
 /// The layouts and settings that a set of files brings with it.
 #[derive(Default)]
 pub struct Reader {
     layouts: Vec<Layout>,
     pub style: Style,
+    answers: Answers,
 }
 
 impl Reader {
     pub fn of(files: &[SourceFile], style: Style) -> Result<Reader, Error> {
         let own = files.iter().filter(|file| schema::role(&file.name) == Some(schema::Role::Layout));
         let layouts = own.map(|file| layout::read_own(&file.name, &decode(file)?)).collect::<Result<_, _>>();
-        Ok(Reader { layouts: layouts.map_err(Error::unusable)?, style })
+        Ok(Reader { layouts: layouts.map_err(Error::unusable)?, style, answers: Answers::of(files)? })
     }
 
     /// One for each sheet that has any rows, and never none.
     pub fn read(&self, file: &SourceFile) -> Vec<Export> {
-        let refused = |problem: String| {
-            let mut export = unknown(&file.name, None);
-            export.log.problem(problem);
-            vec![export]
-        };
+        let refused = |problem| vec![refused(&file.name, problem)];
         let mut exports = match (workbook::sheets(file), || decode(file)) {
             (Some(Ok(grids)), _) => grids
                 .iter()
@@ -89,9 +86,15 @@ impl Reader {
     }
 
     fn grid(&self, grid: &Grid) -> Export {
-        let mut export = match header::find(grid, self.layouts.iter().chain(BUILT_IN.iter())) {
-            Ok(header) => export::translate(&header, self.style),
-            Err(why) => {
+        if let Some(problem) = grid.too_long() {
+            return refused(&grid.file, problem);
+        }
+        let found = header::find(grid, self.layouts.iter().chain(BUILT_IN.iter()));
+        let mut export = match (found, fit::summary_advice(grid)) {
+            (Ok(header), _) => export::translate(&header, self.style, &self.answers)
+                .unwrap_or_else(|why| unknown(&grid.name(), Some(why))),
+            (Err(_), Some(advice)) => unknown(&grid.name(), Some(advice)),
+            (Err(why), None) => {
                 let mut export = unknown(&grid.name(), why);
                 export.inspection.headers = starter::likely_header(grid);
                 export
@@ -104,6 +107,12 @@ impl Reader {
 
 fn is_aside(grid: &Grid) -> bool {
     grid.sheet.as_ref().is_some_and(|name| name.ends_with("Export Tips") || company::is_sheet(name))
+}
+
+fn refused(name: &str, problem: String) -> Export {
+    let mut export = unknown(name, None);
+    export.log.problem(problem);
+    export
 }
 
 fn unknown(name: &str, why: Option<String>) -> Export {
@@ -123,32 +132,6 @@ fn unknown(name: &str, why: Option<String>) -> Export {
         format!("Not read: {}{hint}, since {why}.", quoted(name)),
     ));
     export
-}
-
-/// What each part of `file` is, and any fault that would stop a run. `beside` may hold settings and layouts.
-pub fn inspect(file: &SourceFile, beside: &[SourceFile]) -> Result<(Vec<Inspection>, Option<Error>), Error> {
-    let settings = beside.iter().find(|it| schema::role(&it.name) == Some(schema::Role::Company));
-    let style =
-        settings.and_then(|it| company::read(&decode(it).ok()?).ok()).map(|it| it.style).unwrap_or_default();
-    let mut problems = Vec::new();
-    let mut questions = Vec::new();
-    let mut bad_rows = Vec::new();
-    let inspection = |Export { inspection, mut log, .. }| {
-        problems.append(&mut log.problems);
-        questions.append(&mut log.questions);
-        bad_rows.append(&mut log.bad_rows);
-        Inspection { findings: log.close(false).unwrap_or_default(), ..inspection }
-    };
-    let mut inspections: Vec<_> = Reader::of(beside, style)?.read(file).into_iter().map(inspection).collect();
-    inspections.sort_by_key(|it| it.kind == Inspection::UNKNOWN);
-    Ok((
-        inspections,
-        (!problems.is_empty() || !questions.is_empty() || !bad_rows.is_empty()).then_some(Error::Unusable {
-            problems,
-            questions,
-            bad_rows,
-        }),
-    ))
 }
 
 /// A statement in any format that is read, or a pain.002.

@@ -10,13 +10,13 @@ use crate::sheet::Sheet;
 use crate::text::shown;
 
 const REPEATS: &[(&str, Option<Repeat>)] = &[
-    ("weekly", Some(Repeat::Weekly)),
-    ("fortnightly biweekly", Some(Repeat::Fortnightly)),
-    ("semimonthly", Some(Repeat::Semimonthly)),
-    ("monthly", Some(Repeat::Monthly)),
-    ("quarterly", Some(Repeat::Quarterly)),
-    ("yearly annually annual", Some(Repeat::Yearly)),
-    ("once never no", None),
+    ("weekly every_week", Some(Repeat::Weekly)),
+    ("fortnightly biweekly every_two_weeks every_2_weeks", Some(Repeat::Fortnightly)),
+    ("semimonthly twice_monthly twice_a_month", Some(Repeat::Semimonthly)),
+    ("monthly every_month", Some(Repeat::Monthly)),
+    ("quarterly every_quarter", Some(Repeat::Quarterly)),
+    ("yearly annually annual every_year", Some(Repeat::Yearly)),
+    ("once never no one_off one_time", None),
 ];
 const COST_WORDS: &str = "payroll wages salary salaries bonus pension pensions rent lease leases mortgage utilities \
                           electricity insurance tax taxes vat repayment capex";

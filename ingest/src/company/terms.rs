@@ -16,6 +16,7 @@ const UNKNOWN_TERMS: Kind = Kind {
     advice: "Say what each means under [terms] in company.toml, like \"ZB01\" = \"2/10 Net 30\".",
 };
 
+#[derive(Default)]
 pub struct TermsMap(BTreeMap<String, Terms>);
 
 impl TermsMap {

@@ -1,30 +1,18 @@
 //! A ledger export's rows into documents: their sign, what is open, and their true age.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use rust_decimal::Decimal;
 use wco_ledger::{FindingCode, Level, Side};
 
 use super::header::Header;
-use super::layout::{Heading, Sign};
+use super::layout::{Heading, Sign, Status};
 use super::record::{Record, Value};
-use super::words::{is_any, starts_with_any};
+
 use crate::field::Field;
 use crate::log::{Kind, Log};
 use crate::text::shown;
 
 const NOBODY: &str = "No name";
-
-/// Marks each further line of a document that has a row for every line.
-pub fn mark_repeats(details: &mut [Record<'_>]) {
-    let mut seen = HashSet::default();
-    for it in details.iter_mut().filter(|it| !it.is_left_out) {
-        it.is_left_out = !seen.insert((
-            [Field::Party, Field::Type, Field::Invoice, Field::Reference].map(|field| it.text(field)),
-            it.date(Field::Issued),
-            it.number(Field::Amount),
-        ));
-    }
-}
 
 /// Whether invoices are written as negative. It is one choice for the whole file.
 pub fn is_reversed(header: &Header<'_>, details: &[Record<'_>], log: &mut Log) -> bool {
@@ -34,8 +22,7 @@ pub fn is_reversed(header: &Header<'_>, details: &[Record<'_>], log: &mut Log) -
     let lead = |rows: &mut dyn Iterator<Item = &Record<'_>>| {
         rows.map(amount).map(|it| i64::from(it > Decimal::ZERO) - i64::from(it < Decimal::ZERO)).sum::<i64>()
     };
-    let by_invoices =
-        lead(&mut details.iter().filter(|it| starts_with_any(it.text(Field::Type), &layout.types.invoice)));
+    let by_invoices = lead(&mut details.iter().filter(|it| it.is_invoice));
     match layout.sign {
         Sign::Positive => false,
         Sign::Negative => true,
@@ -74,12 +61,14 @@ pub fn shape(header: &Header<'_>, details: &mut Vec<Record<'_>>, log: &mut Log) 
     let (layout, file, mut has_part_paid) = (header.layout, header.grid.name(), false);
     let has_open = header.has(Field::OpenAmount) || !header.buckets.is_empty();
     for it in details.iter_mut() {
-        let statuses = [it.text(Field::PaymentStatus), it.text(Field::Status)];
-        let is = |list: &[String]| statuses.iter().any(|status| is_any(status, list));
-        let by_payments =
-            it.number(Field::Amount).zip(it.number(Field::Paid)).map(|(amount, paid)| amount - paid);
-        let by_status =
-            ((has_open && layout.rows.sparse) || is(&layout.statuses.paid)).then_some(Decimal::ZERO);
+        let is_open = matches!(it.status, Status::Open | Status::PartPaid);
+        let by_payments = it.number(Field::Amount).zip(it.number(Field::Paid)).map(|(amount, paid)| {
+            // Some sheets write what is paid as negative.
+            if amount > Decimal::ZERO { amount - paid.abs() } else { amount - paid }
+        });
+        let is_settled = it.status == Status::Paid;
+        let by_payments = by_payments.filter(|_| !is_settled);
+        let by_status = ((has_open && layout.rows.sparse) || is_settled).then_some(Decimal::ZERO);
         let open = it.number(Field::OpenAmount).or(by_payments).or(by_status);
         let amount = match (it.number(Field::Amount), open) {
             (Some(amount), Some(open)) if amount.is_zero() => open,
@@ -87,27 +76,19 @@ pub fn shape(header: &Header<'_>, details: &mut Vec<Record<'_>>, log: &mut Log) 
         };
         it.set_number(Field::Amount, amount);
         open.into_iter().for_each(|open| it.set_number(Field::OpenAmount, open));
-        if has_open && open.is_none() && it.date(Field::PaidOn).is_none() && !is(&layout.statuses.open) {
+        if has_open && open.is_none() && it.date(Field::PaidOn).is_none() && it.status != Status::Open {
             log.note(&BLANK_OPEN, &file, it.line, || shown(it.text(Field::Invoice)));
         }
-        let is_part_paid = is(&layout.statuses.part_paid);
+        let is_part_paid = it.status == Status::PartPaid;
         if is_part_paid && open.is_none() {
             has_part_paid = true;
             log.note(&PART_PAID, &file, it.line, || shown(it.text(Field::Invoice)));
         }
         // The date of a part payment, or of a planned one, closes nothing.
-        if is_part_paid
-            || is(&layout.statuses.open)
-            || open.is_some_and(|open| !open.is_zero() && open != amount)
-        {
+        if is_open || open.is_some_and(|open| !open.is_zero() && open != amount) {
             it.clear(Field::PaidOn);
         }
-        let unknown =
-            statuses.into_iter().find(|status| !status.is_empty() && !is_any(status, &layout.statuses.open));
-        it.set(
-            Field::Status,
-            Value::Text(unknown.filter(|_| open.is_none() && !is_part_paid).unwrap_or_default()),
-        );
+        it.clear(Field::Status);
         if let Some(issued) =
             it.date(Field::Issued).filter(|_| amount <= Decimal::ZERO && it.date(Field::Due).is_none())
         {

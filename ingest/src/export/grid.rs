@@ -1,12 +1,14 @@
 //! A file as rows of cells, before any of them has a meaning.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use csv::{ReaderBuilder, StringRecord};
 
 use crate::limits::{self, COLUMNS, ROWS};
-use crate::sheet::{DELIMITERS, line_of};
-use crate::text::trimmed;
+use crate::sheet::{DELIMITERS, line_of, quotes};
+use crate::text::{TOO_LONG, is_too_long, newlines, quoted, trimmed};
 
 const SAMPLED_ROWS: usize = 200;
 const SAMPLED_BYTES: usize = 256 * 1024;
@@ -17,6 +19,8 @@ pub struct Grid {
     /// None that is blank.
     pub lines: Vec<Line>,
     pub delimiter: Option<u8>,
+    /// The lines that each stray quotation mark would have swallowed. They are read as if it were not there.
+    pub strays: Vec<RangeInclusive<u32>>,
 }
 
 #[derive(Default)]
@@ -38,6 +42,21 @@ impl Line {
 }
 
 impl Grid {
+    /// Names the first cell that is over the limit on length.
+    pub fn too_long(&self) -> Option<String> {
+        let mut lines = self.lines.iter().filter(|line| is_too_long(line.cells.as_slice()));
+        lines.find_map(|line| {
+            let (place, cell) = line.filled().find(|(_, cell)| is_too_long(cell))?;
+            Some(format!(
+                "{} line {}, column {}: {} {TOO_LONG}",
+                self.name(),
+                line.number,
+                place + 1,
+                quoted(cell)
+            ))
+        })
+    }
+
     /// For messages.
     pub fn name(&self) -> String {
         self.sheet
@@ -48,21 +67,26 @@ impl Grid {
     pub fn of_text(file: &str, text: &str) -> Result<Grid, String> {
         let unix = (!text.contains('\n')).then(|| text.replace('\r', "\n"));
         let text = unix.as_deref().unwrap_or(text);
-        if crate::text::newlines(text.as_bytes()) as usize > ROWS {
+        if newlines(text.as_bytes()) as usize > ROWS {
             return Err(limits::passed(file, ROWS, "rows"));
         }
+        let mut strays = Vec::new();
         let (lines, delimiter) = match framed(text) {
             Some(lines) => (lines, None),
             None => {
                 let head = &text[..text.floor_char_boundary(SAMPLED_BYTES)];
-                let delimiter =
-                    DELIMITERS.into_iter().rev().max_by_key(|it| regularity(head, *it)).unwrap_or(b',');
-                (delimited(text, delimiter).collect(), Some(delimiter))
+                let delimiter = DELIMITERS
+                    .into_iter()
+                    .rev()
+                    .max_by_key(|it| regularity(head, *it).delimiters)
+                    .unwrap_or(b',');
+                let text = without_strays(text, delimiter, regularity(head, delimiter).width, &mut strays);
+                (delimited(&text, delimiter).collect(), Some(delimiter))
             }
         };
         match lines.iter().any(|line| line.filled().next_back().is_some_and(|(place, _)| place >= COLUMNS)) {
             true => Err(limits::passed(file, COLUMNS, "columns")),
-            false => Ok(Grid { file: file.to_owned(), sheet: None, lines, delimiter }),
+            false => Ok(Grid { file: file.to_owned(), sheet: None, lines, delimiter, strays }),
         }
     }
 }
@@ -78,13 +102,40 @@ fn delimited(text: &str, delimiter: u8) -> impl Iterator<Item = Line> {
     reader.into_records().flatten().map(line).filter(|line| line.filled().next().is_some())
 }
 
-/// How many delimiters lie in rows of the commonest width. The right one gives many rows of one width.
-fn regularity(text: &str, delimiter: u8) -> usize {
+fn without_strays<'a>(
+    text: &'a str,
+    delimiter: u8,
+    width: usize,
+    strays: &mut Vec<RangeInclusive<u32>>,
+) -> Cow<'a, str> {
+    let mut mended = String::new();
+    let mut copied = 0;
+    let mut line = 1;
+    for stray in quotes::strays(text.as_bytes(), delimiter, width) {
+        let before = &text[copied..stray.start];
+        mended += before;
+        line += newlines(before.as_bytes());
+        copied = stray.start + 1;
+        strays.push(line..=line + newlines(&text.as_bytes()[stray]));
+    }
+    if strays.is_empty() { text.into() } else { (mended + &text[copied..]).into() }
+}
+
+/// The commonest width of rows, and how many delimiters lie in those.
+#[derive(Default)]
+struct Regularity {
+    width: usize,
+    delimiters: usize,
+}
+
+/// The right delimiter gives many rows of one width.
+fn regularity(text: &str, delimiter: u8) -> Regularity {
     let mut by_width = BTreeMap::new();
     for width in delimited(text, delimiter).take(SAMPLED_ROWS).map(|line| line.cells.len()) {
         *by_width.entry(width).or_insert(0) += width - 1;
     }
-    by_width.into_values().max().unwrap_or(0)
+    let widths = by_width.into_iter().map(|(width, delimiters)| Regularity { width, delimiters });
+    widths.max_by_key(|it| it.delimiters).unwrap_or_default()
 }
 
 /// A printed list, with columns of fixed width between bars. It is cut where its header's bars are, since

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use wco_ledger::{Currency, Date, Month, Side, Table};
 
+use super::balances;
 use super::grid::{Grid, Line};
 use super::layout::{Heading, Layout, Rank, Target};
-use super::words::{after, folded, holds, is_any, starts_with_any};
+use super::words::{after, folded, gist, holds, is_any, starts_with_any};
 use crate::field::Field;
 use crate::sheet::{DecimalMark, dates, numbers};
 
@@ -29,6 +30,10 @@ pub struct Header<'a> {
     pub at: usize,
     pub places: BTreeMap<Field, Place>,
     pub buckets: Vec<usize>,
+    /// Further columns whose figures belong to a field, such as the tax on an amount.
+    pub added: Vec<(Field, usize)>,
+    /// Columns that are known not to be needed.
+    pub passed_over: Vec<usize>,
     pub side: Option<Side>,
     /// The code that its title gives for every amount, if any.
     pub currency: &'a str,
@@ -47,8 +52,11 @@ pub fn find<'a>(
         .take(HEADER_ROWS)
         .filter(|(_, line)| line.filled().nth(1).is_some() || !months(line).is_empty())
     {
-        let names: Vec<_> =
-            line.cells.iter().map(|cell| [folded(cell), folded(without_unit(cell).0)]).collect();
+        let names: Vec<_> = line
+            .cells
+            .iter()
+            .map(|cell| [folded(cell), folded(without_unit(cell).0), gist(without_unit(cell).0)])
+            .collect();
         for header in layouts.clone().filter_map(|layout| Header::of(layout, grid, at, &names)) {
             let Layout { rank, requires, title, .. } = header.layout;
             let score = (
@@ -107,7 +115,7 @@ pub fn months(line: &Line) -> Vec<(usize, Month)> {
 }
 
 impl<'a> Header<'a> {
-    fn of(layout: &'a Layout, grid: &'a Grid, at: usize, names: &[[String; 2]]) -> Option<Header<'a>> {
+    fn of(layout: &'a Layout, grid: &'a Grid, at: usize, names: &[[String; 3]]) -> Option<Header<'a>> {
         let find = |name: &str| {
             let name = folded(name);
             let with = |form: usize| {
@@ -118,23 +126,36 @@ impl<'a> Header<'a> {
             Some(with(0)).filter(|places| !places.is_empty()).unwrap_or_else(|| with(1))
         };
         let has = |either: &String| either.split('|').any(|name| !find(name).is_empty());
-        if !layout.requires.iter().all(has) || layout.unless.iter().any(has) {
+        let is_excused = || !layout.despite.is_empty() && layout.despite.iter().all(has);
+        if !layout.requires.iter().all(has) || (layout.unless.iter().any(has) && !is_excused()) {
             return None;
         }
         let buckets = layout.buckets.iter().filter_map(|name| find(name).first().copied()).collect();
-        let mut header =
-            Header { layout, grid, at, places: BTreeMap::new(), buckets, side: None, currency: "" };
+        let mut header = Header {
+            layout,
+            grid,
+            at,
+            places: BTreeMap::new(),
+            buckets,
+            added: Vec::new(),
+            passed_over: Vec::new(),
+            side: None,
+            currency: "",
+        };
         let is_titled = header
             .titles()
             .chain(header.names())
             .any(|text| layout.title.iter().any(|words| holds(text, words)));
-        let is_barred =
-            header.titles().any(|text| layout.unless_title.iter().any(|words| holds(text, words)));
+        let is_barred = header
+            .titles()
+            .filter(|text| balances::label(text).is_none())
+            .any(|text| layout.unless_title.iter().any(|words| holds(text, words)));
         if is_barred || !(layout.title.is_empty() || is_titled || header.is_named_for_its_table()) {
             return None;
         }
-        let blank = names.iter().take_while(|[name, _]| name.is_empty()).count();
+        let blank = names.iter().take_while(|[name, ..]| name.is_empty()).count();
         let mut fields = layout.table.fields();
+        let mut unplaced = Vec::new();
         // It may follow the amount.
         fields.sort_by_key(|field| *field == Field::Currency);
         for field in fields {
@@ -148,7 +169,9 @@ impl<'a> Header<'a> {
                 Heading::Place(number) => (*number <= names.len()).then(|| Place::At(number - 1)),
             });
             header.places.extend(place.map(|place| (field, place)));
+            unplaced.extend(place.is_none().then_some(field));
         }
+        header.place_by_gist(&unplaced, names);
         let codes = header
             .titled(&["currency", "amounts in", "figures in", "währung"])
             .filter_map(|text| text.split([' ', ')', ',', '.']).next());
@@ -163,6 +186,20 @@ impl<'a> Header<'a> {
         Some(header)
     }
 
+    /// Gives columns that are still free to these fields, if a heading differs only in order or short forms.
+    fn place_by_gist(&mut self, fields: &[Field], names: &[[String; 3]]) {
+        for &field in fields.iter().filter(|_| self.layout.rank != Rank::Own) {
+            let found = self.layout.headings(field).iter().find_map(|heading| {
+                let Heading::Name(name) = heading else { return None };
+                let wanted = Some(gist(name)).filter(|it| it != "paid")?;
+                let alike =
+                    (0..names.len()).filter(|place| names[*place][2] == wanted && !self.is_used(*place));
+                self.choose(field, &alike.collect::<Vec<_>>())
+            });
+            self.places.extend(found.map(|place| (field, place)));
+        }
+    }
+
     /// Among columns of one heading, the first that is not empty. A currency belongs to the amount on its left.
     fn choose(&self, field: Field, alike: &[usize]) -> Option<Place> {
         let amount = [Field::Amount, Field::OpenAmount].into_iter().find_map(|field| self.column(field));
@@ -171,6 +208,7 @@ impl<'a> Header<'a> {
                 alike.iter().find(|place| amount.map(|it| it + 1) == Some(**place))
             }
             Field::Currency => alike.iter().find(|place| Some(**place) > amount).or(alike.first()),
+            Field::Sku => alike.iter().find(|place| !self.counts_rows(**place)),
             _ if alike.len() > 1 => alike
                 .iter()
                 .find(|place| self.body().iter().any(|line| !line.cell(**place).is_empty()))
@@ -178,6 +216,12 @@ impl<'a> Header<'a> {
             _ => alike.first(),
         };
         found.map(|place| Place::At(*place))
+    }
+
+    /// A column headed `No.` may hold part numbers, or only 1, 2, 3.
+    fn counts_rows(&self, place: usize) -> bool {
+        gist(self.line().cell(place)) == "number"
+            && self.body().iter().zip(["1", "2", "3"]).all(|(line, count)| line.cell(place) == count)
     }
 
     /// A column headed `Paid` may hold amounts, dates, or yes and no.
@@ -219,8 +263,12 @@ impl<'a> Header<'a> {
                     .map(|clues| texts.iter().any(|text| clues.iter().any(|words| holds(text, words)))),
             )
         };
-        let typed = [&types.receivable, &types.payable]
-            .map(|kinds| self.body().iter().any(|line| starts_with_any(self.cell(line, Field::Type), kinds)));
+        let counts = [&types.receivable, &types.payable].map(|kinds| {
+            self.body().iter().filter(|line| starts_with_any(self.cell(line, Field::Type), kinds)).count()
+        });
+        let typed = counts.map(|count| count > 0);
+        // A system's list of one side may hold the odd document of the other's type.
+        let by_most = only([counts[0] > counts[1] * 2, counts[1] > counts[0] * 2]);
         let by_column = only([Field::Customer, Field::Supplier].map(|field| self.has(field)));
         // A name that says so outranks a column such as our own customer number, if another has the party.
         let by_name =
@@ -232,7 +280,8 @@ impl<'a> Header<'a> {
         .or_else(|| among(self.line().cells.iter().collect()))
         .or_else(|| among(self.titles().collect()))
         .or(only(typed))
-        .or_else(|| self.names().filter(|_| typed != [true; 2]).find_map(|name| among(vec![name])));
+        .or_else(|| self.names().filter(|_| typed != [true; 2]).find_map(|name| among(vec![name])))
+        .or(by_name.filter(|side| by_most == Some(*side)));
         let has_other_side = |side: &Side| {
             let clues = match side {
                 Side::Receivable => &sides.payable,
@@ -252,7 +301,7 @@ impl<'a> Header<'a> {
         self.places.extend(own.map(|place| (Field::Party, place)));
     }
 
-    fn is_named_for_its_table(&self) -> bool {
+    pub fn is_named_for_its_table(&self) -> bool {
         self.names()
             .any(|name| folded(name.split('.').next().unwrap_or(name)) == folded(self.layout.table.name()))
     }
@@ -294,6 +343,20 @@ impl<'a> Header<'a> {
         Some(format!("it is most like {}, but has no `{heading}` column", layout.name))
     }
 
+    /// None for a statement.
+    pub fn table(&self) -> Option<Table> {
+        match self.layout.table {
+            Target::Ledger => self.side.map(Side::table),
+            Target::Table(table) => Some(table),
+            Target::ProfitAndLoss => Some(Table::Financials),
+            Target::Statement => None,
+        }
+    }
+
+    pub fn kind(&self) -> &'static str {
+        self.table().map_or(self.layout.table.name(), Table::name)
+    }
+
     pub fn line(&self) -> &'a Line {
         &self.grid.lines[self.at]
     }
@@ -306,8 +369,25 @@ impl<'a> Header<'a> {
         self.grid.lines[..self.at].iter().flat_map(|line| line.filled().map(|(_, cell)| cell))
     }
 
-    fn names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+    pub fn names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.grid.sheet.as_deref().into_iter().chain([self.grid.file.as_str()])
+    }
+
+    pub fn is_used(&self, place: usize) -> bool {
+        self.places.values().any(|it| *it == Place::At(place))
+            || self.buckets.contains(&place)
+            || self.passed_over.contains(&place)
+            || self.added.iter().any(|(_, added)| *added == place)
+    }
+
+    /// The columns that no field is read from, each with its heading.
+    pub fn unused(&self) -> impl Iterator<Item = (usize, &'a str)> {
+        self.line().filled().filter(|(place, _)| !self.is_used(*place))
+    }
+
+    /// The rows of a ledger that have a document's date.
+    pub fn dated(&self) -> impl DoubleEndedIterator<Item = &'a Line> + Clone {
+        self.body().iter().filter(|line| dates::read(self.cell(line, Field::Issued)).is_some())
     }
 
     pub fn has(&self, field: Field) -> bool {

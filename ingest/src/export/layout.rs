@@ -6,10 +6,11 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use wco_ledger::{Side, Table};
 
+use super::words::{after, is_bucket};
 use crate::field::Field;
 use crate::schema::{self, TABLES};
-use crate::sheet::{DateOrder, DecimalMark};
-use crate::text::{nearest, newlines, quoted};
+use crate::sheet::{DateOrder, DecimalMark, cell};
+use crate::text::{is_same_word, nearest, newlines, quoted};
 
 pub const SUFFIX: &str = ".layout.toml";
 
@@ -22,15 +23,19 @@ macro_rules! files {
 /// Of two that fit alike, the earlier wins.
 pub const FILES: &[(&str, &str)] = files!(
     "quickbooks-aging" "quickbooks-open-invoices" "quickbooks-payments" "quickbooks-desktop-aging" "quickbooks-orders"
-    "quickbooks-inventory" "xero-aged" "xero-invoices" "erpnext-aging" "erpnext-stock" "odoo-invoices" "odoo-payments"
+    "quickbooks-inventory" "xero-aged" "xero-invoices" "erpnext-aging" "erpnext-invoices" "erpnext-stock" "odoo-invoices" "odoo-payments"
     "odoo-aged-partner" "odoo-aged" "netsuite-aging" "sap" "sap-document-currency" "business-central-local"
     "business-central" "sage-50-uk" "sage-50-us" "ledger" "orders" "payments" "inventory" "usage" "financials"
-    "profit-and-loss" "bank" "accounts" "schedule" "rates"
+    "profit-and-loss" "bank" "accounts" "schedule" "recurring" "rates"
 );
 
 /// A test reads every one, so none is ever dropped here.
 pub static BUILT_IN: LazyLock<Vec<Layout>> =
     LazyLock::new(|| FILES.iter().filter_map(|(name, text)| read(name, text).ok()).collect());
+
+/// That of wco's own ledgers, and of any sheet like them.
+pub static LEDGER: LazyLock<Layout> =
+    LazyLock::new(|| read("ledger", include_str!("../../layouts/ledger.toml")).unwrap_or_default());
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -43,6 +48,8 @@ pub struct Layout {
     pub requires: Vec<String>,
     /// Headings that must not be.
     pub unless: Vec<String>,
+    /// Headings that outweigh `unless`, if all are there.
+    pub despite: Vec<String>,
     /// If there are any, one must be in the title, the sheet's name or the file's.
     pub title: Vec<String>,
     /// Words that must not be in the title.
@@ -120,13 +127,17 @@ pub struct Rows {
     pub cogs: Vec<String>,
 }
 
-/// Each is a type's name, or its first words.
+/// Each is a type's name, or some of its words.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Types {
     pub invoice: Vec<String>,
-    /// Whole names. Negative, in a file that has no signs.
+    /// Negative, even where the file gives them an invoice's sign.
     pub credit: Vec<String>,
+    /// May go either way, so only a sign can tell.
+    pub signed: Vec<String>,
+    /// Not owed, such as a quote.
+    pub void: Vec<String>,
     /// If there are any, other types are left out.
     pub only: Vec<String>,
     pub receivable: Vec<String>,
@@ -140,6 +151,38 @@ pub struct Statuses {
     pub paid: Vec<String>,
     pub part_paid: Vec<String>,
     pub open: Vec<String>,
+    /// Such as `Posted`, which says nothing of payment.
+    pub issued: Vec<String>,
+}
+
+/// Of a row's two statuses, the later here decides.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    #[default]
+    Issued,
+    Open,
+    PartPaid,
+    Paid,
+    Void,
+}
+
+impl Statuses {
+    /// None if it is not known. More words may follow a known status, unless it is paid: `Paid by half` is not.
+    pub fn of(&self, text: &str) -> Option<Status> {
+        let lists = [
+            (Status::Paid, &self.paid),
+            (Status::Void, &self.void),
+            (Status::PartPaid, &self.part_paid),
+            (Status::Open, &self.open),
+            (Status::Issued, &self.issued),
+        ];
+        let is_whole = |words: &String| is_same_word(words, text);
+        let is_start = |words: &String| words.len() > 2 && after(text, words).is_some();
+        let whole = lists.iter().find(|(_, list)| list.iter().any(is_whole));
+        let found = whole.or_else(|| lists[1..].iter().find(|(_, list)| list.iter().any(is_start)));
+        let says_nothing = || cell::is_blank(text) || is_bucket(text);
+        found.map(|(status, _)| *status).or_else(|| says_nothing().then_some(Status::Issued))
+    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -195,7 +238,6 @@ impl Target {
                     Type,
                     Direction,
                     Paid,
-                    Tax,
                     PaymentStatus,
                     Age,
                     Reference,
@@ -287,7 +329,7 @@ fn with_base(text: &str) -> Result<toml::Table, String> {
         .find(|(known, _)| *known == name)
         .ok_or_else(|| format!("{} is no built-in layout", quoted(name)))?;
     let mut merged = with_base(base.1)?;
-    merged.retain(|key, _| !["name", "requires", "unless", "title"].contains(&key));
+    merged.retain(|key, _| !["name", "requires", "unless", "despite", "title"].contains(&key));
     for (key, value) in own {
         match (merged.get_mut(&key), value) {
             (Some(toml::Value::Table(known)), toml::Value::Table(more)) => known.extend(more),

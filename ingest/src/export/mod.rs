@@ -1,19 +1,28 @@
 //! Other systems' exports, and home-made sheets, translated into the books' own tables.
 //!
 //! A file becomes grids. In each, a [`layout`] finds the header, [`rows`] accounts for every row, and [`tie`]
-//! checks the sum. What comes out is read as any clean table is.
+//! checks the sum. What could change a total and is not proved
+//! by the file is [asked](ask). The typed rows that come out are checked as any clean table's are.
 
+mod ask;
+mod balances;
+mod booked;
+pub mod columns;
 mod documents;
+pub mod fit;
 pub mod grid;
 pub mod header;
 pub mod layout;
+mod lines;
 mod movements;
 mod profit;
 mod record;
 mod rows;
 pub mod starter;
+mod statuses;
 mod stock;
 mod tie;
+mod types;
 mod values;
 mod words;
 pub mod workbook;
@@ -24,8 +33,9 @@ use wco_report::{Inspection, RowTally};
 
 use crate::field::Field;
 use crate::log::Log;
-use crate::schema;
 use crate::sheet::{Cell, Entry, Style};
+use crate::{Answers, schema};
+use ask::{Asker, Topic};
 use header::Header;
 use layout::{Rank, Target};
 use record::{Record, Value};
@@ -59,8 +69,32 @@ pub struct Export {
     pub log: Log,
 }
 
-pub fn translate(header: &Header<'_>, settings: Style) -> Export {
-    let (layout, name, mut log) = (header.layout, header.grid.name(), Log::default());
+/// The error says why the file is not used.
+pub fn translate(header: &Header<'_>, settings: Style, answers: &Answers) -> Result<Export, String> {
+    let mut log = Log::default();
+    let asker = Asker::of(header, answers);
+    let values = Values::settle(header, settings, &mut Log::default());
+    fit::check(header, &values, &asker, &mut log)?;
+    let header = match log.questions.is_empty() {
+        true => columns::settle(header, &values, &asker, &mut log)?,
+        false => header.clone(),
+    };
+    // Any other fault may come only of reading the wrong columns.
+    let first = std::mem::take(&mut log.questions);
+    let export = read(&header, settings, &asker, log);
+    Ok(match first.is_empty() {
+        true => export,
+        false => {
+            let mut log = Log::default();
+            log.questions = first;
+            Export { inspection: export.inspection, log, ..Export::default() }
+        }
+    })
+}
+
+fn read(header: &Header<'_>, settings: Style, asker: &Asker<'_>, mut log: Log) -> Export {
+    let layout = header.layout;
+    let name = header.grid.name();
     let values = Values::settle(header, settings, &mut log);
     log.problems.extend(repeated_heading(header));
     let is_scaled = |title: &str| {
@@ -76,15 +110,14 @@ pub fn translate(header: &Header<'_>, settings: Style) -> Export {
     }
     let (records, tally, difference) = match layout.table {
         Target::ProfitAndLoss => profit::months_of(header, &values, &mut log),
-        _ => records(header, &values, &mut log),
+        _ => records(header, &values, asker, &mut log),
     };
-    let table = match layout.table {
-        Target::Ledger => header.side.map(Side::table),
-        Target::Table(table) => Some(table),
-        Target::ProfitAndLoss => Some(Table::Financials),
-        Target::Statement => None,
-    };
-    let statements = if table.is_none() { movements::statements(header, &records) } else { Vec::new() };
+    if difference.is_none_or(|it| !it.is_zero()) {
+        ask_about_strays(header, &records, asker, &mut log);
+    }
+    let table = header.table();
+    let statements =
+        if table.is_none() { movements::statements(header, &values, &records) } else { Vec::new() };
     if let Some(difference) = difference.filter(|it| !it.is_zero() && tally.rejected == 0) {
         let amount = wco_ledger::words::cents(money(difference), wco_ledger::Currency::USD);
         let message = format!(
@@ -93,7 +126,7 @@ pub fn translate(header: &Header<'_>, settings: Style) -> Export {
         log.findings.push(Finding::error(FindingCode::Unreconciled, message));
     }
     let inspection = Inspection {
-        kind: table.map_or("statement", Table::name).to_owned(),
+        kind: header.kind().to_owned(),
         layout: Some(layout.name.clone()),
         rows: records.len(),
         balance: table.and_then(|table| balance(table, &records)).map(money),
@@ -129,13 +162,15 @@ pub fn translate(header: &Header<'_>, settings: Style) -> Export {
 fn records<'a>(
     header: &Header<'a>,
     values: &Values,
+    asker: &Asker<'_>,
     log: &mut Log,
 ) -> (Vec<Record<'a>>, RowTally, Option<Decimal>) {
-    let (layout, rows::Rows { mut details, totals, mut tally, .. }) =
-        (header.layout, rows::sort(header, values, log));
-    if layout.rows.repeats {
-        documents::mark_repeats(&mut details);
-    }
+    let layout = header.layout;
+    let effects = types::Effects::settle(header, values, asker, log);
+    let rows::Rows { mut details, totals, mut tally, .. } = rows::sort(header, values, effects, log);
+    lines::mark_repeats(header, values, &mut details, asker, log);
+    statuses::settle(header, &mut details, asker, log);
+    let checked = tie::checked_figure(&totals, &details);
     // A bank's totals are often its balances.
     let difference = tie::difference(&totals, &details, header.grid.sheet.is_some())
         .filter(|_| layout.table != Target::Statement);
@@ -167,7 +202,28 @@ fn records<'a>(
         Target::Table(Table::Inventory) => details = stock::items(details, &header.grid.name(), log),
         _ => {}
     }
+    let reported = header.table().and_then(|table| balance(table, &details));
+    // A total that agrees with another column is no check on the figure that is reported.
+    let is_of_reported =
+        checked.zip(reported).is_none_or(|(checked, reported)| money(checked.abs()) == money(reported.abs()));
+    let difference = difference.filter(|it| !it.is_zero() || is_of_reported);
+    let difference = difference.or_else(|| tie::with_title(header, values, reported?));
     (details, tally, difference)
+}
+
+fn ask_about_strays(header: &Header<'_>, records: &[Record<'_>], asker: &Asker<'_>, log: &mut Log) {
+    let Some(lines) = header.grid.strays.first() else { return };
+    let amounts =
+        [Field::OpenAmount, Field::Amount, Field::Value, Field::Balance, Field::MoneyOut, Field::MoneyIn];
+    let swallowed = records.iter().filter(|it| lines.contains(&it.line));
+    let stake = swallowed
+        .filter_map(|it| amounts.iter().find_map(|field| it.number(*field)))
+        .reduce(|sum, it| sum + it);
+    let text = format!(
+        "Is each line a row of its own? A quotation mark on line {} runs on into the rows below. If it is meant to, take the line breaks out of that cell.",
+        lines.start()
+    );
+    asker.ask(Topic::Quotes, text, stake, &[("rows", "Yes: read on as if the mark were not there", ())], log);
 }
 
 /// Two columns of one heading that disagree on a figure or a date leave it unknown which is meant.

@@ -5,17 +5,20 @@ use std::collections::BTreeMap;
 use rust_decimal::Decimal;
 use wco_ledger::{Movement, Statement};
 
+use super::balances::{self, End, Stated};
+use super::booked::{self, Booked};
 use super::header::Header;
 use super::record::Record;
+use super::values::Values;
 use super::words::{holds, is_any};
 use crate::field::Field;
 use crate::sheet::Unit;
 
-/// With the balance after it, if the file gives one.
-type Entry = (Movement, Option<Decimal>);
+/// With more breaks than this, a balance does not run at all.
+const MOST_BREAKS: usize = 5;
 
-/// One for each account and currency. Balances come from a running balance, if there is one.
-pub fn statements(header: &Header<'_>, details: &[Record<'_>]) -> Vec<Statement> {
+/// For each account and currency. Balances come from a running balance, or else from lines of their own.
+pub fn statements(header: &Header<'_>, values: &Values, details: &[Record<'_>]) -> Vec<Statement> {
     let mut numbers =
         header.titled(&["account number", "account no", "iban", "account", "kontonummer", "konto"]);
     let titled = numbers
@@ -49,38 +52,71 @@ pub fn statements(header: &Header<'_>, details: &[Record<'_>]) -> Vec<Statement>
         accounts
             .entry((Some(it.text(Field::Account)).filter(|it| !it.is_empty()).unwrap_or(titled), currency))
             .or_default()
-            .extend(movement.map(|movement| (movement, it.number(Field::Balance))));
+            .extend(movement.map(|movement| Booked {
+                movement,
+                fee: it.number(Field::Fee).unwrap_or_default(),
+                balance: it.number(Field::Balance),
+            }));
     }
-    let statement = |((account, currency), mut rows): ((&str, String), Vec<Entry>)| {
-        let steps = |is_forward: bool| {
-            let follows = |pair: &&[Entry]| {
-                let (before, after) = if is_forward { (&pair[0], &pair[1]) } else { (&pair[1], &pair[0]) };
-                before.1.is_some() && before.1.map(|balance| balance + after.0.amount) == after.1
-            };
-            rows.windows(2).filter(follows).count()
-        };
-        // Banks list the newest first as often as last.
-        let [first, last] = [rows.first(), rows.last()].map(|row| row.map(|(movement, _)| movement.date));
-        if first > last || (first == last && steps(false) > steps(true)) {
-            rows.reverse();
-        }
-        let running = rows.iter().scan(Decimal::ZERO, |sum, (movement, balance)| {
-            *sum += movement.amount;
-            Some(balance.map(|balance| balance - *sum))
-        });
-        let openings: Vec<_> = running.flatten().collect();
-        let movements = rows.into_iter().map(|(movement, _)| movement).collect();
-        let mut statement = Statement {
+    let stated = if accounts.len() == 1 { balances::stated(header, values) } else { Vec::new() };
+    let of_account = |((account, currency), rows): ((&str, String), Vec<Booked>)| {
+        let blank = Statement {
             account: account.to_owned(),
             currency,
-            movements,
             is_card,
             line: header.line().number,
             ..Statement::default()
         };
-        (statement.opening, statement.closing) =
-            (openings.first().copied(), openings.last().map(|opening| opening + statement.net()));
-        statement
+        let rows = without_pending(booked::in_order(rows));
+        match rows.iter().any(|it| it.balance.is_some()) {
+            true => by_running_balance(&blank, &rows),
+            false => vec![by_stated_balances(blank, rows, &stated)],
+        }
     };
-    accounts.into_iter().map(statement).collect()
+    accounts.into_iter().flat_map(of_account).collect()
+}
+
+/// Where each booked row has a balance, the newest rows that have none are not booked yet.
+fn without_pending(mut rows: Vec<Booked>) -> Vec<Booked> {
+    let booked = rows.iter().rposition(|it| it.balance.is_some()).map_or(0, |last| last + 1);
+    if booked > 1 && rows[..booked].iter().all(|it| it.balance.is_some()) {
+        rows.truncate(booked);
+    }
+    rows
+}
+
+/// A day on which the balance does not follow starts a new statement, so that every day's cash is the bank's own
+/// figure. That statement does not add up, and says so.
+fn by_running_balance(blank: &Statement, rows: &[Booked]) -> Vec<Statement> {
+    let mut days: Vec<_> = booked::breaks(rows).map(|at| rows[at].movement.date).collect();
+    if days.len() > MOST_BREAKS || !rows.is_sorted_by_key(|it| it.movement.date) {
+        days.clear();
+    }
+    let is_same_part = |one: &Booked, next: &Booked| {
+        one.movement.date == next.movement.date || !days.contains(&next.movement.date)
+    };
+    let mut statements = Vec::<Statement>::new();
+    for part in rows.chunk_by(is_same_part) {
+        let mut statement =
+            Statement { movements: part.iter().map(|it| it.movement.clone()).collect(), ..blank.clone() };
+        let own = || booked::openings(part).map(|(_, opening)| opening);
+        statement.opening = statements.last().and_then(|before| before.closing).or(own().next());
+        statement.closing = own().last().map(|opening| opening + statement.net());
+        statements.push(statement);
+    }
+    statements
+}
+
+fn by_stated_balances(blank: Statement, rows: Vec<Booked>, stated: &[Stated]) -> Statement {
+    let mut statement = Statement { movements: rows.into_iter().map(|it| it.movement).collect(), ..blank };
+    let of = |end| stated.iter().filter(move |it| it.end == end);
+    let closing = of(End::Closing).max_by_key(|it| it.date);
+    statement.opening = of(End::Opening).min_by_key(|it| it.date).map(|it| it.value);
+    // A balance of an earlier day than the last rows' is brought up to them.
+    let since =
+        |day| statement.movements.iter().filter(|it| it.date > day).map(|it| it.amount).sum::<Decimal>();
+    let stated_closing = closing.map(|it| it.value + it.date.map_or(Decimal::ZERO, since));
+    statement.closing = stated_closing.or(statement.opening.map(|opening| opening + statement.net()));
+    statement.closed_on = closing.and_then(|it| it.date).filter(|day| Some(*day) > statement.last_day());
+    statement
 }

@@ -3,6 +3,7 @@
 use rust_decimal::Decimal;
 use wco_ledger::{Date, Table};
 
+use super::layout::Status;
 use crate::field::{Field, Holds};
 use crate::schema;
 use crate::sheet::{Cell, Entry, Figure};
@@ -22,6 +23,9 @@ pub struct Record<'a> {
     pub fingerprint: u64,
     /// Void, or a further line of a document. A file's total may or may not count it.
     pub is_left_out: bool,
+    pub status: Status,
+    /// Its type says so.
+    pub is_invoice: bool,
     values: Vec<(Field, Value<'a>)>,
 }
 

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use rust_decimal::Decimal;
 
+use super::header::Header;
 use super::record::Record;
+use super::values::Values;
+use super::words::has_word;
 use crate::field::Field;
 
 /// Finer than any currency, and coarser than a spreadsheet's noise.
@@ -13,6 +16,8 @@ const PLACES: u32 = 4;
 pub struct Total<'a> {
     pub field: Field,
     pub value: Decimal,
+    /// The total of what is paid, on the same row.
+    pub paid: Option<Decimal>,
     /// Empty unless its row names one.
     pub currency: &'a str,
     /// It names no subject.
@@ -24,6 +29,53 @@ pub struct Total<'a> {
     /// How many details come before it, and before its group.
     pub after: usize,
     pub group_start: usize,
+}
+
+/// A figure above the header, with the words before it on its line.
+pub struct Above<'a> {
+    pub label: &'a str,
+    pub place: usize,
+    pub value: Decimal,
+}
+
+pub fn above<'a>(header: &Header<'a>, values: &Values) -> impl Iterator<Item = Above<'a>> {
+    header.grid.lines[..header.at].iter().flat_map(move |line| {
+        let mut label = "";
+        line.filled().filter_map(move |(place, cell)| {
+            match (values.amount(line, place), cell.rsplit_once(':')) {
+                (Some(value), _) => Some(Above { label, place, value }),
+                (None, parts) => {
+                    label = cell;
+                    parts.and_then(|(label, figure)| {
+                        Some(Above { label, place, value: values.amount_in(figure.trim())? })
+                    })
+                }
+            }
+        })
+    })
+}
+
+/// A total above the header, less the balance. Only one over the column that is reported can be at odds with it.
+pub fn with_title(header: &Header<'_>, values: &Values, balance: Decimal) -> Option<Decimal> {
+    let reported = [Field::OpenAmount, Field::Value].into_iter().find_map(|field| header.column(field));
+    let totals = above(header, values).filter(|it| !it.value.is_zero());
+    let gaps = totals.filter_map(|it| {
+        let gap = (it.value.abs() - balance.abs()).round_dp(PLACES);
+        let is_total = matches!(super::words::total_of(it.label), Some(of) if of.is_empty() || has_word(of, "outstanding open"));
+        let agrees = gap.is_zero() && (it.label.is_empty() || has_word(it.label, "total balance outstanding open due owed"));
+        (agrees || (is_total && Some(it.place) == reported)).then_some(gap)
+    });
+    gaps.min_by_key(|gap| gap.abs())
+}
+
+/// What the rows come to in the column that the file's last total is of, less anything that it gives as paid.
+pub fn checked_figure(totals: &[Total<'_>], details: &[Record<'_>]) -> Option<Decimal> {
+    let total = totals.last()?;
+    let sum = |field| {
+        details.iter().filter(|it| !it.is_left_out).filter_map(|it| it.number(field)).sum::<Decimal>()
+    };
+    let paid = total.paid.filter(|paid| total.field == Field::Amount && *paid == sum(Field::Paid));
+    Some(sum(total.field) - paid.unwrap_or_default())
 }
 
 /// The file's total less its rows. None if it has no total, or only formulas that were never worked out.

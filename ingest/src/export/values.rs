@@ -88,9 +88,22 @@ impl Values {
         Ok(cell::number(text, mark)?.map(signed))
     }
 
-    /// None if the cell is empty or cannot be read.
+    /// For weighing a column that had no say in how the file is written. None if it holds no number.
     pub fn amount(&self, line: &Line, place: usize) -> Option<Decimal> {
-        Some(self.number(line, place).ok()??.value)
+        self.number(line, place)
+            .map_or_else(|_| self.amount_in(line.cell(place)), |figure| figure.map(|it| it.value))
+    }
+
+    pub fn amount_in(&self, text: &str) -> Option<Decimal> {
+        let marks = self.style.decimal_mark.into_iter().chain([DecimalMark::Point, DecimalMark::Comma]);
+        marks.into_iter().find_map(|mark| Some(cell::number(text, || Some(mark)).ok()??.value))
+    }
+
+    /// As [`Values::amount`]. A bare number is taken for no date.
+    pub fn likely_date(&self, text: &str) -> Option<Date> {
+        let with = |order| cell::date(text, || Some(order));
+        let date = self.date(text).or_else(|_| with(DateOrder::Dmy)).or_else(|_| with(DateOrder::Mdy));
+        date.ok()?.filter(|_| text.len() > 5 && text.parse::<f64>().is_err())
     }
 }
 

@@ -20,6 +20,28 @@ const TOTALS: [&str; 16] = [
     "sum",
 ];
 
+const SHORT_FORMS: [(&str, &str); 19] = [
+    ("amt", "amount"),
+    ("bal", "balance"),
+    ("cust", "customer"),
+    ("doc", "document"),
+    ("dt", "date"),
+    ("inv", "invoice"),
+    ("no", "number"),
+    ("nbr", "number"),
+    ("nr", "number"),
+    ("num", "number"),
+    ("orig", "original"),
+    ("os", "outstanding"),
+    ("pmt", "payment"),
+    ("qty", "quantity"),
+    ("ref", "reference"),
+    ("supp", "supplier"),
+    ("trans", "transaction"),
+    ("txn", "transaction"),
+    ("vend", "vendor"),
+];
+
 pub fn folded(text: &str) -> String {
     text.chars()
         .filter(|it| it.is_alphanumeric() || "$%<>".contains(*it))
@@ -54,19 +76,44 @@ pub fn is_any(text: &str, list: &[String]) -> bool {
     !text.is_empty() && list.iter().any(|words| after(text, words) == Some(""))
 }
 
-/// Whether `text` has these words whole. Capitals part words too, as in `SalesInvoices`.
-pub fn holds(text: &str, words: &str) -> bool {
+/// Capitals part words too, as in `SalesInvoices`.
+fn spaced(text: &str) -> String {
     let mut spaced = String::new();
     for character in text.chars().take(300) {
-        spaced.extend(
-            (character.is_uppercase() && spaced.ends_with(char::is_lowercase))
-                .then_some(' ')
-                .into_iter()
-                .chain([character]),
-        );
+        spaced.extend((character.is_uppercase() && spaced.ends_with(char::is_lowercase)).then_some(' '));
+        spaced.push(character);
     }
+    spaced
+}
+
+/// Whether `text` has these words whole.
+pub fn holds(text: &str, words: &str) -> bool {
+    let spaced = spaced(text);
     let starts = spaced.match_indices(is_gap).map(|(at, _)| at).chain([0]);
     starts.into_iter().any(|at| after(&spaced[at..], words).is_some())
+}
+
+/// In lower case, with short forms spelt out.
+pub fn words_of(text: &str) -> Vec<String> {
+    let text =
+        spaced(text).to_lowercase().replace('#', " number ").replace('%', " percent ").replace("o/s", "os");
+    let in_full = |word: &str| {
+        SHORT_FORMS.iter().find(|(short, _)| *short == word).map_or(word, |(_, full)| *full).to_owned()
+    };
+    text.split(is_gap).filter(|word| !word.is_empty()).map(in_full).collect()
+}
+
+/// Whether it has one of these words, which spaces divide.
+pub fn has_word(text: &str, list: &str) -> bool {
+    words_of(text).iter().any(|word| list.split_whitespace().any(|listed| listed == word))
+}
+
+/// The same for `Inv. Dt`, `Invoice date` and `Date of invoice`.
+pub fn gist(heading: &str) -> String {
+    let mut words = words_of(heading);
+    words.retain(|word| !["of", "the", "utc"].contains(&word.as_str()));
+    words.sort();
+    words.join(" ")
 }
 
 /// What a total's label says that it is the total of, which may be nothing.
@@ -85,7 +132,7 @@ pub fn total_of(label: &str) -> Option<&str> {
 pub fn is_bucket(label: &str) -> bool {
     let known = [
         "current", "day", "days", "past", "due", "or", "more", "over", "overdue", "not", "yet", "older",
-        "to", "month", "months",
+        "to", "month", "months", "and", "above",
     ];
     let words = || label.split(is_gap).filter(|word| !word.is_empty());
     let is_known = |word: &str| {

@@ -93,6 +93,7 @@ impl Sheets<'_> {
             sheet: Some(name.to_owned()),
             lines: Vec::new(),
             delimiter: None,
+            strays: Vec::new(),
         });
     }
 

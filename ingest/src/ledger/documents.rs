@@ -6,10 +6,11 @@ use wco_ledger::{Date, Document, FindingCode, Id, Ledger, Level, Money, Side, Te
 
 use super::{Detail, Draft, Standing, name};
 use crate::assemble::Context;
+use crate::export::layout::{LEDGER, Status};
 use crate::field::Field;
 use crate::log::{Kind, Log};
 use crate::sheet::{Column, Row, Sheet};
-use crate::text::{is_same_word, quoted};
+use crate::text::quoted;
 
 const NO_DUE_DATE: Kind = Kind {
     level: Level::Warning,
@@ -36,30 +37,12 @@ const UNCLEAR_STATUS: Kind = Kind {
     advice: "Fill in `open_amount`, or use open, paid, void, draft or cancelled.",
 };
 
-#[derive(Clone, Copy, PartialEq)]
-enum Status {
-    Open,
-    Paid,
-    Void,
-    Unclear,
-}
-
-const STATUSES: [(&str, Status); 3] = [
-    (
-        "open unpaid not_paid outstanding current due overdue past_due collections disputed sent posted \
-         approved authorised pending awaiting_payment",
-        Status::Open,
-    ),
-    ("paid paid_in_full fully_paid", Status::Paid),
-    ("void voided draft cancelled canceled", Status::Void),
-];
-
 struct Reader<'a> {
     draft: Draft<'a>,
     context: &'a Context<'a>,
     /// Few texts recur in many rows, so each is read once.
     terms: HashMap<CompactString, Option<TermsId>>,
-    statuses: HashMap<CompactString, Status>,
+    statuses: HashMap<CompactString, Option<Status>>,
 }
 
 /// None if no row could be read.
@@ -96,7 +79,7 @@ impl Reader<'_> {
             *columns;
         let [status_column, promised_on, disputed, hold, critical] = rest;
         let status = self.status(row.raw(status_column));
-        if status == Status::Void {
+        if status == Some(Status::Void) {
             return None;
         }
         let Context { as_of, rates, .. } = *self.context;
@@ -120,7 +103,7 @@ impl Reader<'_> {
                 (Some(day), _) if day > as_of => amount,
                 (Some(_), _) => Money::ZERO,
                 (None, Some(open)) => open,
-                (None, None) if status == Status::Paid => Money::ZERO,
+                (None, None) if status == Some(Status::Paid) => Money::ZERO,
                 (None, None) => amount,
             },
             paid_on: paid_on.filter(|day| *day <= as_of),
@@ -132,7 +115,7 @@ impl Reader<'_> {
             critical,
             origin: row.origin,
         };
-        let is_paid = paid_on.map_or(status == Status::Paid, |day| day <= as_of);
+        let is_paid = paid_on.map_or(status == Some(Status::Paid), |day| day <= as_of);
         let stated_open = open.or(is_paid.then_some(Money::ZERO));
         let mut detail = Detail { fingerprint: row.fingerprint(), stated_open, standing: Standing::Later };
         if issued > as_of {
@@ -141,7 +124,7 @@ impl Reader<'_> {
         }
         detail.standing = Standing::Counts;
         rates.require(row, currency)?;
-        if status == Status::Unclear && open.is_none() && paid_on.is_none() {
+        if matches!(status, None | Some(Status::PartPaid)) && open.is_none() && paid_on.is_none() {
             let text = row.raw(status_column);
             row.note(&UNCLEAR_STATUS, || format!("{} on {}", quoted(text), name(&document)));
         }
@@ -198,15 +181,12 @@ impl Reader<'_> {
         id
     }
 
-    fn status(&mut self, text: &str) -> Status {
+    /// None if it is not known.
+    fn status(&mut self, text: &str) -> Option<Status> {
         if text.is_empty() {
-            return Status::Open;
+            return Some(Status::Issued);
         }
-        *self.statuses.entry(text.into()).or_insert_with(|| {
-            let found =
-                STATUSES.iter().find(|(words, _)| words.split(' ').any(|word| is_same_word(word, text)));
-            found.map_or(Status::Unclear, |(_, status)| *status)
-        })
+        *self.statuses.entry(text.into()).or_insert_with(|| LEDGER.statuses.of(text))
     }
 }
 

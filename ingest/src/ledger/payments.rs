@@ -87,6 +87,10 @@ impl Payments {
         Payments { rows }
     }
 
+    pub fn amounts(&self) -> impl Iterator<Item = Decimal> {
+        self.rows.iter().map(|it| it.amount)
+    }
+
     pub(super) fn matched(
         &self,
         side: Side,

@@ -133,6 +133,10 @@ fn day(word: &str) -> Option<i32> {
     number(["st", "nd", "rd", "th"].iter().find_map(|suffix| word.strip_suffix(suffix)).unwrap_or(word))
 }
 
+pub fn is_month_name(word: &str) -> bool {
+    month_name(word).is_some()
+}
+
 fn month_name(word: &str) -> Option<i32> {
     position(MONTHS, word)
 }

@@ -7,6 +7,7 @@ use csv::{Reader, ReaderBuilder, StringRecord};
 use wco_ledger::{FileId, FindingCode, Level, SourceFile, Table, words};
 
 use super::{Body, Sheet, Style, quotes};
+use crate::export::columns::bears_on_money;
 use crate::field::Field;
 use crate::log::{Kind, Log};
 use crate::schema;
@@ -45,7 +46,7 @@ pub struct Text<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    /// None if the file has no rows.
+    /// None if the file has no rows. One that is not a clean table is an error here, and may be read as an export.
     pub fn from_file(
         table: Table,
         source: &'a SourceFile,
@@ -69,6 +70,17 @@ impl<'a> Sheet<'a> {
         };
         let line = line_of(&header, text.as_bytes());
         let places = places(table, &header).map_err(|problem| format!("{file} line {line}: {problem}"))?;
+        let lacks = |field| places.iter().all(|(known, _)| *known != field);
+        let mut unused =
+            header.iter().enumerate().filter(|(at, _)| places.iter().all(|(_, used)| used != at));
+        if matches!(table, Table::Receivables | Table::Payables)
+            && let Some((_, name)) = unused.find(|(_, name)| bears_on_money(name, lacks))
+        {
+            return Err(format!(
+                "{file} line {line}: the column {} could change what is open; name it as the manual does, or remove it",
+                quoted(name)
+            ));
+        }
         if let Some(stray) = quotes::strays(&text.as_bytes()[start..], delimiter, header.len()).next() {
             let line = newlines(&text.as_bytes()[..start + stray.start]) + 1;
             return Err(format!(

@@ -4,6 +4,7 @@ mod exports;
 mod files;
 mod json;
 mod properties;
+mod questions;
 mod settings;
 mod spellings;
 mod tables;

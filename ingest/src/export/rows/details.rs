@@ -8,8 +8,10 @@ use super::Rows;
 use crate::BadRow;
 use crate::export::grid::Line;
 use crate::export::header::without_unit;
+use crate::export::layout::{Status, Target};
 use crate::export::record::{Record, Value};
-use crate::export::words::{folded, is_any, starts_with_any};
+use crate::export::types::Effect;
+use crate::export::words::{folded, starts_with_any};
 use crate::field::Field;
 use crate::field::Holds;
 use crate::sheet::cell::EMPTY;
@@ -18,22 +20,32 @@ use crate::sheet::{Figure, PAST_THE_END, Unit, Unread};
 impl<'a> Rows<'a, '_> {
     pub(super) fn detail(&mut self, line: &'a Line) {
         let (header, layout, kind) = (self.header, self.header.layout, self.header.cell(line, Field::Type));
-        let is_void = [Field::Status, Field::PaymentStatus]
-            .iter()
-            .any(|field| is_any(header.cell(line, *field), &layout.statuses.void));
-        let is_left_out =
-            is_void || !(layout.types.only.is_empty() || starts_with_any(kind, &layout.types.only));
+        let status = self.status(line);
+        let effect = self.effects.of(header, line);
+        let is_blank = || self.measures.iter().all(|field| matches!(self.figure(line, *field), Ok(None)));
+        let is_left_out = status == Status::Void
+            || effect == Effect::LeftOut
+            || (status == Status::Paid && is_blank())
+            || !(layout.types.only.is_empty() || starts_with_any(kind, &layout.types.only));
         let mut record = match self.record(line) {
             Ok(record) => record,
             Err(_) if is_left_out => self.figures_alone(line),
             Err((place, unread)) => return self.reject(line, place, unread),
         };
         record.is_left_out = is_left_out;
+        record.status = status;
+        record.is_invoice = effect == Effect::Invoice;
+        if let Some(open) = record.number(Field::OpenAmount)
+            && self.is_open_unsigned
+            && record.number(Field::Amount).is_some_and(|it| it < Decimal::ZERO)
+        {
+            record.set_number(Field::OpenAmount, Decimal::ZERO - open);
+        }
         record.fingerprint =
             foldhash::quality::FixedState::default().hash_one(line.filled().collect::<Vec<_>>());
         let is_marked_credit = layout.table.is_ledger()
             && ["c", "cr", "credit", "h", "haben"].contains(&folded(record.text(Field::Direction)).as_str());
-        if (self.is_unsigned && is_any(kind, &layout.types.credit))
+        if effect == Effect::Reversed
             || (is_marked_credit && record.number(Field::Amount) > Some(Decimal::ZERO))
         {
             record.negate();
@@ -49,6 +61,21 @@ impl<'a> Rows<'a, '_> {
             .zip(&self.measures)
             .for_each(|((sum, _), field)| *sum += record.number(*field).unwrap_or_default());
         self.details.push(record);
+    }
+
+    fn status(&mut self, line: &'a Line) -> Status {
+        let header = self.header;
+        let known = &header.layout.statuses;
+        // Some banks write `Pending` in place of the date or the balance.
+        let marks = [Field::Date, Field::Balance].map(|field| header.cell(line, field));
+        if header.layout.table == Target::Statement && marks.iter().any(|it| starts_with_any(it, &known.void))
+        {
+            return Status::Void;
+        }
+        let texts = [Field::Status, Field::PaymentStatus].map(|field| header.cell(line, field));
+        let [one, other] = texts
+            .map(|text| *self.statuses.entry(text).or_insert_with(|| known.of(text).unwrap_or_default()));
+        one.max(other)
     }
 
     /// Of a draft that cannot be read whole, which the file's totals may still count.

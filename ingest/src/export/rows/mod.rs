@@ -3,16 +3,18 @@
 mod details;
 mod totals;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use rust_decimal::Decimal;
 use wco_ledger::Table;
 use wco_report::RowTally;
 
+use super::balances;
 use super::grid::Line;
 use super::header::Header;
-use super::layout::{Sign, Target};
+use super::layout::{Status, Target};
 use super::record::Record;
 use super::tie::Total;
+use super::types::Effects;
 use super::values::Values;
 use super::words::{after, folded, holds, is_bucket, total_of};
 use crate::field::Field;
@@ -30,8 +32,11 @@ pub struct Rows<'a, 'b> {
     measures: Vec<Field>,
     /// All that are read, from the left.
     fields: Vec<Field>,
-    /// Credits are told only by their type.
-    is_unsigned: bool,
+    effects: Effects<'a>,
+    /// Only the full amount shows that a document is a credit.
+    is_open_unsigned: bool,
+    /// Few statuses recur in many rows, so each is read once.
+    statuses: HashMap<&'a str, Status>,
     pub details: Vec<Record<'a>>,
     pub totals: Vec<Total<'a>>,
     pub tally: RowTally,
@@ -65,7 +70,12 @@ fn shape(target: Target) -> (Field, &'static [Field]) {
     }
 }
 
-pub fn sort<'a, 'b>(header: &'b Header<'a>, values: &'b Values, log: &'b mut Log) -> Rows<'a, 'b> {
+pub fn sort<'a, 'b>(
+    header: &'b Header<'a>,
+    values: &'b Values,
+    effects: Effects<'a>,
+    log: &'b mut Log,
+) -> Rows<'a, 'b> {
     let (key, measures) = shape(header.layout.table);
     let has =
         |field: &Field| header.has(*field) || (*field == Field::OpenAmount && !header.buckets.is_empty());
@@ -81,7 +91,9 @@ pub fn sort<'a, 'b>(header: &'b Header<'a>, values: &'b Values, log: &'b mut Log
         log,
         key,
         measures,
-        is_unsigned: false,
+        effects,
+        is_open_unsigned: false,
+        statuses: HashMap::default(),
         details: Vec::new(),
         totals: Vec::new(),
         headings: Vec::new(),
@@ -89,14 +101,9 @@ pub fn sort<'a, 'b>(header: &'b Header<'a>, values: &'b Values, log: &'b mut Log
         group_start: 0,
         totals_lead: false,
     };
-    let is_negative = |line| {
-        rows.measures
-            .iter()
-            .any(|field| matches!(rows.figure(line, *field), Ok(Some(it)) if it.value < Decimal::ZERO))
-    };
-    rows.is_unsigned = header.layout.sign == Sign::ByFile
-        && header.has(Field::Type)
-        && !header.body().iter().any(is_negative);
+    let is_negative =
+        |line| matches!(rows.figure(line, Field::OpenAmount), Ok(Some(it)) if it.value < Decimal::ZERO);
+    rows.is_open_unsigned = header.has(Field::Amount) && !header.body().iter().any(is_negative);
     for title in &header.grid.lines[..header.at] {
         rows.note_label(title);
     }
@@ -118,6 +125,9 @@ impl<'a> Rows<'a, '_> {
             .filter(|it| !it.is_empty())
             .collect::<HashSet<_>>()
             .len();
+        if header.layout.table == Target::Statement && balances::is_line(header, line) {
+            return self.structure();
+        }
         if line.filled().nth(1).is_some()
             && line.filled().all(|(place, cell)| cell == header.line().cell(place))
         {
@@ -173,7 +183,12 @@ impl<'a> Rows<'a, '_> {
     }
 
     fn figure(&self, line: &'a Line, field: Field) -> Result<Option<Figure>, Unread> {
-        let own = self.header.column(field).map_or(Ok(None), |place| self.values.number(line, place))?;
+        let mut own = self.header.column(field).map_or(Ok(None), |place| self.values.number(line, place))?;
+        for (_, place) in self.header.added.iter().filter(|(to, _)| *to == field) {
+            if let Some(part) = self.values.number(line, *place)? {
+                own = Some(Figure { value: own.unwrap_or_default().value + part.value, ..part });
+            }
+        }
         if own.is_some() || field != Field::OpenAmount {
             return Ok(own);
         }

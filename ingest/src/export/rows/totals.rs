@@ -75,6 +75,7 @@ impl<'a> Rows<'a, '_> {
         self.totals.push(Total {
             field: self.measures[at],
             value,
+            paid: self.figure(line, Field::Paid).ok().flatten().map(|it| it.value),
             currency,
             is_grand,
             adds_up,

@@ -1,0 +1,69 @@
+//! Asks about each status that is not known, where nothing else says what is open.
+
+use std::collections::BTreeMap;
+
+use rust_decimal::Decimal;
+use wco_ledger::{Table, words};
+
+use super::ask::{Asker, Offer, Topic};
+use super::header::Header;
+use super::layout::{Status, Target};
+use super::record::Record;
+use super::words::has_word;
+use crate::field::Field;
+use crate::log::Log;
+use crate::text::quoted;
+
+const OF_DOCUMENTS: &[Offer<'_, Status>] = &[
+    ("open", "Still owed", Status::Issued),
+    ("paid", "Paid in full", Status::Paid),
+    ("unused", "Not owed: leave these rows out", Status::Void),
+];
+const OF_ORDERS: &[Offer<'_, Status>] = &[
+    ("open", "Still to be invoiced", Status::Issued),
+    ("unused", "Not open: leave these rows out", Status::Void),
+];
+
+pub fn settle(header: &Header<'_>, details: &mut [Record<'_>], asker: &Asker<'_>, log: &mut Log) {
+    let is_orders = header.layout.table == Target::Table(Table::Orders);
+    let offers = match header.layout.table {
+        target if target.is_ledger() => OF_DOCUMENTS,
+        _ if is_orders && !has_word(header.heading(Field::OpenAmount), "open remaining outstanding") => {
+            OF_ORDERS
+        }
+        _ => return,
+    };
+
+    let is_told = |it: &Record<'_>| {
+        it.date(Field::PaidOn).is_some() || (!is_orders && it.number(Field::OpenAmount).is_some())
+    };
+    for field in [Field::Status, Field::PaymentStatus] {
+        let mut by_text = BTreeMap::<_, Vec<_>>::new();
+        for it in details.iter_mut().filter(|it| !it.is_left_out && it.status < Status::Paid && !is_told(it))
+        {
+            by_text.entry(it.text(field)).or_default().push(it);
+        }
+        for (value, rows) in by_text.into_iter().filter(|(text, _)| header.layout.statuses.of(text).is_none())
+        {
+            let open = |it: &&mut Record<'_>| {
+                it.number(Field::OpenAmount).or(it.number(Field::Amount)).unwrap_or_default()
+                    - it.number(Field::Paid).unwrap_or_default()
+            };
+            if rows.iter().all(|it| open(it).is_zero()) {
+                continue;
+            }
+            let stake: Decimal = rows.iter().map(open).sum();
+            let count = words::count(rows.len(), "row");
+            let text = format!(
+                "What does the status {} mean, on {count} in the column {}?",
+                quoted(value),
+                quoted(header.heading(field))
+            );
+            let status = asker.ask(Topic::Status(value), text, Some(stake), offers, log).unwrap_or_default();
+            for it in rows {
+                it.status = it.status.max(status);
+                it.is_left_out = status == Status::Void;
+            }
+        }
+    }
+}
