@@ -5,6 +5,7 @@ mod assemble;
 mod bank;
 mod company;
 mod control;
+mod dating;
 mod error;
 mod export;
 mod field;
@@ -15,12 +16,15 @@ mod json;
 mod ledger;
 mod limits;
 mod log;
+mod measure;
 mod rates;
 mod recognise;
 mod scenario;
 mod schedule;
 mod schema;
 mod sheet;
+mod slots;
+mod source;
 mod stock;
 mod tables;
 #[cfg(test)]
@@ -29,6 +33,7 @@ mod text;
 mod undated;
 mod update;
 pub mod upload;
+mod versions;
 
 use wco_ledger::{Books, Date, SourceFile};
 

@@ -89,6 +89,9 @@ impl Reader {
         if let Some(problem) = grid.too_long() {
             return refused(&grid.file, problem);
         }
+        if let Some(export) = export::balance_sheet::read(grid, self.style) {
+            return export;
+        }
         let found = header::find(grid, self.layouts.iter().chain(BUILT_IN.iter()));
         let mut export = match (found, fit::summary_advice(grid)) {
             (Ok(header), _) => export::translate(&header, self.style, &self.answers)

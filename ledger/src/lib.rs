@@ -1,5 +1,6 @@
 //! Plain values: money, dates, terms, documents, books, facts and edits. No I/O.
 
+mod balance_sheet;
 mod books;
 mod calendar;
 mod category;
@@ -14,15 +15,18 @@ mod group;
 mod money;
 mod names;
 mod overrides;
+mod profit;
 mod scenario;
 mod schema;
 mod settings;
+mod slot;
 mod statement;
 mod stock;
 mod tables;
 mod terms;
 pub mod words;
 
+pub use balance_sheet::{BalanceSheet, Debt, DebtKind};
 pub use books::{Books, FileId, Origin, Snapshot, SourceFile, Table};
 pub use calendar::{Calendar, Holidays};
 pub use category::Category;
@@ -37,12 +41,14 @@ pub use group::Intercompany;
 pub use money::{Currency, Money, Share, UnknownCurrency};
 pub use names::{EntityId, Id, Names, PartyId, SupplierId};
 pub use overrides::{DocumentName, EntryId, Knowledge, Overridden, Override, Standing};
+pub use profit::{ProfitLine, ProfitMonth, ProfitSection};
 pub use scenario::{Items, Scenario, Shock};
 pub use settings::{
     Assumptions, Benchmark, CashPath, CollectionCurve, CollectionOdds, CompanyId, Covenants, Facility,
     Learning, ModelSettings, Provider, RoadmapSettings, RunDay, Sector, Settings, TaxCalendar, TaxPeriod,
     Tolerance, Tracing,
 };
+pub use slot::{ReplacedFile, Slot, SlotKind};
 pub use statement::{BankFile, Movement, PaymentDetail, PaymentStatus, Statement};
 pub use stock::{Item, ItemId, Stock, Usage};
 pub use tables::{

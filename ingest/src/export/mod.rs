@@ -1,10 +1,11 @@
 //! Other systems' exports, and home-made sheets, translated into the books' own tables.
 //!
 //! A file becomes grids. In each, a [`layout`] finds the header, [`rows`] accounts for every row, and [`tie`]
-//! checks the sum. What could change a total and is not proved
-//! by the file is [asked](ask). The typed rows that come out are checked as any clean table's are.
+//! checks the sum. What could change a total, and is not proved by the file, is asked. The typed rows that come
+//! out are checked as any clean table's are.
 
 mod ask;
+pub mod balance_sheet;
 mod balances;
 mod booked;
 pub mod columns;
@@ -16,11 +17,13 @@ pub mod layout;
 mod lines;
 mod movements;
 mod profit;
+mod profit_lines;
 mod record;
 mod rows;
 pub mod starter;
 mod statuses;
 mod stock;
+mod subtotals;
 mod tie;
 mod types;
 mod values;
@@ -66,7 +69,16 @@ pub struct Export {
     pub inspection: Inspection,
     pub listed: Option<Listed>,
     pub statements: Vec<Statement>,
+    pub report: Option<Report>,
+    /// All that stands above its header.
+    pub title: String,
     pub log: Log,
+}
+
+/// A financial statement, which no table holds.
+pub enum Report {
+    ProfitAndLoss(Vec<wco_ledger::ProfitMonth>),
+    BalanceSheet(wco_ledger::BalanceSheet),
 }
 
 /// The error says why the file is not used.
@@ -156,7 +168,9 @@ fn read(header: &Header<'_>, settings: Style, asker: &Asker<'_>, mut log: Log) -
             .collect(),
         records: records.iter().map(|it| it.entry(table)).collect(),
     });
-    Export { inspection, listed, statements, log }
+    let report = profit_lines::read(header, &values, &mut log).map(Report::ProfitAndLoss);
+    let title = header.titles().collect::<Vec<_>>().join(" ");
+    Export { inspection, listed, statements, report, title, log }
 }
 
 fn records<'a>(

@@ -3,11 +3,13 @@ mod documents;
 mod exports;
 mod files;
 mod json;
+mod limits;
 mod properties;
 mod questions;
 mod settings;
 mod spellings;
 mod tables;
+mod weeks;
 mod workbooks;
 
 use wco_ledger::{Books, Ledger, SourceFile};
