@@ -184,6 +184,7 @@ impl Sheets<'_> {
             sheet: Some(crate::text::shown(name)),
             lines: Vec::new(),
             delimiter: None,
+            strays: Vec::new(),
         });
         Ok(())
     }

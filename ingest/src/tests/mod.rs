@@ -5,6 +5,7 @@ mod files;
 mod json;
 mod limits;
 mod properties;
+mod questions;
 mod settings;
 mod spellings;
 mod tables;
