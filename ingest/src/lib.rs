@@ -5,20 +5,26 @@ mod assemble;
 mod bank;
 mod company;
 mod control;
+mod dating;
 mod error;
 mod export;
+mod field;
 mod folder;
 mod gather;
+mod inspect;
 mod json;
 mod ledger;
 mod limits;
 mod log;
+mod measure;
 mod rates;
 mod recognise;
 mod scenario;
 mod schedule;
 mod schema;
 mod sheet;
+mod slots;
+mod source;
 mod stock;
 mod tables;
 #[cfg(test)]
@@ -27,6 +33,7 @@ mod text;
 mod undated;
 mod update;
 pub mod upload;
+mod versions;
 
 use wco_ledger::{Books, Date, SourceFile};
 
@@ -34,7 +41,8 @@ pub use answers::Answers;
 pub use error::{BadRow, Error, asked};
 pub use export::starter;
 pub use folder::{init, load, load_file, load_one, modified};
-pub use recognise::{bank_file, inspect};
+pub use inspect::inspect;
+pub use recognise::bank_file;
 pub use scenario::{load_scenario, parse_scenario};
 pub use sheet::Rows;
 pub use text::decode;
@@ -62,15 +70,7 @@ pub fn parse(files: &[SourceFile], options: &Options) -> Result<Books, Error> {
     // Clean tables are read in one quick pass. Only one that fails it is searched for headings and totals.
     let Err(Error::Unusable { bad_rows, .. }) = &strict else { return strict };
     let has_structure = |file: &&SourceFile| {
-        let is_tidy = |(found, fault): (Vec<wco_report::Inspection>, Option<Error>)| {
-            fault.is_none()
-                && found.iter().all(|it| {
-                    file.name.to_lowercase().starts_with(&it.kind)
-                        && it.tally.structure > 1
-                        && it.tally.details > 0
-                })
-        };
-        bad_rows.iter().any(|row| row.file == file.name) && inspect(file, files).is_ok_and(is_tidy)
+        bad_rows.iter().any(|row| row.file == file.name) && inspect::is_own_with_structure(file, files)
     };
     let own = files.iter().filter(|file| matches!(schema::role(&file.name), Some(schema::Role::Table(_))));
     match own.filter(has_structure).map(|file| file.name.as_str()).collect::<Vec<_>>() {

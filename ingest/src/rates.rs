@@ -8,6 +8,7 @@ use wco_ledger::{
 };
 
 use crate::company::Interest;
+use crate::field::Field;
 use crate::log::Log;
 use crate::sheet::{Column, Row, Sheet, TOO_LARGE, bounded};
 
@@ -17,13 +18,18 @@ pub struct Rates {
     pub known: Vec<Rate>,
     latest: HashMap<Currency, Decimal>,
     as_of: Date,
+    /// Every currency counts one for one.
+    is_at_par: bool,
 }
 
 impl Rates {
     pub fn read(sheet: Option<&Sheet<'_>>, home: Currency, as_of: Date, log: &mut Log) -> Rates {
         let mut seen = HashMap::default();
-        let mut known =
-            Sheet::collect(sheet, ["date", "currency", "rate"], log, |row, [date, code, figure]| {
+        let mut known = Sheet::collect(
+            sheet,
+            [Field::Date, Field::Currency, Field::Rate],
+            log,
+            |row, [date, code, figure]| {
                 let (date, currency, rate) = (row.date(date), row.currency(code), row.number(figure));
                 let (date, currency, rate) = (date.filter(|date| *date <= as_of)?, currency?, rate?);
                 if rate <= Decimal::ZERO || (currency == home && rate != Decimal::ONE) {
@@ -36,15 +42,25 @@ impl Rates {
                         .bad(figure, format!("differs from the same day's rate on line {line}; keep one"));
                 }
                 Some(Rate { date, currency, rate, origin: row.origin })
-            });
+            },
+        );
         known.sort_by_key(|rate| rate.date);
         let latest = known.iter().map(|rate| (rate.currency, rate.rate)).collect();
-        Rates { home, known, latest, as_of }
+        Rates { home, known, latest, as_of, is_at_par: false }
+    }
+
+    /// For adding up a file's amounts as it has them.
+    pub fn at_par(home: Currency, as_of: Date) -> Rates {
+        Rates { home, known: Vec::new(), latest: HashMap::default(), as_of, is_at_par: true }
     }
 
     /// None without a rate, or past the limit on amounts.
     pub fn convert(&self, amount: Decimal, from: Currency) -> Option<Money> {
-        let exact = if from == self.home { amount } else { amount.checked_mul(*self.latest.get(&from)?)? };
+        let exact = if from == self.home || self.is_at_par {
+            amount
+        } else {
+            amount.checked_mul(*self.latest.get(&from)?)?
+        };
         bounded(exact).map(|exact| self.home.round(exact))
     }
 
@@ -57,7 +73,7 @@ impl Rates {
 
     /// None, and the books are refused, if the currency has no rate.
     pub fn require(&self, row: &mut Row<'_>, currency: Currency) -> Option<()> {
-        if currency == self.home || self.latest.contains_key(&currency) {
+        if currency == self.home || self.is_at_par || self.latest.contains_key(&currency) {
             return Some(());
         }
         let start = format!("{} has amounts in {currency}", row.sheet.file);
@@ -93,13 +109,14 @@ pub fn tie_cost_of_capital(
     log: &mut Log,
 ) {
     let Interest { series, spread } = interest;
-    let known = Sheet::collect(sheet, ["date", "series", "rate"], log, |row, [date, name, figure]| {
-        let (date, name, rate) = (row.date(date)?, row.text(name)?, row.number(figure)?);
-        if rate.abs() > Decimal::ONE {
-            return row.bad(figure, "is over 100%; write a percentage as a fraction, such as 0.0431");
-        }
-        (date <= as_of && name.eq_ignore_ascii_case(series)).then_some((date, rate))
-    });
+    let known =
+        Sheet::collect(sheet, [Field::Date, Field::Series, Field::Rate], log, |row, [date, name, figure]| {
+            let (date, name, rate) = (row.date(date)?, row.text(name)?, row.number(figure)?);
+            if rate.abs() > Decimal::ONE {
+                return row.bad(figure, "is over 100%; write a percentage as a fraction, such as 0.0431");
+            }
+            (date <= as_of && name.eq_ignore_ascii_case(series)).then_some((date, rate))
+        });
     let Some((date, rate)) = known.into_iter().max_by_key(|(date, _)| *date) else {
         return log.problem(format!(
             "the cost of capital follows {series}, which has no rate on or before {as_of}; run `wco rates`, \

@@ -1,10 +1,9 @@
 //! What the store adds to books: people's overrides, and the earlier books from which a payment history is inferred.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use uuid::Uuid;
-use wco_forecast::{LONGEST_GAP_DAYS, lacks_history};
+use wco_forecast::lacks_history;
 use wco_ledger::{Books, Finding, FindingCode, Side, Snapshot};
 use wco_report::RunId;
 use wco_storage::Store;
@@ -21,15 +20,12 @@ const MOST_DOCUMENTS: usize = 3_000_000;
 /// Books that no longer open cost only the inference, and a finding says so.
 #[tracing::instrument(name = "read earlier books", skip_all, fields(kind = "CHAIN"))]
 pub(crate) async fn recall(mut books: Books, store: Option<&Store>, run: RunId) -> Arc<Books> {
-    if let Some(store) = store.filter(|_| lacks_history(&books)) {
-        match snapshots(&books, store, run).await {
-            Ok(earlier) => books.earlier = earlier,
-            Err(error) => {
-                let message =
-                    format!("Earlier books could not be read, so no payment is inferred from them. {error}");
-                books.findings.push(Finding::warning(FindingCode::EarlierBooksUnread, message));
-            }
-        }
+    if let Some(store) = store.filter(|_| lacks_history(&books))
+        && let Err(error) = add_snapshots(&mut books, store, run).await
+    {
+        let message =
+            format!("Earlier books could not be read, so no payment is inferred from them. {error}");
+        books.findings.push(Finding::warning(FindingCode::EarlierBooksUnread, message));
     }
     if let Some(store) = store {
         match store.entries(&books.settings.id, Some(run)).await {
@@ -48,35 +44,35 @@ pub(crate) async fn recall_all(books: Books, environment: &Environment) -> Arc<B
     recall(books, environment.open_store().await.ok().as_ref(), RunId(Uuid::now_v7())).await
 }
 
-/// The books' own, and before or between them those of earlier runs, with what those runs' files held. The oldest first.
-async fn snapshots(books: &Books, store: &Store, run: RunId) -> Result<Vec<Arc<Snapshot>>, Error> {
-    let company = &books.settings.id;
-    let mut known: BTreeMap<_, _> = books.earlier.iter().map(|it| (it.as_of, it.clone())).collect();
+/// Adds the books of earlier runs, and the earlier reports that those runs' files held, back to the first long gap.
+async fn add_snapshots(books: &mut Books, store: &Store, run: RunId) -> Result<(), Error> {
+    let company = books.settings.id.clone();
+    let mut last_taken = books.as_of;
     let mut documents = 0;
-    for (earlier, as_of) in store.earlier_runs(company, run, books.as_of, books.currency()).await? {
-        let next = known.range(as_of..).next().map_or(books.as_of, |(&date, _)| date);
-        if known.range(as_of..).count() >= MOST_SNAPSHOTS
-            || next - as_of > LONGEST_GAP_DAYS
+    for (earlier, as_of) in store.earlier_runs(&company, run, books.as_of, books.currency()).await? {
+        let later = &books.earlier[books.earlier.partition_point(|it| it.as_of <= as_of)..];
+        let next = later.first().map_or(books.as_of, |it| it.as_of);
+        if later.len() >= MOST_SNAPSHOTS
+            || next - as_of > Snapshot::LONGEST_GAP_DAYS
             || documents > MOST_DOCUMENTS
         {
             break;
         }
-        if next - as_of < SHORTEST_GAP_DAYS {
+        if last_taken - as_of < SHORTEST_GAP_DAYS {
             continue;
         }
-        let mut then = stored_books::load(store, company, earlier).await?;
+        let mut then = stored_books::load(store, &company, earlier).await?;
         documents += Side::BOTH
             .into_iter()
             .filter_map(|side| then.ledger(side))
             .map(|it| it.documents.len())
             .sum::<usize>();
-        for snapshot in std::mem::take(&mut then.earlier) {
-            known.entry(snapshot.as_of).or_insert(snapshot);
-        }
+        books.add_earlier(std::mem::take(&mut then.earlier));
         // Read at another day than their own, books do not show what was open on it.
         if then.findings.iter().all(|finding| finding.code != FindingCode::AsOfDiffers) {
-            known.insert(as_of, Arc::new(Snapshot::of(then)));
+            books.add_earlier([Arc::new(Snapshot::of(then))]);
+            last_taken = as_of;
         }
     }
-    Ok(known.into_values().collect())
+    Ok(())
 }

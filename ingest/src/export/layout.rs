@@ -6,9 +6,11 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use wco_ledger::{Side, Table};
 
+use super::words::{after, is_bucket};
+use crate::field::Field;
 use crate::schema::{self, TABLES};
-use crate::sheet::{DateOrder, DecimalMark};
-use crate::text::{nearest, newlines, quoted};
+use crate::sheet::{DateOrder, DecimalMark, cell};
+use crate::text::{is_same_word, nearest, newlines, quoted};
 
 pub const SUFFIX: &str = ".layout.toml";
 
@@ -21,15 +23,19 @@ macro_rules! files {
 /// Of two that fit alike, the earlier wins.
 pub const FILES: &[(&str, &str)] = files!(
     "quickbooks-aging" "quickbooks-open-invoices" "quickbooks-payments" "quickbooks-desktop-aging" "quickbooks-orders"
-    "quickbooks-inventory" "xero-aged" "xero-invoices" "erpnext-aging" "erpnext-stock" "odoo-invoices" "odoo-payments"
+    "quickbooks-inventory" "xero-aged" "xero-invoices" "erpnext-aging" "erpnext-invoices" "erpnext-stock" "odoo-invoices" "odoo-payments"
     "odoo-aged-partner" "odoo-aged" "netsuite-aging" "sap" "sap-document-currency" "business-central-local"
     "business-central" "sage-50-uk" "sage-50-us" "ledger" "orders" "payments" "inventory" "usage" "financials"
-    "profit-and-loss" "bank" "accounts" "schedule" "rates"
+    "profit-and-loss" "bank" "accounts" "schedule" "recurring" "rates"
 );
 
 /// A test reads every one, so none is ever dropped here.
 pub static BUILT_IN: LazyLock<Vec<Layout>> =
     LazyLock::new(|| FILES.iter().filter_map(|(name, text)| read(name, text).ok()).collect());
+
+/// That of wco's own ledgers, and of any sheet like them.
+pub static LEDGER: LazyLock<Layout> =
+    LazyLock::new(|| read("ledger", include_str!("../../layouts/ledger.toml")).unwrap_or_default());
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -42,6 +48,8 @@ pub struct Layout {
     pub requires: Vec<String>,
     /// Headings that must not be.
     pub unless: Vec<String>,
+    /// Headings that outweigh `unless`, if all are there.
+    pub despite: Vec<String>,
     /// If there are any, one must be in the title, the sheet's name or the file's.
     pub title: Vec<String>,
     /// Words that must not be in the title.
@@ -119,13 +127,17 @@ pub struct Rows {
     pub cogs: Vec<String>,
 }
 
-/// Each is a type's name, or its first words.
+/// Each is a type's name, or some of its words.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Types {
     pub invoice: Vec<String>,
-    /// Whole names. Negative, in a file that has no signs.
+    /// Negative, even where the file gives them an invoice's sign.
     pub credit: Vec<String>,
+    /// May go either way, so only a sign can tell.
+    pub signed: Vec<String>,
+    /// Not owed, such as a quote.
+    pub void: Vec<String>,
     /// If there are any, other types are left out.
     pub only: Vec<String>,
     pub receivable: Vec<String>,
@@ -139,6 +151,38 @@ pub struct Statuses {
     pub paid: Vec<String>,
     pub part_paid: Vec<String>,
     pub open: Vec<String>,
+    /// Such as `Posted`, which says nothing of payment.
+    pub issued: Vec<String>,
+}
+
+/// Of a row's two statuses, the later here decides.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    #[default]
+    Issued,
+    Open,
+    PartPaid,
+    Paid,
+    Void,
+}
+
+impl Statuses {
+    /// None if it is not known. More words may follow a known status, unless it is paid: `Paid by half` is not.
+    pub fn of(&self, text: &str) -> Option<Status> {
+        let lists = [
+            (Status::Paid, &self.paid),
+            (Status::Void, &self.void),
+            (Status::PartPaid, &self.part_paid),
+            (Status::Open, &self.open),
+            (Status::Issued, &self.issued),
+        ];
+        let is_whole = |words: &String| is_same_word(words, text);
+        let is_start = |words: &String| words.len() > 2 && after(text, words).is_some();
+        let whole = lists.iter().find(|(_, list)| list.iter().any(is_whole));
+        let found = whole.or_else(|| lists[1..].iter().find(|(_, list)| list.iter().any(is_start)));
+        let says_nothing = || cell::is_blank(text) || is_bucket(text);
+        found.map(|(status, _)| *status).or_else(|| says_nothing().then_some(Status::Issued))
+    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -184,44 +228,67 @@ impl Target {
     }
 
     /// The table's own columns, and those that they can be worked out from.
-    pub fn fields(self) -> Vec<&'static str> {
-        let (tables, more): (&[Table], _) = match self {
+    pub fn fields(self) -> Vec<Field> {
+        use Field::*;
+        let (tables, more): (&[Table], &[Field]) = match self {
             _ if self.is_ledger() => (
                 &[Table::Receivables, Table::Payables],
-                "party type direction paid payment_status age reference cleared_by baseline discount_days discount_percent",
+                &[
+                    Party,
+                    Type,
+                    Direction,
+                    Paid,
+                    PaymentStatus,
+                    Age,
+                    Reference,
+                    ClearedBy,
+                    Baseline,
+                    DiscountDays,
+                    DiscountPercent,
+                ],
             ),
             Target::Table(table @ (Table::Orders | Table::Payments)) => {
-                (&[table], "customer supplier type status")
+                (&[table], &[Customer, Supplier, Type, Status])
             }
-            Target::Table(Table::Inventory) => (&[Table::Inventory], "value"),
-            Target::Table(table) => (&[table], ""),
+            Target::Table(Table::Inventory) => (&[Table::Inventory], &[Value]),
+            Target::Table(table) => (&[table], &[]),
             Target::Statement => (
                 &[],
-                "date amount money_in money_out direction balance text reference account currency status card",
+                &[
+                    Date, Amount, MoneyIn, MoneyOut, Fee, Direction, Balance, Text, Reference, Account,
+                    Currency, Status, Card,
+                ],
             ),
-            _ => (&[], ""),
+            _ => (&[], &[]),
         };
         let mut fields = Vec::new();
-        for field in tables.iter().flat_map(|table| schema::columns(*table)).chain(more.split_whitespace()) {
+        for field in tables.iter().flat_map(|table| schema::fields(*table)).chain(more.iter().copied()) {
             fields.extend((!fields.contains(&field)).then_some(field));
         }
         fields
     }
 
     /// Each needs one of its fields.
-    pub fn needs(self) -> Vec<Vec<&'static str>> {
-        let needs = match self {
-            _ if self.is_ledger() => "issued open_amount|amount invoice|customer|supplier|party",
-            Target::Table(Table::Orders) => "order date open_amount",
-            Target::Table(Table::Payments) => "date amount",
-            Target::Table(Table::Inventory) => "sku|description on_hand unit_cost|value",
-            Target::Table(table) => {
-                return schema::required(table).iter().map(|field| vec![*field]).collect();
+    pub fn needs(self) -> Vec<&'static [Field]> {
+        use Field::*;
+        match self {
+            _ if self.is_ledger() => {
+                vec![&[Issued], &[OpenAmount, Amount], &[Invoice, Customer, Supplier, Party]]
             }
-            Target::Statement => "date amount|money_in|money_out",
-            _ => "",
-        };
-        needs.split_whitespace().map(|either| either.split('|').collect()).collect()
+            Target::Table(Table::Orders) => vec![&[Order], &[Date], &[OpenAmount]],
+            Target::Table(Table::Payments) => vec![&[Date], &[Amount]],
+            Target::Table(Table::Inventory) => vec![&[Sku, Description], &[OnHand], &[UnitCost, Value]],
+            Target::Table(table) => schema::needed(table).chunks(1).collect(),
+            Target::Statement => vec![&[Date], &[Amount, MoneyIn, MoneyOut]],
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Layout {
+    /// The headings that may hold a field, the best first.
+    pub fn headings(&self, field: Field) -> &[Heading] {
+        self.columns.get(field.name()).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -245,7 +312,7 @@ fn read(file: &str, text: &str) -> Result<Layout, String> {
     toml::from_str::<Layout>(text).map_err(explain)?;
     let layout: Layout =
         with_base(text).map_err(|why| format!("{file}: {why}"))?.try_into().map_err(explain)?;
-    let fields = layout.table.fields();
+    let fields: Vec<_> = layout.table.fields().into_iter().map(Field::name).collect();
     if let Some(unknown) = layout.columns.keys().find(|key| !fields.contains(&key.as_str())) {
         let hint = nearest(unknown, fields.iter().copied())
             .map_or(format!("use {}", fields.join(", ")), |it| format!("is it `{it}`?"));
@@ -262,7 +329,7 @@ fn with_base(text: &str) -> Result<toml::Table, String> {
         .find(|(known, _)| *known == name)
         .ok_or_else(|| format!("{} is no built-in layout", quoted(name)))?;
     let mut merged = with_base(base.1)?;
-    merged.retain(|key, _| !["name", "requires", "unless", "title"].contains(&key));
+    merged.retain(|key, _| !["name", "requires", "unless", "despite", "title"].contains(&key));
     for (key, value) in own {
         match (merged.get_mut(&key), value) {
             (Some(toml::Value::Table(known)), toml::Value::Table(more)) => known.extend(more),

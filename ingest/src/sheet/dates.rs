@@ -28,6 +28,10 @@ pub struct Parts {
 }
 
 impl Parts {
+    pub fn ends(self) -> [i32; 2] {
+        [self.numbers[0], self.numbers[2]]
+    }
+
     pub fn date(self, order: DateOrder) -> Option<Date> {
         let [first, second, third] = self.numbers;
         match order {
@@ -127,6 +131,10 @@ fn year(word: &str) -> Option<i32> {
 
 fn day(word: &str) -> Option<i32> {
     number(["st", "nd", "rd", "th"].iter().find_map(|suffix| word.strip_suffix(suffix)).unwrap_or(word))
+}
+
+pub fn is_month_name(word: &str) -> bool {
+    month_name(word).is_some()
 }
 
 fn month_name(word: &str) -> Option<i32> {
