@@ -89,7 +89,7 @@ impl Reader {
     }
 
     fn grid(&self, grid: &Grid) -> Export {
-        let mut export = match header::find(grid, self.layouts.iter().chain(BUILT_IN.iter())) {
+        let mut export = match header::find(grid, layout::for_file(&self.layouts, &grid.file).chain(BUILT_IN.iter())) {
             Ok(header) => export::translate(&header, self.style),
             Err(why) => {
                 let mut export = unknown(&grid.name(), why);

@@ -10,7 +10,7 @@ use crate::text::{decode, quoted};
 use crate::{Error, company};
 
 pub const SETTINGS_FILE: &str = COMPANY;
-pub const MOST_FILES: usize = 100;
+pub const MOST_FILES: usize = 1_000;
 const NAME_CHARS: usize = 200;
 
 /// What the books take a file for, by its name.
@@ -21,6 +21,7 @@ pub enum Use {
     /// One JSON document.
     WholeBooks,
     Layout,
+    Answers,
 }
 
 pub fn use_of(name: &str) -> Option<Use> {
@@ -28,6 +29,7 @@ pub fn use_of(name: &str) -> Option<Use> {
         Some(Role::Company) => Some(Use::Settings),
         Some(Role::Table(table)) => Some(Use::Table(table)),
         Some(Role::Layout) => Some(Use::Layout),
+        Some(Role::Answers) => Some(Use::Answers),
         _ => schema::is_json(name).then_some(Use::WholeBooks),
     }
 }

@@ -35,6 +35,7 @@ mod stock_backtest;
 mod timing;
 mod trace;
 pub mod treasury;
+mod uploads;
 mod variance;
 
 pub use access::{Invitation, Member, Role, Token, UserName};
@@ -71,7 +72,7 @@ pub use prompt::{
     Yardstick,
 };
 pub use question::{Choice, Question};
-pub use reading::{BooksOrigin, FileReading, Reading};
+pub use reading::{Answered, BooksOrigin, FileReading, MappingOffer, Reading};
 pub use report::{Cycle, FacilityPosition, Report, RunId, RunSummary};
 pub use review::{Bridge, BridgeStep, CycleCause, CycleChange, Realised, Review, StepResult};
 pub use roadmap::{Goal, GoalResult, Milestone, Roadmap, Solo, Solver, Step};
@@ -79,12 +80,13 @@ pub use ruling::{Outcome, Ruling};
 pub use scenario::{Comparison, ScenarioOutcome};
 pub use schedule::{
     Activity, Alert, Assignment, Channel, CyclePoint, Job, JobId, JobKind, JobState, Preferences,
-    StoredScore, UploadedFile,
+    StoredScore,
 };
 pub use score::{Dimension, Gain, Means, Reasons, Score};
 pub use stock_backtest::{Service, StockBacktest};
 pub use timing::{ExpectedDocument, HistoryLevel, MethodError, PaymentTiming};
 pub use trace::{Attribute, Span, SpanId, SpanKind, Trace, TraceId};
+pub use uploads::{ChangeNumber, ContentId, UploadChange, UploadedFile};
 pub use variance::{
     Accuracy, LineVariance, Split, ToleranceTest, Variance, VarianceItem, VarianceLine, WeekVariance,
 };

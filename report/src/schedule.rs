@@ -183,15 +183,6 @@ pub struct Assignment {
     pub at: Timestamp,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct UploadedFile {
-    pub name: String,
-    pub bytes: u64,
-    pub by: UserName,
-    #[schemars(with = "String")]
-    pub at: Timestamp,
-}
-
 /// The newest run on one date's books.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct CyclePoint {

@@ -1,12 +1,10 @@
-//! What a company keeps between runs: its preferences, its uploaded books and who has which lever.
+//! What a company keeps between runs: its preferences and who has which lever.
 
-use jiff::Timestamp;
-use wco_ledger::{CompanyId, SourceFile};
-use wco_report::{Assignment, Preferences, UploadedFile, UserName};
+use wco_ledger::CompanyId;
+use wco_report::{Assignment, Preferences};
 
-use crate::blob::Blob;
 use crate::database::{Row, Value, sql};
-use crate::{Store, StoreError, compute};
+use crate::{Store, StoreError};
 
 impl Store {
     /// The defaults, if none were saved.
@@ -37,65 +35,6 @@ impl Store {
             )]
         };
         self.write(Value::record(preferences).map(upsert)).await
-    }
-
-    /// In one step. A file replaces any of its name.
-    pub async fn change_uploads(
-        &self,
-        company: &CompanyId,
-        added: &[SourceFile],
-        removed: &[String],
-        by: &UserName,
-        at: Timestamp,
-    ) -> Result<(), StoreError> {
-        self.located(async {
-            let blobs: Vec<_> = compute(|| added.iter().map(|file| Blob::new(&file.bytes)).collect());
-            let mut statements = self.insert_new_blobs(company, &blobs.iter().collect::<Vec<_>>()).await?;
-            for name in removed {
-                statements.push(sql!("DELETE FROM uploads WHERE company_id = $1 AND name = $2", company, name));
-            }
-            for (file, blob) in added.iter().zip(&blobs) {
-                statements.push(sql!(
-                    "INSERT INTO uploads (company_id, name, hash, user_name, created_at) VALUES ($1, $2, $3, $4, $5)
-                     ON CONFLICT (company_id, name)
-                     DO UPDATE SET hash = excluded.hash, user_name = excluded.user_name, created_at = excluded.created_at",
-                    company,
-                    &file.name,
-                    &blob.hash,
-                    by,
-                    at,
-                ));
-            }
-            self.database.write(statements).await
-        })
-        .await
-    }
-
-    /// By name.
-    pub async fn uploads(&self, company: &CompanyId) -> Result<Vec<UploadedFile>, StoreError> {
-        let all = sql!(
-            "SELECT name, plain_bytes, user_name, created_at FROM uploads JOIN blobs USING (company_id, hash)
-             WHERE company_id = $1 ORDER BY name",
-            company
-        );
-        self.list(all, |row| {
-            Ok(UploadedFile { name: row.take()?, bytes: row.take()?, by: row.take()?, at: row.take()? })
-        })
-        .await
-    }
-
-    /// By name, or only the one so named.
-    pub async fn uploaded_files(
-        &self,
-        company: &CompanyId,
-        only: Option<&str>,
-    ) -> Result<Vec<SourceFile>, StoreError> {
-        let listing = sql!(
-            "SELECT name, hash FROM uploads WHERE company_id = $1 AND name = coalesce($2, name) ORDER BY name",
-            company,
-            only
-        );
-        self.located(self.files(company, listing, "the uploaded books")).await
     }
 
     pub async fn assign(&self, company: &CompanyId, assignment: &Assignment) -> Result<(), StoreError> {

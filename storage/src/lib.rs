@@ -23,6 +23,7 @@ mod sqlite;
 #[cfg(test)]
 mod tests;
 mod traces;
+mod uploads;
 
 use std::sync::Arc;
 
@@ -36,6 +37,7 @@ pub use people::{Credential, SecretHash, User};
 pub use read::StoredBooks;
 pub use save::NewRun;
 use sqlite::Sqlite;
+pub use uploads::NewChange;
 
 /// Every company's history. Clones share their connections.
 #[derive(Clone)]

@@ -11,6 +11,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("V3__server", include_str!("../migrations/V3__server.sql")),
     ("V4__notebook", include_str!("../migrations/V4__notebook.sql")),
     ("V5__treasury", include_str!("../migrations/V5__treasury.sql")),
+    ("V6__upload_changes", include_str!("../migrations/V6__upload_changes.sql")),
 ];
 
 pub const LATEST: i64 = MIGRATIONS.len() as i64;

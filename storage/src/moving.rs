@@ -8,7 +8,7 @@ use crate::sqlite::{self, Sqlite};
 use crate::{Problem, Store, StoreError};
 
 /// Each after those that it refers to.
-pub(crate) const TABLES: [&str; 30] = [
+pub(crate) const TABLES: [&str; 31] = [
     "companies",
     "parts",
     "blobs",
@@ -32,6 +32,7 @@ pub(crate) const TABLES: [&str; 30] = [
     "attempts",
     "preferences",
     "uploads",
+    "upload_changes",
     "jobs",
     "alerts",
     "assignments",

@@ -38,6 +38,8 @@ pub struct Layout {
     /// A built-in layout, whose keys this one's replace.
     extends: Option<String>,
     pub table: Target,
+    /// If it is given, only files of these names are read this way.
+    pub files: Option<Vec<String>>,
     /// Headings that must be there. `A|B` is either.
     pub requires: Vec<String>,
     /// Headings that must not be.
@@ -223,6 +225,13 @@ impl Target {
         };
         needs.split_whitespace().map(|either| either.split('|').collect()).collect()
     }
+}
+
+/// Those that name the file, or else those that name none.
+pub fn for_file<'a>(own: &'a [Layout], file: &'a str) -> impl Iterator<Item = &'a Layout> + Clone {
+    let names_it = move |it: &Layout| it.files.iter().flatten().any(|name| name.to_lowercase() == file.to_lowercase());
+    let is_named = own.iter().any(names_it);
+    own.iter().filter(move |it| if is_named { names_it(it) } else { it.files.is_none() })
 }
 
 pub fn read_own(file: &str, text: &str) -> Result<Layout, String> {
