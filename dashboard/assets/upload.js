@@ -12,19 +12,34 @@ async function send(file) {
   await call("PUT", `/api/books/files/${encodeURIComponent(file.name)}`, file);
 }
 
+const queue = [];
+
 function upload(files) {
+  queue.push(...files);
+  input.value = "";
   attempt(form, async () => {
     const faults = [];
-    for (const [at, file] of files.entries()) {
-      status.textContent = `Sending ${file.name} (${at + 1} of ${files.length})…`;
+    let sent = 0;
+    while (queue.length) {
+      const file = queue.shift();
+      sent += 1;
+      status.textContent = `Sending ${file.name} (${sent} of ${sent + queue.length})…`;
       await send(file).catch((error) => faults.push(`${file.name}: ${error.message}`));
+      if (!queue.length && faults.length < sent) await refresh();
     }
-    input.value = "";
-    status.textContent = faults.length ? "" : "Reading the files…";
-    if (!faults.length) return location.reload();
-    if (faults.length < files.length) faults.push("The other files were taken. Reload the page to see them.");
-    throw new Error(faults.join("\n"));
+    status.textContent = "";
+    if (faults.length) throw new Error(faults.join("\n"));
   });
+}
+
+// A reload would lose any file that is dropped while the others are read.
+async function refresh() {
+  status.textContent = "Reading the files…";
+  const response = await fetch("/data").catch(() => null);
+  const page = new DOMParser().parseFromString((await response?.text()) ?? "", "text/html");
+  const read = page.querySelector("#read");
+  if (read) document.querySelector("#read").replaceWith(read);
+  else if (!queue.length) location.reload();
 }
 
 input.addEventListener("change", () => upload([...input.files]));

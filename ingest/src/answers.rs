@@ -52,6 +52,6 @@ impl Answers {
 }
 
 /// As it stands in `answers.toml`.
-pub(crate) fn line(id: &str, answer: &str) -> String {
+pub fn line(id: &str, answer: &str) -> String {
     format!("{} = {}", toml_edit::Key::new(id), toml_edit::Value::from(answer))
 }

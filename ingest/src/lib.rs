@@ -31,7 +31,7 @@ pub mod upload;
 
 use wco_ledger::{Books, Date, SourceFile};
 
-pub use answers::Answers;
+pub use answers::{Answers, line as answer_line};
 pub use error::{BadRow, Error, asked};
 pub use export::starter;
 pub use folder::{init, load, load_file, load_one, modified};

@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use toml_edit::{Array, DocumentMut, Item, value};
 use wco_ledger::SourceFile;
 
+use crate::Error;
 use crate::export::starter;
 use crate::schema::{self, Role};
 use crate::text::{decode, quoted};
-use crate::Error;
 
 #[derive(Clone, Debug)]
 pub struct Mapping {

@@ -89,14 +89,15 @@ impl Reader {
     }
 
     fn grid(&self, grid: &Grid) -> Export {
-        let mut export = match header::find(grid, layout::for_file(&self.layouts, &grid.file).chain(BUILT_IN.iter())) {
-            Ok(header) => export::translate(&header, self.style),
-            Err(why) => {
-                let mut export = unknown(&grid.name(), why);
-                export.inspection.headers = starter::likely_header(grid);
-                export
-            }
-        };
+        let mut export =
+            match header::find(grid, layout::for_file(&self.layouts, &grid.file).chain(BUILT_IN.iter())) {
+                Ok(header) => export::translate(&header, self.style),
+                Err(why) => {
+                    let mut export = unknown(&grid.name(), why);
+                    export.inspection.headers = starter::likely_header(grid);
+                    export
+                }
+            };
         export.inspection.sheet = grid.sheet.clone();
         export
     }

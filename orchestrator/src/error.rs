@@ -127,6 +127,20 @@ impl Error {
             Error::NoSuchFact { id, hint, .. } => {
                 format!("This run has no figure `{id}`. {hint}").trim_end().to_owned()
             }
+            Error::Books(wco_ingest::Error::Unusable { problems, questions, .. })
+                if !questions.is_empty() =>
+            {
+                let asked = questions.iter().map(|it| format!("{}: {}", it.file, it.text));
+                let advice =
+                    "See the Data page, or `questions` at GET /api/books, for the choices and how to answer.";
+                problems
+                    .iter()
+                    .cloned()
+                    .chain(asked)
+                    .chain([advice.to_owned()])
+                    .collect::<Vec<_>>()
+                    .join("\n")
+            }
             _ => self.to_string(),
         }
     }

@@ -79,8 +79,7 @@ pub use roadmap::{Goal, GoalResult, Milestone, Roadmap, Solo, Solver, Step};
 pub use ruling::{Outcome, Ruling};
 pub use scenario::{Comparison, ScenarioOutcome};
 pub use schedule::{
-    Activity, Alert, Assignment, Channel, CyclePoint, Job, JobId, JobKind, JobState, Preferences,
-    StoredScore,
+    Activity, Alert, Assignment, Channel, CyclePoint, Job, JobId, JobKind, JobState, Preferences, StoredScore,
 };
 pub use score::{Dimension, Gain, Means, Reasons, Score};
 pub use stock_backtest::{Service, StockBacktest};

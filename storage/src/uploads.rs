@@ -89,8 +89,11 @@ impl Store {
         company: &CompanyId,
         number: ChangeNumber,
     ) -> Result<Option<UploadChange>, StoreError> {
-        let one =
-            sql!("SELECT record FROM upload_changes WHERE company_id = $1 AND number = $2", company, number.0);
+        let one = sql!(
+            "SELECT record FROM upload_changes WHERE company_id = $1 AND number = $2",
+            company,
+            number.0
+        );
         Ok(self.list(one, Row::take_record).await?.pop())
     }
 

@@ -11,7 +11,7 @@ use wco_report::treasury::{
 use wco_report::{
     Alert, Assignment, Comment, Comparison, CyclePoint, Evaluation, Explanation, Job, Member, Preferences,
     PromptEvent, PromptVersion, Reading, Recommendation, Report, Review, Role, RuleUse, Ruling, RunSummary,
-    StoredScore, Submission, Token, Trace, UploadedFile,
+    StoredScore, Submission, Token, Trace, UploadChange, UploadedFile,
 };
 
 use super::api::{advice, books, jobs, people, prompts, runs, session, treasury, weekly};
@@ -204,13 +204,22 @@ fn of_books() -> Vec<Route> {
     vec![
         get("/api/books", VIEWER, books::reading, "How the company's files read, and what is wrong")
             .gives::<Reading>(),
-        get("/api/books/files", VIEWER, books::files, "The uploaded files")
+        get("/api/books/files", VIEWER, books::files, "The uploaded files that are in use")
             .query::<Paging>().gives::<Page<UploadedFile>>(),
         put("/api/books/files/{name}", ANALYST, books::upload, "Add or replace a file, or those in a zip")
             .takes_media("application/octet-stream").gives::<Vec<UploadedFile>>(),
-        delete("/api/books/files/{name}", ANALYST, books::remove, "Remove an uploaded file"),
-        post("/api/books/layouts", ANALYST, books::add_layout, "Say which columns of an unknown file are which")
+        get("/api/books/files/{name}", ANALYST, books::download, "A file that is in use, as it was uploaded")
+            .gives_media("application/octet-stream"),
+        delete("/api/books/files/{name}", ANALYST, books::remove, "Set an uploaded file aside"),
+        get("/api/books/changes", VIEWER, books::changes, "Changes to the uploads, the newest first")
+            .query::<Paging>().gives::<Page<UploadChange>>(),
+        get("/api/books/changes/{change}/files/{name}", ANALYST, books::download_set_aside, "A file that a change set aside")
+            .gives_media("application/octet-stream"),
+        post("/api/books/changes/{change}/undo", ANALYST, books::undo, "Put back what a change set aside, and set aside what it added"),
+        post("/api/books/layouts", ANALYST, books::add_layout, "Say which table a file is, and which columns are which")
             .takes::<books::NewLayout>(),
+        put("/api/books/answers", ANALYST, books::answer, "Answer a question about the files, or change or forget an answer")
+            .takes::<books::NewAnswer>(),
         get("/api/books/settings", ANALYST, books::settings, "The uploaded books' company.toml")
             .gives::<Option<String>>(),
         patch("/api/books/settings", ANALYST, books::change_settings, "Change the uploaded books' settings")

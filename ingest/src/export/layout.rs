@@ -229,7 +229,8 @@ impl Target {
 
 /// Those that name the file, or else those that name none.
 pub fn for_file<'a>(own: &'a [Layout], file: &'a str) -> impl Iterator<Item = &'a Layout> + Clone {
-    let names_it = move |it: &Layout| it.files.iter().flatten().any(|name| name.to_lowercase() == file.to_lowercase());
+    let names_it =
+        move |it: &Layout| it.files.iter().flatten().any(|name| name.to_lowercase() == file.to_lowercase());
     let is_named = own.iter().any(names_it);
     own.iter().filter(move |it| if is_named { names_it(it) } else { it.files.is_none() })
 }

@@ -18,9 +18,17 @@ const MOST_LABELS: usize = 500;
 
 /// Each table, the built-in layout that it extends, and its fields. A star marks one that is needed.
 const TABLES: [(&str, Option<&str>, &str); 13] = [
-    ("receivables", Some("ledger"), "customer* issued* amount* invoice due open_amount paid_on currency terms"),
+    (
+        "receivables",
+        Some("ledger"),
+        "customer* issued* amount* invoice due open_amount paid_on currency terms",
+    ),
     ("payables", Some("ledger"), "supplier* issued* amount* invoice due open_amount paid_on currency terms"),
-    ("inventory", Some("inventory"), "sku* on_hand* unit_cost value description lead_time_days monthly_demand"),
+    (
+        "inventory",
+        Some("inventory"),
+        "sku* on_hand* unit_cost value description lead_time_days monthly_demand",
+    ),
     ("orders", Some("orders"), "order* date* open_amount* customer supplier currency"),
     ("payments", Some("payments"), "invoice* date* amount* customer supplier"),
     ("usage", Some("usage"), "sku* date* quantity*"),
@@ -61,9 +69,10 @@ pub struct Outline {
 /// Of the sheet so named, or else the first that has any rows.
 pub fn outline(file: &SourceFile, sheet: Option<&str>) -> Outline {
     let grid = match workbook::sheets(file) {
-        Some(grids) => grids.into_iter().flatten().find(|it| {
-            !it.lines.is_empty() && sheet.is_none_or(|name| it.sheet.as_deref() == Some(name))
-        }),
+        Some(grids) => grids
+            .into_iter()
+            .flatten()
+            .find(|it| !it.lines.is_empty() && sheet.is_none_or(|name| it.sheet.as_deref() == Some(name))),
         None => decode(file).ok().and_then(|text| Grid::of_text(&file.name, &text).ok()),
     };
     let Some(grid) = grid else { return Outline::default() };

@@ -47,7 +47,7 @@ impl Service {
 
     /// The same failure is told once a week.
     pub(super) async fn raise_failure(&self, job: &Job, error: &Error) -> Result<(), Error> {
-        let (preferences, cause) = (self.store.preferences(&job.company).await?, error.to_string());
+        let (preferences, cause) = (self.store.preferences(&job.company).await?, error.remote_message());
         let id = format!(
             "failed {} {:.16}",
             week_of(day_of(&preferences, clock::now())),

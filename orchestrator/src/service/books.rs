@@ -6,8 +6,8 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use tokio::task::block_in_place;
 use uuid::Uuid;
-use wco_ingest::upload::{self, BasicSettings, MOST_FILES, SETTINGS_FILE, Use};
-use wco_ledger::{CompanyId, Date, SourceFile, Table, words};
+use wco_ingest::upload::{self, BasicSettings, SETTINGS_FILE, Use};
+use wco_ledger::{CompanyId, Date, SourceFile, Table};
 use wco_report::{BooksOrigin, Preferences, RunId, RunSummary, UploadedFile};
 use wco_storage::Store;
 
@@ -85,7 +85,7 @@ impl Shelf {
             }
             Source::Given(file) => (vec![file.clone()], Vec::new()),
             Source::Upload(listing) => {
-                let mut files = store.uploaded_files(&self.company, None).await?;
+                let mut files = store.uploaded_files(&self.company, listing).await?;
                 if !upload::has_settings(&files) {
                     files.push(first_settings(&self.company, &self.preferences)?);
                 }
@@ -118,7 +118,7 @@ impl Shelf {
     }
 }
 
-fn first_settings(company: &CompanyId, preferences: &Preferences) -> Result<SourceFile, Error> {
+pub(super) fn first_settings(company: &CompanyId, preferences: &Preferences) -> Result<SourceFile, Error> {
     let basics = BasicSettings {
         name: Some(company.to_string()),
         currency: Some(preferences.currency),
@@ -128,63 +128,6 @@ fn first_settings(company: &CompanyId, preferences: &Preferences) -> Result<Sour
 }
 
 impl Workspace {
-    pub async fn uploads(&self) -> Result<Vec<UploadedFile>, Error> {
-        Ok(self.store().uploads(self.company()).await?)
-    }
-
-    pub fn too_large(&self) -> Error {
-        let megabytes = words::number(self.service.limits.upload_bytes as f64 / 1e6, 0);
-        Fault::TooLarge.saying(format!(
-            "A company's files may come to {megabytes} MB, unzipped, and these are more. Leave out documents that were settled long ago."
-        ))
-    }
-
-    /// A file replaces any of its name. One JSON document is whole books, so it and other files replace each other.
-    pub async fn upload(&self, file: SourceFile) -> Result<Vec<UploadedFile>, Error> {
-        self.check_takes_uploads().await?;
-        let most = self.service.limits.upload_bytes;
-        let added = block_in_place(|| upload::unpack(file, most))?.ok_or_else(|| self.too_large())?;
-        let is_whole = |name: &str| upload::use_of(name) == Some(Use::WholeBooks);
-        let has_whole = added.iter().any(|file| is_whole(&file.name));
-        if added.is_empty() || (has_whole && added.len() > 1) {
-            return Err(Fault::Invalid.saying("A zip must hold the tables, or else one JSON document alone."));
-        }
-        let has_table = added.iter().any(|file| upload::use_of(&file.name).is_some());
-        let before = self.uploads().await?;
-        if !has_table && before.iter().any(|file| is_whole(&file.name)) {
-            return Err(Fault::Conflict
-                .saying("The books are one JSON document, which takes no other file. Remove it first."));
-        }
-        let is_replaced = |old: &UploadedFile| {
-            has_whole || is_whole(&old.name) || added.iter().any(|new| new.name == old.name)
-        };
-        let (removed, kept): (Vec<_>, Vec<_>) = before.into_iter().partition(is_replaced);
-        if kept
-            .iter()
-            .map(|file| file.bytes)
-            .chain(added.iter().map(|file| file.bytes.len() as u64))
-            .sum::<u64>()
-            > most
-        {
-            return Err(self.too_large());
-        }
-        if kept.len() + added.len() > MOST_FILES {
-            return Err(
-                Fault::TooLarge.saying(format!("A company may have {MOST_FILES} files. Remove some first."))
-            );
-        }
-        self.change_uploads(&added, &removed.into_iter().map(|file| file.name).collect::<Vec<_>>()).await?;
-        self.start_schedule().await?;
-        self.uploads().await
-    }
-
-    pub async fn remove_upload(&self, name: &str) -> Result<(), Error> {
-        if !self.uploads().await?.iter().any(|file| file.name == name) {
-            return Err(Fault::Missing.saying("No uploaded file has that name."));
-        }
-        self.change_uploads(&[], &[name.to_owned()]).await
-    }
-
     /// The uploaded company.toml, or the one that stands in for it. None if the books are not uploaded tables.
     pub async fn settings_text(&self) -> Result<Option<String>, Error> {
         Ok(self.settings_file().await?.as_ref().map(upload::settings_text).transpose()?)
@@ -197,10 +140,14 @@ impl Workspace {
                 "These books are not uploaded tables, so their settings are changed where they come from.",
             )
         };
-        let current = self.settings_file().await?.ok_or_else(elsewhere)?;
-        let file = text
-            .map_or(current, |text| SourceFile { name: SETTINGS_FILE.to_owned(), bytes: text.into_bytes() });
-        self.change_uploads(&[upload::settings_with(Some(&file), changes)?], &[]).await
+        self.settings_file().await?.ok_or_else(elsewhere)?;
+        let given = text.map(|text| SourceFile { name: SETTINGS_FILE.to_owned(), bytes: text.into_bytes() });
+        self.change_uploads(|draft| {
+            draft.put(upload::settings_with(given.as_ref().or(Some(draft.settings())), changes)?);
+            draft.say("Changed the books' settings.".to_owned());
+            Ok(())
+        })
+        .await
     }
 
     async fn settings_file(&self) -> Result<Option<SourceFile>, Error> {
@@ -212,32 +159,14 @@ impl Workspace {
         if listing.iter().any(|file| upload::use_of(&file.name) == Some(Use::WholeBooks)) {
             return Ok(None);
         }
-        let uploaded = self.store().uploaded_files(self.company(), Some(SETTINGS_FILE)).await?.pop();
-        let has_workbook = listing.iter().any(|file| file.name.contains(".xls"));
-        if uploaded.is_none()
-            && has_workbook
-            && upload::has_settings(&self.store().uploaded_files(self.company(), None).await?)
-        {
+        if listing.iter().any(|file| file.name == SETTINGS_FILE) {
+            return self.download(SETTINGS_FILE, None).await.map(Some);
+        }
+        let workbooks: Vec<_> = listing.into_iter().filter(|file| file.name.contains(".xls")).collect();
+        if upload::has_settings(&self.store().uploaded_files(self.company(), &workbooks).await?) {
             return Ok(None);
         }
-        uploaded.map_or_else(|| first_settings(self.company(), &preferences), Ok).map(Some)
-    }
-
-    pub(super) async fn change_uploads(&self, added: &[SourceFile], removed: &[String]) -> Result<(), Error> {
-        Ok(self
-            .store()
-            .change_uploads(self.company(), added, removed, &self.member.user, clock::now())
-            .await?)
-    }
-
-    async fn check_takes_uploads(&self) -> Result<(), Error> {
-        self.check_not_demo().await?;
-        match self.preferences().await?.folder {
-            Some(_) => Err(Fault::Conflict.saying(
-                "This company's books come from a watched folder. Clear that setting to upload them instead.",
-            )),
-            None => Ok(()),
-        }
+        first_settings(self.company(), &preferences).map(Some)
     }
 
     pub(super) async fn check_not_demo(&self) -> Result<(), Error> {

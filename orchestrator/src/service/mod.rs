@@ -10,11 +10,13 @@ mod health;
 mod invitations;
 mod jobs;
 mod people;
+mod questions;
 mod reading;
 mod schedule;
 mod secret;
 mod sessions;
 mod upkeep;
+mod uploads;
 mod worker;
 
 use std::ops::Deref;
@@ -47,7 +49,7 @@ pub type Log = Arc<dyn Fn(&str) + Send + Sync>;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// Of a company's files together, unzipped.
+    /// Of a company's files in use, together and, unzipped.
     pub upload_bytes: u64,
     /// A job whose server is silent for this long is taken over.
     pub lease: Duration,

@@ -1,41 +1,22 @@
 //! How a company's files read, before anything is run on them.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use tokio::task::block_in_place;
-use wco_ingest::starter;
 use wco_ingest::upload::{Use, use_of};
+use wco_ingest::{Mapping, Options, starter};
 use wco_ledger::{Books, FindingCode, Money, Side, SourceFile, Table};
-use wco_report::{FileReading, Reading};
+use wco_report::{FileReading, Inspection, MappingOffer, Reading};
 
-use super::Workspace;
 use super::books::Shelf;
 use super::schedule::day_of;
-use crate::{BooksSource, Environment, Error, Fault, RunRequest, clock, run};
+use super::uploads::{is_guide, mappings};
+use super::{Workspace, questions};
+use crate::{BooksSource, Environment, Error, RunRequest, clock, run};
 
 const BAD_VALUES_LISTED: usize = 50;
 
 impl Workspace {
-    /// Keeps a layout beside the uploaded file, if that then reads by it. `columns` has a heading for each field.
-    pub async fn add_layout(
-        &self,
-        name: &str,
-        table: &str,
-        columns: &BTreeMap<String, String>,
-    ) -> Result<(), Error> {
-        let file = self.store().uploaded_files(self.company(), Some(name)).await?.pop();
-        let file = file.ok_or_else(|| Fault::Missing.saying("No uploaded file has that name."))?;
-        let text = starter::written(table, columns, &Vec::from_iter(columns.values().cloned()));
-        let layout = [SourceFile { name: starter::name_for(name), bytes: text.into_bytes() }];
-        let (found, _) = block_in_place(|| wco_ingest::inspect(&file, &layout))?;
-        if !found.iter().any(|it| it.layout.as_ref() == Some(&layout[0].name)) {
-            return Err(Fault::Invalid
-                .saying("Those columns are not enough for that table. Choose one for each that it needs."));
-        }
-        self.change_uploads(&layout, &[]).await
-    }
-
     pub async fn reading(&self) -> Result<Arc<Reading>, Error> {
         let Some(shelf) = self.service.shelf(self.company()).await? else { return Ok(Arc::default()) };
         // Books go stale by the day.
@@ -57,60 +38,96 @@ async fn read(environment: Environment, shelf: Shelf) -> Result<Reading, Error> 
         block_in_place(|| run::read(&RunRequest { skip_bad_rows, ..request.clone() })).map(|(_, books)| books)
     };
     let books = match parse(false) {
-        Err(Error::Books(wco_ingest::Error::Unusable { problems, bad_rows, .. })) => {
+        Err(Error::Books(wco_ingest::Error::Unusable { problems, questions, bad_rows })) => {
+            let can_skip = problems.is_empty() && questions.is_empty();
             reading.bad_values = bad_rows.iter().take(BAD_VALUES_LISTED).map(ToString::to_string).collect();
-            (reading.problems, reading.bad_value_count) = (problems, bad_rows.len());
-            parse(true).ok()
+            reading.bad_value_count = bad_rows.len();
+            reading.problems = problems;
+            reading.questions = questions;
+            can_skip.then(|| parse(true).ok()).flatten()
         }
         books => Some(books?),
     };
     if let BooksSource::Held(held) = &request.books {
-        reading.files = held.files.iter().map(|it| file(it, &held.files, books.as_ref())).collect();
+        let guides: Vec<_> = held.files.iter().filter(|it| is_guide(&it.name)).cloned().collect();
+        let read = |it| block_in_place(|| file(it, &guides, books.as_ref()));
+        reading.files = held.files.iter().map(read).collect();
+        let options = Options { as_of: request.as_of, today: held.received, skip_bad_rows: true };
+        let ask = |files: &[SourceFile]| match wco_ingest::parse(files, &options) {
+            Err(wco_ingest::Error::Unusable { questions, .. }) => questions,
+            _ => Vec::new(),
+        };
+        reading.answers = block_in_place(|| questions::answered(&held.files, ask));
+        // An answer that is not among the choices leaves its question open.
+        reading.answers.retain(|it| reading.questions.iter().all(|open| open.id != it.id));
     }
     if let Some(books) = books {
-        (reading.currency, reading.as_of) = (Some(books.currency()), Some(books.as_of));
-        (reading.minimum_cash, reading.findings) = (Some(books.settings.minimum_cash), books.findings);
+        reading.currency = Some(books.currency());
+        reading.as_of = Some(books.as_of);
+        reading.minimum_cash = Some(books.settings.minimum_cash);
+        reading.slots = books.slots;
+        reading.findings = books.findings;
         // Those rows are listed already, and no report has left them out yet.
         reading.findings.retain(|finding| finding.code != FindingCode::SkippedRows);
     }
     Ok(reading)
 }
 
-fn file(file: &SourceFile, all: &[SourceFile], books: Option<&Books>) -> FileReading {
-    let named = |what: &str| FileReading {
-        name: file.name.clone(),
-        bytes: file.bytes.len(),
-        read_as: Some(what.to_owned()),
-        ..FileReading::default()
-    };
+fn file(file: &SourceFile, guides: &[SourceFile], books: Option<&Books>) -> FileReading {
+    let plain = FileReading { name: file.name.clone(), bytes: file.bytes.len(), ..FileReading::default() };
+    let read_as = |what: &str| Some(what.to_owned());
     match use_of(&file.name) {
         Some(Use::Table(table)) => {
             let (rows, total) = books.and_then(|books| contents(books, table)).unzip();
-            FileReading { rows, total: total.flatten(), ..named(table.name()) }
+            FileReading { read_as: read_as(table.name()), rows, total: total.flatten(), ..plain }
         }
-        Some(Use::Settings) => named("settings"),
-        Some(Use::WholeBooks) => named("books"),
-        Some(Use::Layout) => named("layout"),
-        None => {
-            let found =
-                block_in_place(|| wco_ingest::inspect(file, all)).map(|(found, _)| found).unwrap_or_default();
-            let known: Vec<_> = found.iter().filter(|it| it.layout.is_some()).collect();
-            match known[..] {
-                [] => FileReading {
-                    read_as: None,
-                    headers: found.into_iter().next().map(|it| it.headers).unwrap_or_default(),
-                    ..named("")
-                },
-                [it] => FileReading {
-                    layout: it.layout.clone(),
-                    rows: Some(it.rows),
-                    total: it.balance,
-                    ..named(&it.kind)
-                },
-                _ => named(&known.iter().map(|it| it.kind.as_str()).collect::<Vec<_>>().join(", ")),
-            }
-        }
+        Some(Use::Settings) => FileReading { read_as: read_as("settings"), ..plain },
+        Some(Use::WholeBooks) => FileReading { read_as: read_as("books"), ..plain },
+        Some(Use::Layout) => FileReading { read_as: read_as("layout"), ..plain },
+        Some(Use::Answers) => FileReading { read_as: read_as("answers"), ..plain },
+        None => export(file, guides, plain),
     }
+}
+
+fn export(file: &SourceFile, guides: &[SourceFile], mut reading: FileReading) -> FileReading {
+    let found = wco_ingest::inspect(file, guides).map(|(found, _)| found).unwrap_or_default();
+    let is_bank_format = |it: &Inspection| !it.statements.is_empty() && it.columns.is_empty();
+    if let Some(first) =
+        found.first().filter(|it| it.headers.len() > 1 || it.layout.is_some() && !is_bank_format(it))
+    {
+        let outline = starter::outline(file, first.sheet.as_deref());
+        reading.headers = outline.headings;
+        reading.labels = outline.labels;
+    }
+    let known: Vec<_> = found.iter().filter(|it| it.layout.is_some()).collect();
+    let kinds = known.iter().map(|it| it.kind.as_str()).collect::<Vec<_>>().join(", ");
+    match known[..] {
+        [] => FileReading { offers: offers(file, guides), ..reading },
+        [it] => FileReading {
+            read_as: Some(kinds),
+            layout: it.layout.clone(),
+            rows: Some(it.rows),
+            total: it.balance,
+            ..reading
+        },
+        _ => FileReading { read_as: Some(kinds), ..reading },
+    }
+}
+
+fn offers(file: &SourceFile, guides: &[SourceFile]) -> Vec<MappingOffer> {
+    let offer = |it: Mapping| {
+        Some(MappingOffer {
+            like: it.files.last()?.clone(),
+            table: it.table().to_owned(),
+            columns: it.columns(),
+        })
+    };
+    guides
+        .iter()
+        .filter_map(Mapping::of)
+        .filter(|it| mappings::fits(file, it, guides))
+        .filter_map(offer)
+        .collect()
 }
 
 /// How many records were read, and what they come to.

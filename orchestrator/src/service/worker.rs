@@ -58,7 +58,7 @@ impl Service {
             Err(error) => {
                 self.raise_failure(&job, &error).await?;
                 (job.state, job.stage, job.run, job.error) =
-                    (JobState::Failed, "Failed".to_owned(), None, Some(error.to_string()));
+                    (JobState::Failed, "Failed".to_owned(), None, Some(error.remote_message()));
             }
         }
         self.store.update_job(&job, None).await?;

@@ -5,16 +5,17 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::{Path, Query, Request, State};
-use axum::response::NoContent;
+use axum::http::header;
+use axum::response::{IntoResponse, NoContent, Response};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use wco_ledger::{Currency, Date, Money, SourceFile};
 use wco_orchestrator::BasicSettings;
-use wco_report::{Reading, UploadedFile};
+use wco_report::{ChangeNumber, Reading, UploadChange, UploadedFile};
 
 use super::Done;
 use crate::server::App;
-use crate::server::failure::Reply;
+use crate::server::failure::{Failure, Reply};
 use crate::server::guard::Visitor;
 use crate::server::paging::{Page, Paging};
 
@@ -36,9 +37,23 @@ pub struct NewLayout {
     /// An uploaded file's name.
     file: String,
     table: String,
-    /// A heading for each field.
+    /// A heading for each field. For `profit_and_loss`, the labels of the `revenue` and `cogs` lines.
     #[serde(default)]
     columns: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewAnswer {
+    /// The question's.
+    id: String,
+    /// One of its choices. Without it, the answer is forgotten.
+    answer: Option<String>,
+}
+
+pub async fn answer(visitor: Visitor, Json(body): Json<NewAnswer>) -> Done {
+    visitor.workspace.answer(&body.id, body.answer.as_deref()).await?;
+    Ok(NoContent)
 }
 
 pub async fn add_layout(visitor: Visitor, Json(body): Json<NewLayout>) -> Done {
@@ -67,6 +82,35 @@ pub async fn upload(
 pub async fn remove(visitor: Visitor, Path(name): Path<String>) -> Done {
     visitor.workspace.remove_upload(&name).await?;
     Ok(NoContent)
+}
+
+pub async fn download(visitor: Visitor, Path(name): Path<String>) -> Result<Response, Failure> {
+    Ok(attachment(visitor.workspace.download(&name, None).await?))
+}
+
+pub async fn changes(visitor: Visitor, Query(paging): Query<Paging>) -> Reply<Page<UploadChange>> {
+    paging.of(visitor.workspace.upload_changes(paging.reach()?).await?)
+}
+
+pub async fn download_set_aside(
+    visitor: Visitor,
+    Path((change, name)): Path<(ChangeNumber, String)>,
+) -> Result<Response, Failure> {
+    Ok(attachment(visitor.workspace.download(&name, Some(change)).await?))
+}
+
+pub async fn undo(visitor: Visitor, Path(change): Path<ChangeNumber>) -> Done {
+    visitor.workspace.undo_upload_change(change).await?;
+    Ok(NoContent)
+}
+
+/// A user chose its name and its bytes, so the name is percent-encoded and no browser opens it as a page.
+fn attachment(file: SourceFile) -> Response {
+    let name: String = form_urlencoded::byte_serialize(file.name.as_bytes()).collect();
+    let disposition =
+        format!("attachment; filename*=UTF-8''{}", name.replace('+', "%20").replace('*', "%2A"));
+    let media = "application/octet-stream".to_owned();
+    ([(header::CONTENT_TYPE, media), (header::CONTENT_DISPOSITION, disposition)], file.bytes).into_response()
 }
 
 pub async fn settings(visitor: Visitor) -> Reply<Option<String>> {
