@@ -89,15 +89,18 @@ impl Reader {
     }
 
     fn grid(&self, grid: &Grid) -> Export {
-        let mut export =
-            match header::find(grid, layout::for_file(&self.layouts, &grid.file).chain(BUILT_IN.iter())) {
-                Ok(header) => export::translate(&header, self.style),
-                Err(why) => {
-                    let mut export = unknown(&grid.name(), why);
-                    export.inspection.headers = starter::likely_header(grid);
-                    export
-                }
-            };
+        if let Some(export) = export::balance_sheet::read(grid, self.style) {
+            return export;
+        }
+        let own = layout::for_file(&self.layouts, &grid.file);
+        let mut export = match header::find(grid, own.chain(BUILT_IN.iter())) {
+            Ok(header) => export::translate(&header, self.style),
+            Err(why) => {
+                let mut export = unknown(&grid.name(), why);
+                export.inspection.headers = starter::likely_header(grid);
+                export
+            }
+        };
         export.inspection.sheet = grid.sheet.clone();
         export
     }
