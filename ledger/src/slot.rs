@@ -39,6 +39,17 @@ pub enum SlotKind {
 }
 
 impl SlotKind {
+    /// Whether each file carries a record on, and is not a picture of one day.
+    pub fn is_cumulative(self) -> bool {
+        use Table::*;
+        matches!(
+            self,
+            SlotKind::Statements
+                | SlotKind::ProfitAndLoss
+                | SlotKind::Table(Payments | Usage | Financials | Rates | BenchmarkRates)
+        )
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             SlotKind::Table(Table::Receivables) => "Receivables",

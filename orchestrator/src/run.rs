@@ -9,7 +9,7 @@ use uuid::Uuid;
 use wco_agents::Analysis;
 use wco_forecast::{RunRate, YEAR_DAYS};
 use wco_ingest::Options;
-use wco_ledger::{Books, CompanyId, Date, Finding, FindingCode, SourceFile, Tracing, words};
+use wco_ledger::{Books, CompanyId, Date, Finding, FindingCode, Slot, SourceFile, Tracing, words};
 use wco_llm::Outgoing;
 use wco_report::{Agent, ExpectedFlows, Goal, ModelUse, Report, RunId};
 use wco_storage::{NewRun, Store};
@@ -61,7 +61,15 @@ pub struct HeldBooks {
 
 impl HeldBooks {
     fn staleness(&self, books: &Books) -> Option<Finding> {
-        let is_old = |(name, day): &&(String, Date)| *day < self.fresh_from && books.files.contains(name);
+        let is_fresh =
+            |name: &String| self.arrivals.iter().any(|(it, day)| it == name && *day >= self.fresh_from);
+        // History is meant to be old, as are the earlier parts of a record that a fresh file continues.
+        let is_stale_in = |slot: &Slot, name: &String| {
+            slot.files.contains(name) && !(slot.kind.is_cumulative() && slot.files.iter().any(is_fresh))
+        };
+        let is_old = |(name, day): &&(String, Date)| {
+            *day < self.fresh_from && books.slots.iter().any(|slot| is_stale_in(slot, name))
+        };
         let message = match self.arrivals.iter().filter(is_old).min_by_key(|(_, day)| *day) {
             _ if self.is_demo => return None,
             _ if books.as_of < self.fresh_from => format!(

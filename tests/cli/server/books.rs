@@ -8,7 +8,7 @@ use serde_json::json;
 use super::{Caller, Server};
 use crate::user::{BOOKS, User, assert_holds, column};
 
-fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+pub fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in files {
         zip.start_file(format!("export/{name}"), zip::write::SimpleFileOptions::default()).unwrap();

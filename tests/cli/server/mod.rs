@@ -7,6 +7,7 @@ mod documents;
 mod jobs;
 mod postgres;
 mod treasury;
+mod uploads;
 mod walk;
 mod weekly;
 

@@ -24,6 +24,8 @@ const RULES: [(&str, &str); 6] = [
         "analyst",
         "POST /api/analyze, POST /api/evaluate, POST /api/jobs, POST /api/runs/{run}/comparison, \
          POST /api/runs/{run}/comparison.html, PUT /api/books/files/{name}, DELETE /api/books/files/{name}, \
+         GET /api/books/files/{name}, GET /api/books/changes/{change}/files/{name}, \
+         POST /api/books/changes/{change}/undo, PUT /api/books/answers, \
          POST /api/books/layouts, GET /api/books/settings, PATCH /api/books/settings, \
          POST /api/overrides, DELETE /api/overrides/{entry}, POST /api/rules, DELETE /api/rules/{entry}, \
          POST /api/comments, DELETE /api/comments/{entry}, \
@@ -108,7 +110,13 @@ fn walk(user: &User) {
         .call(&owner, "POST /api/overrides", json!({"kind": "dispute", "subject": "R2", "reason": "Damaged"}))
         .json();
     let (transfer, cancel) = transfers(&server, &callers);
+    server.call(&owner, "PATCH /api/books/settings", json!({})).json();
+    let change = server.get(&owner, "/api/books/changes").json()["items"][0]["number"].to_string();
+    let set_aside = format!("{change}/files/company.toml");
     let records = [
+        ("GET /api/books/files/{name}", "GET /api/books/files/payables.csv"),
+        ("{change}/files/{name}", &*set_aside),
+        ("{change}", &*change),
         ("{transfer}/cancel", &*cancel),
         ("{transfer}", &transfer),
         ("{run}", run),

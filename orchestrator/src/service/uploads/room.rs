@@ -22,12 +22,11 @@ pub fn make(draft: &mut Draft, most_bytes: u64) {
     // The new files may raise a question, or take the books past what can be read.
     let is_stored = |file: &SourceFile| draft.stored().any(|it| it.name == file.name);
     let Ok(books) = read(&|_| true).or_else(|_| read(&is_stored)) else { return };
-    let mut spare: Vec<_> =
-        draft.stored().filter(|it| is_spare(draft, &books.slots, &it.name)).cloned().collect();
-    spare.sort_by_key(|it| it.at);
+    let mut files: Vec<_> = draft.stored().cloned().collect();
+    files.sort_by_key(|it| it.at);
     let mut count = 0;
-    for file in spare {
-        if is_over(draft, most_bytes) {
+    for file in files {
+        if is_over(draft, most_bytes) && is_spare(draft, &books.slots, &file.name) {
             draft.set_aside(&file.name);
             count += 1;
         }
