@@ -91,10 +91,11 @@ fn file(file: &SourceFile, guides: &[SourceFile], books: Option<&Books>) -> File
 
 fn export(file: &SourceFile, guides: &[SourceFile], mut reading: FileReading) -> FileReading {
     let found = wco_ingest::inspect(file, guides).map(|(found, _)| found).unwrap_or_default();
-    let is_bank_format = |it: &Inspection| !it.statements.is_empty() && it.columns.is_empty();
-    if let Some(first) =
-        found.first().filter(|it| it.headers.len() > 1 || it.layout.is_some() && !is_bank_format(it))
-    {
+    // A bank's own format and a balance sheet have no columns to pick.
+    let can_map = |it: &&Inspection| {
+        it.headers.len() > 1 || !it.columns.is_empty() || it.kind == Table::Financials.name()
+    };
+    if let Some(first) = found.first().filter(can_map) {
         let outline = starter::outline(file, first.sheet.as_deref());
         reading.headers = outline.headings;
         reading.labels = outline.labels;

@@ -124,6 +124,11 @@ fn a_file_that_is_empty_or_unreadable_leaves_the_good_one_in_use() {
         .send("week.zip", zipped(&[("aging.csv", OWED), ("payables.csv", "")]))
         .refuses(422, "stays in use");
     assert_eq!(analyst.get("/api/books/files").json(), before);
+
+    // What these lack may come in the next file.
+    analyst.put("receivables.csv", "invoice,customer,issued,amount,currency\nR1,Alder,2026-03-02,5,EUR\n");
+    analyst.put("schedule.csv", "name,amount,date\nRent,-5,2026-04-02\n");
+    analyst.put("schedule.csv", "name,amount,date,account\nRent,-5,2026-04-02,Main\n");
 }
 
 #[test]

@@ -5,15 +5,17 @@ use std::collections::BTreeSet;
 use wco_ingest::upload::{self, BasicSettings, Use, use_of};
 use wco_ingest::{Answers, Mapping, Options};
 use wco_ledger::{Books, Side, SourceFile, Statement};
-use wco_report::Inspection;
+use wco_report::{Inspection, Question};
 
 use super::draft::{Draft, is_guide};
+use super::history;
 use crate::service::questions::MOST_ROUNDS;
 
 pub struct Contents {
     pub condition: Condition,
     /// The tables in an export, or `statement`.
     pub kinds: BTreeSet<String>,
+    /// None if it needs another file, such as one of rates.
     pub books: Option<Books>,
     /// Those given, and the first choice for each question that is open.
     pub answers: Answers,
@@ -59,9 +61,11 @@ impl Contents {
             Some(Use::Settings) => upload::settings_with(Some(file), &BasicSettings::default()).err(),
             Some(Use::Answers) => Answers::of(alone).err(),
             Some(Use::Layout) => wco_ingest::inspect(file, alone).err(),
-            Some(Use::WholeBooks) => return Contents::of_books(draft, alone.to_vec(), has_records),
-            Some(Use::Table(_)) => return Contents::of_table(draft, file, mapping),
-            None => return Contents::of_export(draft, file, mapping),
+            Some(Use::WholeBooks) => match parse(draft, alone) {
+                Ok(books) if !has_records(&books) => return Contents::only(Condition::Empty),
+                read => read.err(),
+            },
+            Some(Use::Table(_)) | None => return Contents::of_rows(draft, file, mapping),
         };
         Contents::only(fault.map_or(Condition::Good, |it| Condition::Unreadable(it.to_string())))
     }
@@ -70,61 +74,33 @@ impl Contents {
         Contents { condition, kinds: BTreeSet::new(), books: None, answers: Answers::default() }
     }
 
-    fn of_table(draft: &Draft, file: &SourceFile, mapping: Option<&Mapping>) -> Contents {
-        let is_filled = |line: &&str| line.contains(char::is_alphanumeric);
-        let lines = wco_ingest::decode(file).map_or(0, |it| it.split(['\n', '\r']).filter(is_filled).count());
+    fn of_rows(draft: &Draft, file: &SourceFile, mapping: Option<&Mapping>) -> Contents {
         let mut files = guides(draft, &file.name, mapping);
-        files.push(file.clone());
-        Contents::of_books(draft, files, |books| lines > books.skipped_rows + 1)
-    }
-
-    fn of_export(draft: &Draft, file: &SourceFile, mapping: Option<&Mapping>) -> Contents {
-        let mut files = guides(draft, &file.name, mapping);
-        let (found, fault) = match wco_ingest::inspect(file, &files) {
-            Ok(inspected) => inspected,
-            Err(fault) => return Contents::only(Condition::Unreadable(fault.to_string())),
-        };
-        let asks =
-            matches!(&fault, Some(wco_ingest::Error::Unusable { questions, .. }) if !questions.is_empty());
-        let known = || found.iter().filter(|it| it.kind != Inspection::UNKNOWN);
-        if known().next().is_none() {
-            let noted = found.iter().flat_map(|it| &it.findings).map(|it| it.message.clone()).next();
-            return Contents::only(match asks || found.iter().any(|it| it.headers.len() > 1) {
-                true => Condition::Unrecognised,
-                false => Condition::Unreadable(fault.map(|it| it.to_string()).or(noted).unwrap_or_default()),
-            });
+        let (found, fault) = wco_ingest::inspect(file, &files).unwrap_or_else(|it| (Vec::new(), Some(it)));
+        let mut contents = Contents::only(condition(&found, fault));
+        // Such a table replaces its namesake whatever it holds, and is too large to be history.
+        let is_enough = use_of(&file.name).is_some() && file.bytes.len() as u64 > history::MOST_BYTES;
+        if contents.condition != Condition::Good || is_enough {
+            return contents;
         }
-        let has_rows =
-            asks || known().any(|it| it.rows > 0 || it.statements.iter().any(|it| it.closing.is_some()));
+        contents.kinds = found.into_iter().map(|it| it.kind).filter(|it| it != Inspection::UNKNOWN).collect();
         if upload::has_settings(std::slice::from_ref(file)) && !draft.has(upload::SETTINGS_FILE) {
             files.retain(|it| use_of(&it.name) != Some(Use::Settings));
         }
         files.push(file.clone());
-        let kinds = known().map(|it| it.kind.clone()).collect();
-        Contents { kinds, ..Contents::of_books(draft, files, |_| has_rows) }
-    }
-
-    fn of_books(draft: &Draft, mut files: Vec<SourceFile>, has_rows: impl Fn(&Books) -> bool) -> Contents {
-        let mut answers = Answers::of(&files).unwrap_or_default();
+        contents.answers = Answers::of(&files).unwrap_or_default();
         for _ in 0..MOST_ROUNDS {
-            let questions = match parse(draft, &files) {
-                Ok(books) => {
-                    let condition = if has_rows(&books) { Condition::Good } else { Condition::Empty };
-                    return Contents { books: Some(books), answers, ..Contents::only(condition) };
+            match parse(draft, &files) {
+                Err(wco_ingest::Error::Unusable { questions, .. }) if !questions.is_empty() => {
+                    for Question { id, choices, .. } in questions {
+                        contents.answers.set(&id, choices.first().map(|it| it.answer.as_str()));
+                    }
+                    set_answers(&mut files, &contents.answers);
                 }
-                Err(wco_ingest::Error::Unusable { problems, questions, .. })
-                    if problems.is_empty() && !questions.is_empty() =>
-                {
-                    questions
-                }
-                Err(fault) => return Contents::only(Condition::Unreadable(fault.to_string())),
-            };
-            for question in questions {
-                answers.set(&question.id, question.choices.first().map(|it| it.answer.as_str()));
+                read => return Contents { books: read.ok(), ..contents },
             }
-            set_answers(&mut files, &answers);
         }
-        Contents::only(Condition::Good)
+        contents
     }
 
     /// Its parties, items, scheduled payments and accounts, which mostly stay from one week to the next.
@@ -142,8 +118,33 @@ impl Contents {
             .collect()
     }
 
+    pub fn is_statement(&self) -> bool {
+        self.kinds.contains("statement")
+    }
+
     pub fn statements(&self) -> &[Statement] {
         self.books.as_ref().map_or(&[], |books| &books.statements)
+    }
+}
+
+/// Some bad rows, or an open question, do not make a file unreadable: the Data page shows them.
+fn condition(found: &[Inspection], fault: Option<wco_ingest::Error>) -> Condition {
+    let mut asks = false;
+    if let Some(wco_ingest::Error::Unusable { problems, questions, .. }) = fault {
+        if let Some(problem) = problems.into_iter().next() {
+            return Condition::Unreadable(problem);
+        }
+        asks = !questions.is_empty();
+    }
+    let known: Vec<_> = found.iter().filter(|it| it.kind != Inspection::UNKNOWN).collect();
+    let has_rows = |it: &&Inspection| it.rows > 0 || it.statements.iter().any(|it| it.closing.is_some());
+    match known[..] {
+        [] if found.iter().any(|it| it.headers.len() > 1) => Condition::Unrecognised,
+        [] => Condition::Unreadable(
+            found.iter().flat_map(|it| &it.findings).take(1).map(|it| it.message.as_str()).collect(),
+        ),
+        _ if asks || known.iter().any(has_rows) => Condition::Good,
+        _ => Condition::Empty,
     }
 }
 

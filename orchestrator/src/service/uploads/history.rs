@@ -12,12 +12,12 @@ use super::{mappings, names};
 
 /// Of each name. Every run reads them all.
 const MOST_COPIES: usize = 52;
-const MOST_BYTES: u64 = 50_000_000;
+pub const MOST_BYTES: u64 = 50_000_000;
 
 /// Moves the file out of the way, and gives its new name, if it could be history.
 pub fn keep_earlier(draft: &mut Draft, name: &str, old: &Contents) -> Option<String> {
     let has_settings = upload::has_settings(std::slice::from_ref(draft.file(name)?));
-    if old.condition != Condition::Good || is_guide(name) || has_settings || !old.statements().is_empty() {
+    if old.condition != Condition::Good || is_guide(name) || has_settings || old.is_statement() {
         return None;
     }
     let copy = names::earlier(draft, name);

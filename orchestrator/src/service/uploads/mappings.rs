@@ -62,10 +62,11 @@ fn follows(draft: &Draft, file: &SourceFile, mapping: &Mapping) -> bool {
     let subjects = |file| Contents::of(draft, file, Some(mapping)).subjects();
     let known = subjects(example);
     if known.is_empty() {
-        // Receipts and payments to suppliers look alike, and name no party that is kept.
+        // With no parties to go by, customers cannot be told from suppliers.
+        let sided = [Table::Receivables, Table::Payables, Table::Orders, Table::Payments];
+        let has_side = sided.iter().any(|it| it.name() == mapping.table());
         let unmapped = |file| Contents::of(draft, file, None).kinds;
-        return has_its_name
-            || (mapping.table() != Table::Payments.name() && unmapped(file) == unmapped(example));
+        return has_its_name || (!has_side && unmapped(file) == unmapped(example));
     }
     let own = subjects(file);
     let shared = own.intersection(&known).count();

@@ -137,7 +137,7 @@ fn put(draft: &mut Draft, file: &SourceFile, name: &str, mapping: Option<&Mappin
 fn fault(condition: &Condition) -> Option<String> {
     match condition {
         Condition::Empty => Some("It has no rows that can be read.".to_owned()),
-        Condition::Unreadable(why) => Some(format!("It cannot be read: {}.", why.trim_end_matches('.'))),
+        Condition::Unreadable(why) => Some(format!("{}.", why.trim_end_matches('.'))),
         Condition::Unrecognised | Condition::Good => None,
     }
 }
@@ -157,6 +157,7 @@ fn follows(name: &str, new: &Contents, old: &Contents) -> bool {
     let subjects = [new.subjects(), old.subjects()];
     !old.kinds.is_empty()
         && old.kinds.is_subset(&new.kinds)
+        && (old.books.is_some() || !old.is_statement())
         && old.statements().iter().all(is_covered)
         && (subjects.iter().any(|it| it.is_empty()) || !subjects[0].is_disjoint(&subjects[1]))
 }
