@@ -43,7 +43,7 @@ pub use future::Stream;
 pub use group::{group, group_findings};
 pub(crate) use horizon::LONGEST_DAYS;
 pub use horizon::{DAYS, Daily, Horizon, WEEKS};
-pub use learned::{LONGEST_GAP_DAYS, lacks_history};
+pub use learned::lacks_history;
 pub use open::{Basis, Expected};
 pub use outlook::Outlook;
 pub use overrides::apply_overrides;

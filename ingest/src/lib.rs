@@ -16,6 +16,7 @@ mod json;
 mod ledger;
 mod limits;
 mod log;
+mod mapping;
 mod measure;
 mod rates;
 mod recognise;
@@ -37,11 +38,12 @@ mod versions;
 
 use wco_ledger::{Books, Date, SourceFile};
 
-pub use answers::Answers;
+pub use answers::{Answers, line as answer_line};
 pub use error::{BadRow, Error, asked};
 pub use export::starter;
 pub use folder::{init, load, load_file, load_one, modified};
 pub use inspect::inspect;
+pub use mapping::Mapping;
 pub use recognise::bank_file;
 pub use scenario::{load_scenario, parse_scenario};
 pub use sheet::Rows;

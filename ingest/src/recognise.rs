@@ -92,7 +92,7 @@ impl Reader {
         if let Some(export) = export::balance_sheet::read(grid, self.style) {
             return export;
         }
-        let found = header::find(grid, self.layouts.iter().chain(BUILT_IN.iter()));
+        let found = header::find(grid, layout::for_file(&self.layouts, &grid.file).chain(BUILT_IN.iter()));
         let mut export = match (found, fit::summary_advice(grid)) {
             (Ok(header), _) => export::translate(&header, self.style, &self.answers)
                 .unwrap_or_else(|why| unknown(&grid.name(), Some(why))),

@@ -24,6 +24,7 @@ mod sqlite;
 #[cfg(test)]
 mod tests;
 mod traces;
+mod uploads;
 
 use std::sync::Arc;
 
@@ -38,6 +39,7 @@ pub use people::{Credential, SecretHash, User};
 pub use read::RunFiles;
 pub use save::NewRun;
 use sqlite::Sqlite;
+pub use uploads::NewChange;
 
 /// Every company's history. Clones share their connections.
 #[derive(Clone)]

@@ -33,6 +33,7 @@ pub(crate) const TABLES: [&str; 31] = [
     "attempts",
     "preferences",
     "uploads",
+    "upload_changes",
     "jobs",
     "alerts",
     "assignments",

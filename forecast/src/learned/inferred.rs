@@ -4,12 +4,10 @@
 
 use std::collections::BTreeMap;
 
-use wco_ledger::{Books, Date, Id, Ledger, Names, PartyId, Side};
+use wco_ledger::{Books, Date, Id, Ledger, Names, PartyId, Side, Snapshot};
 
 use super::record::Observation;
 use super::sample::even_fraction;
-
-pub const LONGEST_GAP_DAYS: i32 = wco_ledger::Snapshot::LONGEST_GAP_DAYS;
 
 /// A party, a number and an issue date.
 type Key<'a> = (PartyId, &'a str, Date);
@@ -19,7 +17,7 @@ pub(super) fn observations(books: &Books, ledger: &Ledger, side: Side) -> Vec<Ob
         books.earlier.iter().rev().filter_map(|snapshot| Some((snapshot.as_of, snapshot.ledger(side)?)));
     let mut series = vec![(books.as_of, ledger)];
     for (date, ledger) in earlier {
-        if series.last().is_some_and(|&(next, _)| next - date <= LONGEST_GAP_DAYS) {
+        if series.last().is_some_and(|&(next, _)| next - date <= Snapshot::LONGEST_GAP_DAYS) {
             series.push((date, ledger));
         }
     }

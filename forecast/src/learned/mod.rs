@@ -20,7 +20,6 @@ use wco_report::{HistoryLevel, Method, MethodError};
 
 pub(crate) use days::Days;
 pub(crate) use features::Weeks;
-pub use inferred::LONGEST_GAP_DAYS;
 pub use record::lacks_history;
 pub(crate) use record::{Claim, LEAST_PAYMENTS, Record};
 pub(crate) use settlements::Settlements;
