@@ -8,7 +8,7 @@ use crate::sqlite::{self, Sqlite};
 use crate::{Problem, Store, StoreError};
 
 /// Each after those that it refers to.
-pub(crate) const TABLES: [&str; 31] = [
+pub(crate) const TABLES: [&str; 32] = [
     "companies",
     "parts",
     "blobs",

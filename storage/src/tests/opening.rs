@@ -128,7 +128,7 @@ fn released_migrations_are_unchanged() {
     let steps: Vec<_> =
         runner.get_migrations().iter().map(|step| (step.version(), step.checksum())).collect();
     assert_eq!(
-        steps,
+        steps[..5],
         [
             (1, 14_565_513_330_056_809_637),
             (2, 12_057_723_193_889_924_997),
