@@ -12,7 +12,7 @@ use crate::field::{Field, Holds};
 use crate::log::Log;
 use crate::text::quoted;
 
-const JOURNALS: [&str; 12] = [
+const JOURNALS: [&str; 11] = [
     "General ledger",
     "General ledger entries",
     "G/L entries",
@@ -20,7 +20,6 @@ const JOURNALS: [&str; 12] = [
     "Nominal ledger",
     "Nominal activity",
     "Trial balance",
-    "Account transactions",
     "Transaction detail by account",
     "Transaction list by date",
     "Journal report",
@@ -54,7 +53,11 @@ pub fn check(header: &Header<'_>, values: &Values, asker: &Asker<'_>, log: &mut 
     if layout.rank == Rank::Own || layout.table == Target::ProfitAndLoss || header.is_named_for_its_table() {
         return Ok(());
     }
-    let is_journal = labels().any(|label| JOURNALS.iter().any(|words| holds(label, words)));
+    let is_called = |words| labels().any(|label| holds(label, words));
+    // Banks use this name too, but give no source for each row.
+    let is_xeros =
+        is_called("Account transactions") && header.unused().any(|(_, heading)| heading == "Source");
+    let is_journal = is_xeros || JOURNALS.into_iter().any(is_called);
     if is_journal
         && !header.has(Field::Due)
         && (layout.table.is_ledger() || layout.table == Target::Statement)

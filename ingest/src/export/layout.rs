@@ -33,9 +33,9 @@ pub const FILES: &[(&str, &str)] = files!(
 pub static BUILT_IN: LazyLock<Vec<Layout>> =
     LazyLock::new(|| FILES.iter().filter_map(|(name, text)| read(name, text).ok()).collect());
 
-/// That of wco's own ledgers, and of any sheet like them.
-pub static LEDGER: LazyLock<Layout> =
-    LazyLock::new(|| read("ledger", include_str!("../../layouts/ledger.toml")).unwrap_or_default());
+/// wco's own receivables and payables, which are known by their files' names.
+pub static OWN_LEDGER: LazyLock<Layout> =
+    LazyLock::new(|| read("own-ledger", include_str!("../../layouts/own-ledger.toml")).unwrap_or_default());
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]

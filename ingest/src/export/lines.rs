@@ -17,6 +17,7 @@ use crate::log::Log;
 use crate::text::quoted;
 
 const OF_A_LINE: &str = "item items line product sku quantity price";
+const DOCUMENTS_SAMPLED: usize = 200;
 const LINE_COLUMNS: usize = 24;
 /// A document's lines may lack its tax and carriage, which add no more than this many tenths.
 const EXTRA_TENTHS: i64 = 3;
@@ -52,8 +53,9 @@ pub fn mark_repeats(
         return;
     }
     let lines = Lines { header, values, details };
+    let sample = documents.get(..DOCUMENTS_SAMPLED).unwrap_or(&documents);
     let share = |is_so: &dyn Fn(&[usize]) -> bool| {
-        documents.iter().filter(|rows| is_so(rows)).count() * 2 >= documents.len()
+        sample.iter().filter(|rows| is_so(rows)).count() * 2 >= sample.len()
     };
     let places: Vec<_> = of_lines.iter().map(|(place, _)| *place).collect();
     // Lines of different amounts cannot all have the same amount open, unless that is nothing.

@@ -78,14 +78,18 @@ impl<'a> Effects<'a> {
         let may_lack_signs = !header.has(Field::Direction)
             && ((layout.sign == Sign::ByFile && !is_signed)
                 || ((is_general || layout.rows.repeats) && positive + negative > 0));
+        // A column headed only `Type` may hold categories.
         let is_of_documents = !header.has(Field::Type)
-            || groups.values().any(|it| it.class.is_some())
+            || groups.values().any(|it| matches!(it.class, Some(Class::Credit | Class::Void)))
+            || (positive + negative) * 2 >= count(&|it| it.positive + it.negative)
             || has_word(header.heading(Field::Type), "transaction document voucher belegart");
         let mut effect = |name: &str, group: &Group| {
             let is_like_invoices =
                 if negative > positive { group.positive == 0 } else { group.negative == 0 };
             let is_doubtful = match group.class {
-                Some(Class::Void) => return Effect::LeftOut,
+                Some(Class::Void) if positive + negative > 0 || !is_general => return Effect::LeftOut,
+                // With no invoices beside it, a type such as `Order` may say what was invoiced.
+                Some(Class::Void) => true,
                 Some(Class::Credit) if may_lack_signs && is_like_invoices => return Effect::Reversed,
                 Some(Class::Invoice) => return Effect::Invoice,
                 Some(Class::Credit) => false,
@@ -158,7 +162,8 @@ fn groups<'a>(header: &Header<'a>, values: &Values) -> BTreeMap<&'a str, Group> 
                 .into_iter()
                 .any(|it| header.has(it) && status(it) >= Some(Status::Paid))
         };
-        if matches!(group.class, None | Some(Class::Signed)) && !name.is_empty() && !is_closed() {
+        if matches!(group.class, None | Some(Class::Signed | Class::Void)) && !name.is_empty() && !is_closed()
+        {
             group.open += open.or(amount).unwrap_or_default();
         }
     }

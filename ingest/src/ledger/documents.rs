@@ -6,7 +6,7 @@ use wco_ledger::{Date, Document, FindingCode, Id, Ledger, Level, Money, Side, Te
 
 use super::{Detail, Draft, Standing, name};
 use crate::assemble::Context;
-use crate::export::layout::{LEDGER, Status};
+use crate::export::layout::{OWN_LEDGER, Status};
 use crate::field::Field;
 use crate::log::{Kind, Log};
 use crate::sheet::{Column, Row, Sheet};
@@ -186,7 +186,7 @@ impl Reader<'_> {
         if text.is_empty() {
             return Some(Status::Issued);
         }
-        *self.statuses.entry(text.into()).or_insert_with(|| LEDGER.statuses.of(text))
+        *self.statuses.entry(text.into()).or_insert_with(|| OWN_LEDGER.statuses.of(text))
     }
 }
 

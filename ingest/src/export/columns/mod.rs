@@ -11,7 +11,7 @@ use rust_decimal::Decimal;
 use super::ask::Asker;
 use super::grid::Line;
 use super::header::{Header, Place, without_unit};
-use super::layout::{Heading, LEDGER, Rank};
+use super::layout::{Heading, OWN_LEDGER, Rank};
 use super::values::Values;
 use super::words::gist;
 use crate::field::Field;
@@ -62,7 +62,7 @@ pub fn settle<'a>(
 /// Whether a column that one of wco's own ledgers does not list could change what is open, or when it is due.
 pub fn bears_on_money(heading: &str, lacks: impl Fn(Field) -> bool) -> bool {
     let is_named = |field| {
-        LEDGER
+        OWN_LEDGER
             .headings(field)
             .iter()
             .any(|it| matches!(it, Heading::Name(name) if gist(name) == gist(heading)))
