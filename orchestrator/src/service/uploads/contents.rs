@@ -15,6 +15,8 @@ pub struct Contents {
     pub condition: Condition,
     /// The tables in an export, or `statement`.
     pub kinds: BTreeSet<String>,
+    /// Whether each of its statements says whose it is.
+    pub names_accounts: bool,
     /// None if it needs another file, such as one of rates.
     pub books: Option<Books>,
     /// Those given, and the first choice for each question that is open.
@@ -71,7 +73,13 @@ impl Contents {
     }
 
     fn only(condition: Condition) -> Contents {
-        Contents { condition, kinds: BTreeSet::new(), books: None, answers: Answers::default() }
+        Contents {
+            condition,
+            kinds: BTreeSet::new(),
+            names_accounts: false,
+            books: None,
+            answers: Answers::default(),
+        }
     }
 
     fn of_rows(draft: &Draft, file: &SourceFile, mapping: Option<&Mapping>) -> Contents {
@@ -83,6 +91,7 @@ impl Contents {
         if contents.condition != Condition::Good || is_enough {
             return contents;
         }
+        contents.names_accounts = found.iter().flat_map(|it| &it.statements).all(|it| !it.account.is_empty());
         contents.kinds = found.into_iter().map(|it| it.kind).filter(|it| it != Inspection::UNKNOWN).collect();
         if upload::has_settings(std::slice::from_ref(file)) && !draft.has(upload::SETTINGS_FILE) {
             files.retain(|it| use_of(&it.name) != Some(Use::Settings));

@@ -106,7 +106,7 @@ fn place(draft: &mut Draft, file: &SourceFile) -> Result<(), Error> {
     }
     // Such a name, or a workbook with the settings in it, stands for one file only.
     let is_sole = use_of(name).is_some() || upload::has_settings(std::slice::from_ref(file));
-    let followed = namesakes.iter().find(|old| is_sole || follows(name, &new, &old.contents));
+    let followed = namesakes.iter().find(|old| is_sole || follows(&new, &old.contents));
     match followed.or_else(|| namesakes.iter().find(|old| fault(&old.contents.condition).is_some())) {
         Some(old) => {
             let copy = history::keep_earlier(draft, &old.name, &old.contents);
@@ -152,24 +152,21 @@ fn is_better(old: &Condition, new: &Condition) -> bool {
 }
 
 /// Whether `new` is a later or a corrected copy of `old`.
-fn follows(name: &str, new: &Contents, old: &Contents) -> bool {
-    let is_covered = |old: &Statement| new.statements().iter().any(|new| covers(name, new, old));
+fn follows(new: &Contents, old: &Contents) -> bool {
+    // A statement that names no account is given its file's name, which proves nothing.
+    let is_same_account = |one: &Statement, other: &Statement| {
+        one.account == other.account
+            && one.currency == other.currency
+            && (new.names_accounts || one.movements.iter().any(|it| other.movements.contains(it)))
+    };
+    let is_covered = |old: &Statement| {
+        let mut own = new.statements().iter().filter(|it| is_same_account(it, old));
+        own.any(|it| it.first_day() <= old.first_day() && it.last_day() >= old.last_day())
+    };
     let subjects = [new.subjects(), old.subjects()];
     !old.kinds.is_empty()
         && old.kinds.is_subset(&new.kinds)
         && (old.books.is_some() || !old.is_statement())
         && old.statements().iter().all(is_covered)
         && (subjects.iter().any(|it| it.is_empty()) || !subjects[0].is_disjoint(&subjects[1]))
-}
-
-/// Otherwise the two join.
-fn covers(name: &str, new: &Statement, old: &Statement) -> bool {
-    // A statement that names no account is given its file's name, which proves nothing.
-    let is_proven =
-        !name.starts_with(&old.account) || old.movements.iter().any(|it| new.movements.contains(it));
-    is_proven
-        && new.account == old.account
-        && new.currency == old.currency
-        && new.first_day() <= old.first_day()
-        && new.last_day() >= old.last_day()
 }
