@@ -68,7 +68,7 @@ fn each_alert_goes_out_once_on_each_channel_and_is_tried_again() {
         "--ccc-threshold",
         "10",
     ]);
-    for accounts in ["account,balance\nMain,-90000\n", "account,balance\nMain,plenty\n"] {
+    for accounts in ["account,balance\nMain,-90000\n", "account,balance\nMain,plenty\nSpare,5\n"] {
         server.upload(&analyst, &[("accounts.csv", accounts)]);
         (0..2).for_each(|_| drop(server.run(&analyst, json!({}))));
     }

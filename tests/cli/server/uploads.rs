@@ -288,12 +288,13 @@ fn every_table_can_be_picked() {
 #[test]
 fn weekly_files_make_room_by_setting_the_oldest_history_aside() {
     let analyst = Analyst::new(&["--max-upload", "1"]);
-    let rows: String = (0..400).map(|at| format!("Hazel,{at},2026-02-09,1,{}\n", "x".repeat(700))).collect();
+    let padding = "\n".repeat(280_000);
     for day in ["03", "10", "17", "24", "31"] {
-        let text = format!(
-            "As of {day} Mar 2026\nCustomer,Invoice,Date,Amount,Memo\n{rows}Rowan,R,2026-03-02,{day},\n"
+        let rows = format!("Hazel,11,2026-02-09,400\nRowan,12,2026-03-02,{day}{padding}");
+        analyst.put(
+            &format!("aging-{day}.csv"),
+            &format!("As of {day} Mar 2026\nCustomer,Invoice,Date,Amount\n{rows}"),
         );
-        analyst.put(&format!("aging-{day}.csv"), &text);
     }
     assert_eq!(analyst.names(), "aging-17.csv, aging-24.csv, aging-31.csv");
     assert_eq!(analyst.total("receivables"), "431.00");
