@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::extract::{Query, State};
 use serde::Deserialize;
-use wco_ledger::{Level, Money, Slot, words};
+use wco_ledger::{Level, Money, Slot, SlotKind, Table, words};
 use wco_orchestrator::Pickable;
 use wco_report::{
     Answered, BooksOrigin, Choice, FileReading, Question, Reading, Role, UploadChange, UploadedFile,
@@ -114,6 +114,15 @@ impl Data<'_> {
 
     fn needs_attention(&self) -> bool {
         self.reading.slots.is_empty() || self.reading.files.iter().any(|file| file.read_as.is_none())
+    }
+
+    /// The account, or what the total is of where the kind does not say.
+    fn detail(slot: &Slot) -> Option<&str> {
+        match slot.kind {
+            SlotKind::ProfitAndLoss | SlotKind::Table(Table::Financials) => Some("Revenue"),
+            SlotKind::BalanceSheet => Some("Debt"),
+            _ => slot.account.as_deref(),
+        }
     }
 
     fn in_use(slot: &Slot) -> String {
