@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tokio::task::block_in_place;
 use wco_ingest::upload::{Use, use_of};
 use wco_ingest::{Mapping, Options, starter};
-use wco_ledger::{Books, FindingCode, Money, Side, SourceFile, Table};
+use wco_ledger::{Books, FindingCode, Level, Money, Side, SourceFile, Table};
 use wco_report::{FileReading, Inspection, MappingOffer, Reading};
 
 use super::books::Shelf;
@@ -69,6 +69,8 @@ async fn read(environment: Environment, shelf: Shelf) -> Result<Reading, Error> 
         reading.findings = books.findings;
         // Those rows are listed already, and no report has left them out yet.
         reading.findings.retain(|finding| finding.code != FindingCode::SkippedRows);
+        // The slots say this.
+        reading.findings.retain(|it| it.code != FindingCode::FileReplaced || it.level != Level::Info);
     }
     Ok(reading)
 }
