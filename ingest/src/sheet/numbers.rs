@@ -172,7 +172,9 @@ impl Written<'_> {
         }
         let step = if self.exponent > 0 { Decimal::TEN } else { Decimal::new(1, 1) };
         let mut steps = 0..self.exponent.unsigned_abs().min(MAX_EXPONENT);
-        steps.try_fold(value, |value, _| value.checked_mul(step)).map(|value| value.round_dp(MAX_DECIMALS))
+        steps
+            .try_fold(value, |value, _| value.checked_mul(step))
+            .map(|value| value.round_dp(MAX_DECIMALS).normalize())
     }
 }
 

@@ -59,6 +59,8 @@ fn impossible_rows_are_refused() {
         ("rates.csv\ndate,currency,rate\n2026-03-01,EUR,1\n2026-03-01,EUR,2", "line 2"),
         ("schedule.csv\nname,amount,date,repeat\nA,1,2026-04-01,daily", "fortnightly"),
         ("schedule.csv\nname,amount,date,until\nA,1,2026-04-01,2026-03-01", "before the first date"),
+        ("accounts.csv\naccount,balance\nA,1\nB,", "line 3"),
+        ("usage.csv\nsku,date,quantity\nA,2026-03-02,1\nB,2026-03-02,", "line 3"),
         ("accounts.csv\naccount,balance,restricted\nA,1,maybe", "yes, no"),
     ] {
         assert_refused(&format!("== {fixture}"), &[word]);

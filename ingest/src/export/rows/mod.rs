@@ -21,6 +21,8 @@ use crate::field::Field;
 use crate::log::Log;
 use crate::sheet::{Figure, Unread, dates};
 
+/// A heading of accounts has its total within this many rows.
+const GROUP_ROWS: usize = 200;
 const BALANCES: [&str; 6] = ["balance", "forward", "saldo", "anfangssaldo", "endsaldo", "kontostand"];
 
 pub struct Rows<'a, 'b> {
@@ -153,7 +155,8 @@ impl<'a> Rows<'a, '_> {
             }
             true => false,
             false => {
-                (has_date && is_named() && line.filled().nth(2).is_some())
+                self.lacks_only_its_figure(line, below)
+                    || (has_date && is_named() && line.filled().nth(2).is_some())
                     || (!is_dated && self.has_other_figures(line))
             }
         };
@@ -164,6 +167,21 @@ impl<'a> Rows<'a, '_> {
                 self.structure();
             }
             _ => self.detail(line),
+        }
+    }
+
+    /// In these narrow tables, such a row would otherwise pass for a heading.
+    fn lacks_only_its_figure(&self, line: &'a Line, below: &'a [Line]) -> bool {
+        let key = self.header.cell(line, self.key);
+        let is_total = |line| self.label(line).and_then(total_of).is_some();
+        match self.header.layout.table {
+            Target::Table(Table::Accounts) => {
+                !key.is_empty() && !is_total(line) && !below.iter().take(GROUP_ROWS).any(is_total)
+            }
+            Target::Table(Table::Usage | Table::Rates | Table::BenchmarkRates | Table::Schedule) => {
+                dates::read(key).is_some() && line.filled().nth(1).is_some()
+            }
+            _ => false,
         }
     }
 
