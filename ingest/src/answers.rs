@@ -14,6 +14,9 @@ use crate::{Error, decode};
 pub struct Answers(BTreeMap<String, String>);
 
 impl Answers {
+    /// With this answer, an export is read by the columns that its layout names and by no other.
+    pub const OTHER_COLUMNS_UNUSED: (&str, &str) = ("other-columns", "unused");
+
     pub fn of(files: &[SourceFile]) -> Result<Answers, Error> {
         let Some(file) = files.iter().find(|file| schema::role(&file.name) == Some(Role::Answers)) else {
             return Ok(Answers::default());

@@ -47,6 +47,7 @@ pub use mapping::Mapping;
 pub use recognise::bank_file;
 pub use scenario::{load_scenario, parse_scenario};
 pub use sheet::Rows;
+pub use source::are_titled_apart;
 pub use text::decode;
 pub use update::Update;
 

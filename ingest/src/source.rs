@@ -80,10 +80,8 @@ impl Source {
         self.label().to_lowercase() == other.label().to_lowercase()
     }
 
-    /// Whether the titles name different companies or places.
     pub fn is_titled_apart_from(&self, other: &Source) -> bool {
-        let [own, others] = [self, other].map(|source| subject(&source.title));
-        !own.is_subset(&others) && !others.is_subset(&own)
+        are_titled_apart(&self.title, &other.title)
     }
 
     /// Whether it claims to list what was open on a day, and not what was issued in a period.
@@ -113,6 +111,12 @@ pub fn date_by_names(sources: &mut [Source], setting: Option<DateOrder>) {
 /// The last date in a text such as `January 1-April 10, 2026`.
 pub fn last_date(text: &str, order: Option<DateOrder>) -> Option<Date> {
     ordered(last_spelled(text)?, order)
+}
+
+/// Whether the titles name different companies or places.
+pub fn are_titled_apart(one: &str, other: &str) -> bool {
+    let [own, others] = [one, other].map(subject);
+    !own.is_subset(&others) && !others.is_subset(&own)
 }
 
 /// The words of a title that any report's might not have.

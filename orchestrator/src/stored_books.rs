@@ -29,6 +29,17 @@ fn as_reported(stored: &RunFiles, report: &Report) -> Result<Books, Error> {
     let mut answers = Answers::default();
     let mut asked = Vec::new();
     let mut best = read(stored, &mut answers, &mut asked)?;
+    // 0.1.0 read only the columns that a layout names.
+    let (id, answer) = Answers::OTHER_COLUMNS_UNUSED;
+    let mut by_layouts = Answers::default();
+    by_layouts.set(id, Some(answer));
+    if !gap(&best, report).is_zero()
+        && let Ok(books) = read(stored, &mut by_layouts, &mut asked)
+        && gap(&books, report) < gap(&best, report)
+    {
+        best = books;
+        answers = by_layouts;
+    }
     let mut next = 0;
     while let Some(question) = asked.get(next).cloned().filter(|_| !gap(&best, report).is_zero()) {
         next += 1;

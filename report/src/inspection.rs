@@ -11,6 +11,8 @@ use wco_ledger::{Date, Finding, Money, Statement};
 pub struct Inspection {
     pub file: String,
     pub sheet: Option<String>,
+    /// All that stands above its header.
+    pub title: String,
     /// A table's name, `statement`, or `unknown`.
     pub kind: String,
     /// The layout or the bank format.

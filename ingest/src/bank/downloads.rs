@@ -9,7 +9,7 @@ use wco_report::{Choice, Question};
 
 use super::accounts::{Downloads, Filed};
 use crate::log::Log;
-use crate::source::{FRESH_DAYS, Source, names_a_month, plain_words};
+use crate::source::{Source, names_a_month, plain_words};
 use crate::text::quoted;
 use crate::versions::{Known, question};
 
@@ -100,21 +100,16 @@ fn link(one: &Downloads, other: &Downloads, known: Known<'_>) -> Link {
     let sources = [earlier.last(), later.first()].map(|it| known.source(it.file));
     let has_balances = before.closing.is_some() && after.closing.is_some();
     by_names(sources, [before, after]).unwrap_or_else(|| {
-        let days_apart = later.last_day().zip(earlier.last_day()).map_or(0, |(last, first)| last - first);
-        let [name, other_name] = sources.map(|it| plain_words(&it.stem()));
-        let are_of_one_time =
-            sources[0].file == sources[1].file || (days_apart <= FRESH_DAYS && name != other_name);
+        let are_of_one_time = sources[0].file == sources[1].file || overlap(one, other);
         // Without two balances, no cash can be counted twice.
-        if are_of_one_time || !has_balances || adjoin(one, other) { Link::Different } else { Link::Unknown }
+        if are_of_one_time || !has_balances { Link::Different } else { Link::Unknown }
     })
 }
 
-/// Whether no day lies between some statement of each, so that one's balance would lead to the other's.
-fn adjoin(one: &Downloads, other: &Downloads) -> bool {
+/// Whether some statement of each covers one day.
+fn overlap(one: &Downloads, other: &Downloads) -> bool {
     let others = other.periods();
-    one.periods()
-        .iter()
-        .any(|own| others.iter().any(|it| *it.start() <= *own.end() + 1 && *own.start() <= *it.end() + 1))
+    one.periods().iter().any(|own| others.iter().any(|it| it.start() <= own.end() && own.start() <= it.end()))
 }
 
 /// The words of a name that say what an account is kept for, if that is not everyday business.

@@ -45,7 +45,7 @@ pub fn update(
     for mut bank in at_bank {
         let candidates: Vec<_> = free.iter().copied().filter(|at| may_be(&listed[*at], &bank)).collect();
         let answer = match candidates[..] {
-            _ if candidates.is_empty() || !is_fresh(&bank, as_of) => {
+            _ if candidates.is_empty() || !is_fresh(&bank, as_of, known) => {
                 log.findings.push(not_counted(&bank.account, known));
                 continue;
             }
@@ -96,8 +96,11 @@ fn is_of_its_kind(row: &Account, bank: &AtBank<'_>) -> bool {
     !row.restricted && purposes(&row.name) == purposes(&bank.downloads.last().name)
 }
 
-fn is_fresh(bank: &AtBank<'_>, as_of: Date) -> bool {
-    bank.downloads.balance_day(as_of).is_none_or(|day| (day - as_of).abs() <= FRESH_DAYS)
+/// A quiet account's last movement may be days before the download that its name dates.
+fn is_fresh(bank: &AtBank<'_>, as_of: Date, known: Known<'_>) -> bool {
+    let is_near = |day: Date| (day - as_of).abs() <= FRESH_DAYS;
+    bank.downloads.balance_day(as_of).is_none_or(is_near)
+        || known.source(bank.downloads.last().file).date().is_some_and(is_near)
 }
 
 fn settle(row: &mut Account, bank: &mut AtBank<'_>, as_of: Date, known: Known<'_>, log: &mut Log) {
@@ -113,7 +116,7 @@ fn settle(row: &mut Account, bank: &mut AtBank<'_>, as_of: Date, known: Known<'_
     let was_true_once = has_shown_its_balance(row, bank);
     let is_bank_later = match table.date() {
         Some(own) => own <= day,
-        None => is_fresh(bank, as_of) || was_true_once,
+        None => is_fresh(bank, as_of, known) || was_true_once,
     };
     let [listed, stated] = [row.balance, bank.account.balance].map(|it| words::exact_money(it, known.home));
     let used = if is_bank_later {

@@ -29,6 +29,8 @@ pub enum Topic<'a> {
     /// An export, known by its headings.
     Fit(&'a str),
     Lines(&'a str),
+    /// A statement whose balance falls as money comes in.
+    Backward(&'a str),
     Quotes,
 }
 
@@ -38,6 +40,10 @@ pub type Offer<'a, T> = (&'a str, &'a str, T);
 impl<'a> Asker<'a> {
     pub fn of(header: &Header<'_>, answers: &'a Answers) -> Asker<'a> {
         Asker { answers, file: header.grid.name(), kind: header.kind() }
+    }
+
+    pub fn leaves_other_columns(&self) -> bool {
+        self.answers.iter().any(|given| given == Answers::OTHER_COLUMNS_UNUSED)
     }
 
     /// None until it is answered, and the run then stops.
@@ -81,6 +87,7 @@ impl Topic<'_> {
             Topic::Status(value) => format!("status {value}"),
             Topic::Fit(headings) => format!("headed {}", undated(headings)),
             Topic::Lines(heading) => format!("repeated {}", undated(heading)),
+            Topic::Backward(file) => format!("backward {}", crate::source::plain_words(file).join(" ")),
             Topic::Quotes => "stray quotation mark".to_owned(),
         };
         let text = shown(&text).to_lowercase();

@@ -5,7 +5,7 @@ use rust_decimal::Decimal;
 use wco_ledger::{FindingCode, Level, Side};
 
 use super::header::Header;
-use super::layout::{Heading, Sign, Status};
+use super::layout::{Heading, Rank, Sign, Status};
 use super::record::{Record, Value};
 
 use crate::field::Field;
@@ -67,6 +67,11 @@ pub fn shape(header: &Header<'_>, details: &mut Vec<Record<'_>>, log: &mut Log) 
             if amount > Decimal::ZERO { amount - paid.abs() } else { amount - paid }
         });
         let is_settled = it.status == Status::Paid;
+        // With no other amount, `Amount due` on a paid row is what was due.
+        if is_settled && layout.rank == Rank::General && it.number(Field::Amount).is_none() {
+            it.number(Field::OpenAmount).into_iter().for_each(|whole| it.set_number(Field::Amount, whole));
+            it.clear(Field::OpenAmount);
+        }
         let by_payments = by_payments.filter(|_| !is_settled);
         let by_status = ((has_open && layout.rows.sparse) || is_settled).then_some(Decimal::ZERO);
         let open = it.number(Field::OpenAmount).or(by_payments).or(by_status);

@@ -29,6 +29,8 @@ const NOT_INVOICED: &str = "quote quotes quotation quotations estimate estimates
 const INVOICED: &str = "invoice invoices bill bills receivable receivables payable payables debtors creditors aging ageing ar ap";
 /// A layout must use one column in this many, if it finds only the columns that it cannot do without.
 const COLUMNS_FOR_EACH_USED: usize = 3;
+pub const SUMMARY: &str =
+    "it is an aging summary, which has no invoices or dates; export the Aging Detail report instead";
 pub const ANSWERED: &str = "answers.toml says to leave it out";
 
 /// Why a file that no layout fits is of no use, if it is an aging summary.
@@ -38,12 +40,11 @@ pub fn summary_advice(grid: &Grid) -> Option<String> {
             is_bucket(cell) && crate::sheet::numbers::read(cell).is_none_or(|_| cell.contains('-'))
         });
         let is_figures = line.filled().any(|(_, cell)| cell.contains(['.', '/']));
-        buckets.count() > 2 && !is_figures && !line.filled().any(|(_, cell)| has_word(cell, "date datum"))
+        buckets.count() > 2
+            && !is_figures
+            && !line.filled().any(|(_, cell)| has_word(cell, "date datum") && !has_word(cell, "last"))
     });
-    is_summary.then(|| {
-        "it is an aging summary, which has no invoices or dates; export the Aging Detail report instead"
-            .to_owned()
-    })
+    is_summary.then(|| SUMMARY.to_owned())
 }
 
 /// The error says why the file is not used.
@@ -57,7 +58,9 @@ pub fn check(header: &Header<'_>, values: &Values, asker: &Asker<'_>, log: &mut 
     // Banks use this name too, but give no source for each row.
     let is_xeros =
         is_called("Account transactions") && header.unused().any(|(_, heading)| heading == "Source");
-    let is_journal = is_xeros || JOURNALS.into_iter().any(is_called);
+    let has_journals = header.unused().any(|(_, heading)| has_word(heading, "journal"))
+        && [Field::Account, Field::MoneyIn, Field::MoneyOut].into_iter().all(|field| header.has(field));
+    let is_journal = is_xeros || has_journals || JOURNALS.into_iter().any(is_called);
     if is_journal
         && !header.has(Field::Due)
         && (layout.table.is_ledger() || layout.table == Target::Statement)

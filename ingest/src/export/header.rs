@@ -7,13 +7,15 @@ use wco_ledger::{Currency, Date, Month, Side, Table};
 use super::balances;
 use super::grid::{Grid, Line};
 use super::layout::{Heading, Layout, Rank, Target};
-use super::words::{after, folded, gist, holds, is_any, starts_with_any};
+use super::words::{after, folded, gist, has_word, holds, is_any, starts_with_any};
 use crate::field::Field;
 use crate::sheet::{DecimalMark, dates, numbers};
 
 pub const HEADER_ROWS: usize = 40;
 /// Revenue comes first in a profit and loss account, so it is within this many rows.
 const STATEMENT_ROWS: usize = 1_000;
+/// A month may have columns for the budget, the actuals and the variance.
+const MONTH_COLUMNS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Place {
@@ -34,6 +36,8 @@ pub struct Header<'a> {
     pub added: Vec<(Field, usize)>,
     /// Columns that are known not to be needed.
     pub passed_over: Vec<usize>,
+    /// Columns in which a yes means that the row is not owed.
+    pub void_marks: Vec<usize>,
     pub side: Option<Side>,
     /// The code that its title gives for every amount, if any.
     pub currency: &'a str,
@@ -139,6 +143,7 @@ impl<'a> Header<'a> {
             buckets,
             added: Vec::new(),
             passed_over: Vec::new(),
+            void_marks: Vec::new(),
             side: None,
             currency: "",
         };
@@ -355,6 +360,21 @@ impl<'a> Header<'a> {
 
     pub fn kind(&self) -> &'static str {
         self.table().map_or(self.layout.table.name(), Table::name)
+    }
+
+    /// The column of each month. Where a second heading row divides the months, that of the actuals.
+    pub fn months(&self) -> Vec<(usize, Month)> {
+        let all = months(self.line());
+        let is_actual = |place: &usize| {
+            self.body().first().is_some_and(|line| has_word(line.cell(*place), "actual actuals ist"))
+        };
+        let column = |(at, &(place, month)): (usize, &(usize, Month))| {
+            let end = all[at..].iter().find(|it| it.1 != month).map_or(place + MONTH_COLUMNS, |it| it.0);
+            ((place..end).find(is_actual).unwrap_or(place), month)
+        };
+        let mut columns: Vec<_> = all.iter().enumerate().map(column).collect();
+        columns.dedup_by(|later, kept| later.1 == kept.1 && is_actual(&kept.0));
+        columns
     }
 
     pub fn line(&self) -> &'a Line {

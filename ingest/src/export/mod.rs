@@ -128,8 +128,11 @@ fn read(header: &Header<'_>, settings: Style, asker: &Asker<'_>, mut log: Log) -
         ask_about_strays(header, &records, asker, &mut log);
     }
     let table = header.table();
-    let statements =
-        if table.is_none() { movements::statements(header, &values, &records) } else { Vec::new() };
+    let statements = if table.is_none() {
+        movements::statements(header, &values, &records, asker, &mut log)
+    } else {
+        Vec::new()
+    };
     if let Some(difference) = difference.filter(|it| !it.is_zero() && tally.rejected == 0) {
         let amount = wco_ledger::words::cents(money(difference), wco_ledger::Currency::USD);
         let message = format!(
@@ -137,7 +140,9 @@ fn read(header: &Header<'_>, settings: Style, asker: &Asker<'_>, mut log: Log) -
         );
         log.findings.push(Finding::error(FindingCode::Unreconciled, message));
     }
+    let title = header.titles().collect::<Vec<_>>().join(" ");
     let inspection = Inspection {
+        title: title.clone(),
         kind: header.kind().to_owned(),
         layout: Some(layout.name.clone()),
         rows: records.len(),
@@ -169,7 +174,6 @@ fn read(header: &Header<'_>, settings: Style, asker: &Asker<'_>, mut log: Log) -
         records: records.iter().map(|it| it.entry(table)).collect(),
     });
     let report = profit_lines::read(header, &values, &mut log).map(Report::ProfitAndLoss);
-    let title = header.titles().collect::<Vec<_>>().join(" ");
     Export { inspection, listed, statements, report, title, log }
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rust_decimal::Decimal;
 use wco_ledger::{Movement, Statement};
 
+use super::ask::{Asker, Topic};
 use super::balances::{self, End, Stated};
 use super::booked::{self, Booked};
 use super::header::Header;
@@ -12,13 +13,20 @@ use super::record::Record;
 use super::values::Values;
 use super::words::{holds, is_any};
 use crate::field::Field;
+use crate::log::Log;
 use crate::sheet::Unit;
 
 /// With more breaks than this, a balance does not run at all.
 const MOST_BREAKS: usize = 5;
 
 /// For each account and currency. Balances come from a running balance, or else from lines of their own.
-pub fn statements(header: &Header<'_>, values: &Values, details: &[Record<'_>]) -> Vec<Statement> {
+pub fn statements(
+    header: &Header<'_>,
+    values: &Values,
+    details: &[Record<'_>],
+    asker: &Asker<'_>,
+    log: &mut Log,
+) -> Vec<Statement> {
     let mut numbers =
         header.titled(&["account number", "account no", "iban", "account", "kontonummer", "konto"]);
     let titled = numbers
@@ -26,8 +34,12 @@ pub fn statements(header: &Header<'_>, values: &Values, details: &[Record<'_>]) 
             text.starts_with(char::is_alphanumeric) && text.chars().take(6).any(|it| it.is_ascii_digit())
         })
         .unwrap_or_default();
-    let is_card = header.titles().any(|title| holds(title, "credit card"))
+    let is_card = header.titles().chain(header.names()).any(|title| holds(title, "credit card"))
         || (!details.is_empty() && details.iter().all(|it| !it.text(Field::Card).is_empty()));
+    // Beside columns for in and out, a mark of debit or credit that follows the balance is the balance's.
+    let marks_balance = !header.has(Field::Amount)
+        && header.column(Field::Direction) == header.column(Field::Balance).map(|it| it + 1)
+        && !holds(header.heading(Field::Direction), "type");
     let mut accounts = BTreeMap::<_, Vec<_>>::new();
     for it in details {
         let units = [Field::Amount, Field::MoneyIn, Field::MoneyOut, Field::Balance];
@@ -55,7 +67,8 @@ pub fn statements(header: &Header<'_>, values: &Values, details: &[Record<'_>]) 
             .extend(movement.map(|movement| Booked {
                 movement,
                 fee: it.number(Field::Fee).unwrap_or_default(),
-                balance: it.number(Field::Balance),
+                balance:
+                    it.number(Field::Balance).map(|it| if marks_balance && is_out { -it.abs() } else { it }),
             }));
     }
     let stated = if accounts.len() == 1 { balances::stated(header, values) } else { Vec::new() };
@@ -67,13 +80,59 @@ pub fn statements(header: &Header<'_>, values: &Values, details: &[Record<'_>]) 
             line: header.line().number,
             ..Statement::default()
         };
-        let rows = without_pending(booked::in_order(rows));
+        let rows =
+            if is_card { Some(booked::in_order(rows)) } else { facing_forward(rows, header, asker, log) };
+        let Some(rows) = rows.map(without_pending) else { return Vec::new() };
         match rows.iter().any(|it| it.balance.is_some()) {
             true => by_running_balance(&blank, &rows),
             false => vec![by_stated_balances(blank, rows, &stated)],
         }
     };
     accounts.into_iter().flat_map(of_account).collect()
+}
+
+#[derive(Clone, Copy)]
+enum Backward {
+    CashBook,
+    Overdraft,
+    NotCash,
+}
+
+/// In order. A balance that rises with each debit is a debt, or is kept from our side. None if it is no cash.
+fn facing_forward(
+    rows: Vec<Booked>,
+    header: &Header<'_>,
+    asker: &Asker<'_>,
+    log: &mut Log,
+) -> Option<Vec<Booked>> {
+    let plain = booked::in_order(rows.clone());
+    if booked::breaks(&plain).next().is_none() {
+        return Some(plain);
+    }
+    let turn =
+        |it: Booked| Booked { movement: Movement { amount: -it.movement.amount, ..it.movement }, ..it };
+    let turned = booked::in_order(rows.into_iter().map(turn).collect());
+    if booked::breaks(&turned).next().is_some() {
+        return Some(plain);
+    }
+    let text =
+        "What is this file? Its balance rises when money goes out, unlike a bank account's.".to_owned();
+    let offers = [
+        ("unused", "A card's, a customer's or a supplier's statement: leave it out", Backward::NotCash),
+        ("cash-book", "Our own cash book, in which a debit is money in", Backward::CashBook),
+        ("overdraft", "A bank account whose balance is what we owe", Backward::Overdraft),
+    ];
+    let stake = turned.iter().rev().find_map(|it| it.balance);
+    match asker.ask(Topic::Backward(&header.grid.name()), text, stake, &offers, log)? {
+        Backward::NotCash => None,
+        Backward::CashBook => Some(turned),
+        Backward::Overdraft => Some(
+            turned
+                .into_iter()
+                .map(|it| Booked { balance: it.balance.map(|it| -it), ..turn(it.clone()) })
+                .collect(),
+        ),
+    }
 }
 
 /// Where each booked row has a balance, the newest rows that have none are not booked yet.

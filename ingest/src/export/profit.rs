@@ -45,7 +45,7 @@ pub fn months_of<'a>(
     };
     let is_plan = is_plan(header);
     let mut records = Vec::new();
-    for (place, month) in months(header.line()) {
+    for (place, month) in header.months() {
         let Some((sold, cost)) = amount(&revenue, place).zip(amount(&cogs, place)) else { continue };
         let mut record = Record::at(revenue.as_ref().map_or(header.line().number, |it| it.total.number));
         record.set(Field::Month, Value::Date(month.first_day()));

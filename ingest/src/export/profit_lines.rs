@@ -5,7 +5,7 @@ use wco_ledger::ProfitSection::{self, *};
 use wco_ledger::{FileId, Finding, FindingCode, Id, Month, Origin, ProfitLine, ProfitMonth, words};
 
 use super::grid::Line;
-use super::header::{Header, months};
+use super::header::Header;
 use super::layout::Target;
 use super::subtotals::{Role, Row, key, without_subtotals};
 use super::values::Values;
@@ -68,7 +68,7 @@ pub fn read(header: &Header<'_>, values: &Values, log: &mut Log) -> Option<Vec<P
     if header.layout.table != Target::ProfitAndLoss || super::profit::is_plan(header) {
         return None;
     }
-    let columns = months(header.line());
+    let columns = header.months();
     let mut rows: Vec<_> = header.body().iter().filter_map(|line| row(line, &columns, values)).collect();
     // Some systems head their revenue `Operating income`.
     if let Some(first) =

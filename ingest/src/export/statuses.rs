@@ -7,7 +7,7 @@ use wco_ledger::{Table, words};
 
 use super::ask::{Asker, Offer, Topic};
 use super::header::Header;
-use super::layout::{Status, Target};
+use super::layout::{Rank, Status, Target};
 use super::record::Record;
 use super::words::has_word;
 use crate::field::Field;
@@ -33,10 +33,14 @@ pub fn settle(header: &Header<'_>, details: &mut [Record<'_>], asker: &Asker<'_>
         }
         _ => return,
     };
-
-    let is_told = |it: &Record<'_>| {
-        it.date(Field::PaidOn).is_some() || (!is_orders && it.number(Field::OpenAmount).is_some())
+    // A sheet's formula gives a quote or a written-off invoice its whole amount as a balance.
+    let is_open_told = |it: &Record<'_>| match it.number(Field::OpenAmount) {
+        Some(open) if header.layout.rank == Rank::General => {
+            it.number(Field::Amount).is_some_and(|whole| whole != open)
+        }
+        open => open.is_some(),
     };
+    let is_told = |it: &Record<'_>| it.date(Field::PaidOn).is_some() || (!is_orders && is_open_told(it));
     for field in [Field::Status, Field::PaymentStatus] {
         let mut by_text = BTreeMap::<_, Vec<_>>::new();
         for it in details.iter_mut().filter(|it| !it.is_left_out && it.status < Status::Paid && !is_told(it))

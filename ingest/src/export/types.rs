@@ -16,8 +16,8 @@ use crate::log::Log;
 use crate::text::quoted;
 
 /// Numbers that start so are no invoices', in most systems.
-const PREFIXES: [&str; 12] =
-    ["CN", "CM", "CRN", "SCN", "PCN", "RINV", "RBILL", "QU", "QT", "QUO", "EST", "PF"];
+const PREFIXES: [&str; 13] =
+    ["CN", "CM", "CR", "CRN", "SCN", "PCN", "RINV", "RBILL", "QU", "QT", "QUO", "EST", "PF"];
 const CODE_LETTERS: usize = 3;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -81,6 +81,7 @@ impl<'a> Effects<'a> {
         // A column headed only `Type` may hold categories.
         let is_of_documents = !header.has(Field::Type)
             || groups.values().any(|it| matches!(it.class, Some(Class::Credit | Class::Void)))
+            || groups.keys().any(|name| has_word(name, "invoice bill rechnung"))
             || (positive + negative) * 2 >= count(&|it| it.positive + it.negative)
             || has_word(header.heading(Field::Type), "transaction document voucher belegart");
         let mut effect = |name: &str, group: &Group| {
@@ -95,7 +96,7 @@ impl<'a> Effects<'a> {
                 Some(Class::Credit) => false,
                 Some(Class::Signed) => is_general && !is_signed,
                 None if !header.has(Field::Type) => is_general && groups.len() > 1,
-                None if is_signed => is_general && name.len() > CODE_LETTERS,
+                None if is_signed => is_general && (name.len() > CODE_LETTERS || positive + negative > 0),
                 None => {
                     may_lack_signs
                         && ![&layout.types.receivable, &layout.types.payable]

@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 use wco_ledger::{Date, Month};
 
 use super::grid::Line;
-use super::header::{Header, months};
+use super::header::Header;
 use super::layout::Target;
 use crate::field::{Field, Holds};
 use crate::log::Log;
@@ -35,7 +35,7 @@ impl Values {
             }
         }
         if header.layout.table == Target::ProfitAndLoss {
-            numbers.extend(months(header.line()).into_iter().map(|(place, _)| place));
+            numbers.extend(header.months().into_iter().map(|(place, _)| place));
         }
         let figures = || {
             header.body().iter().flat_map(|line| {

@@ -3,7 +3,7 @@
 use std::iter;
 use std::ops::Range;
 
-use memchr::{memchr, memchr_iter};
+use memchr::{memchr, memchr_iter, memrchr};
 
 /// Each from its mark to where a reader would take its cell to end. Rows have `width` cells.
 pub fn strays(text: &[u8], delimiter: u8, width: usize) -> impl Iterator<Item = Range<usize>> {
@@ -19,7 +19,13 @@ pub fn strays(text: &[u8], delimiter: u8, width: usize) -> impl Iterator<Item = 
             let Some(close) = closing(text, from) else { return Some(open..text.len()) };
             let inside = &text[from..close];
             let is_closed_well = || is_edge(text[close + 1..].iter().find(|byte| **byte != b' '));
-            let holds_a_row = || memchr_iter(delimiter, inside).count() + 1 >= width.max(2);
+            // An address may hold as many commas as a row, but its first and last lines are then no whole rows.
+            let is_in_a_row = |at: usize| {
+                let start = memrchr(b'\n', &text[..at]).map_or(0, |before| before + 1);
+                let end = memchr(b'\n', &text[at..]).map_or(text.len(), |after| at + after);
+                memchr_iter(delimiter, &text[start..end]).count() + 1 >= width.max(2)
+            };
+            let holds_a_row = || is_in_a_row(open) && is_in_a_row(close);
             if memchr(b'\n', inside).is_some() && (!is_closed_well() || holds_a_row()) {
                 return Some(open..close);
             }

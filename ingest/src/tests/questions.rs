@@ -87,6 +87,8 @@ fn a_report_of_the_wrong_kind_names_the_right_one() {
     for text in [
         "Vendor,Current,1 - 30,31 - 60,> 60,Total\nHazel,10,0,5,0,15",
         "Contact,< 1 Month,1 Month,2 Months,Older,Total\nHazel,10,0,5,0,15",
+        "Date,Customer,Current,1-30,31-60,Over 60,Total\n2026-03-31,Hazel,10,0,5,0,15",
+        "Date,Account,Journal no,Description,Debit,Credit,Balance\n2026-03-02,Sales,J1,Hazel,,10,-10",
         "Nominal Activity\nDate,Type,Name,Amount\n2026-03-02,Bill,Hazel,10",
     ] {
         assert_holds(&findings(&read(&format!("== a.csv\n{text}")).unwrap()), &["Not read", "Aging Detail"]);

@@ -42,6 +42,7 @@ pub fn of(first: &Outline<'_>, second: &Outline<'_>) -> Verdict {
     match (is_later(first, second), is_later(second, first)) {
         (true, false) => sequel(second, first, Verdict::FirstStands),
         (false, true) => sequel(first, second, Verdict::SecondStands),
+        _ if shared == 0 && are_downloaded_twice(first, second) => Verdict::Unknown,
         _ if shared == 0 => Verdict::Parts,
         _ if agree && shared == second.entries.len() && (is_same_day || shared == first.entries.len()) => {
             Verdict::FirstStands
@@ -69,6 +70,17 @@ fn are_of_different_things(first: &Outline<'_>, second: &Outline<'_>, shared: us
         // One export may give a document in its own currency, and another in the company's.
         || (are_apart(&first.currencies, &second.currencies) && shared == 0)
         || holds_other_things
+}
+
+/// A browser or the Data page numbers a second file of one name, as in `AR (1).csv`.
+fn are_downloaded_twice(first: &Outline<'_>, second: &Outline<'_>) -> bool {
+    let [one, other] = [first.source, second.source];
+    let is_undated = first.date().is_none() || second.date().is_none();
+    is_undated
+        && one.file != other.file
+        && plain_words(&one.stem()) == plain_words(&other.stem())
+        && [one, other].iter().any(|it| it.stem().ends_with([')', ']']))
+        && !one.is_titled_apart_from(other)
 }
 
 /// Whether anything shows that `one` is later. If each seems later than the other, nothing is known.
@@ -112,7 +124,18 @@ fn sharing(earlier: &Outline<'_>, later: &Outline<'_>, shared: usize) -> Sequel 
         (shares_little && !earlier.source.is_named_like(later.source))
             || earlier.source.is_titled_apart_from(later.source)
     };
-    if is_doubtful { Sequel::Unknown } else { Sequel::Replacement }
+    if is_doubtful || may_be_an_extract(earlier, later, shared) {
+        Sequel::Unknown
+    } else {
+        Sequel::Replacement
+    }
+}
+
+/// Under another name and within days, a file that lacks half of the rows may be one customer's or one site's.
+fn may_be_an_extract(earlier: &Outline<'_>, later: &Outline<'_>, shared: usize) -> bool {
+    let is_soon = earlier.date().zip(later.date()).is_some_and(|(first, last)| last - first <= FRESH_DAYS);
+    let open = earlier.entries.values().filter(|it| !it.open.is_zero()).count();
+    is_soon && shared * 2 <= open && !earlier.source.is_named_like(later.source) && !earlier.lists_a_period()
 }
 
 fn sharing_nothing(earlier: &Outline<'_>, later: &Outline<'_>) -> Sequel {
@@ -128,7 +151,11 @@ fn sharing_nothing(earlier: &Outline<'_>, later: &Outline<'_>) -> Sequel {
     if earlier.date().is_none() || later.date().is_none() {
         let could_follow = carried == 0 && days_apart > FRESH_DAYS && before.file != after.file;
         let is_akin = shares_a_party || plain_words(&before.stem()) == plain_words(&after.stem());
-        return if could_follow && is_akin { Sequel::Unknown } else { Sequel::Part };
+        return if (could_follow && is_akin) || are_downloaded_twice(earlier, later) {
+            Sequel::Unknown
+        } else {
+            Sequel::Part
+        };
     }
     let is_titled_alike = before.stated_on.is_some() && after.stated_on.is_some();
     let follows = days_apart > FRESH_DAYS && (shares_a_party || carried == 0 || !later.is_ledger());

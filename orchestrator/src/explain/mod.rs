@@ -32,7 +32,7 @@ pub(crate) async fn fact<F: Future<Output = Result<Arc<Analysis>, Error>>>(
 impl Rows<'_> {
     pub fn explain(&self, mut fact: Fact) -> Explanation {
         if let Some(finding) = self.books.findings.iter().find(|it| it.code == FindingCode::ReadDifferently) {
-            fact.method = format!("{} {}", fact.method, finding.message);
+            fact.method = format!("{}. {}", fact.method, finding.message.trim_end_matches('.'));
         }
         let (inputs, filters) = sources(self.report, &fact);
         let rows = filters.iter().flat_map(|filter| self.matching(filter)).collect();

@@ -155,6 +155,20 @@ fn under_one_name_each_report_replaces_only_its_own_and_keeps_it_as_history() {
 }
 
 #[test]
+fn an_older_report_or_another_companys_does_not_displace_one_of_the_same_name() {
+    let analyst = Analyst::new(&[]);
+    for text in [OWED_LATER, OWED] {
+        analyst.put("owed.csv", text);
+    }
+    assert_eq!(analyst.total("receivables"), "510.00");
+    for (company, number) in [("North Ltd", 1), ("South Inc", 2)] {
+        let rows = format!("Supplier,Invoice,Date,Amount\nFlint,{number},2026-03-02,300\n");
+        analyst.put("bills.csv", &format!("{company}\nAs of 31 Mar 2026\n{rows}"));
+    }
+    assert_eq!(analyst.total("payables"), "600.00");
+}
+
+#[test]
 fn a_table_keeps_its_last_week_as_history_until_it_is_removed() {
     let analyst = Analyst::new(&[]);
     let table = |rows: &str| format!("invoice,customer,issued,amount\n12,Rowan,2026-03-09,450\n{rows}\n");

@@ -1,42 +1,16 @@
-//! Unused columns of amounts, in a ledger that has none for what is open.
+//! Unused columns of amounts in a ledger.
 
 use rust_decimal::Decimal;
 
+use super::hint::{Hint, hint, is_plain, says_what_is_open};
 use super::{Figures, Survey, is_near};
 use crate::export::ask::{Offer, Topic};
 use crate::export::header::without_unit;
 use crate::export::layout::Rank;
 use crate::export::tie;
-use crate::export::words::{has_word, is_bucket};
+use crate::export::words::has_word;
 use crate::field::Field;
 use crate::text::quoted;
-
-const NO_AMOUNT: &str = "day days age aging ageing quantity percent pct rate limit id number code reference date year month \
-    week period count terms foreign fcy fc opening overdue past late phone zip item line running cumulative";
-const OPEN: &str = "outstanding open remaining remainder balance unpaid owed owing owes due residual pending left unsettled \
-    uncleared unallocated unapplied uncollected rest offen offener saldo solde restant pendiente openstaand";
-const PAID: &str = "paid received settled applied collected payment payments receipt receipts allocated cleared bezahlt gezahlt";
-const TAKEN_OFF: &str = "credit credits credited written writeoff withheld withholding retention retainage advance deposit prepaid";
-const TAX: &str = "tax taxes vat gst hst cgst sgst igst mwst ust tva iva btw";
-const WITH_TAX: &str = "incl inc including inclusive gross grand brutto ttc";
-/// Parts of an amount, and other views of it.
-const ASIDE: &str = "net netto untaxed subtotal sub excl ex excluding taxable discount freight shipping rounding rounded adjustment \
-    cost cogs margin profit commission price unit base home local lcy functional reporting currency";
-const AMOUNT: &str = "amount value total sum betrag montant importe";
-
-/// What a heading suggests.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Hint {
-    Open,
-    Paid,
-    TakenOff,
-    Tax,
-    WithTax,
-    Bucket,
-    Aside,
-    Amount,
-    Nothing,
-}
 
 #[derive(Clone, Copy)]
 enum Use {
@@ -53,40 +27,8 @@ const USES: [Offer<'_, Use>; 4] = [
     UNUSED,
 ];
 
-pub fn hint(heading: &str) -> Hint {
-    let says = |list| has_word(heading, list);
-    match () {
-        () if is_bucket(heading) && !says("due days day month months") => Hint::Bucket,
-        () if is_bucket(heading) && (says("not") || heading.contains(|it: char| it.is_ascii_digit())) => {
-            Hint::Bucket
-        }
-        () if says(NO_AMOUNT) && !heading.to_lowercase().contains("to date") => Hint::Aside,
-        () if says(TAX) && !says(WITH_TAX) => {
-            if says("net excl ex excluding before") {
-                Hint::Aside
-            } else {
-                Hint::Tax
-            }
-        }
-        () if says(OPEN) || (says(PAID) && says("not be")) => Hint::Open,
-        () if says(PAID) => Hint::Paid,
-        () if says(TAKEN_OFF) => Hint::TakenOff,
-        () if says(WITH_TAX) && !says("margin profit") => Hint::WithTax,
-        () if says(ASIDE) => Hint::Aside,
-        () if says(AMOUNT) => Hint::Amount,
-        () => Hint::Nothing,
-    }
-}
-
-pub fn says_what_is_open(heading: &str) -> bool {
-    matches!(hint(heading), Hint::Open | Hint::Paid)
-}
-
 impl Survey<'_, '_> {
     pub(super) fn settle_amounts(&mut self) {
-        if self.has_open() {
-            return;
-        }
         let mut columns = self.unused_figures();
         // Beside a column of currencies, one that is headed with a currency is the amount converted.
         columns.retain(|it| {
@@ -103,6 +45,9 @@ impl Survey<'_, '_> {
                 .any(|field| self.header.heading(*field).eq_ignore_ascii_case(it.heading))
         });
         let is_general = self.header.layout.rank == Rank::General;
+        if self.has_open() {
+            return self.weigh_second_open(&columns);
+        }
         if is_general {
             self.prove_gross(&columns);
         }
@@ -118,6 +63,37 @@ impl Survey<'_, '_> {
 
     fn has_open(&self) -> bool {
         self.header.has(Field::OpenAmount) || !self.header.buckets.is_empty()
+    }
+
+    /// Of two columns that both say what is open, the first may be what was due before any payment.
+    fn weigh_second_open(&mut self, columns: &[Figures<'_>]) {
+        let Some(first) = self.field(Field::OpenAmount).filter(|_| self.header.layout.rank == Rank::General)
+        else {
+            return;
+        };
+        let is_rival = |it: &&Figures<'_>| {
+            it.hint == Hint::Open
+                && is_plain(it.heading)
+                && without_unit(it.heading).1 == without_unit(first.heading).1
+                && is_within(it, &first)
+                && !is_within(&first, it)
+        };
+        let Some(second) = columns.iter().find(is_rival) else { return };
+        let paid = self.field(Field::Paid);
+        if paid.is_some_and(|paid| second.all(|row, open| is_near(open + paid.at(row).abs(), first.at(row))))
+        {
+            self.read_as(Field::OpenAmount, second.place);
+            if !self.header.has(Field::Amount) {
+                self.read_as(Field::Amount, first.place);
+            }
+        } else if !self.header.has(Field::Amount) {
+            let text = format!(
+                "What is the column {}? It may be what is still open, and only {} is read.",
+                quoted(second.heading),
+                quoted(first.heading)
+            );
+            self.ask_use(second, text, &[USES[0], UNUSED]);
+        }
     }
 
     /// The amount and its tax add up to another column, which is then what is owed.
@@ -146,7 +122,10 @@ impl Survey<'_, '_> {
         };
         let by_total =
             only(&|it| !it.is_zero() && stated.iter().any(|total| is_near(total.value, self.sum(it.place))));
-        let paid = self.header.column(Field::Paid).or_else(|| only(&|it| it.hint == Hint::Paid));
+        let paid = self
+            .header
+            .column(Field::Paid)
+            .or_else(|| only(&|it| it.hint == Hint::Paid && is_plain(it.heading)));
         let by_sum = || {
             let paid = Some(self.figures(paid?)).filter(|it| !it.is_zero())?;
             only(&|it| {
@@ -155,10 +134,16 @@ impl Survey<'_, '_> {
         };
         let buckets: Vec<_> =
             self.header.unused().filter(|(_, heading)| hint(heading) == Hint::Bucket).collect();
-        let has_all_ages = buckets.len() > 2
+        let has_all_ages = (buckets.len() > 2
+            || buckets
+                .iter()
+                .any(|(_, it)| has_word(it, "overdue past") && !it.contains(|it: char| it.is_ascii_digit())))
+            && buckets.len() > 1
             && columns.iter().any(|it| it.hint == Hint::Bucket)
             && buckets.iter().any(|(_, heading)| has_word(heading, "current not"));
-        if let Some(open) = by_total.or_else(by_sum).or_else(|| only(&|it| it.hint == Hint::Open)) {
+        if let Some(open) =
+            by_total.or_else(by_sum).or_else(|| only(&|it| it.hint == Hint::Open && is_plain(it.heading)))
+        {
             self.read_as(Field::OpenAmount, open);
         } else if has_all_ages
             && amount.all(|row, whole| sum_of(columns, Hint::Bucket, row).abs() <= whole.abs())
@@ -179,12 +164,13 @@ impl Survey<'_, '_> {
                 || columns.iter().any(|it| it.hint == Hint::Aside && with(it))
         };
         let has_whole = || !column.all(|row, figure| figure.is_zero() || figure != amount.at(row));
+        let is_sizeable = || self.sum(column.place).abs() * Decimal::from(5) >= self.sum(amount.place).abs();
         let is_doubtful = match column.hint {
             _ if is_copy || column.is_zero() => false,
             Hint::Open | Hint::Paid | Hint::TakenOff | Hint::WithTax => true,
             Hint::Amount => !is_part(),
-            // An open amount is the whole on some rows, and less on others.
-            Hint::Nothing => is_within(column, amount) && has_whole() && !is_part(),
+            // An open amount is the whole on some rows, or else a good part of it.
+            Hint::Nothing => is_within(column, amount) && (has_whole() || is_sizeable()) && !is_part(),
             Hint::Tax => return self.weigh_tax(column, columns, amount),
             Hint::Bucket | Hint::Aside => false,
         };
@@ -213,6 +199,9 @@ impl Survey<'_, '_> {
         if has_net || is_included || has_word(amount.heading, "total") || amount.hint == Hint::WithTax {
             return;
         }
+        if has_word(amount.heading, "net netto untaxed subtotal") {
+            return self.header.added.push((Field::Amount, tax.place));
+        }
         let text = format!("Does {} include the column {}?", quoted(amount.heading), quoted(tax.heading));
         let offers = [
             ("included", "Yes, it is included", Use::Not),
@@ -237,6 +226,6 @@ fn sum_of(columns: &[Figures<'_>], wanted: Hint, row: usize) -> Decimal {
     columns.iter().filter(|it| it.hint == wanted).map(|it| it.at(row)).sum()
 }
 
-fn is_within(column: &Figures<'_>, amount: &Figures<'_>) -> bool {
+pub(super) fn is_within(column: &Figures<'_>, amount: &Figures<'_>) -> bool {
     column.all(|row, figure| figure.abs() <= amount.at(row).abs() || is_near(figure, amount.at(row)))
 }

@@ -15,20 +15,22 @@ const OTHER: &str = "posting posted created creation modified updated changed en
 
 impl Survey<'_, '_> {
     pub(super) fn settle_dates(&mut self) {
-        let unused: Vec<_> =
-            self.header.unused().filter(|_| self.header.layout.rank == Rank::General).collect();
+        let is_general = self.header.layout.rank == Rank::General;
+        let unused: Vec<_> = self.header.unused().collect();
         for (place, heading) in unused {
             let lacks_due = !self.header.has(Field::Due);
             let lacks_paid = !self.header.has(Field::PaidOn);
             let Some(is_later) = self.is_later_than_issue(place) else { continue };
             let says = |list| has_word(heading, list);
             let is_plain = is_later && !says("discount last expected planned be");
+            let says_due = says(DUE) || (says("pay") && says("by before"));
             match () {
-                () if says(DUE) && lacks_due && is_plain => self.read_as(Field::Due, place),
+                () if says_due && lacks_due && is_plain => self.read_as(Field::Due, place),
+                () if !is_general => {}
                 () if says(PAID) && lacks_paid && is_plain && !self.says_what_is_open() => {
                     self.read_as(Field::PaidOn, place)
                 }
-                () if says(DUE) && lacks_due && !says("discount") => self.ask_date(place, heading),
+                () if says_due && lacks_due && !says("discount") => self.ask_date(place, heading),
                 () if is_later
                     && !says(OTHER)
                     && !says(PAID)

@@ -1,17 +1,21 @@
-//! Looks again at a ledger's columns, for any whose meaning could change a total.
+//! Looks again at an export's columns, for any whose meaning could change a total.
 //!
 //! What the file's own figures prove is taken as proved. Anything else is asked.
 
 mod amounts;
 mod dates;
+mod hint;
 mod running;
+mod texts;
+mod values;
 
 use rust_decimal::Decimal;
+use wco_ledger::Table;
 
 use super::ask::Asker;
 use super::grid::Line;
 use super::header::{Header, Place, without_unit};
-use super::layout::{Heading, OWN_LEDGER, Rank};
+use super::layout::{Heading, OWN_LEDGER, Rank, Target};
 use super::values::Values;
 use super::words::gist;
 use crate::field::Field;
@@ -33,7 +37,7 @@ struct Survey<'a, 'b> {
 struct Figures<'a> {
     place: usize,
     heading: &'a str,
-    hint: amounts::Hint,
+    hint: hint::Hint,
     cells: Vec<Option<Decimal>>,
 }
 
@@ -44,19 +48,39 @@ pub fn settle<'a>(
     asker: &Asker<'_>,
     log: &mut Log,
 ) -> Result<Header<'a>, String> {
-    if !header.layout.table.is_ledger() || header.layout.rank == Rank::Own {
+    if header.layout.rank == Rank::Own || asker.leaves_other_columns() {
         return Ok(header.clone());
     }
-    let mut rows: Vec<_> = header.dated().collect();
+    let mut rows: Vec<_> = details(header).collect();
     if rows.len() > 2 * END_ROWS {
         rows.drain(END_ROWS..rows.len() - END_ROWS);
     }
     let mut survey = Survey { header: header.clone(), values, asker, log, rows };
-    survey.settle_running_balance()?;
-    survey.settle_amounts();
-    survey.settle_dates();
-    survey.settle_currency();
+    match header.layout.table {
+        target if target.is_ledger() => {
+            survey.settle_running_balance()?;
+            survey.settle_amounts();
+            survey.refuse_summary()?;
+            survey.settle_dates();
+            survey.settle_texts();
+            survey.settle_currency();
+        }
+        Target::Table(Table::Orders) => survey.settle_order_value(),
+        Target::Table(Table::Inventory) => survey.settle_stock_value(),
+        _ => {}
+    }
     Ok(survey.header)
+}
+
+/// The rows that are no heading or total.
+fn details<'a>(header: &Header<'a>) -> impl Iterator<Item = &'a Line> {
+    header.body().iter().filter(move |line| match header.layout.table {
+        Target::Table(Table::Inventory) => {
+            [Field::OnHand, Field::UnitCost].iter().all(|field| !header.cell(line, *field).is_empty())
+        }
+        Target::Table(Table::Orders) => crate::sheet::dates::read(header.cell(line, Field::Date)).is_some(),
+        target => target.is_ledger() && crate::sheet::dates::read(header.cell(line, Field::Issued)).is_some(),
+    })
 }
 
 /// Whether a column that one of wco's own ledgers does not list could change what is open, or when it is due.
@@ -68,12 +92,13 @@ pub fn bears_on_money(heading: &str, lacks: impl Fn(Field) -> bool) -> bool {
             .any(|it| matches!(it, Heading::Name(name) if gist(name) == gist(heading)))
     };
     let says_what_is_open = || {
-        amounts::says_what_is_open(heading)
+        hint::says_what_is_open(heading)
             || [Field::Status, Field::PaymentStatus, Field::PaidOn]
                 .into_iter()
                 .any(|it| lacks(it) && is_named(it))
     };
     [Field::Type, Field::Direction].into_iter().any(is_named)
+        || texts::says_void(heading)
         || (lacks(Field::OpenAmount) && says_what_is_open())
         || (lacks(Field::Due) && is_named(Field::Due))
 }
@@ -82,7 +107,7 @@ impl<'a> Survey<'a, '_> {
     fn figures(&self, place: usize) -> Figures<'a> {
         let cells = self.rows.iter().map(|line| self.values.amount(line, place)).collect();
         let heading = self.header.line().cell(place);
-        Figures { place, heading, hint: amounts::hint(heading), cells }
+        Figures { place, heading, hint: hint::hint(heading), cells }
     }
 
     fn field(&self, field: Field) -> Option<Figures<'a>> {
@@ -100,11 +125,31 @@ impl<'a> Survey<'a, '_> {
 
     /// Over the whole file.
     fn sum(&self, place: usize) -> Decimal {
-        self.header.dated().filter_map(|line| self.values.amount(line, place)).sum()
+        details(&self.header).filter_map(|line| self.values.amount(line, place)).sum()
     }
 
     fn read_as(&mut self, field: Field, place: usize) {
         self.header.places.insert(field, Place::At(place));
+    }
+
+    /// One document has one age. A row with several, or one date on rows of different ages, is a party's total.
+    fn refuse_summary(&self) -> Result<(), String> {
+        let places =
+            self.header.line().filled().filter(|(_, heading)| hint::hint(heading) == hint::Hint::Bucket);
+        let buckets: Vec<_> = places.map(|(place, _)| self.figures(place)).collect();
+        if buckets.len() < 3 || self.header.has(Field::Invoice) || self.header.has(Field::Due) {
+            return Ok(());
+        }
+        let has_one_date = self
+            .rows
+            .windows(2)
+            .all(|pair| self.header.cell(pair[0], Field::Issued) == self.header.cell(pair[1], Field::Issued));
+        let is_mixed = |row| buckets.iter().filter(|it| !it.at(row).is_zero()).count() > 1;
+        let ages = buckets.iter().filter(|it| !it.is_zero()).count();
+        match (0..self.rows.len()).any(is_mixed) || (has_one_date && ages > 1) {
+            true => Err(super::fit::SUMMARY.to_owned()),
+            false => Ok(()),
+        }
     }
 
     /// An amount that is headed with a currency is in that, whatever each document was issued in.

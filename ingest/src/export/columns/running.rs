@@ -27,8 +27,13 @@ impl Survey<'_, '_> {
         };
         let amount = self.field(Field::Amount);
         let others = if amount.is_some() { Vec::new() } else { self.unused_figures() };
-        let moves: Vec<_> = amount.iter().chain(&others).collect();
-        if ![false, true].into_iter().any(|by_party| self.runs(&balance, &moves, by_party)) {
+        let unpaid = amount.as_ref().zip(self.field(Field::Paid)).map(|(amount, paid)| Figures {
+            cells: (0..self.rows.len()).map(|row| Some(amount.at(row) - paid.at(row).abs())).collect(),
+            ..paid
+        });
+        let moves: Vec<_> = amount.iter().chain(&others).chain(&unpaid).collect();
+        let is_partys = amount.as_ref().is_some_and(|amount| self.is_partys_balance(&balance, amount));
+        if !is_partys && ![false, true].into_iter().any(|by_party| self.runs(&balance, &moves, by_party)) {
             return Ok(());
         }
         let text = format!(
@@ -62,6 +67,20 @@ impl Survey<'_, '_> {
             Some(Reading::Open) | None => {}
         }
         Ok(())
+    }
+
+    /// Whether two documents of one party show one balance, which is more than either's amount.
+    fn is_partys_balance(&self, balance: &Figures<'_>, amount: &Figures<'_>) -> bool {
+        let cell = |row: usize, field| self.header.cell(self.rows[row], field);
+        (1..self.rows.len()).any(|row| {
+            cell(row, Field::Party) == cell(row - 1, Field::Party)
+                && cell(row, Field::Invoice) != cell(row - 1, Field::Invoice)
+                && balance.at(row) == balance.at(row - 1)
+                && amount.at(row) != amount.at(row - 1)
+                && [row - 1, row]
+                    .iter()
+                    .all(|it| !amount.at(*it).is_zero() && balance.at(*it).abs() > amount.at(*it).abs())
+        })
     }
 
     /// Whether most balances differ from the one before by the movement of one of the two rows.

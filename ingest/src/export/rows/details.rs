@@ -11,7 +11,7 @@ use crate::export::header::without_unit;
 use crate::export::layout::{Status, Target};
 use crate::export::record::{Record, Value};
 use crate::export::types::Effect;
-use crate::export::words::{folded, starts_with_any};
+use crate::export::words::{folded, has_word, starts_with_any};
 use crate::field::Field;
 use crate::field::Holds;
 use crate::sheet::cell::EMPTY;
@@ -70,6 +70,9 @@ impl<'a> Rows<'a, '_> {
         let marks = [Field::Date, Field::Balance].map(|field| header.cell(line, field));
         if header.layout.table == Target::Statement && marks.iter().any(|it| starts_with_any(it, &known.void))
         {
+            return Status::Void;
+        }
+        if header.void_marks.iter().any(|place| has_word(line.cell(*place), "yes y true ja x 1")) {
             return Status::Void;
         }
         let texts = [Field::Status, Field::PaymentStatus].map(|field| header.cell(line, field));

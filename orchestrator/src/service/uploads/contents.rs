@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use wco_ingest::upload::{self, BasicSettings, Use, use_of};
 use wco_ingest::{Answers, Mapping, Options};
-use wco_ledger::{Books, Side, SourceFile, Statement};
+use wco_ledger::{Books, Date, Side, SourceFile, Statement};
 use wco_report::{Inspection, Question};
 
 use super::draft::{Draft, is_guide};
@@ -17,6 +17,9 @@ pub struct Contents {
     pub kinds: BTreeSet<String>,
     /// Whether each of its statements says whose it is.
     pub names_accounts: bool,
+    pub title: String,
+    /// The day that it says it is of.
+    pub as_of: Option<Date>,
     /// None if it needs another file, such as one of rates.
     pub books: Option<Books>,
     /// Those given, and the first choice for each question that is open.
@@ -77,6 +80,8 @@ impl Contents {
             condition,
             kinds: BTreeSet::new(),
             names_accounts: false,
+            title: String::new(),
+            as_of: None,
             books: None,
             answers: Answers::default(),
         }
@@ -92,6 +97,8 @@ impl Contents {
             return contents;
         }
         contents.names_accounts = found.iter().flat_map(|it| &it.statements).all(|it| !it.account.is_empty());
+        contents.title = found.iter().map(|it| it.title.as_str()).collect::<Vec<_>>().join(" ");
+        contents.as_of = found.iter().filter_map(|it| it.as_of).max();
         contents.kinds = found.into_iter().map(|it| it.kind).filter(|it| it != Inspection::UNKNOWN).collect();
         if upload::has_settings(std::slice::from_ref(file)) && !draft.has(upload::SETTINGS_FILE) {
             files.retain(|it| use_of(&it.name) != Some(Use::Settings));

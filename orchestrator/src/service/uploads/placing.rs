@@ -1,8 +1,10 @@
 //! Where an uploaded file goes: in place of the one that it follows, or beside one that only shares its name.
 
+use std::collections::BTreeSet;
+
 use wco_ingest::Mapping;
 use wco_ingest::upload::{self, Use, use_of};
-use wco_ledger::{SourceFile, Statement, words};
+use wco_ledger::{SourceFile, Statement, Table, words};
 
 use super::contents::{Condition, Contents};
 use super::draft::{Draft, is_guide};
@@ -164,7 +166,16 @@ fn follows(new: &Contents, old: &Contents) -> bool {
         own.any(|it| it.first_day() <= old.first_day() && it.last_day() >= old.last_day())
     };
     let subjects = [new.subjects(), old.subjects()];
+    let sides = |it: &Contents| -> BTreeSet<_> {
+        it.books.iter().flat_map(|books| &books.orders).map(|order| order.side).collect()
+    };
+    let is_older = new.as_of.zip(old.as_of).is_some_and(|(new, old)| new < old);
+    // Lists of events join, and the reader counts once a row that both hold.
+    let is_a_list = [Table::Payments, Table::Usage].iter().any(|it| old.kinds.contains(it.name()));
+    let is_other_report = is_older || is_a_list || wco_ingest::are_titled_apart(&new.title, &old.title);
     !old.kinds.is_empty()
+        && (old.is_statement() || !is_other_report)
+        && sides(old).is_subset(&sides(new))
         && old.kinds.is_subset(&new.kinds)
         && (old.books.is_some() || !old.is_statement())
         && old.statements().iter().all(is_covered)
