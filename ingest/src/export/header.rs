@@ -262,11 +262,11 @@ impl<'a> Header<'a> {
         let only = |[receivable, payable]: [bool; 2]| {
             (receivable != payable).then_some(if receivable { Side::Receivable } else { Side::Payable })
         };
+        // In `Bills receivable`, the side's own name outranks the other clue.
         let among = |texts: Vec<&str>| {
-            only(
-                [&sides.receivable, &sides.payable]
-                    .map(|clues| texts.iter().any(|text| clues.iter().any(|words| holds(text, words)))),
-            )
+            let says = |words: &str| texts.iter().any(|text| holds(text, words));
+            only([&sides.receivable, &sides.payable].map(|clues| clues.iter().any(|words| says(words))))
+                .or_else(|| only(["receivable", "payable"].map(says)))
         };
         let counts = [&types.receivable, &types.payable].map(|kinds| {
             self.body().iter().filter(|line| starts_with_any(self.cell(line, Field::Type), kinds)).count()

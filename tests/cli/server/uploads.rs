@@ -143,15 +143,15 @@ fn under_one_name_each_report_replaces_only_its_own_and_keeps_it_as_history() {
         json!([{"name": "export [earlier 1].csv", "as_of": "2026-03-24"}])
     );
 
-    // A correction is no new week, and an older file still replaces a newer one of its name.
+    // A correction is no new week, and an older file does not replace a newer one of its name.
     analyst.put("export.csv", &OWED_LATER.replace(",60", ",65"));
     assert_eq!(analyst.total("receivables"), "515.00");
     assert_eq!(column(&analyst.slot("receivables")["replaced"], "as_of"), ["2026-03-24"]);
     analyst.put("export.csv", OWED);
-    assert_eq!(analyst.total("receivables"), "1250.00");
+    assert_eq!(analyst.total("receivables"), "515.00");
 
-    analyst.put("export.csv", "As of 24 Mar 2026\nCustomer,Invoice,Date,Amount\nMaple,91,2026-03-05,7\n");
-    assert_eq!(analyst.total("receivables"), "1257.00", "another ledger is kept beside it");
+    analyst.put("export.csv", "As of 31 Mar 2026\nCustomer,Invoice,Date,Amount\nMaple,91,2026-03-05,7\n");
+    assert_eq!(analyst.total("receivables"), "522.00", "another ledger is kept beside it");
 }
 
 #[test]
