@@ -12,7 +12,7 @@ use wco_orchestrator::Environment;
 use commands::{
     analyze, ask, audit, backtest, comment, compare, connect, db, demo, doctor, evaluate, expected, explain,
     generate, init, inspect, invite, judge, liquidity, mcp, overrides, prompts, roadmap, rules, runs,
-    schedule, serve, sync, token, trace, treasury, variance,
+    schedule, scheduled, serve, sync, token, trace, treasury, variance,
 };
 
 /// It asks the system for memory in large pages, and faults on small ones are much of a large run's time.
@@ -46,7 +46,7 @@ enum Command {
     Rates(sync::RatesArgs),
     /// Compute the cycle, the 13-week forecast and the roadmap from a company's books
     Analyze(analyze::Args),
-    /// Replay past weeks, and show the forecast's errors and the stock's service beside simple methods
+    /// Replay past weeks, and show the forecast's errors, on closing cash too, and the inventory's service beside simple methods
     Backtest(backtest::Args),
     /// Set scenarios side by side with the base: the cycle, the lowest cash and the first day short
     Compare(compare::Args),
@@ -54,10 +54,12 @@ enum Command {
     Expected(expected::Args),
     /// Set what happened against the last forecast, and show why the cycle moved and what the roadmap released
     Variance(variance::Args),
-    /// Keep the rules that sort bank lines for the variance
+    /// Keep the rules that sort bank lines, for the forecast and the variance
     Rules(rules::Args),
     /// Comment on a line of the variance
     Comment(comment::Args),
+    /// List, confirm, change and add the cash outside the ledgers, such as payroll, rent and tax
+    Scheduled(scheduled::Args),
     /// Enter what people know: promises, disputes, expected dates, holds and manual lines
     Overrides(overrides::Args),
     /// Show the facility, its borrowing base and the covenants week by week, and cash by entity and currency
@@ -120,6 +122,7 @@ async fn main() -> ExitCode {
         Command::Variance(args) => variance::run(args, &context).await,
         Command::Rules(args) => rules::run(args, &context).await,
         Command::Comment(args) => comment::run(args, &context).await,
+        Command::Scheduled(args) => scheduled::run(args, &context).await,
         Command::Overrides(args) => overrides::run(args, &context).await,
         Command::Liquidity(args) => liquidity::run(args, &context).await,
         Command::Treasury(args) => treasury::run(args, &context).await,

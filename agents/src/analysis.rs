@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use wco_forecast::{Engine, group, group_findings, liquidity_findings};
+use wco_forecast::{Engine, Evidence, group, group_findings, liquidity_findings};
 use wco_ledger::{Books, CashPath, Currency, Fact, Facts, Finding, Money, Side};
 use wco_report::{Agent, Case, Cycle, FacilityPosition, Forecast, Goal, Group, Liquidity, Ruling};
 
@@ -100,8 +100,11 @@ impl Analysis {
 
     /// All of the pure layer on one thread.
     pub fn of(books: Arc<Books>) -> Analysis {
-        let studies = (receivables::analyse(&books), payables::analyse(&books), inventory::analyse(&books));
-        Analysis::new(books, studies.0, studies.1, studies.2)
+        let evidence = Evidence::of(&books);
+        let receivables = receivables::analyse(&books, &evidence);
+        let payables = payables::analyse(&books, &evidence);
+        let inventory = inventory::analyse(&books);
+        Analysis::new(books, receivables, payables, inventory)
     }
 
     /// `cases` are each agent's newest first, and `rulings` the latest on each lever. They bear on advice,

@@ -2,7 +2,7 @@
 
 use wco_forecast::Engine;
 use wco_ledger::{Books, Date, Fact, Line, Money, RowFilter, Side, Value};
-use wco_report::{FacilityPosition, Forecast, Week};
+use wco_report::{FacilityPosition, Forecast, ScheduleItem, Week};
 
 pub(crate) fn all(engine: &Engine, forecast: &Forecast, facility: Option<&FacilityPosition>) -> Vec<Fact> {
     let books = &engine.books;
@@ -66,6 +66,13 @@ pub(crate) fn all(engine: &Engine, forecast: &Forecast, facility: Option<&Facili
     );
     facts.extend(facility.into_iter().flat_map(|position| facility_facts(books, position)));
     facts
+}
+
+/// Its name may be a bank's text, so it is for the report and never for a model.
+pub(crate) fn of_item(item: &ScheduleItem) -> Fact {
+    let method = format!("{}. {}", item.recurrence.words(), item.basis);
+    Fact::new(item.fact(), item.name.as_str(), Value::Money(item.amount), method.as_str())
+        .from_rows(RowFilter::Schedule { item: item.id.clone() })
 }
 
 const SUM_OF_FLOWS: &str = "Opening cash plus every expected flow up to that day";

@@ -75,6 +75,14 @@ pub fn plain_liquidity(report: &Report) -> Vec<Plain> {
         .collect()
 }
 
+pub fn plain_reconciliation(report: &Report) -> Vec<Plain> {
+    sections::reconciliation::section(report).iter().flat_map(|it| it.plain()).collect()
+}
+
+pub fn plain_closing_backtest(backtest: &Backtest) -> Vec<Plain> {
+    sections::closing_backtest(backtest).iter().flat_map(|it| it.plain()).collect()
+}
+
 /// With `has_days`, each account's days too.
 pub fn plain_plan(plan: &Plan, has_days: bool) -> Vec<Plain> {
     use sections::treasury::{claims, days, positions, proposals, verdict};

@@ -66,6 +66,15 @@ fn headline(report: &Report) -> String {
         return "Without bank balances, these books cannot say whether cash is enough.".to_owned();
     }
     let Some(first) = forecast.risk_weeks.first() else {
+        if !report.is_checked() {
+            return "The costs are unchecked, so these books cannot say whether cash is enough.".to_owned();
+        }
+        if let Some(gap) = forecast.reconciliation.unexplained.filter(|it| it.is_positive()) {
+            let gap = words::money(gap, report.currency);
+            return format!(
+                "The forecast has {gap} more cash than the files explain, so it cannot say that cash is enough."
+            );
+        }
         let floor = if forecast.minimum_cash.is_zero() { "zero" } else { "the minimum" };
         let caveat = match (bad_case(report), gaps(report)) {
             (Some(_), _) => ", but with little room",
@@ -83,6 +92,7 @@ fn headline(report: &Report) -> String {
     };
     match (roadmap.steps.is_empty(), roadmap.risk_weeks.is_empty()) {
         (true, _) => format!("{trouble}."),
+        (false, true) if forecast.may_flatter() => format!("{trouble}, and it may be worse than this shows."),
         (false, true) if roadmap.lowest_p10.is_some_and(|low| low.cash < forecast.minimum_cash) => {
             format!("{trouble} unless we act. The roadmap closes the gap, but not in a bad case.")
         }
@@ -108,6 +118,9 @@ fn low_point(report: &Report) -> String {
 fn against_minimum(report: &Report, cash: Money) -> String {
     let money = |amount| words::money(amount, report.currency);
     let minimum = report.forecast.minimum_cash;
+    if !report.is_checked() && cash >= minimum {
+        return format!("{}, before any costs that the files do not show", money(cash));
+    }
     if minimum.is_zero() {
         return money(cash);
     }
@@ -126,7 +139,7 @@ fn downside(report: &Report) -> Option<String> {
     let (week, cash) = bad_case(report)?;
     Some(format!(
         "The chance of a day under the minimum is {}, and there is one chance in ten that week {week} closes under {}.",
-        words::chance(report.forecast.chance_under_minimum?),
+        words::chance(report.forecast.chance()?),
         words::money(cash, report.currency)
     ))
 }

@@ -46,7 +46,7 @@ fn the_bytes_are_always_the_same() {
     let generated = crate::books().into_iter().filter(|file| !fixed_text.contains(&file.name.as_str()));
     let bytes: Vec<u8> = generated.flat_map(|file| file.bytes).collect();
     let hash: String = Sha256::digest(bytes).iter().take(8).map(|byte| format!("{byte:02x}")).collect();
-    assert_eq!(hash, "aa97712817b5899c");
+    assert_eq!(hash, "8c2b99bdb8cfd5b2");
 }
 
 #[test]
@@ -103,19 +103,15 @@ fn the_cycle_is_as_designed() {
 }
 
 #[test]
-fn a_year_of_sales_covers_purchases_and_the_schedule_with_a_little_over() {
-    use wco_ledger::Repeat::{Fortnightly, Monthly, Quarterly, Semimonthly};
-    let yearly = [(Fortnightly, 26.0), (Semimonthly, 24.0), (Monthly, 12.0), (Quarterly, 4.0)];
-    let scheduled = books().schedule.iter().filter_map(|item| {
-        yearly
-            .iter()
-            .find(|(repeat, _)| item.repeat == Some(*repeat))
-            .map(|(_, times)| times * item.amount.to_f64())
-    });
-    let year = || books().actual_months().take(12);
-    let revenue = year().map(|month| month.revenue).sum::<Money>().to_f64();
-    let purchases = year().filter_map(|month| month.purchases).sum::<Money>().to_f64();
-    assert_near((revenue - purchases + scheduled.sum::<f64>()) / revenue, 0.05, 0.02);
+fn the_bank_gives_the_routine_payments_and_agrees_with_the_books() {
+    let forecast = ENGINE.forecast();
+    let found = forecast.schedule.iter().filter(|it| it.in_forecast.is_negative() && !it.source.is_typed());
+    let mut found: Vec<_> = found.map(|it| it.name.to_uppercase()).collect();
+    let mut paid: Vec<_> = crate::routine::routines().iter().map(|it| it.text).collect();
+    found.sort();
+    paid.sort_unstable();
+    assert_eq!(found, paid);
+    assert!(forecast.caveat(books().currency()).is_none());
 }
 
 #[test]

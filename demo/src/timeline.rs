@@ -14,7 +14,7 @@ pub struct Timeline {
 
 impl Timeline {
     pub fn new() -> Timeline {
-        let as_of = Date::from_civil(jiff::civil::date(2026, 9, 30));
+        let as_of = day(2026, 9, 30);
         let start = (as_of.month() + (1 - HISTORY_MONTHS)).first_day();
         Timeline { start, as_of, calendar: Calendar::for_currency(Currency::USD) }
     }
@@ -38,6 +38,10 @@ impl Timeline {
     pub fn buying(&self, month: Month) -> f64 {
         self.activity(month + 1)
     }
+}
+
+pub fn day(year: i16, month: i8, day: i8) -> Date {
+    Date::from_civil(jiff::civil::date(year, month, day))
 }
 
 /// Customers finish their outdoor work before the winter.

@@ -1,11 +1,13 @@
 //! P10 and P90 around the forecast, and the chance of falling under the minimum.
 
+use enum_map::enum_map;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use statrs::distribution::{ContinuousCDF, Normal};
 use wco_ledger::{Line, Money, Side, words};
 use wco_report::{Band, Bands};
 
+use crate::closing::variance_outside;
 use crate::spread::{Margins, Spread, Z};
 use crate::{DAYS, Engine, WEEKS};
 
@@ -68,28 +70,41 @@ struct Part {
 
 impl ClosingError {
     fn by_day(engine: &Engine) -> Vec<ClosingError> {
-        let [receipts, payments] = Side::BOTH.map(|side| &engine.spreads[side]);
         let mut received = 0.0;
         let mut paid = 0.0;
         // The most that could come on top: the rest of what is owed, and new sales over again.
         let mut windfall = owed_to_us(engine).to_f64();
+        let evidence = engine.evidence();
+        let factor = evidence.replay.factor(engine.books.as_of);
+        // A ledger's own replay has sized its part already.
+        let factors = enum_map! { side => if is_tested(engine, side) { 1.0 } else { factor } };
+        let gap = engine.reconciliation.unexplained.unwrap_or_default().to_f64();
         let on = |day: usize| {
             let cash = |line| engine.line(line).0[day].to_f64();
             received += cash(Line::OpenReceivables) + cash(Line::FutureSales);
             paid -= cash(Line::OpenPayables) + cash(Line::FuturePurchases);
             windfall += cash(Line::FutureSales) - cash(Line::OpenReceivables);
-            let part = |spread, side: fn(Margins) -> f64, limit: f64| Part {
-                deviation: deviation_to_date(spread, day, side),
+            let part = |side: Side, margin: fn(Margins) -> f64, limit: f64| Part {
+                deviation: factors[side] * deviation_to_date(&engine.spreads[side], day, margin),
                 limit: limit.max(0.0),
+            };
+            let outside = factor * variance_outside(&evidence.items, engine.horizon.date(day)).sqrt();
+            // The band reaches as far as a gap that is not explained, on that gap's side.
+            let with_outside = |it: Part, gap: f64| {
+                let gap = gap.max(0.0) * (day + 1) as f64 / DAYS as f64;
+                Part {
+                    deviation: it.deviation.hypot(outside) + gap / Z,
+                    limit: it.limit + 3.0 * outside + gap,
+                }
             };
             ClosingError {
                 down: Tail {
-                    receipts: part(receipts, |it| it.below, received),
-                    payments: part(payments, |it| it.above, f64::INFINITY),
+                    receipts: part(Side::Receivable, |it| it.below, received),
+                    payments: with_outside(part(Side::Payable, |it| it.above, f64::INFINITY), gap),
                 },
                 up: Tail {
-                    receipts: part(receipts, |it| it.above, windfall),
-                    payments: part(payments, |it| it.below, paid),
+                    receipts: part(Side::Receivable, |it| it.above, windfall),
+                    payments: with_outside(part(Side::Payable, |it| it.below, paid), -gap),
                 },
             }
         };
@@ -179,12 +194,16 @@ pub(crate) fn chances_under_minimum(engine: &Engine, daily_cash: &[Money]) -> Op
     ))
 }
 
+fn is_tested(engine: &Engine, side: Side) -> bool {
+    engine.outlook(side).learned.as_ref().is_some_and(|it| it.calibration.is_tested())
+}
+
 pub(crate) fn method(engine: &Engine) -> String {
-    let tested =
-        |side: &Side| engine.outlook(*side).learned.as_ref().is_some_and(|it| it.calibration.is_tested());
+    let replayed = engine.evidence().replay.forecasts.len();
     let assumed = "takes each open invoice as paid whole in one week, with a correlation of 0.3 within a customer, \
                    and allows 10% either way on future business";
-    match Side::BOTH.each_ref().map(tested) {
+    match Side::BOTH.map(|side| is_tested(engine, side)) {
+        _ if replayed > 0 => format!("The P10 to P90 band is sized to hold eight in ten of the errors of {} against the bank’s balances.", words::count(replayed, "past forecast")),
         [true, true] => "The P10 to P90 band is sized to hold eight in ten of this company's own past errors, on receipts and on payments.".to_owned(),
         [true, false] => "The P10 to P90 band is sized to hold eight in ten of this ledger's past errors on receipts. It takes open bills as certain, and allows 10% either way on future purchases.".to_owned(),
         [false, true] => format!("The P10 to P90 band is sized to past errors on payments. On receipts it is not calibrated: it {assumed}."),

@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use enum_map::{EnumMap, enum_map};
-use wco_ledger::{Action, Books, DocumentId, Edit, Finding, FindingCode, Line, Money, Side};
+use wco_ledger::{Action, Books, DocumentId, Edit, Finding, FindingCode, Line, Money, Side, words};
+use wco_report::Reconciliation;
 
 use crate::projection::Projection;
 use crate::spread::Spread;
-use crate::{Daily, Expected, Horizon, Outlook, Plan, Price, RunRate, YEAR_DAYS, bands, facility, tax};
+use crate::{
+    Daily, Evidence, Expected, Horizon, Outlook, Plan, Price, RunRate, YEAR_DAYS, bands, facility, tax,
+};
 
 #[derive(Debug)]
 pub struct Engine {
@@ -15,7 +18,8 @@ pub struct Engine {
     pub horizon: Horizon,
     pub run_rate: RunRate,
     pub(crate) projection: Projection,
-    before_scenario: Projection,
+    pub(crate) before_scenario: Projection,
+    pub(crate) reconciliation: Reconciliation,
     /// A scenario does not change them.
     pub(crate) spreads: EnumMap<Side, Spread>,
     lines: EnumMap<Line, Daily>,
@@ -33,7 +37,8 @@ pub struct Outcome {
 
 impl Engine {
     pub fn of(books: Arc<Books>) -> Engine {
-        let outlook = |side| Arc::new(Outlook::of(&books, side));
+        let evidence = Evidence::of(&books);
+        let outlook = |side| Arc::new(Outlook::of(&books, &evidence, side));
         let (receivables, payables) = rayon::join(|| outlook(Side::Receivable), || outlook(Side::Payable));
         Engine::new(books, receivables, payables)
     }
@@ -44,7 +49,8 @@ impl Engine {
             enum_map! { Side::Receivable => receivables.clone(), Side::Payable => payables.clone() };
         let before_scenario = Projection::of(books.clone(), outlooks).with(&books.edits);
         let projection = before_scenario.with(&books.scenario_edits());
-        Engine {
+        let mut engine = Engine {
+            reconciliation: Reconciliation::default(),
             horizon: projection.inputs.horizon.clone(),
             run_rate: projection.inputs.run_rate,
             lines: projection.lines(),
@@ -52,7 +58,13 @@ impl Engine {
             books,
             projection,
             before_scenario,
-        }
+        };
+        engine.reconciliation = engine.reconcile();
+        engine
+    }
+
+    pub fn evidence(&self) -> &Evidence {
+        &self.outlook(Side::Receivable).evidence
     }
 
     pub fn outlook(&self, side: Side) -> &Outlook {
@@ -116,14 +128,19 @@ impl Engine {
         let books = &self.books;
         let mut findings: Vec<_> =
             Side::BOTH.into_iter().flat_map(|side| self.ledger_findings(side)).collect();
-        if books.schedule.is_empty() && books.opening_cash().is_some() {
-            let message = "The forecast holds no payroll, rent, tax or debt service, so it probably overstates cash. \
-                           List them in schedule.csv.";
-            findings.push(Finding::warning(FindingCode::NoSchedule, message));
-        }
+        findings.extend(self.evidence().findings(books));
+        findings.extend(self.reconciliation.unexplained.map(|gap| {
+            let message = format!(
+                "The forecast has {} {} cash than the profit and loss and the bank explain, and its band is wider for that. \
+                 See the reconciliation, and check the schedule.",
+                words::money(gap.abs(), books.currency()),
+                if gap.is_positive() { "more" } else { "less" }
+            );
+            Finding::warning(FindingCode::ForecastUnexplained, message)
+        }));
         findings.extend(crate::overrides::without_effect(self));
-        findings.extend(tax::finding(books));
-        findings.extend(facility::interest_finding(books, &self.horizon));
+        findings.extend(tax::finding(books, self.evidence()));
+        findings.extend(facility::interest_finding(books, &self.evidence().items));
         findings
     }
 }

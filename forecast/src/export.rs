@@ -1,8 +1,10 @@
 //! The forecast's flows with their sources, in the form in which a run keeps them.
 
-use wco_ledger::{Category, Currency, Id, Ledger, Line, Origin, Side, words};
-use wco_report::{ExpectedFlows, FlowOrigin};
+use wco_ledger::{Category, Currency, Id, Ledger, Line, Origin, Recurrence, Side, words};
+use wco_report::{ExpectedFlows, FlowOrigin, ItemSource};
 
+use crate::projection::Projection;
+use crate::schedule::Place;
 use crate::{DAYS, Engine, Expected, Flow, volume};
 
 impl Engine {
@@ -46,20 +48,34 @@ impl Engine {
 
     /// The schedule, manual lines, tax returns and the facility's interest.
     pub(crate) fn scheduled_flows(&self) -> Vec<ExpectedFlows> {
+        self.scheduled_flows_of(&self.projection)
+    }
+
+    pub(crate) fn scheduled_flows_of(&self, projection: &Projection) -> Vec<ExpectedFlows> {
         let books = &self.books;
-        let inputs = &self.projection.inputs;
+        let inputs = &projection.inputs;
         let record = |name: &str, basis, category: Option<&str>, flows: &[Flow]| ExpectedFlows {
             category: category.map(str::to_owned),
             ..self.record(Line::Scheduled, name, basis, flows)
         };
-        let schedule = books.schedule.iter().zip(&inputs.schedule).map(|(item, flows)| ExpectedFlows {
-            origin: Some(FlowOrigin {
-                account: item.account.clone(),
-                ..self.origin(item.origin, item.currency)
-            }),
-            ..record(&item.name, "schedule", item.category.as_deref(), flows)
+        let items =
+            self.evidence().items.iter().filter(|it| it.source == ItemSource::File || it.is_forecast());
+        let schedule = items.map(|item| {
+            let basis = match (item.source, &item.recurrence) {
+                (ItemSource::File | ItemSource::Entered, _) => "schedule",
+                (_, Recurrence::Spread) => ExpectedFlows::SPREAD,
+                (ItemSource::Bank | ItemSource::ProfitAndLoss, _) => "its calendar at the bank",
+            };
+            let origin = |it: &Place| FlowOrigin {
+                account: it.account.clone(),
+                ..self.origin(it.origin, it.currency)
+            };
+            ExpectedFlows {
+                origin: item.place.as_ref().map(origin),
+                ..record(&item.name, basis, item.category.as_deref(), &item.flows)
+            }
         });
-        let manual = self.projection.manual_lines.iter().map(|(line, date)| ExpectedFlows {
+        let manual = projection.manual_lines.iter().map(|(line, date)| ExpectedFlows {
             origin: Some(place(&line.source, line.line, books.currency())),
             ..record(
                 &line.name,
@@ -68,7 +84,7 @@ impl Engine {
                 &[Flow { date: *date, amount: line.amount }],
             )
         });
-        let tax = self.projection.tax(DAYS).into_iter();
+        let tax = projection.tax(DAYS).into_iter();
         let tax =
             tax.map(|it| record(&it.name(books), "the tax calendar", Some(Category::Tax.text()), &[it.flow]));
         let interest =

@@ -2,7 +2,7 @@
 
 use std::ops::AddAssign;
 
-use wco_ledger::{Books, Calendar, Date, Money, Side};
+use wco_ledger::{Books, Calendar, Date, Money, RunDay};
 use wco_report::DayBalance;
 
 use crate::Flow;
@@ -28,10 +28,9 @@ impl Horizon {
     }
 
     /// For suppliers, who may be paid only in runs. A run that falls on a holiday is made on the next business day.
-    pub(crate) fn of_side(books: &Books, side: Side) -> Horizon {
-        let runs = &books.settings.payment_runs;
+    pub(crate) fn with_runs(books: &Books, runs: &[RunDay]) -> Horizon {
         let calendar = &books.settings.calendar;
-        if side == Side::Receivable || runs.is_empty() {
+        if runs.is_empty() {
             return Horizon::of(books);
         }
         let is_run = |day: &Date| runs.iter().any(|&run| run as i8 == day.weekday().to_monday_zero_offset());
@@ -59,6 +58,10 @@ impl Horizon {
     /// the last run are the same numbers in another order. Empty without runs.
     pub(crate) fn waits_for_a_run(&self) -> &[usize] {
         &self.to_next_run
+    }
+
+    pub fn has_runs(&self) -> bool {
+        !self.to_next_run.is_empty()
     }
 
     pub fn first(&self) -> Date {

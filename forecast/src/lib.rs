@@ -1,11 +1,16 @@
 //! When cash moves: payment timing, the projection, bands and the price of an edit.
 //!
-//! Each ledger's history gives an [`Outlook`]. The [`Engine`] projects the two, with the schedule, tax, interest and
+//! The bank's statements and the profit and loss give the [`Evidence`] for cash outside the ledgers. With it, each
+//! ledger's history gives an [`Outlook`]. The [`Engine`] projects the two, with the schedule, tax, interest and
 //! the books' own edits, into dated flows. A [`Plan`] adds levers' edits to that projection, one lever after another.
 
 mod backtest;
 mod bands;
+mod bank;
+mod by_lateness;
+mod closing;
 mod engine;
+mod evidence;
 mod export;
 mod facility;
 mod findings;
@@ -15,6 +20,7 @@ mod group;
 mod history;
 mod horizon;
 mod learned;
+mod level;
 mod open;
 mod orders;
 mod outlook;
@@ -23,6 +29,7 @@ mod placing;
 mod plan;
 mod profile;
 mod projection;
+mod reconcile;
 mod run_rate;
 mod schedule;
 mod seasons;
@@ -35,8 +42,10 @@ mod volume;
 mod weeks;
 mod why;
 
-pub use backtest::backtest;
+pub use backtest::{Backtests, backtest};
+pub use bank::{BankLine, Clues, Kind, fitting_lines, join_statements, statements_reach};
 pub use engine::{Engine, Outcome, cost_of_capital};
+pub use evidence::{Evidence, ItemRows};
 pub use facility::{Collateral, liquidity_findings};
 pub use flow::Flow;
 pub use future::Stream;

@@ -2,7 +2,8 @@
 
 use wco_ledger::{Books, Bucket, Currency, Date, Document, DocumentId, Id, Ledger, Money, Side};
 
-use crate::learned::{Chances, Claim, Learned};
+use crate::learned::{Chances, Claim};
+use crate::level::Lateness;
 use crate::placing::Placer;
 use crate::spread::{OpenAmount, OpenCash};
 use crate::timing::{Lag, Timing};
@@ -32,6 +33,8 @@ pub enum Basis {
     History,
     /// The party's mean lateness, where there is too little history for more.
     Habit,
+    /// The party's lateness as the ages of its open documents show it.
+    Lateness,
     Aging(Bucket),
     DueDate,
     Overdue,
@@ -78,21 +81,13 @@ pub(crate) struct Forecaster<'a> {
     pub profiles: &'a [Profile],
     /// None with too little history.
     pub placer: Option<Placer<'a>>,
+    /// Without history, what the aging report and the bank show.
+    pub lateness: Option<&'a Lateness>,
+    /// What is invoiced for each unit of an order.
+    pub with_tax: rust_decimal::Decimal,
 }
 
-impl<'a> Forecaster<'a> {
-    pub fn new(
-        books: &'a Books,
-        side: Side,
-        horizon: &'a Horizon,
-        timing: &'a Timing,
-        profiles: &'a [Profile],
-        learned: Option<&'a Learned>,
-    ) -> Forecaster<'a> {
-        let placer = learned.map(|learned| Placer::new(learned, side, horizon, books.currency()));
-        Forecaster { books, side, horizon, timing, profiles, placer }
-    }
-
+impl Forecaster<'_> {
     /// In the order of the documents' ids, with the variances of their sum.
     pub fn expect(&mut self, ledger: &Ledger) -> (Vec<Expected>, OpenCash) {
         let mut owed = net_of_credits(ledger, self.horizon.as_of);
@@ -122,7 +117,9 @@ impl<'a> Forecaster<'a> {
                 (Basis::History, placer.flows(&claim, owed, chances), chances)
             }
             None => {
+                let aged = self.by_lateness(&claim, owed).filter(|_| !is_spoken_for);
                 let (basis, flows) = match self.side {
+                    _ if let Some(flows) = aged => (Basis::Lateness, flows),
                     Side::Receivable => self.receipts(document, owed),
                     Side::Payable => self.payment(ledger, document, owed),
                 };

@@ -1,6 +1,5 @@
 //! When open orders turn into cash.
 
-use rust_decimal::Decimal;
 use wco_ledger::{Date, Id, Money, Order, OrderId, PartyId, Side};
 
 use crate::learned::Claim;
@@ -32,7 +31,7 @@ impl Forecaster<'_> {
         let party = books.party_of(id);
         let issued = volume::invoice_date(order, books.as_of);
         let currency = books.currency();
-        let tax = Decimal::ONE + books.settings.tax_rate(self.side).decimal();
+        let tax = self.with_tax;
         let whole = currency.round(order.open * tax);
         let mut flows = Vec::new();
         let mut rest = whole;
@@ -56,10 +55,13 @@ impl Forecaster<'_> {
     fn instalment(&mut self, party: Option<PartyId>, owed: Money, issued: Date, due: Date) -> Vec<Flow> {
         let profile = party.map(|party| &self.profiles[party.index()]);
         let due = due.max(issued);
+        let has_offer = self.side == Side::Payable && profile.is_some_and(|it| it.offer.is_some());
+        let claim = Claim { party, issued, due, amount: owed.to_f64(), has_offer };
         if let Some(placer) = self.placer.as_mut().filter(|_| owed.is_positive()) {
-            let has_offer = self.side == Side::Payable && profile.is_some_and(|it| it.offer.is_some());
-            let claim = Claim { party, issued, due, amount: owed.to_f64(), has_offer };
             return placer.flows(&claim, owed, placer.learned.modelled(&claim));
+        }
+        if let Some(flows) = self.by_lateness(&claim, owed) {
+            return flows;
         }
         let parts = self.timing.spread(future::usual_lag(self.side, due - issued, profile));
         spread(self.side.cash(owed), issued, &parts, self.horizon, self.books.currency())

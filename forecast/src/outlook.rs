@@ -4,16 +4,18 @@
 
 use std::sync::Arc;
 
-use wco_ledger::{Books, Id, Money, PartyId, Side};
+use wco_ledger::{Books, Bucket, CollectionOdds, Id, Money, PartyId, RunDay, Side};
 
 use crate::future::{Business, Estimate};
 use crate::learned::{Claim, Learned};
+use crate::level::Lateness;
 use crate::open::{Forecaster, chances};
+use crate::placing::Placer;
 use crate::projection::{Documents, Orders, Series};
-use crate::spread::{OpenAmount, OpenCash, Spread};
+use crate::spread::{Calibration, OpenAmount, OpenCash, Sampling, Scales, Spread};
 use crate::timing::Timing;
 use crate::volume::Volume;
-use crate::{Basis, DAYS, Expected, Horizon, Profile, Stream, WEEKS, YEAR_DAYS, profile};
+use crate::{Basis, DAYS, Evidence, Expected, Horizon, Profile, Stream, WEEKS, YEAR_DAYS, profile};
 
 #[derive(Debug)]
 pub struct Outlook {
@@ -32,24 +34,38 @@ pub struct Outlook {
     pub(crate) learned: Option<Learned>,
     pub(crate) spread: Spread,
     pub(crate) timing: Timing,
+    pub(crate) evidence: Arc<Evidence>,
 }
 
 impl Outlook {
-    #[tracing::instrument(skip(books))]
-    pub fn of(books: &Books, side: Side) -> Outlook {
-        let horizon = Horizon::of_side(books, side);
+    #[tracing::instrument(skip(books, evidence))]
+    pub fn of(books: &Books, evidence: &Arc<Evidence>, side: Side) -> Outlook {
         let timing = Timing::new(&books.settings.collection);
         let ledger = books.ledger(side);
         let profiles = || ledger.map(|ledger| profile::profiles(ledger, books.as_of)).unwrap_or_default();
         let (learned, (mut profiles, volume)) =
-            rayon::join(|| Learned::of(books, side), || (profiles(), Volume::of(books, side, &horizon)));
+            rayon::join(|| Learned::of(books, side), || (profiles(), Volume::of(books, evidence, side)));
         if let Some(invoices) = ledger.filter(|_| side == Side::Receivable && learned.is_none()) {
             profile::read_arrears(&mut profiles, invoices, volume.daily, books.as_of);
         }
+        // Times that were learned hold the wait for a run already.
+        let level = evidence.levels[side].as_ref().filter(|it| learned.is_none() && it.lateness.is_some());
+        let horizon = Horizon::with_runs(books, level.map_or(runs(books, side), |it| &it.runs));
+        let lateness = fitted_lateness(evidence, learned.as_ref(), books, side);
 
-        let mut forecaster = Forecaster::new(books, side, &horizon, &timing, &profiles, learned.as_ref());
+        let placer = learned.as_ref().map(|learned| Placer::new(learned, side, &horizon, books.currency()));
+        let mut forecaster = Forecaster {
+            books,
+            side,
+            horizon: &horizon,
+            timing: &timing,
+            profiles: &profiles,
+            placer,
+            lateness,
+            with_tax: evidence.with_tax(books, side),
+        };
         let (business, (open, open_variances)) = rayon::join(
-            || Business::of(books, side, &volume, &profiles, learned.as_ref()),
+            || Business::of(books, side, &volume, &profiles, learned.as_ref(), lateness),
             || ledger.map(|ledger| forecaster.expect(ledger)).unwrap_or_default(),
         );
         let orders = Orders::of(forecaster.orders(&business.streams), &horizon).into();
@@ -67,6 +83,7 @@ impl Outlook {
             learned,
             spread,
             timing,
+            evidence: evidence.clone(),
         };
 
         outlook.spread = outlook.spread_of(&open_variances, books);
@@ -124,11 +141,16 @@ impl Outlook {
     }
 
     fn spread_of(&self, open: &OpenCash, books: &Books) -> Spread {
-        Spread::of(
-            open,
-            &self.later_by_week(books),
-            self.learned.as_ref().map(|learned| &learned.calibration),
-        )
+        let by_level =
+            self.evidence.levels[self.side].as_ref().filter(|it| it.lateness.is_some()).map(|level| {
+                Calibration { scales: Scales::of(&[]), sampling: Sampling::of_level(level.document_size) }
+            });
+        let learned = self.learned.as_ref().map(|learned| &learned.calibration);
+        Spread::of(open, &self.later_by_week(books), learned.or(by_level.as_ref()))
+    }
+
+    pub(crate) fn lateness(&self, books: &Books) -> Option<&Lateness> {
+        fitted_lateness(&self.evidence, self.learned.as_ref(), books, self.side)
     }
 
     /// Net of credits.
@@ -142,4 +164,29 @@ impl Outlook {
             .daily()
             .weekly_sizes()
     }
+}
+
+fn runs(books: &Books, side: Side) -> &[RunDay] {
+    match side {
+        Side::Receivable => &[],
+        Side::Payable => &books.settings.payment_runs,
+    }
+}
+
+/// The ledger's own history outranks it, and so do collection rates that the user has set.
+fn fitted_lateness<'a>(
+    evidence: &'a Evidence,
+    learned: Option<&Learned>,
+    books: &Books,
+    side: Side,
+) -> Option<&'a Lateness> {
+    let usual = CollectionOdds::default();
+    let is_set = Bucket::ALL
+        .into_iter()
+        .any(|it| books.settings.collection.curve(it).shares() != usual.curve(it).shares());
+    evidence.levels[side]
+        .as_ref()?
+        .lateness
+        .as_ref()
+        .filter(|_| learned.is_none() && !(is_set && side == Side::Receivable))
 }

@@ -8,7 +8,8 @@ use wco_ledger::{
     Ledger, ManualLine, Money, OnDocument, Overridden, Override, PartyId, Side, Standing, words,
 };
 
-use crate::schedule;
+use crate::schedule::settled::is_on_a_statement;
+use crate::{YEAR_DAYS, schedule};
 
 /// One that has expired is still listed for this long.
 const LISTED_DAYS: i32 = 28;
@@ -16,7 +17,10 @@ const NAMED: usize = 3;
 
 /// `entries` are the oldest first. Of two of one kind on one document, only the later counts.
 pub fn apply_overrides(books: &mut Books, mut entries: Vec<Override>) {
-    entries.retain(|entry| books.as_of - entry.until <= LISTED_DAYS);
+    // A line stays until it is settled, and after a year no statement is likely to reach back to it.
+    let listed_days =
+        |entry: &Override| if entry.knowledge.document().is_some() { LISTED_DAYS } else { YEAR_DAYS };
+    entries.retain(|entry| books.as_of - entry.until <= listed_days(entry));
     let found = documents_of(books, &entries);
     let mut listed = Vec::new();
     let mut in_force = Vec::new();
@@ -35,7 +39,10 @@ pub fn apply_overrides(books: &mut Books, mut entries: Vec<Override>) {
             .filter(|_| !documents.is_empty())
             .map(|it| documents.iter().map(|&id| it.document(id).open).sum());
         let standing = standing(entry, open, books);
-        if standing == Standing::InForce {
+        if matches!(standing, Standing::Done | Standing::Expired) && books.as_of - entry.until > LISTED_DAYS {
+            continue;
+        }
+        if matches!(standing, Standing::InForce | Standing::RolledForward) {
             in_force.push((rank(&entry.knowledge), edits(books, entry, documents, open.unwrap_or_default())));
         }
         listed.push(Overridden { entry: entry.clone(), standing, open });
@@ -100,8 +107,16 @@ fn standing(entry: &Override, open: Option<Money>, books: &Books) -> Standing {
     let has_passed = day.is_some_and(|day| day <= books.as_of);
     let owed = open.map(|open| still_promised(&entry.knowledge, open).unwrap_or(open).min(open));
     let has_expired = entry.until < books.as_of;
+    if let (Knowledge::Line { name, amount, date, .. }, Some(day)) =
+        (&entry.knowledge, day.filter(|_| has_passed))
+    {
+        return match is_on_a_statement(books, name, *amount, day) {
+            true => Standing::Done,
+            false if entry.until < *date => Standing::Expired,
+            false => Standing::RolledForward,
+        };
+    }
     match owed {
-        None if entry.knowledge.document().is_none() && has_passed => Standing::Done,
         Some(owed) if !owed.is_positive() => Standing::Done,
         Some(_) if has_passed && entry.knowledge.date() <= Some(entry.until) => Standing::Broken,
         _ if has_expired => Standing::Expired,
@@ -131,7 +146,14 @@ fn edits(books: &Books, entry: &Override, documents: &[DocumentId], open: Money)
                 source,
                 line: 1,
             };
-            return vec![Action::Line(line).starting(*date)];
+            let calendar = &books.settings.calendar;
+            let has_passed =
+                schedule::paid_on(*date, Category::of(category.as_deref()), calendar) <= books.as_of;
+            return vec![Action::Line(line).starting(if has_passed {
+                calendar.on_or_after(books.as_of + 1)
+            } else {
+                *date
+            })];
         }
         Knowledge::Dispute { document } | Knowledge::Hold { document } => {
             let side = document.side;
@@ -188,6 +210,12 @@ fn findings(listed: &[Overridden], books: &Books) -> Vec<Finding> {
             FindingCode::OverrideGone,
             "These overrides match no document in the books",
             "If they were paid, remove them",
+        ),
+        (
+            Standing::RolledForward,
+            FindingCode::LineRolledForward,
+            "No statement shows these manual lines, so the forecast has them on its first business day",
+            "Settle any that is paid or will not come",
         ),
     ];
     let finding = |(standing, code, what, advice)| {

@@ -180,12 +180,21 @@ impl Sampling {
         Sampling { invoice_size, level_variance: LEVEL_ERROR.powi(2) + of_run_rate }
     }
 
+    /// Where the bank gives the level, which rests on many months.
+    pub fn of_level(invoice_size: f64) -> Sampling {
+        Sampling { invoice_size, level_variance: LEVEL_ERROR.powi(2) }
+    }
+
+    pub fn variance(self, cash: f64) -> f64 {
+        cash * (self.invoice_size + self.level_variance * cash)
+    }
+
     /// Invoices that arrive at random have a variance of their sum × their size. The sum cannot be negative, so it
     /// is given a gamma distribution's skew.
     pub fn moments(self, cash: &Weekly) -> Moments {
         Moments::of(cash, |cash| {
             let per_unit = self.invoice_size + self.level_variance * cash;
-            Shape { variance: cash * per_unit, third: 2.0 * cash * per_unit * per_unit }
+            Shape { variance: self.variance(cash), third: 2.0 * cash * per_unit * per_unit }
         })
     }
 }

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use enum_map::EnumMap;
+use enum_map::{EnumMap, enum_map};
 use rust_decimal::Decimal;
 use wco_ledger::{
     Books, Category, Date, Finding, FindingCode, Money, Month, Share, Side, TaxCalendar, TaxPeriod, words,
 };
+use wco_report::ItemSource;
 
 use crate::projection::Trade;
-use crate::{Flow, Horizon, LONGEST_DAYS};
+use crate::schedule::Item;
+use crate::{Evidence, Flow, Horizon, LONGEST_DAYS};
 
 /// No period that ended longer ago than this can still be unpaid.
 const MONTHS_BACK: i32 = 13;
@@ -28,20 +30,47 @@ pub(crate) struct Remittance {
 #[derive(Debug)]
 pub(crate) struct Returns {
     calendar: TaxCalendar,
+    /// Of what each side invoices, tax included.
+    shares: EnumMap<Side, Decimal>,
     /// What each month's return holds besides the tax on future invoices.
     fixed: BTreeMap<Month, Decimal>,
 }
 
 impl Returns {
     /// None if there is no tax. `unedited` is each ledger's business before any edit.
-    pub fn of(books: &Books, horizon: &Horizon, unedited: &EnumMap<Side, Trade>) -> Option<Returns> {
+    pub fn of(
+        books: &Books,
+        evidence: &Evidence,
+        horizon: &Horizon,
+        unedited: &EnumMap<Side, Trade>,
+    ) -> Option<Returns> {
+        let stated = enum_map! { side => tax_in(books.settings.tax_rate(side)) };
         if let Some(calendar) = books.settings.tax {
-            return Some(Returns { calendar, fixed: to_date(books, MONTHS_BACK + calendar.months()) });
+            return Some(Returns {
+                calendar,
+                shares: stated,
+                fixed: to_date(books, MONTHS_BACK + calendar.months()),
+            });
         }
-        let has_tax = Side::BOTH.into_iter().any(|side| books.settings.tax_rate(side) != Share::NONE);
-        let usual = has_tax.then(|| to_come(books, horizon, unedited, LONGEST_DAYS))?;
-        let fixed = usual.into_iter().map(|(month, tax)| (month, -tax)).collect();
-        Some(Returns { calendar: ASSUMED_CALENDAR, fixed })
+        let is_stated = stated.values().any(|it| !it.is_zero());
+        let found = evidence.items.iter().filter(|it| it.is_forecast()).find_map(|it| it.sales_tax);
+        // Without a stated rate, what is paid over is taken as a share of sales alone.
+        let shares = match found.zip(evidence.levels[Side::Receivable].as_ref()) {
+            _ if is_stated => stated,
+            Some((tax, sales)) => {
+                let share = Decimal::try_from(tax.share / sales.factor).ok()?.round_dp(6);
+                enum_map! { Side::Receivable => share, Side::Payable => Decimal::ZERO }
+            }
+            None => return None,
+        };
+        let mut returns = Returns {
+            calendar: found.map_or(ASSUMED_CALENDAR, |it| it.calendar),
+            shares,
+            fixed: BTreeMap::new(),
+        };
+        let usual = returns.to_come(books, horizon, unedited, LONGEST_DAYS);
+        returns.fixed = usual.into_iter().map(|(month, tax)| (month, -tax)).collect();
+        Some(returns)
     }
 
     /// From an invoice to the payment of its tax, in days.
@@ -59,7 +88,7 @@ impl Returns {
     ) -> Vec<Remittance> {
         let calendar = self.calendar;
         let last_day = horizon.date(days - 1);
-        let to_come = to_come(books, horizon, trade, days.min(LONGEST_DAYS));
+        let to_come = self.to_come(books, horizon, trade, days.min(LONGEST_DAYS));
         let in_month = |month: Month| {
             [&self.fixed, &to_come].into_iter().filter_map(|it| it.get(&month)).sum::<Decimal>()
         };
@@ -77,6 +106,29 @@ impl Returns {
         let this_month = books.as_of.month();
         let months = (-MONTHS_BACK..=last_day.month() - this_month).map(|later| this_month + later);
         months.filter(|&month| calendar.ends_in(month)).filter_map(remittance).collect()
+    }
+
+    /// Tax collected less tax paid on the orders and the estimate, for each month that starts within the first `days`.
+    fn to_come(
+        &self,
+        books: &Books,
+        horizon: &Horizon,
+        trade: &EnumMap<Side, Trade>,
+        days: usize,
+    ) -> BTreeMap<Month, Decimal> {
+        let in_month = |month: Month| {
+            let own: Vec<_> = month.first_day().max(horizon.first()).through(month.last_day()).collect();
+            let own = || own.iter().map(|&date: &Date| horizon.offset(date));
+            let tax = trade.iter().map(|(side, trade)| {
+                let estimated =
+                    books.currency().round_f64(own().map(|day| trade.estimate.invoiced.on(day)).sum());
+                let ordered: Money = own().map(|day| trade.orders.invoiced.on(day)).sum();
+                side.cash(estimated + ordered) * self.shares[side]
+            });
+            (month, tax.sum())
+        };
+        let first = horizon.first().month();
+        (0..=horizon.date(days - 1).month() - first).map(|later| in_month(first + later)).collect()
     }
 }
 
@@ -100,7 +152,7 @@ fn to_date(books: &Books, months: i32) -> BTreeMap<Month, Decimal> {
         }
         let mut own = BTreeMap::<Month, Decimal>::new();
         for (date, invoiced) in first.through(books.as_of).zip(by_day) {
-            *own.entry(date.month()).or_default() += tax_in(side.cash(invoiced), rate);
+            *own.entry(date.month()).or_default() += side.cash(invoiced) * tax_in(rate);
         }
         own.extend(books.actual_months().filter_map(|row| {
             let net = if side == Side::Receivable { row.revenue } else { row.purchases? };
@@ -111,36 +163,15 @@ fn to_date(books: &Books, months: i32) -> BTreeMap<Month, Decimal> {
     tax
 }
 
-/// The same on the orders and the estimate, for each month that starts within the first `days`.
-fn to_come(
-    books: &Books,
-    horizon: &Horizon,
-    trade: &EnumMap<Side, Trade>,
-    days: usize,
-) -> BTreeMap<Month, Decimal> {
-    let in_month = |month: Month| {
-        let own: Vec<_> = month.first_day().max(horizon.first()).through(month.last_day()).collect();
-        let own = || own.iter().map(|&date: &Date| horizon.offset(date));
-        let tax = trade.iter().map(|(side, trade)| {
-            let estimated =
-                books.currency().round_f64(own().map(|day| trade.estimate.invoiced.on(day)).sum());
-            let ordered: Money = own().map(|day| trade.orders.invoiced.on(day)).sum();
-            tax_in(side.cash(estimated + ordered), books.settings.tax_rate(side))
-        });
-        (month, tax.sum())
-    };
-    let first = horizon.first().month();
-    (0..=horizon.date(days - 1).month() - first).map(|later| in_month(first + later)).collect()
+/// The share of a gross amount that is tax: at 20%, 20 of 120.
+fn tax_in(rate: Share) -> Decimal {
+    rate.decimal() / (Decimal::ONE + rate.decimal())
 }
 
-/// 120 at 20% holds 20.
-fn tax_in(gross: Money, rate: Share) -> Decimal {
-    gross * rate / (Decimal::ONE + rate.decimal())
-}
-
-pub(crate) fn finding(books: &Books) -> Option<Finding> {
+pub(crate) fn finding(books: &Books, evidence: &Evidence) -> Option<Finding> {
     let settings = &books.settings;
-    let mut taxes = books.schedule.iter().filter(|it| it.category() == Category::Tax);
+    let is_paid = |it: &&Item| it.is_forecast() && it.source != ItemSource::ProfitAndLoss;
+    let mut taxes = evidence.items.iter().filter(is_paid).filter(|it| it.category() == Category::Tax);
     if settings.tax.is_none() {
         let message = "Receipts include sales tax, but nothing pays it over. Give its calendar under [tax] in \
                        company.toml, or add the remittances to schedule.csv, with the category `tax`.";
@@ -153,8 +184,7 @@ pub(crate) fn finding(books: &Books) -> Option<Finding> {
     let twice = taxes.find(|it| is_sales_tax(&it.name.to_lowercase()))?;
     let message = format!(
         "Sales tax is paid over by [tax] in company.toml, and perhaps again by {} ({}). Keep one of them.",
-        twice.name,
-        books.place(twice.origin)
+        twice.name, twice.basis
     );
     Some(Finding::warning(FindingCode::TaxPaidTwice, message))
 }

@@ -3,12 +3,15 @@
 use rust_decimal::prelude::ToPrimitive;
 use wco_ledger::{
     Books, Category, Currency, Date, Finding, FindingCode, Money, Month, MonthFigures, MonthKind, Order,
-    Side, words,
+    Recurrence, Side, words,
 };
 
+use crate::bank::vocabulary;
 use crate::history::Invoicing;
+use crate::level::PaceSource;
+use crate::schedule::Item;
 use crate::seasons::Seasons;
-use crate::{DAYS, Horizon, RunRate, schedule};
+use crate::{DAYS, Evidence, Horizon, RunRate};
 
 /// Purchases are seldom a smaller share than this of cost less payroll, nor sales of their plan.
 const LEAST_LIKELY_SHARE: f64 = 0.25;
@@ -34,11 +37,18 @@ enum VolumeSource {
     LedgerHistory,
     Seasons,
     CostOfSales,
+    /// The monthly figures, at the level that the bank shows.
+    FiguresAndBank,
+    Bank,
+    ProfitAndLoss,
+    /// There is no ledger, and the schedule's items hold that side's cash.
+    Items,
 }
 
 impl Volume {
-    pub fn of(books: &Books, side: Side, horizon: &Horizon) -> Volume {
-        let estimator = Estimator::new(books, side);
+    pub fn of(books: &Books, evidence: &Evidence, side: Side) -> Volume {
+        let horizon = Horizon::of(books);
+        let estimator = Estimator::new(books, evidence, side);
         let mut volume = Volume {
             estimate: [0.0; DAYS],
             daily: 0.0,
@@ -76,6 +86,7 @@ impl Volume {
     pub fn method(&self, side: Side) -> Option<String> {
         let mut sources: Vec<_> = self.sources.iter().filter_map(|&(_, source)| source).collect();
         sources.dedup();
+        sources.retain(|source| *source != VolumeSource::Items);
         let names: Vec<_> = sources.iter().map(|source| source.words()).collect();
         let sentence = format!(
             "Future {} come from {}. Open orders count towards them, and they carry the ledger's own terms.",
@@ -110,7 +121,7 @@ impl Volume {
             findings.push(Finding::warning(code, message));
         }
         if !months(Some(VolumeSource::CostOfSales)).is_empty() {
-            let message = "Future purchases are taken as cost of goods sold less scheduled payroll. For a better \
+            let message = "Future purchases are taken as cost of goods sold less the plant's scheduled wages. For a better \
                            figure, add a `purchases` column to financials.csv, or settled bills to payables.csv.";
             findings.push(Finding::info(FindingCode::PurchasesFromCogs, message));
         }
@@ -147,7 +158,13 @@ impl VolumeSource {
             VolumeSource::Seasons => {
                 "the latest three months, scaled as the same season has been in earlier years"
             }
-            VolumeSource::CostOfSales => "cost of goods sold less scheduled payroll",
+            VolumeSource::CostOfSales => "cost of goods sold less the plant's scheduled wages",
+            VolumeSource::FiguresAndBank => {
+                "the monthly figures' growth and seasons, at the level that the bank shows"
+            }
+            VolumeSource::Bank => "the bank's monthly totals",
+            VolumeSource::ProfitAndLoss => "the profit and loss",
+            VolumeSource::Items => "the schedule",
         }
     }
 }
@@ -166,6 +183,7 @@ pub(crate) fn invoice_date(order: &Order, as_of: Date) -> Date {
 
 struct Estimator<'a> {
     books: &'a Books,
+    evidence: &'a Evidence,
     side: Side,
     run_rate: RunRate,
     /// A month's business by the financials, net of tax.
@@ -175,13 +193,13 @@ struct Estimator<'a> {
     seasons: Option<Seasons>,
 }
 
-impl Estimator<'_> {
-    fn new(books: &Books, side: Side) -> Estimator<'_> {
+impl<'a> Estimator<'a> {
+    fn new(books: &'a Books, evidence: &'a Evidence, side: Side) -> Estimator<'a> {
         let run_rate = RunRate::of(books);
         let usual = if side == Side::Receivable { run_rate.revenue } else { run_rate.purchases }
             .and_then(|it| it.to_f64());
         let invoicing = Invoicing::in_books(books, side);
-        let mut estimator = Estimator { books, side, run_rate, usual, invoicing, seasons: None };
+        let mut estimator = Estimator { books, evidence, side, run_rate, usual, invoicing, seasons: None };
         let stated = |row: &MonthFigures| Some((row.month, estimator.taxed(estimator.stated(row)?.to_f64())));
         estimator.seasons = match usual {
             Some(_) => Seasons::supported_by(books.actual_months().filter_map(stated)),
@@ -195,6 +213,9 @@ impl Estimator<'_> {
     }
     /// What is still to be invoiced from `from` to the month's end.
     fn rest_of_month(&self, month: Month, from: Date) -> Option<(f64, VolumeSource)> {
+        if self.evidence.is_in_items[self.side] {
+            return Some((0.0, VolumeSource::Items));
+        }
         let plan = self.books.financials.iter().find(|row| row.month == month && row.kind == MonthKind::Plan);
         let days = f64::from(month.last_day() - from + 1);
         let part = days / f64::from(month.days());
@@ -205,7 +226,21 @@ impl Estimator<'_> {
         let from_months = || Some((self.taxed(self.usual?) * part, VolumeSource::ActualMonths));
         let from_ledger = || Some((self.invoicing.as_ref()?.daily() * days, VolumeSource::LedgerHistory));
         let from_cost = || Some((self.cost_less_payroll(month, plan, part)?, VolumeSource::CostOfSales));
-        from_plan().or_else(from_seasons).or_else(from_months).or_else(from_ledger).or_else(from_cost)
+        let from_level = || {
+            let level = self.evidence.levels[self.side].as_ref()?;
+            let source = match (&level.lateness, level.source) {
+                (None, _) => VolumeSource::ProfitAndLoss,
+                (Some(_), PaceSource::Bank) => VolumeSource::Bank,
+                (Some(_), PaceSource::Stated | PaceSource::Revenue) => VolumeSource::FiguresAndBank,
+            };
+            Some((level.invoiced(from, month.last_day()), source))
+        };
+        from_plan()
+            .or_else(from_level)
+            .or_else(from_seasons)
+            .or_else(from_months)
+            .or_else(from_ledger)
+            .or_else(from_cost)
     }
 
     fn cost_less_payroll(&self, month: Month, plan: Option<&MonthFigures>, part: f64) -> Option<f64> {
@@ -219,10 +254,18 @@ impl Estimator<'_> {
         })
     }
 
+    /// Office salaries are no part of the cost of goods sold.
     fn payroll(&self, month: Month) -> f64 {
-        let items = self.books.schedule.iter().filter(|item| item.category() == Category::Payroll);
-        let paydays = |item| schedule::occurrences(item, month.first_day(), month.last_day()).count() as f64;
-        items.map(|item| -item.amount.to_f64() * paydays(item)).sum::<f64>().max(0.0)
+        let is_plants = |item: &&Item| {
+            item.is_forecast()
+                && item.category() == Category::Payroll
+                && vocabulary::is_production(&item.name)
+        };
+        let paid = |item: &Item| match item.recurrence {
+            Recurrence::Spread => item.amount.to_f64(),
+            _ => item.amount.to_f64() * item.dues(month.first_day(), month.last_day()).len() as f64,
+        };
+        (-self.evidence.items.iter().filter(is_plants).map(paid).sum::<f64>()).max(0.0)
     }
 
     fn thin_history(&self, month: Month) -> Option<(f64, f64)> {
@@ -254,6 +297,6 @@ impl Estimator<'_> {
     }
 
     fn taxed(&self, net: f64) -> f64 {
-        net * (1.0 + self.books.settings.tax_rate(self.side).to_f64())
+        net * self.evidence.with_tax(self.books, self.side).to_f64().unwrap_or(1.0)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use enum_map::enum_map;
 use wco_ledger::{Bucket, CollectionCurve, Date, Line, Money, Side};
-use wco_report::{CashBySource, Cause, CollectionOdds, Forecast, RiskWeek, Week};
+use wco_report::{CashBySource, Cause, CheckedAgainst, CollectionOdds, Forecast, RiskWeek, Week};
 
 use crate::{DAYS, Engine, bands};
 
@@ -18,7 +18,9 @@ impl Engine {
         let closing: Vec<_> = daily_cash.iter().copied().skip(6).step_by(7).collect();
         let lines = Line::ALL.map(|line| (line, self.line(line).weekly()));
         let estimates = enum_map! { side => self.projection.estimated(side, DAYS).daily().weekly() };
-        let (weekly_chances, chance_under_minimum) = bands::chances_under_minimum(self, &daily_cash).unzip();
+        let checked_against = self.evidence().checked_against;
+        let (weekly_chances, chance_under_minimum) =
+            checked_against.and_then(|_| bands::chances_under_minimum(self, &daily_cash)).unzip();
         let week = |(week, bands)| {
             let (start, end) = self.horizon.week(week);
             let lines: BTreeMap<_, _> = lines.iter().map(|(line, weekly)| (*line, weekly[week])).collect();
@@ -51,7 +53,10 @@ impl Engine {
             weeks: bands::bands(self, &closing).into_iter().enumerate().map(week).collect(),
             lowest: self.horizon.lowest(&daily_cash),
             risk_weeks: self.risk_weeks(&daily_cash),
+            checked_against,
             chance_under_minimum,
+            schedule: self.evidence().schedule(&self.books),
+            reconciliation: self.reconciliation.clone(),
             timing: Side::BOTH.into_iter().filter_map(|side| self.payment_timing(side)).collect(),
             collection_odds: Bucket::ALL.map(|bucket| self.odds(bucket)).into(),
             method: self.method(),
@@ -112,6 +117,13 @@ impl Engine {
         let outlooks = Side::BOTH.map(|side| self.outlook(side));
         let supplied = outlooks.iter().filter(|outlook| self.books.ledger(outlook.side).is_some());
         let volumes = outlooks.iter().filter_map(|outlook| outlook.volume.method(outlook.side));
-        supplied.map(|outlook| outlook.method()).chain(volumes).chain([bands::method(self)]).collect()
+        let checked = self.evidence().checked_against.map_or(CheckedAgainst::NOTHING.to_owned(), |it| {
+            format!("Costs outside the ledgers are checked against {}.", it.words())
+        });
+        supplied
+            .map(|outlook| outlook.method(&self.books))
+            .chain(volumes)
+            .chain([checked, bands::method(self)])
+            .collect()
     }
 }

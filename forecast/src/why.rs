@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use wco_ledger::{Document, Side, words};
+use wco_ledger::{Books, Document, Side, words};
 use wco_report::{ExpectedDocument, HistoryLevel, Method, PaymentTiming};
 
 use crate::learned::Learned;
@@ -28,7 +28,10 @@ impl Engine {
         Some(PaymentTiming {
             side,
             level: learned.map_or(HistoryLevel::Terms, |learned| learned.level),
-            method: learned.map_or(Method::Terms, |learned| learned.method),
+            method: learned.map_or(
+                outlook.lateness(&self.books).map_or(Method::Terms, |_| Method::AgingAndBank),
+                |learned| learned.method,
+            ),
             payments: learned
                 .map_or_else(|| outlook.profiles.iter().map(|it| it.late.count).sum(), |it| it.payments),
             errors: learned.map(|learned| learned.errors.clone()).unwrap_or_default(),
@@ -45,6 +48,11 @@ impl Outlook {
                 let late = self.profile(document.party).usual_lateness().unwrap_or(0);
                 format!("usually paid {}", lateness(late.into()))
             }
+            (Basis::Lateness, _) => {
+                let level = self.evidence.levels[self.side].as_ref().and_then(|it| it.lateness.as_ref());
+                let late = level.map_or(0, |it| it.curve(Some(document.party)).middle());
+                format!("by the ages of its open documents, paid about {}", lateness(late.into()))
+            }
             (Basis::Stated, _) => "the date that a person gave".into(),
             (Basis::Promised(_), _) => "promised".into(),
             (Basis::Disputed, _) => "disputed".into(),
@@ -56,7 +64,7 @@ impl Outlook {
     }
 
     /// How the open documents were dated, as a few sentences.
-    pub(crate) fn method(&self) -> String {
+    pub(crate) fn method(&self, books: &Books) -> String {
         let (documents, rule) = match self.side {
             Side::Receivable => {
                 ("Open invoices", "A promise is taken as kept, and a disputed invoice as slow.")
@@ -65,6 +73,18 @@ impl Outlook {
         };
         let how = match &self.learned {
             Some(learned) => how_learned(learned),
+            None if self.lateness(books).is_some() => {
+                let runs = self.evidence.levels[self.side].iter().flat_map(|it| &it.runs);
+                let runs: Vec<_> = runs.map(|run| format!("{run:?}s")).collect();
+                let runs = if runs.is_empty() {
+                    String::new()
+                } else {
+                    format!(", in payment runs on {}", words::list(&runs))
+                };
+                format!(
+                    "are paid as late as the ages of each party’s open documents and the bank’s totals show{runs}"
+                )
+            }
             None => format!("{}. There is too little payment history to learn more", self.how_unlearned()),
         };
         format!("{documents} {how}. {rule}")

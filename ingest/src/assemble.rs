@@ -151,6 +151,9 @@ fn of_tables(
         scenario: None,
         overrides: Vec::new(),
         edits: Vec::new(),
+        rules: Vec::new(),
+        schedule_entries: Vec::new(),
+        revalued: Default::default(),
         intercompany: Default::default(),
     }
 }

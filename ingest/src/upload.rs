@@ -117,6 +117,7 @@ pub struct BasicSettings {
     pub currency: Option<Currency>,
     pub as_of: Option<Date>,
     pub minimum_cash: Option<Money>,
+    pub schedule_is_complete: Option<bool>,
 }
 
 /// `file` with these changes and all its comments; without one, the template.
@@ -125,7 +126,7 @@ pub fn settings_with(file: Option<&SourceFile>, changes: &BasicSettings) -> Resu
     let mut document: DocumentMut = text.parse().map_err(|_| {
         company::read(&text).err().unwrap_or_else(|| Error::unusable("company.toml is not TOML"))
     })?;
-    let BasicSettings { name, currency, as_of, minimum_cash } = changes;
+    let BasicSettings { name, currency, as_of, minimum_cash, schedule_is_complete } = changes;
     let texts = [
         name.clone(),
         currency.map(String::from),
@@ -135,6 +136,7 @@ pub fn settings_with(file: Option<&SourceFile>, changes: &BasicSettings) -> Resu
     for (key, text) in ["name", "currency", "as_of", "minimum_cash"].into_iter().zip(texts) {
         text.into_iter().for_each(|text| document[key] = value(text));
     }
+    schedule_is_complete.iter().for_each(|&it| document["schedule_is_complete"] = value(it));
     let text = document.to_string();
     company::read(&text)?;
     Ok(SourceFile { name: COMPANY.to_owned(), bytes: text.into_bytes() })

@@ -52,6 +52,14 @@ pub struct Books {
     /// What those in force do to the forecast. They change no document, so nothing is learned from them.
     #[serde(skip)]
     pub edits: Vec<crate::Edit>,
+    /// What people have said of bank lines and of the schedule, the oldest first.
+    #[serde(skip)]
+    pub rules: Vec<crate::BankRule>,
+    #[serde(skip)]
+    pub schedule_entries: Vec<crate::ScheduleEntry>,
+    /// By what share a scenario's exchange rates have changed each side's business. The bank's past is as it was.
+    #[serde(skip)]
+    pub revalued: EnumMap<Side, f64>,
     /// The group's business with itself, which is in none of the tables above.
     pub intercompany: crate::Intercompany,
 }

@@ -1,6 +1,6 @@
 //! What a scheduled item is, read from the category that the user wrote.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Category {
     Payroll,
     Tax,

@@ -138,6 +138,8 @@ pub enum RowFilter {
     Item { sku: String },
     /// The forecast's flows between two days, on one line if it is named.
     Flows { line: Option<Line>, from: Date, to: Date },
+    /// The bank's lines, or those of the profit and loss, that an item of the schedule rests on.
+    Schedule { item: crate::ScheduleId },
     /// The worklist of the lever with this key, if the report holds it in that form; one name's part, if given.
     Worklist { lever: String, name: Option<String> },
 }

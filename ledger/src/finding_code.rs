@@ -76,6 +76,16 @@ pub enum FindingCode {
     StatementGap,
     BalanceDiffers,
     PositiveCost,
+    CostsUnchecked,
+    StatementsPartial,
+    CostsBeyondStatements,
+    ForecastUnexplained,
+    BankDisagrees,
+    RoutineStopped,
+    OneOffAnniversary,
+    NoCapitalSpending,
+    TaxInReceipts,
+    ExpensesNotCash,
 
     // Financials and future trade
     UnfinishedMonth,
@@ -124,12 +134,14 @@ pub enum FindingCode {
     OverrideBroken,
     OverrideGone,
     OverrideCovered,
+    LineRolledForward,
     OverridesUnread,
 
     // Backtests
     NoReceivablesBacktest,
     NoPayablesBacktest,
     NoStockBacktest,
+    NoClosingBacktest,
     NothingToBacktest,
 
     // Advice and prompts

@@ -1,6 +1,7 @@
 //! Plain values: money, dates, terms, documents, books, facts and edits. No I/O.
 
 mod balance_sheet;
+mod bank_rule;
 mod books;
 mod calendar;
 mod category;
@@ -16,8 +17,10 @@ mod money;
 mod names;
 mod overrides;
 mod profit;
+mod recurrence;
 mod rows;
 mod scenario;
+mod schedule_entry;
 mod schema;
 mod settings;
 mod slot;
@@ -28,6 +31,7 @@ mod terms;
 pub mod words;
 
 pub use balance_sheet::{BalanceSheet, Debt, DebtKind};
+pub use bank_rule::{BankRule, Sort};
 pub use books::{Books, FileId, Origin, Snapshot, SourceFile, Table};
 pub use calendar::{Calendar, Holidays};
 pub use category::Category;
@@ -43,7 +47,9 @@ pub use money::{Currency, Money, Share, UnknownCurrency};
 pub use names::{EntityId, Id, Names, PartyId, SupplierId};
 pub use overrides::{DocumentName, EntryId, Knowledge, Overridden, Override, Standing};
 pub use profit::{ProfitLine, ProfitMonth, ProfitSection};
+pub use recurrence::Recurrence;
 pub use scenario::{Items, Scenario, Shock};
+pub use schedule_entry::{ItemDates, KeptItem, ScheduleEntry, ScheduleId};
 pub use settings::{
     Assumptions, Benchmark, CashPath, CollectionCurve, CollectionOdds, CompanyId, Covenants, Facility,
     Learning, ModelSettings, Provider, RoadmapSettings, RunDay, Sector, Settings, TaxCalendar, TaxPeriod,

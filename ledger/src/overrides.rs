@@ -138,9 +138,11 @@ pub enum Standing {
     Broken,
     /// Its document is no longer in the books.
     Gone,
+    /// A line whose day has passed, and which no statement shows. It is expected on the next business day.
+    RolledForward,
     InForce,
     Expired,
-    /// Its document is settled, its promise kept, or its line's day has passed.
+    /// Its document is settled, its promise kept, or its line is on a statement.
     Done,
 }
 
@@ -149,6 +151,7 @@ impl Standing {
         match self {
             Standing::Broken => "Broken",
             Standing::Gone => "Document gone",
+            Standing::RolledForward => "Rolled forward",
             Standing::InForce => "In force",
             Standing::Expired => "Expired",
             Standing::Done => "Done",

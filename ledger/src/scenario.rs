@@ -2,6 +2,7 @@
 
 use enum_map::enum_map;
 use rust_decimal::Decimal;
+use rust_decimal::prelude::ToPrimitive;
 
 use crate::{
     Action, Books, Currency, Date, Edit, Id, ItemId, ManualLine, Money, OnBusiness, OnDocument, OnOrder,
@@ -152,6 +153,9 @@ impl Books {
         let [sales, purchases] = Side::BOTH.map(|side| {
             self.invoiced(side).decimal().checked_div(before[side].decimal()).unwrap_or(Decimal::ONE)
         });
+        for (side, factor) in Side::BOTH.into_iter().zip([sales, purchases]) {
+            self.revalued[side] = (1.0 + self.revalued[side]) * factor.to_f64().unwrap_or(1.0) - 1.0;
+        }
         for month in &mut self.financials {
             month.revenue = home.round(month.revenue * sales);
             month.purchases = month.purchases.map(|amount| home.round(amount * purchases));

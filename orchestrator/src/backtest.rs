@@ -1,7 +1,8 @@
 //! The forecast and the reorder points, replayed on the company's own past.
 
 use tokio::task::block_in_place;
-use wco_ledger::{Books, Finding, FindingCode, Side};
+use wco_forecast::Backtests;
+use wco_ledger::{Books, Finding, FindingCode};
 use wco_report::Backtest;
 
 use crate::{Environment, Error, Event, Progress, RunRequest, earlier, run};
@@ -25,17 +26,20 @@ pub async fn backtest(
 #[tracing::instrument(name = "backtest", skip_all, fields(kind = "CHAIN"))]
 pub(crate) fn replay(books: &Books, progress: &Progress) -> Backtest {
     progress(Event::Backtesting);
-    let ledger = |side| books.ledger(side).map(|_| wco_forecast::backtest(books, side));
-    let [receipts, payments] = block_in_place(|| Side::BOTH.map(ledger));
+    let Backtests { closing_cash, ledgers } = block_in_place(|| wco_forecast::backtest(books));
     let stock = block_in_place(|| books.stock.as_ref().map(|_| wco_agents::inventory::backtest(books)));
     let mut findings = Vec::new();
     let [receipts, payments] =
-        [receipts, payments].map(|part| part?.map_err(|finding| findings.push(finding)).ok());
+        ledgers.into_array().map(|part| part?.map_err(|finding| findings.push(finding)).ok());
+    let closing_cash = closing_cash.and_then(|part| part.map_err(|finding| findings.push(finding)).ok());
     let stock = stock.and_then(|part| part.map_err(|finding| findings.push(finding)).ok());
-    if [&books.receivables, &books.payables].iter().all(|it| it.is_none()) && books.stock.is_none() {
-        let message = "There is nothing to backtest. Supply receivables.csv, payables.csv, or inventory.csv with usage.csv.";
+    if [&books.receivables, &books.payables].iter().all(|it| it.is_none())
+        && books.stock.is_none()
+        && books.statements.is_empty()
+    {
+        let message = "There is nothing to backtest. Supply bank statements, receivables.csv, payables.csv, or inventory.csv with usage.csv.";
         findings.push(Finding::warning(FindingCode::NothingToBacktest, message));
     }
     let (company, as_of, currency) = (books.settings.name.clone(), books.as_of, books.currency());
-    Backtest { company, as_of, currency, receipts, payments, stock, findings }
+    Backtest { company, as_of, currency, closing_cash, receipts, payments, stock, findings }
 }

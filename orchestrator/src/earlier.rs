@@ -1,10 +1,11 @@
-//! What the store adds to books: people's overrides, and the earlier books from which a payment history is inferred.
+//! What the store adds to books: what people have entered, earlier statements, and the earlier books from which a
+//! payment history is inferred.
 
 use std::sync::Arc;
 
 use uuid::Uuid;
-use wco_forecast::lacks_history;
-use wco_ledger::{Books, Finding, FindingCode, Side, Snapshot};
+use wco_forecast::{apply_overrides, join_statements, lacks_history, statements_reach};
+use wco_ledger::{Books, Date, Finding, FindingCode, Side, Snapshot};
 use wco_report::RunId;
 use wco_storage::Store;
 
@@ -15,28 +16,59 @@ const MOST_SNAPSHOTS: usize = 52;
 const SHORTEST_GAP_DAYS: i32 = 5;
 /// In all of them together, which are loaded on each run.
 const MOST_DOCUMENTS: usize = 3_000_000;
+/// Statements of this many days show a yearly payment.
+const STATEMENT_DAYS: i32 = 380;
 
 /// Only runs and overrides from before `run` count, so a stored run is always worked out again to the same figures.
 /// Books that no longer open cost only the inference, and a finding says so.
 #[tracing::instrument(name = "read earlier books", skip_all, fields(kind = "CHAIN"))]
 pub(crate) async fn recall(mut books: Books, store: Option<&Store>, run: RunId) -> Arc<Books> {
-    if let Some(store) = store.filter(|_| lacks_history(&books))
-        && let Err(error) = add_snapshots(&mut books, store, run).await
-    {
-        let message =
-            format!("Earlier books could not be read, so no payment is inferred from them. {error}");
+    let Some(store) = store else { return Arc::new(books) };
+    if let Err(error) = add_earlier(&mut books, store, run).await {
+        let message = format!("Earlier books could not be read, so nothing is learned from them. {error}");
         books.findings.push(Finding::warning(FindingCode::EarlierBooksUnread, message));
     }
-    if let Some(store) = store {
-        match store.entries(&books.settings.id, Some(run)).await {
-            Ok(overrides) => wco_forecast::apply_overrides(&mut books, overrides),
-            Err(error) => books.findings.push(Finding::error(
-                FindingCode::OverridesUnread,
-                format!("The forecast leaves out any promises, holds and other overrides. {error}"),
-            )),
-        }
+    if let Err(error) = add_entries(&mut books, store, run).await {
+        let message = format!(
+            "The forecast leaves out any promises, holds, other overrides and changes to the schedule. {error}"
+        );
+        books.findings.push(Finding::error(FindingCode::OverridesUnread, message));
     }
     Arc::new(books)
+}
+
+async fn add_earlier(books: &mut Books, store: &Store, run: RunId) -> Result<(), Error> {
+    add_statements(books, store, run).await?;
+    if lacks_history(books) { add_snapshots(books, store, run).await } else { Ok(()) }
+}
+
+pub(crate) async fn add_entries(books: &mut Books, store: &Store, run: RunId) -> Result<(), Error> {
+    let company = books.settings.id.clone();
+    books.rules = store.entries(&company, Some(run)).await?;
+    books.schedule_entries = store.entries(&company, Some(run)).await?;
+    apply_overrides(books, store.entries(&company, Some(run)).await?);
+    Ok(())
+}
+
+/// A second week's statement may show only that week, and the routine payments are in the first one's.
+pub(crate) async fn add_statements(books: &mut Books, store: &Store, run: RunId) -> Result<(), Error> {
+    let is_short = |day: &Date| books.as_of - *day < STATEMENT_DAYS;
+    let Some(mut from) = statements_reach(books).filter(is_short) else { return Ok(()) };
+    let company = books.settings.id.clone();
+    let mut runs = store.earlier_runs(&company, run, books.as_of, books.currency()).await?;
+    runs.dedup_by_key(|(_, as_of)| *as_of);
+    let mut later = runs.as_slice();
+    // The oldest books that still meet the days known so far reach furthest back.
+    while let Some((_, older)) = later.split_first().filter(|_| books.as_of - from < STATEMENT_DAYS) {
+        let at = older.partition_point(|(_, as_of)| *as_of >= from - 1);
+        let then = stored_books::load(store, &company, later[at].0).await?;
+        if !join_statements(&mut books.statements, &then.statements) {
+            break;
+        }
+        from = statements_reach(books).unwrap_or(from);
+        later = &later[at + 1..];
+    }
+    Ok(())
 }
 
 /// For work that is not stored, which comes after every run so far.

@@ -62,4 +62,4 @@ pub use wco_ingest::starter::{Pickable, pickable};
 pub use wco_ingest::upload::{BasicSettings, table_outlines};
 pub use wco_llm::Outgoing;
 pub use wco_treasury::{DEFAULT_DAYS, EXAMPLE_POLICY};
-pub use weekly::{NewComment, NewOverride, NewRule, OverrideKind, Sendable, variance};
+pub use weekly::{ItemChange, NewComment, NewItem, NewOverride, NewRule, OverrideKind, Sendable, variance};

@@ -7,6 +7,7 @@ use tokio::task::block_in_place;
 use tracing::{Instrument, info_span};
 use wco_agents::{Adviser, Analysis, Counsel, Roadmap, cash_flow, inventory, payables, receivables};
 use wco_evaluator::{Dissent, Dossier, Verdict};
+use wco_forecast::Evidence;
 use wco_ledger::{Books, Finding, FindingCode};
 use wco_llm::Session;
 use wco_report::{Agent, Goal};
@@ -51,6 +52,8 @@ struct Board {
     session: Option<Arc<Session>>,
     past: Arc<Past>,
     progress: Progress,
+    /// Both ledgers' agents need it, and the first to ask works it out.
+    evidence: OnceLock<Arc<Evidence>>,
     studies: Mutex<Studies>,
     analysis: OnceLock<Analysis>,
     /// The cash flow agent gives the roadmap instead.
@@ -82,6 +85,7 @@ pub(crate) async fn run(
         session,
         past,
         progress,
+        evidence: OnceLock::new(),
         studies: Mutex::default(),
         analysis: OnceLock::new(),
         counsel: EnumMap::default(),
@@ -121,10 +125,11 @@ impl Board {
         let _span =
             info_span!("analyse", kind = "CHAIN", title = format!("analyse {}", agent.key())).entered();
         let studies = || self.studies.lock().unwrap_or_else(PoisonError::into_inner);
+        let evidence = || self.evidence.get_or_init(|| Evidence::of(&self.books));
         // Each right-hand side is computed before the lock is taken, so the three overlap.
         match agent {
-            Agent::Receivables => studies().receivables = Some(receivables::analyse(&self.books)),
-            Agent::Payables => studies().payables = Some(payables::analyse(&self.books)),
+            Agent::Receivables => studies().receivables = Some(receivables::analyse(&self.books, evidence())),
+            Agent::Payables => studies().payables = Some(payables::analyse(&self.books, evidence())),
             Agent::Inventory => studies().inventory = Some(inventory::analyse(&self.books)),
             Agent::CashFlow => {
                 let Studies { receivables, payables, inventory } = std::mem::take(&mut *studies());

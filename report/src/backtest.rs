@@ -12,10 +12,34 @@ pub struct Backtest {
     pub company: String,
     pub as_of: Date,
     pub currency: Currency,
+    #[serde(default)]
+    pub closing_cash: Option<ClosingBacktest>,
     pub receipts: Option<LedgerBacktest>,
     pub payments: Option<LedgerBacktest>,
     pub stock: Option<StockBacktest>,
     pub findings: Vec<Finding>,
+}
+
+/// Past forecasts of each week's closing cash, against the bank's balances less later financing and one-offs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ClosingBacktest {
+    pub forecasts: usize,
+    /// Over all 13 weeks, and then for each of [`Horizon::PARTS`].
+    pub horizons: Vec<ClosingErrors>,
+}
+
+/// A miss is a share of what the company pays out in 13 weeks. Each is none without a finished week.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ClosingErrors {
+    #[serde(flatten)]
+    pub horizon: Horizon,
+    pub error: Option<f64>,
+    /// Forecast less actual.
+    pub bias: Option<f64>,
+    /// Of carrying on the last 13 weeks' mean net flow.
+    pub recent_mean_error: Option<f64>,
+    /// The share of closes inside the P10 to P90 band.
+    pub coverage: Option<f64>,
 }
 
 /// Past forecasts of one ledger's cash, each made from only what was known that day, and scored on the
@@ -126,6 +150,8 @@ pub enum Method {
     AgingBuckets,
     /// The settings' collection odds, with a party's usual lateness where a few payments show it.
     Terms,
+    /// Lateness fitted to the open documents' ages and the bank's totals.
+    AgingAndBank,
     RecentMean,
 }
 
@@ -138,6 +164,7 @@ impl Method {
             Method::DueDatePlusDelay => "Due date plus mean delay",
             Method::AgingBuckets => "Aging buckets",
             Method::Terms => "Terms and collection odds",
+            Method::AgingAndBank => "Each party’s lateness",
             Method::RecentMean => "The last 13 weeks’ mean",
         }
     }

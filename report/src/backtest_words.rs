@@ -3,8 +3,8 @@
 use wco_ledger::words;
 
 use crate::{
-    Backtest, Errors, ExpectedDocument, LedgerBacktest, Method, MethodErrors, PaymentTiming, Service,
-    StockBacktest,
+    Backtest, ClosingBacktest, Errors, ExpectedDocument, LedgerBacktest, Method, MethodErrors, PaymentTiming,
+    Service, StockBacktest,
 };
 
 impl Backtest {
@@ -59,6 +59,24 @@ impl LedgerBacktest {
     }
 }
 
+impl ClosingBacktest {
+    pub const MEANING: &str = "A miss is a share of what is paid out in 13 weeks. Draws, repayments, transfers and \
+        one-offs are taken out of the bank’s balances, since no forecast repeats them. Without payment history, \
+        past aging reports are not known, so trade is replayed from monthly sales and today’s payment habits.";
+
+    pub fn summary(&self) -> String {
+        let made = words::count(self.forecasts, "past forecast");
+        let errors = self.horizons.first().and_then(|it| it.error.zip(it.recent_mean_error));
+        errors.map_or(format!("{made}."), |(own, mean)| {
+            format!(
+                "Over {made}, a week’s closing cash was missed by {}. The last 13 weeks’ mean missed by {}.",
+                words::percent(own),
+                words::percent(mean)
+            )
+        })
+    }
+}
+
 impl Errors {
     pub const MEANING: &str = "Error is the sum of each week’s miss, whichever way, over the cash that really moved. \
         Bias keeps the signs, so plus is a forecast that was too high. Both are shown by weeks ahead. Promises, \
@@ -77,7 +95,10 @@ impl Errors {
 
 impl PaymentTiming {
     pub fn summary(&self) -> String {
-        let level = self.level.label();
+        let level = match self.method {
+            Method::AgingAndBank => "the aging report and the bank’s totals",
+            _ => self.level.label(),
+        };
         let Some(own) = self.errors.iter().find(|it| it.method == self.method) else {
             return format!("{}, from {level}.", self.method.label());
         };

@@ -27,6 +27,9 @@ pub struct ExpectedFlows {
 }
 
 impl ExpectedFlows {
+    /// The basis of a cost whose day is not known.
+    pub const SPREAD: &str = "spread over each month";
+
     pub fn category(&self) -> Category {
         Category::of(self.category.as_deref())
     }

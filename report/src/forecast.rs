@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wco_ledger::{Bucket, Date, Line, Money};
+use wco_ledger::{Bucket, Currency, Date, Line, Money, words};
 
-use crate::PaymentTiming;
+use crate::{PaymentTiming, Reconciliation, ScheduleItem};
 
 /// The base case: no discount taken and no roadmap step. Without accounts every balance is none.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -19,13 +19,69 @@ pub struct Forecast {
     pub daily_cash: Vec<Money>,
     pub lowest: Option<DayBalance>,
     pub risk_weeks: Vec<RiskWeek>,
-    /// That cash is under the minimum at any time in the 13 weeks, from 0 to 1.
+    /// What showed that it holds all of the company's usual payments. With none, it gives no all-clear.
+    #[serde(default)]
+    pub checked_against: Option<CheckedAgainst>,
+    /// That cash is under the minimum at any time in the 13 weeks, from 0 to 1. None while costs are unchecked.
     pub chance_under_minimum: Option<f64>,
     /// One for each ledger that was supplied.
     pub timing: Vec<PaymentTiming>,
     pub collection_odds: Vec<CollectionOdds>,
     /// How each part was made, a sentence each.
     pub method: Vec<String>,
+    /// What is outside the ledgers: first the items in the forecast, the largest first.
+    #[serde(default)]
+    pub schedule: Vec<ScheduleItem>,
+    #[serde(default)]
+    pub reconciliation: Reconciliation,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum CheckedAgainst {
+    Bank,
+    ProfitAndLoss,
+    User,
+}
+
+impl CheckedAgainst {
+    /// What every surface says where there is none.
+    pub const NOTHING: &str = "The costs are unchecked, so the forecast may leave out payroll, rent or tax. Supply \
+        two months or more of statements for every bank account, or a profit and loss with its expenses, or vouch \
+        that the schedule is complete.";
+
+    pub fn words(self) -> &'static str {
+        match self {
+            CheckedAgainst::Bank => "the bank’s statements",
+            CheckedAgainst::ProfitAndLoss => "the profit and loss",
+            CheckedAgainst::User => "the company’s word that the schedule is complete",
+        }
+    }
+}
+
+impl Forecast {
+    /// Why it must not be taken as an all-clear, if there is a reason.
+    pub fn caveat(&self, currency: Currency) -> Option<String> {
+        if self.checked_against.is_none() {
+            return Some(CheckedAgainst::NOTHING.to_owned());
+        }
+        let gap = self.reconciliation.unexplained?;
+        Some(format!(
+            "The forecast has {} {} cash than the files explain.",
+            words::money(gap.abs(), currency),
+            if gap.is_positive() { "more" } else { "less" }
+        ))
+    }
+
+    /// Whether cash may be well under it: its costs are unchecked, or it has more than the files explain.
+    pub fn may_flatter(&self) -> bool {
+        self.checked_against.is_none() || self.reconciliation.unexplained.is_some_and(Money::is_positive)
+    }
+
+    /// A run that was stored before costs were checked holds a chance all the same.
+    pub fn chance(&self) -> Option<f64> {
+        self.checked_against.and(self.chance_under_minimum)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -24,12 +24,14 @@ mod notebook;
 mod prompt;
 mod question;
 mod reading;
+mod reconciliation;
 mod report;
 mod review;
 mod roadmap;
 mod ruling;
 mod scenario;
 mod schedule;
+mod schedule_item;
 mod score;
 mod stock_backtest;
 mod timing;
@@ -44,7 +46,8 @@ pub use advice::{
     Worklist,
 };
 pub use backtest::{
-    Backtest, Coverage, Errors, Horizon, LedgerBacktest, Measure, Method, MethodErrors, PastForecast,
+    Backtest, ClosingBacktest, ClosingErrors, Coverage, Errors, Horizon, LedgerBacktest, Measure, Method,
+    MethodErrors, PastForecast,
 };
 pub use case::{Case, CaseEntry, Exhibit, Extent};
 pub use evaluation::{Calibration, Check, DamageResult, Evaluation, Tally};
@@ -52,7 +55,8 @@ pub use experiment::{Conclusion, Experiment, LeftOut, PairedCase, Replay};
 pub use explanation::{Explanation, RowSet};
 pub use flows::{ExpectedFlows, FlowOrigin, flows_by_document};
 pub use forecast::{
-    Band, Bands, CashBySource, Cause, CollectionOdds, DayBalance, Forecast, Lines, RiskWeek, Week,
+    Band, Bands, CashBySource, Cause, CheckedAgainst, CollectionOdds, DayBalance, Forecast, Lines, RiskWeek,
+    Week,
 };
 pub use governance::{Actor, Agreement, Move, State, Stress, StressResult, Transition};
 pub use group::{EntityCurrency, EntityTotal, Group, Mismatch};
@@ -66,13 +70,14 @@ pub use ledgers::{
 };
 pub use liquidity::{Breach, Certificate, Covenant, CovenantTest, FacilityTerms, Liquidity, LiquidityWeek};
 pub use model::{Attempt, ModelCall, ModelUse, Tokens};
-pub use notebook::{BankRule, Comment, Pack, RuleUse, Sort, Submission};
+pub use notebook::{Comment, Pack, RuleUse, Submission};
 pub use prompt::{
     Amendment, Conduct, Evidence, Example, PromptEvent, PromptStatus, PromptVersion, Sample, Version,
     Yardstick,
 };
 pub use question::{Choice, Question};
 pub use reading::{Answered, BooksOrigin, FileReading, MappingOffer, Reading};
+pub use reconciliation::{CategoryCash, Reconciliation};
 pub use report::{Cycle, FacilityPosition, Report, RunId, RunSummary};
 pub use review::{Bridge, BridgeStep, CycleCause, CycleChange, Realised, Review, StepResult};
 pub use roadmap::{Goal, GoalResult, Milestone, Roadmap, Solo, Solver, Step};
@@ -81,6 +86,7 @@ pub use scenario::{Comparison, ScenarioOutcome};
 pub use schedule::{
     Activity, Alert, Assignment, Channel, CyclePoint, Job, JobId, JobKind, JobState, Preferences, StoredScore,
 };
+pub use schedule_item::{ItemSource, ItemState, Schedule, ScheduleItem};
 pub use score::{Dimension, Gain, Means, Reasons, Score};
 pub use stock_backtest::{Service, StockBacktest};
 pub use timing::{ExpectedDocument, HistoryLevel, MethodError, PaymentTiming};

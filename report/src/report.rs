@@ -94,6 +94,24 @@ impl Report {
         self.steps().any(|(_, advice)| advice.state == State::Rejected).then_some(warning)
     }
 
+    /// Why its cash must not be taken as an all-clear, if it has balances and there is a reason.
+    pub fn caveat(&self) -> Option<String> {
+        self.forecast.opening_cash.and(self.forecast.caveat(self.currency))
+    }
+
+    pub fn is_checked(&self) -> bool {
+        self.forecast.checked_against.is_some()
+    }
+
+    /// Unchecked costs could only make a covenant worse, so a breach stands and a pass does not.
+    pub fn covenant_words(&self, test: &crate::CovenantTest) -> String {
+        if self.is_checked() || test.breach.is_some() {
+            return test.words(self.currency);
+        }
+        let limit = test.covenant.show(test.limit, self.currency);
+        format!("{} of {limit} cannot be confirmed while the costs are unchecked.", test.covenant.label())
+    }
+
     pub fn summary(&self) -> RunSummary {
         RunSummary {
             run: self.run,
@@ -153,6 +171,13 @@ pub struct RunSummary {
     pub forecast_only: bool,
     /// The advising model; none if the rules advised.
     pub adviser: Option<String>,
+}
+
+impl RunSummary {
+    /// Empty for none, since a summary does not know whether its costs were checked.
+    pub fn risk_weeks_in_words(&self) -> String {
+        if self.risk_weeks == 0 { String::new() } else { self.risk_weeks.to_string() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]

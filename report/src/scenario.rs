@@ -20,12 +20,16 @@ pub struct ScenarioOutcome {
     /// The first day that closes under the minimum.
     pub first_breach: Option<Date>,
     pub daily_cash: Vec<Money>,
+    /// Whether anything showed that the forecast holds all the usual costs.
+    #[serde(default)]
+    pub is_checked: bool,
 }
 
 impl ScenarioOutcome {
     /// None without accounts.
     pub fn breach_in_words(&self) -> Option<String> {
-        self.lowest.map(|_| self.first_breach.map_or("never".to_owned(), words::day_and_month))
+        let none = if self.is_checked { "never" } else { "unchecked" };
+        self.lowest.map(|_| self.first_breach.map_or(none.to_owned(), words::day_and_month))
     }
 }
 

@@ -13,7 +13,6 @@ mod variance;
 
 use wco_ledger::{Books, Currency, Money};
 
-pub use bank::fitting_lines;
 pub use bridge::bridge;
 pub use cycle::{collection_effectiveness, cycle_change};
 pub use results::{Commitment, results};

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use rust_decimal::Decimal;
+use wco_forecast::{BankLine, Kind};
 use wco_ledger::{Line, Money};
-use wco_report::{ExpectedFlows, Sort, VarianceLine};
+use wco_report::{ExpectedFlows, VarianceLine};
 
 use crate::Period;
-use crate::bank::BankLine;
 use crate::variance::{Entry, Flows};
 
 pub(crate) const UNSEEN: &str = "no bank line is sorted to it";
@@ -24,7 +24,7 @@ struct Item<'a> {
 /// `is_covered` says whether statements show all that moved on an item's account.
 pub(crate) fn entries(
     period: &Period<'_>,
-    lines: &[BankLine<'_>],
+    lines: &[BankLine],
     is_covered: impl Fn(Option<&str>) -> bool,
 ) -> Vec<Entry> {
     let mut items = BTreeMap::<String, Item<'_>>::new();
@@ -36,12 +36,12 @@ pub(crate) fn entries(
             .push(row);
     }
     for line in lines {
-        if let Some((Sort::Scheduled, name)) = &line.sort {
+        if let Kind::Item(name) = &line.kind {
             items
                 .entry(name.to_lowercase())
                 .or_insert(Item { name, ..Item::default() })
                 .actual
-                .push((line.movement.date, line.amount));
+                .push((line.date, line.amount));
         }
     }
     let entry = |Item { name, rows, mut actual }: Item<'_>| {
@@ -66,9 +66,14 @@ pub(crate) fn entries(
             forecast.len() + usize::from(later.is_some_and(|it| it.0 - period.now().as_of <= 7)),
         );
         let times = times.max(u8::from(!actual.is_empty()).into()).min(most);
-        let permanent = paid - period.now().currency().round(each * times);
+        let is_spread = rows.iter().any(|it| it.basis == ExpectedFlows::SPREAD);
+        let permanent = match is_spread {
+            true => Money::ZERO,
+            false => paid - period.now().currency().round(each * times),
+        };
         let note = match () {
             () if is_assumed => ASSUMED,
+            () if is_spread => "forecast as a month’s rate, on no one day",
             () if actual.is_empty() => UNSEEN,
             () if most.is_zero() => "not forecast for these days",
             () if times > forecast.len().into() => "sooner than forecast",

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 use wco_forecast::Engine;
+use wco_ledger::{BankRule, Sort};
 use wco_ledger::{Books, EntryId, Money, Side};
-use wco_report::{BankRule, ExpectedFlows, LineVariance, RunId, Sort, Split, Variance, VarianceLine};
+use wco_report::{ExpectedFlows, LineVariance, RunId, Split, Variance, VarianceLine};
 
 use crate::*;
 
@@ -225,6 +226,25 @@ fn bank_lines_are_sorted_and_transfers_left_out() {
     let found = compared(&then, &now, &[rule]);
     assert_eq!(figures(&found, VarianceLine::Scheduled), [-470.0, -424.0, 70.0, -24.0]);
     assert_eq!(figures(&found, VarianceLine::Unclassified), [0.0; 4]);
+}
+
+#[test]
+fn an_estimate_is_matched_within_a_tolerance_and_a_rule_by_whole_words() {
+    let schedule = ("schedule.csv", "name,amount,date\nReturn for March,-400.05,2026-04-08");
+    let bank = statement("111", 1000, &[("XQ 7781", -400), ("COFFEE", -3), ("WIRE FEE", -9)]);
+    let (id, at) = (EntryId(uuid::Uuid::nil()), jiff::Timestamp::UNIX_EPOCH);
+    let rule = BankRule {
+        id,
+        text: "fee".into(),
+        to: Sort::Scheduled,
+        item: Some("Fees".into()),
+        by: "x".into(),
+        at,
+    };
+    let then = [schedule, ("accounts.csv", "account,balance\n111,1000")];
+    let found = compared(&then, &[schedule, ("bank.sta", &bank)], &[rule]);
+    assert_eq!(figures(&found, VarianceLine::Scheduled), [-400.05, -409.0, 0.0, -8.95]);
+    assert_eq!(figures(&found, VarianceLine::Unclassified)[1], -3.0);
 }
 
 #[test]

@@ -4,15 +4,15 @@ use std::cmp::Reverse;
 
 use enum_map::EnumMap;
 use rust_decimal::prelude::ToPrimitive;
-use wco_ledger::{Account, Books, Date, Line, Money, Side, words};
+use wco_forecast::{BankLine, Kind};
+use wco_ledger::{Account, BankRule, Books, Date, Line, Money, Side, words};
 use wco_report::{
-    BankRule, ExpectedFlows, LineVariance, RunId, Sort, Split, ToleranceTest, Variance, VarianceItem,
-    VarianceLine, WeekVariance,
+    ExpectedFlows, LineVariance, RunId, Split, ToleranceTest, Variance, VarianceItem, VarianceLine,
+    WeekVariance,
 };
 
-use crate::bank::{self, BankLine, Clues, side_sort};
 use crate::settlements::Settlements;
-use crate::{ledgers, revalued, scheduled};
+use crate::{bank, ledgers, revalued, scheduled};
 
 /// A forecast, and the books from its date to now.
 pub struct Period<'a> {
@@ -51,6 +51,13 @@ impl<'a> Period<'a> {
 
     pub(crate) fn holds(&self, day: Date) -> bool {
         self.then().as_of < day && day <= self.now().as_of
+    }
+
+    /// On the facility, less repayments.
+    pub(crate) fn drawn(&self) -> Money {
+        let [then, now] =
+            [self.then(), self.now()].map(|it| it.settings.facility.as_ref().map(|it| it.drawn));
+        now.zip(then).map_or(Money::ZERO, |(now, then)| now - then)
     }
 
     pub(crate) fn within(&self, expected: &ExpectedFlows) -> Flows {
@@ -98,17 +105,12 @@ impl Entry {
 pub fn variance(period: &Period<'_>, rules: &[BankRule]) -> Variance {
     let (then, now) = (period.then(), period.now());
     let mut settled = Side::BOTH.map(|side| Settlements::of(&period.series, side));
-    let mut lines = bank::lines(period);
-    bank::sort(&mut lines, rules, clues(period, &settled));
+    let lines = bank::lines(period, rules, &settled);
     let covered = bank::covered(period, &lines);
     let is_whole =
         !covered.is_empty() && covered.len() == now.accounts.iter().filter(|it| !it.restricted).count();
-    let sorted = |sort| -> Flows {
-        lines
-            .iter()
-            .filter(|it| it.sort.as_ref().is_some_and(|it| it.0 == sort))
-            .map(|it| (it.movement.date, it.amount))
-            .collect()
+    let sorted = |kind| -> Flows {
+        lines.iter().filter(|it| it.kind == kind).map(|it| (it.date, it.amount)).collect()
     };
     let mut entries = scheduled::entries(period, &lines, |name| {
         is_whole || covered.iter().any(|it| Some(it.name.as_str()) == name)
@@ -117,11 +119,11 @@ pub fn variance(period: &Period<'_>, rules: &[BankRule]) -> Variance {
         let mut own = settled
             .as_mut()
             .map_or_else(|| unknown(period, side), |it| ledgers::open_documents(period, side, it));
-        let from_bank = if settled.is_none() { sorted(side_sort(side)) } else { Vec::new() };
+        let from_bank = if settled.is_none() { sorted(Kind::Trade(side)) } else { Vec::new() };
         own.extend(ledgers::new_business(period, side, settled.as_ref(), from_bank));
         if is_whole && settled.is_some() {
             let posted = own.iter().flat_map(|it| &it.actual).map(|&(date, amount)| (date, -amount));
-            let actual = sorted(side_sort(side)).into_iter().chain(posted).collect();
+            let actual = sorted(Kind::Trade(side)).into_iter().chain(posted).collect();
             let note = "not yet posted or cleared, or among the unclassified lines".to_owned();
             let name = match side {
                 Side::Receivable => "From customers",
@@ -131,8 +133,9 @@ pub fn variance(period: &Period<'_>, rules: &[BankRule]) -> Variance {
         }
         entries.extend(own);
     }
-    entries.push(facility(period, sorted(Sort::Facility)));
-    entries.extend(lines.iter().filter(|it| it.sort.is_none()).map(unclassified));
+    entries.push(facility(period, sorted(Kind::Financing)));
+    let unsorted = lines.iter().filter(|it| matches!(it.kind, Kind::Other | Kind::OneOff | Kind::Routine));
+    entries.extend(unsorted.map(|line| unclassified(line, now)));
     entries.extend(remainder(period, &entries, is_whole));
     entries.retain(|it| it.split() != Split::default());
     let inferred =
@@ -146,33 +149,10 @@ pub fn variance(period: &Period<'_>, rules: &[BankRule]) -> Variance {
         opening_cash: then.opening_cash(),
         closing_cash: now.opening_cash(),
         tolerance: Side::BOTH.map(|side| tolerance(now, side, &entries)).into(),
-        transfers: sorted(Sort::Transfer).into_iter().map(|it| it.1.max(Money::ZERO)).sum(),
+        transfers: sorted(Kind::Transfer).into_iter().map(|it| it.1.max(Money::ZERO)).sum(),
         notes: notes(period, &covered, inferred).into_iter().chain(unseen(&entries)).collect(),
         lines: VarianceLine::ALL.map(|line| by_line(line, &entries)).into(),
     }
-}
-
-fn clues(period: &Period<'_>, settled: &[Option<Settlements<'_>>; 2]) -> Clues {
-    let mut clues = Clues::default();
-    for (side, all) in Side::BOTH.into_iter().zip(settled).filter_map(|(side, it)| Some((side, it.as_ref()?)))
-    {
-        for (_, name) in all.parties.iter() {
-            clues.name(
-                name,
-                if period.now().intercompany.has(name) { Sort::Transfer } else { side_sort(side) },
-            );
-        }
-        for &(date, amount) in all.documents.values().flat_map(|it| &it.cash) {
-            clues.amount((date, side.cash(amount)), side_sort(side), "");
-        }
-    }
-    for item in period.flows.iter().filter(|it| it.line == Line::Scheduled) {
-        clues.name(&item.name, Sort::Scheduled);
-        let near = item.flows.iter().filter(|it| it.0 - period.now().as_of <= 7);
-        near.for_each(|&flow| clues.amount(flow, Sort::Scheduled, &item.name));
-    }
-    clues.amount((period.now().as_of, drawn_since(period)), Sort::Facility, "");
-    clues
 }
 
 /// The forecast for a ledger that the later books lack.
@@ -187,15 +167,9 @@ fn unknown(period: &Period<'_>, side: Side) -> Vec<Entry> {
     vec![Entry { forecast, note, ..Entry::new(VarianceLine::of(Line::open(side)), Some(side), "Not known") }]
 }
 
-fn drawn_since(period: &Period<'_>) -> Money {
-    let [then, now] =
-        [period.then(), period.now()].map(|it| it.settings.facility.as_ref().map(|it| it.drawn));
-    now.zip(then).map_or(Money::ZERO, |(now, then)| now - then)
-}
-
 fn facility(period: &Period<'_>, from_bank: Flows) -> Entry {
     let (actual, note) = match from_bank.is_empty() {
-        true => (vec![(period.now().as_of, drawn_since(period))], "by `drawn` in the settings"),
+        true => (vec![(period.now().as_of, period.drawn())], "by `drawn` in the settings"),
         false => (from_bank, "by the bank's lines"),
     };
     Entry {
@@ -205,12 +179,11 @@ fn facility(period: &Period<'_>, from_bank: Flows) -> Entry {
     }
 }
 
-fn unclassified(line: &BankLine<'_>) -> Entry {
-    let text = [line.movement.text.as_str(), &line.movement.reference].join(" ");
-    let entry = Entry::new(VarianceLine::Unclassified, Some(Entry::side_of(line.amount)), text.trim());
-    let document = format!("{}, {}", line.account.name, words::day_and_month(line.movement.date));
-    Entry { document, note: "no rule sorts it".to_owned(), ..entry }
-        .unforeseen(line.movement.date, line.amount)
+fn unclassified(line: &BankLine, books: &Books) -> Entry {
+    let entry = Entry::new(VarianceLine::Unclassified, Some(Entry::side_of(line.amount)), &line.text);
+    let document = format!("{}, {}", books.accounts[line.account].name, words::day_and_month(line.date));
+    let note = if line.kind == Kind::OneOff { "a one-off" } else { "no rule sorts it" };
+    Entry { document, note: note.to_owned(), ..entry }.unforeseen(line.date, line.amount)
 }
 
 /// What it takes for the actuals to add up to the change in cash.
@@ -290,12 +263,13 @@ fn tolerance(books: &Books, side: Side, entries: &[Entry]) -> ToleranceTest {
     }
 }
 
-/// They are not moved forward by themselves, since one that was paid under another text would then count twice.
+/// A scheduled payment is not moved forward by itself, since one that was paid under another text would count twice.
 fn unseen(entries: &[Entry]) -> Option<String> {
     let names: Vec<_> =
         entries.iter().filter(|it| it.note == scheduled::UNSEEN).map(|it| it.name.clone()).collect();
-    let advice = "and the new forecast leaves that out. If it is still to come, add it as a manual line of the same name.";
-    (!names.is_empty()).then(|| format!("No bank line shows {}, {advice}", words::list(&names)))
+    let advice =
+        "If that is still to come and the new forecast lacks it, add it as a manual line of the same name.";
+    (!names.is_empty()).then(|| format!("No bank line shows {}. {advice}", words::list(&names)))
 }
 
 fn notes(period: &Period<'_>, covered: &[&Account], inferred: usize) -> Vec<String> {

@@ -19,7 +19,7 @@ pub struct Args {
     books: BooksArgs,
     #[command(flatten)]
     job: Job,
-    /// After the report, exit with status 3 if any week is at risk, or cash is not known. For cron
+    /// After the report, exit with status 3 if any week is at risk, or cash or costs are not known. For cron
     #[arg(long, value_name = "WHAT", conflicts_with = "show_prompts")]
     fail_on: Option<Condition>,
 }
@@ -88,11 +88,16 @@ pub struct Job {
 
 pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let report = args.job.run(args.books.request(), context).await?;
-    let Some((Report { forecast, .. }, Condition::Risk)) = report.zip(args.fail_on) else { return Ok(()) };
+    let Some((Report { forecast, currency, .. }, Condition::Risk)) = report.zip(args.fail_on) else {
+        return Ok(());
+    };
     let weeks: Vec<_> = forecast.risk_weeks.iter().map(|risk| risk.week).collect();
     let risk = match forecast.lowest {
         None => "Without accounts.csv, a risk cannot be ruled out.".to_owned(),
-        Some(_) if weeks.is_empty() => return Ok(()),
+        Some(_) if weeks.is_empty() => match forecast.caveat(currency).filter(|_| forecast.may_flatter()) {
+            Some(caveat) => format!("A risk cannot be ruled out. {caveat}"),
+            None => return Ok(()),
+        },
         Some(_) => format!("Cash is under the minimum in {}.", words::weeks(&weeks)),
     };
     Err(anyhow::Error::msg(AtRisk(risk)))

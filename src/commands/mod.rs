@@ -28,6 +28,7 @@ pub mod roadmap;
 pub mod rules;
 pub mod runs;
 pub mod schedule;
+pub mod scheduled;
 pub mod serve;
 pub mod sync;
 mod target;

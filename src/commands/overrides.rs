@@ -55,7 +55,8 @@ enum Command {
         #[command(flatten)]
         why: Why,
     },
-    /// Remove one, by its id
+    /// Remove one by its id, or settle a line that has rolled forward
+    #[command(visible_alias = "settle")]
     Remove {
         id: String,
         #[command(flatten)]

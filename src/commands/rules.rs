@@ -1,8 +1,8 @@
 //! `wco rules`
 
-use wco_ledger::words;
+use wco_ledger::{Sort, words};
 use wco_orchestrator::NewRule;
-use wco_report::{RuleUse, Sort};
+use wco_report::RuleUse;
 
 use super::{CompanyArg, Context, Signature};
 use crate::terminal::Page;
@@ -19,7 +19,7 @@ pub struct Args {
 enum Command {
     /// List them, each with how many lines of the latest statements it matches
     List,
-    /// Sort the bank lines whose text holds TEXT. Of two rules that match, the later wins
+    /// Sort the bank lines whose text holds the whole words of TEXT. Of two rules that match, the later wins
     Add {
         text: String,
         /// customers, suppliers, scheduled, facility or transfer

@@ -86,7 +86,7 @@ fn list(runs: &[RunSummary], submitted: &[wco_report::Submission]) -> Page {
             run.as_of.to_string(),
             run.ccc.map_or(MISSING.to_owned(), words::tenths),
             run.lowest_cash.map_or(MISSING.to_owned(), |cash| words::money(cash, run.currency)),
-            run.lowest_cash.map_or(MISSING.to_owned(), |_| run.risk_weeks.to_string()),
+            run.risk_weeks_in_words(),
             words::money(run.cash_released, run.currency),
             run.adviser.clone().unwrap_or_else(|| "rules".to_owned()),
         ]

@@ -9,7 +9,7 @@ use crate::terminal::Page;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "With no option it only shows them. An empty value turns a setting off. `wco serve` does the running."
+    after_help = "With no option it only shows them. An empty value turns a setting off. `wco serve` does the running. For scheduled payments, see `wco scheduled`."
 )]
 pub struct Args {
     #[command(flatten)]

@@ -1,6 +1,6 @@
 //! A report as a CFO reads it in a minute.
 
-use wco_ledger::{Level, Money, Side, words};
+use wco_ledger::{Finding, FindingCode, Level, Money, Side, words};
 use wco_report::{DayBalance, Report};
 
 use super::{MISSING, Page, Tone, actions, backtest, scenarios, scores};
@@ -22,10 +22,12 @@ pub fn page(report: &Report, with_details: bool) -> Page {
         );
         scenarios::changes(&mut page, scenario);
     }
+    report.caveat().iter().for_each(|caveat| page.item(Tone::Bad, "", caveat));
     findings(&mut page, report, "Check this first", Level::Error);
     cycle(&mut page, report);
     cash(&mut page, report);
     timing(&mut page, report);
+    page.plain(wco_dashboard::plain_reconciliation(report));
     scenarios::downside(&mut page, report);
     actions::roadmap(&mut page, report, with_details);
     report.backtest.iter().for_each(|it| backtest::add(&mut page, it));
@@ -86,6 +88,13 @@ fn cash(page: &mut Page, report: &Report) {
     };
     let verdict = |low: DayBalance, weeks: &[usize]| {
         let gap = low.cash - forecast.minimum_cash;
+        if !report.is_checked() && !gap.is_negative() {
+            let day = words::day_and_month(low.date);
+            return (
+                Tone::Caution,
+                format!("{} on {day}, before any costs that the files do not show.", money(low.cash)),
+            );
+        }
         let (tone, side) = if gap.is_negative() { (Tone::Bad, "under") } else { (Tone::Good, "above") };
         let at_risk =
             if weeks.is_empty() { String::new() } else { format!(" At risk: {}.", words::weeks(weeks)) };
@@ -106,7 +115,7 @@ fn cash(page: &mut Page, report: &Report) {
     );
     let (tone, text) = verdict(lowest, &forecast.risk_weeks.iter().map(|risk| risk.week).collect::<Vec<_>>());
     page.item(tone, "  Low point     ", &text);
-    if let Some(chance) = forecast.chance_under_minimum {
+    if let Some(chance) = forecast.chance() {
         page.item(
             Tone::Plain,
             "  Chance        ",
@@ -143,6 +152,10 @@ fn cash(page: &mut Page, report: &Report) {
 }
 
 fn timing(page: &mut Page, report: &Report) {
+    if let Some(checked) = report.forecast.checked_against {
+        let text = format!("Checked against {}. `wco scheduled list` shows each one.", checked.words());
+        page.item(Tone::Quiet, "  Costs         ", &text);
+    }
     for timing in &report.forecast.timing {
         let lead = match timing.side {
             Side::Receivable => "  Invoices      ",
@@ -158,7 +171,10 @@ fn findings(page: &mut Page, report: &Report, heading: &str, level: Level) {
         Level::Warning => Tone::Caution,
         Level::Info => Tone::Quiet,
     };
-    for (at, finding) in report.findings.iter().filter(|finding| finding.level == level).enumerate() {
+    // These two stand under the title.
+    let is_said = |code| matches!(code, FindingCode::CostsUnchecked | FindingCode::ForecastUnexplained);
+    let is_wanted = |finding: &&Finding| finding.level == level && !is_said(finding.code);
+    for (at, finding) in report.findings.iter().filter(is_wanted).enumerate() {
         if at == 0 {
             page.heading(heading);
         }

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use wco_ledger::{CompanyId, EntryId, Override};
-use wco_report::{Accuracy, BankRule, Comment, Pack, RunId, Submission};
+use wco_ledger::{BankRule, CompanyId, EntryId, Override, ScheduleEntry};
+use wco_report::{Accuracy, Comment, Pack, RunId, Submission};
 
 use crate::database::{Row, Statement, Value, sql};
 use crate::{Problem, Store, StoreError};
@@ -19,6 +19,7 @@ macro_rules! entries {
 entries! {
     Override: "override",
     BankRule: "bank_rule",
+    ScheduleEntry: "schedule",
     Comment: "comment",
     Accuracy: "accuracy",
     Submission: "submission",

@@ -36,7 +36,7 @@ fn the_summary_names_who_to_call_and_what_is_missing() {
         "Example Mfg at 31 Mar 2026",
         "Cycle (CCC) 62.5",
         "Chase 1 overdue invoice: Alder Tools Ltd",
-        "schedule.csv",
+        "The costs are unchecked",
     ];
     assert_holds(&user.reads(&["analyze", "books"]), &parts);
     assert_holds(

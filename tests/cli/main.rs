@@ -16,6 +16,7 @@ mod refusals;
 mod released;
 mod roadmap;
 mod scenarios;
+mod scheduled;
 mod server;
 mod sync;
 mod timing;

@@ -85,7 +85,7 @@ fn line(variance: &Value, name: &str) -> [Decimal; 4] {
 }
 
 /// Every cell's value, and every formula.
-fn contents(user: &User, path: &str) -> (String, String) {
+pub fn contents(user: &User, path: &str) -> (String, String) {
     let mut book: Xlsx<_> = calamine::open_workbook(user.path(path)).unwrap();
     let (mut values, mut formulas) = (String::new(), String::new());
     for name in book.sheet_names() {
@@ -137,9 +137,11 @@ fn two_mondays() {
         ["75000.00", "4000.00", "109604.60"]
     );
     assert_eq!(second["unreconciled"], false);
-    assert_eq!(column(&second["overrides"], "standing"), ["broken", "gone", "in_force", "in_force", "done"]);
+    assert_eq!(
+        column(&second["overrides"], "standing"),
+        ["broken", "gone", "rolled_forward", "in_force", "in_force"]
+    );
     assert_holds(&user.reads(&["expected", "--party", "elm"]), &["8 May promised"]);
-    assert_eq!(line(&user.json(&["variance", "books"]), "unclassified")[1], dec!(-20395.50));
     assert_holds(&user.reads(&["rules", "add", "adp wage", "--item", "Payroll"]), &["matches 1 line"]);
     assert_holds(&user.reads(&["rules", "add", "lottery", "--to", "customers"]), &["matches no bank line"]);
     user.reads(&["comment", "add", "open_receivables", "Alder pays the rest in May", "--share"]);

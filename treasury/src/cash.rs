@@ -6,7 +6,7 @@ use std::sync::Arc;
 use wco_forecast::{DAYS, Engine};
 use wco_ledger::{Books, Category, Currency, Date, DocumentId, Line, Money, Side};
 use wco_report::treasury::FlowKind;
-use wco_report::{ExpectedFlows, flows_by_document};
+use wco_report::{ExpectedFlows, Forecast, flows_by_document};
 
 pub struct Cash {
     pub books: Arc<Books>,
@@ -15,6 +15,8 @@ pub struct Cash {
     /// The most that may be drawn on each day, if that is known.
     pub(crate) ceiling: Option<Vec<Money>>,
     expected: HashMap<(Side, DocumentId), Date>,
+    /// Why cash may be well under the forecast, if there is a reason.
+    pub(crate) caveat: Option<String>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -53,7 +55,15 @@ impl Cash {
                 }
             }
         }
-        Cash { ceiling: ceiling(engine), streams: streams.into_iter().collect(), expected, books }
+        let forecast = engine.forecast();
+        let caveat = forecast.caveat(books.currency()).filter(|_| forecast.may_flatter());
+        Cash {
+            ceiling: ceiling(engine, &forecast),
+            streams: streams.into_iter().collect(),
+            expected,
+            books,
+            caveat,
+        }
     }
 
     pub(crate) fn expected_on(&self, side: Side, document: DocumentId) -> Option<Date> {
@@ -76,6 +86,8 @@ fn kind(record: &ExpectedFlows) -> FlowKind {
         Line::OpenReceivables | Line::FutureSales => FlowKind::Receivables,
         Line::OpenPayables | Line::FuturePurchases => FlowKind::Payables,
         Line::Scheduled => match record.category() {
+            // A month's rate has no payday to ask about.
+            _ if record.basis == ExpectedFlows::SPREAD => FlowKind::Other,
             Category::Payroll => FlowKind::Payroll,
             Category::Tax => FlowKind::Tax,
             Category::FacilityInterest => FlowKind::Facility,
@@ -86,13 +98,13 @@ fn kind(record: &ExpectedFlows) -> FlowKind {
 }
 
 /// Within a week, the lesser of the base at its two ends.
-fn ceiling(engine: &Engine) -> Option<Vec<Money>> {
+fn ceiling(engine: &Engine, forecast: &Forecast) -> Option<Vec<Money>> {
     let (books, limit) = (&engine.books, engine.books.settings.facility.as_ref()?.limit);
     let stock = books
         .stock
         .as_ref()
         .map(|it| it.items.iter().map(|it| books.currency().round(it.on_hand * it.unit_cost)).sum());
-    let weeks = engine.liquidity(&engine.forecast(), stock)?.weeks;
+    let weeks = engine.liquidity(forecast, stock)?.weeks;
     let bases: Vec<_> = weeks.iter().map(|it| Some(it.certificate?.borrowing_base)).collect::<Option<_>>()?;
     Some((0..DAYS).map(|day| bases[day / 7].min(bases[day / 7 + 1]).min(limit)).collect())
 }

@@ -145,7 +145,8 @@ impl Roadmap {
     /// With names in their labels.
     pub fn named_facts(&self, analysis: &Analysis) -> Facts {
         let named = |fact: &Fact| Fact { label: analysis.aliases.reveal(&fact.label), ..fact.clone() };
-        self.facts.iter().map(named).collect::<Vec<_>>().into()
+        let schedule = analysis.forecast.schedule.iter().map(crate::forecast_facts::of_item);
+        self.facts.iter().map(named).chain(schedule).collect::<Vec<_>>().into()
     }
 }
 

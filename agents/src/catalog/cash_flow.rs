@@ -191,7 +191,7 @@ fn place_surplus(scope: Scope) -> Option<Proposal> {
     let lowest =
         forecast.weeks.iter().zip(planned.chunks(7)).filter_map(bad_case).min()?.min(forecast.opening_cash?);
     let surplus = lowest - forecast.minimum_cash;
-    if books.schedule.is_empty() || surplus.decimal() <= forecast.opening_cash?.abs() * dec!(0.1) {
+    if forecast.may_flatter() || surplus.decimal() <= forecast.opening_cash?.abs() * dec!(0.1) {
         return None;
     }
     let rate = scope.assumptions().deposit_rate;

@@ -242,7 +242,7 @@ fn standing_discounts(scope: Scope) -> Option<Proposal> {
         let sooner = offer.net_days + late - offer.days;
         let earns = annual_return(offer.rate, offer.net_days + late.max(0) - offer.days)?;
         // A shorter offer can lapse between two weekly runs.
-        let is_in_reach = settings.payment_runs.is_empty() || offer.days >= 7;
+        let is_in_reach = !outlook.horizon.has_runs() || offer.days >= 7;
         (is_in_reach && sooner > EARLY_DAYS && earns > settings.cost_of_capital.decimal()).then_some(offer)
     };
     let targets = scope.rank(outlook.parties().filter_map(|(party, profile)| {

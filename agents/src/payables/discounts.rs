@@ -82,7 +82,7 @@ fn weigh(
         None => (Decision::Expired, Some("The deadline has passed")),
         Some(_) if expected.basis.is_fixed() => (Decision::Skip, Some("Its date has been set")),
         Some(_) if expected.basis == Basis::OnHold => (Decision::Skip, Some("The bill is on hold")),
-        Some(_) if in_time.is_none() && !books.settings.payment_runs.is_empty() => {
+        Some(_) if in_time.is_none() && engine.outlook(Side::Payable).horizon.has_runs() => {
             (Decision::Skip, Some("No payment run falls before the deadline"))
         }
         Some(_) if earns.is_some_and(|earns| earns <= books.settings.cost_of_capital.decimal()) => {

@@ -8,7 +8,7 @@ mod suppliers;
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use wco_forecast::{Engine, Outlook, RunRate};
+use wco_forecast::{Engine, Evidence, Outlook, RunRate};
 use wco_ledger::{Books, DocumentId, Fact, Finding, FindingCode, PartyId, Side, Value, words};
 use wco_report::{Forecast, Payables};
 
@@ -34,8 +34,8 @@ pub struct Study {
 }
 
 #[tracing::instrument(name = "payables.analyse", skip_all)]
-pub fn analyse(books: &Books) -> Study {
-    let outlook = Arc::new(Outlook::of(books, Side::Payable));
+pub fn analyse(books: &Books, evidence: &Arc<Evidence>) -> Study {
+    let outlook = Arc::new(Outlook::of(books, evidence, Side::Payable));
     let implausible = implausible(books, &outlook);
     let mut study = Study {
         outlook,

@@ -7,7 +7,7 @@ mod offer;
 
 use std::sync::Arc;
 
-use wco_forecast::{Engine, Outlook};
+use wco_forecast::{Engine, Evidence, Outlook};
 use wco_ledger::{Books, Fact, PartyId, Side};
 use wco_report::Receivables;
 
@@ -23,8 +23,8 @@ pub struct Study {
 }
 
 #[tracing::instrument(name = "receivables.analyse", skip_all)]
-pub fn analyse(books: &Books) -> Study {
-    let outlook = Arc::new(Outlook::of(books, Side::Receivable));
+pub fn analyse(books: &Books, evidence: &Arc<Evidence>) -> Study {
+    let outlook = Arc::new(Outlook::of(books, evidence, Side::Receivable));
     let Some(ledger) = &books.receivables else {
         return Study { outlook, section: Receivables::default(), ranked: Vec::new(), facts: Vec::new() };
     };

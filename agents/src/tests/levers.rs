@@ -186,7 +186,7 @@ fn cash_cases() -> Vec<Case> {
         // 1,000 − 300 − 200, at 3%.
         (
             "place_surplus",
-            banked("minimum_cash = 200", promised, "Tax,-300,2026-04-15"),
+            banked("schedule_is_complete = true\nminimum_cash = 200", promised, "Tax,-300,2026-04-15"),
             &[("surplus", 500.), ("interest", 15.)],
         ),
     ]

@@ -1,7 +1,9 @@
 //! How the forecast and the reorder points would have done on the company's own past.
 
 use wco_ledger::{Currency, words};
-use wco_report::{Backtest, Errors, Horizon, LedgerBacktest, Method, MethodErrors, StockBacktest};
+use wco_report::{
+    Backtest, ClosingBacktest, Errors, Horizon, LedgerBacktest, Method, MethodErrors, StockBacktest,
+};
 
 use crate::charts::{Bar, Fill, ReplayChart, Scale};
 use crate::parts::{Block, Cell, Section, Table};
@@ -19,7 +21,24 @@ pub fn sections(backtest: &Backtest) -> Vec<Section> {
     let notes = backtest.findings.iter().map(|finding| Block::Lead(finding.message.clone()));
     let notes = (!backtest.findings.is_empty())
         .then(|| Section::new("backtest-notes", "Notes on the backtest", notes));
-    ledgers.chain(stock).chain(notes).collect()
+    closing(backtest).into_iter().chain(ledgers).chain(stock).chain(notes).collect()
+}
+
+pub fn closing(backtest: &Backtest) -> Option<Section> {
+    let closing = backtest.closing_cash.as_ref()?;
+    let share = |value: Option<f64>| value.map(words::percent);
+    let table = Table::of("The miss on a week’s closing cash", &closing.horizons)
+        .label("Weeks ahead", |it| it.horizon.label())
+        .figure("Forecast", |it| share(it.error))
+        .figure("Its bias", |it| share(it.bias))
+        .figure("Last 13 weeks’ mean", |it| share(it.recent_mean_error))
+        .figure("Inside the band", |it| share(it.coverage))
+        .note(ClosingBacktest::MEANING.to_owned());
+    Some(Section::new(
+        "cash-replayed",
+        "Closing cash, replayed",
+        [Block::Lead(closing.summary()), table.block()],
+    ))
 }
 
 fn ledger(ledger: &LedgerBacktest, currency: Currency) -> Vec<Block> {

@@ -12,8 +12,10 @@ pub fn section(report: &Report) -> Option<Section> {
         .iter()
         .flat_map(|it| [covenants(report, it), Some(weeks(report, it)), base(it)])
         .flatten();
-    Some(Section::new("facility", "Credit facility", today.into_iter().chain(ahead)))
-        .filter(|it| !it.is_empty())
+    let blocks: Vec<_> = today.into_iter().chain(ahead).collect();
+    let caveat = report.caveat().map(Block::Lead);
+    (!blocks.is_empty())
+        .then(|| Section::new("facility", "Credit facility", caveat.into_iter().chain(blocks)))
 }
 
 fn figures(report: &Report, facility: &FacilityPosition) -> Block {
@@ -34,7 +36,7 @@ fn figures(report: &Report, facility: &FacilityPosition) -> Block {
 }
 
 fn covenants(report: &Report, liquidity: &Liquidity) -> Option<Block> {
-    let points = liquidity.covenants.iter().map(|it| it.words(report.currency)).collect();
+    let points = liquidity.covenants.iter().map(|it| report.covenant_words(it)).collect();
     (!liquidity.covenants.is_empty()).then_some(Block::Points("Covenants", points))
 }
 

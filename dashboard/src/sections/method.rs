@@ -50,7 +50,9 @@ pub fn section(report: &Report) -> Section {
 
 fn collection_odds(report: &Report) -> Block {
     let odds = &report.forecast.collection_odds;
-    let is_learned = |it: &PaymentTiming| it.side == Side::Receivable && it.method != Method::Terms;
+    let is_learned = |it: &PaymentTiming| {
+        it.side == Side::Receivable && !matches!(it.method, Method::Terms | Method::AgingAndBank)
+    };
     let use_of_them = report.forecast.timing.iter().any(is_learned).then(|| "This ledger’s own history dates its invoices, so these odds date only disputed ones, and help to price the roadmap.".to_owned());
     let mut table = Table::of("Collection odds: the share collected within", odds)
         .label("Age", |it| bucket_name(it.bucket));

@@ -13,9 +13,11 @@ pub mod method;
 pub mod payables;
 mod plan;
 pub mod receivables;
+pub mod reconciliation;
 pub mod results;
 pub mod roadmap;
 pub mod scenarios;
+mod schedule;
 pub mod timing;
 pub mod treasury;
 pub mod variance;
@@ -23,7 +25,7 @@ pub mod variance;
 use wco_report::Report;
 
 pub use actions::{Action, Controls};
-pub use backtest::sections as backtest;
+pub use backtest::{closing as closing_backtest, sections as backtest};
 pub use forecast::is_known;
 pub use scenarios::comparison;
 
@@ -36,6 +38,7 @@ pub fn all(report: &Report) -> Vec<Section> {
     let sections = [
         Some(cycle::section(report)),
         Some(forecast::section(report)),
+        reconciliation::section(report),
         scenarios::downside(report),
         roadmap::section(report),
         actions::section(report),
@@ -44,6 +47,7 @@ pub fn all(report: &Report) -> Vec<Section> {
         Some(inventory::section(report)),
         facility::section(report),
         group::section(report),
+        schedule::section(report),
         timing::section(report),
     ];
     let replayed = report.backtest.iter().flat_map(backtest);

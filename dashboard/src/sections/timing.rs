@@ -40,7 +40,7 @@ fn sources(report: &Report) -> Block {
     table
         .figure("Receipts, P10 to P90", |(_, week)| range(week.bands.receipts).unwrap_or_default())
         .figure("Closing cash, P10 to P90", |(_, week)| range(week.bands.closing_cash).unwrap_or_default())
-        .figure("Under the minimum", |(_, week)| week.chance_under_minimum.map(words::chance).unwrap_or_default())
+        .figure("Under the minimum", |(_, week)| week.chance_under_minimum.filter(|_| report.is_checked()).map(words::chance).unwrap_or_default())
         .note("Invoices and bills are in the ledger today, orders are agreed but not invoiced, and the estimate is business not yet ordered.".to_owned())
         .block()
 }

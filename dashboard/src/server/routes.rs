@@ -3,7 +3,8 @@
 use serde_json::Value;
 use wco_ledger::{Overridden, Override};
 use wco_orchestrator::{
-    Changes, NewComment, NewJob, NewOverride, NewPreferences, NewRule, ServiceHealth, Upcoming, Welcome,
+    Changes, ItemChange, NewComment, NewItem, NewJob, NewOverride, NewPreferences, NewRule, ServiceHealth,
+    Upcoming, Welcome,
 };
 use wco_report::treasury::{
     Answer, AuditEntry, DeskState, Imported, Instruction, NewTransfer, Plan, Transfer, Verified,
@@ -11,10 +12,10 @@ use wco_report::treasury::{
 use wco_report::{
     Alert, Assignment, Comment, Comparison, CyclePoint, Evaluation, Explanation, Job, Member, Preferences,
     PromptEvent, PromptVersion, Reading, Recommendation, Report, Review, Role, RuleUse, Ruling, RunSummary,
-    StoredScore, Submission, Token, Trace, UploadChange, UploadedFile,
+    Schedule, ScheduleItem, StoredScore, Submission, Token, Trace, UploadChange, UploadedFile,
 };
 
-use super::api::{advice, books, jobs, people, prompts, runs, session, treasury, weekly};
+use super::api::{advice, books, jobs, people, prompts, runs, schedule, session, treasury, weekly};
 use super::listing::Selection;
 use super::paging::{Page, Paging};
 use super::route::{Access, Route, delete, get, patch, post, put};
@@ -127,6 +128,13 @@ fn of_the_week() -> Vec<Route> {
         post("/api/overrides", ANALYST, weekly::add_override, "Add a promise, dispute, expected date, hold or line")
             .takes::<NewOverride>().gives::<Override>(),
         delete("/api/overrides/{entry}", ANALYST, weekly::remove_override, "Remove an override"),
+        get("/api/scheduled", VIEWER, schedule::list, "Cash outside the ledgers: what was found, and what was typed")
+            .gives::<Option<Schedule>>(),
+        post("/api/scheduled", ANALYST, schedule::add, "Add an item, repeating or not")
+            .takes::<NewItem>().gives::<ScheduleItem>(),
+        patch("/api/scheduled/{item}", ANALYST, schedule::change, "Confirm, rename, categorise, change or end one")
+            .takes::<ItemChange>().gives::<ScheduleItem>(),
+        delete("/api/scheduled/{item}", ANALYST, schedule::reset, "Take back all that was said of one"),
         get("/api/rules", VIEWER, weekly::rules, "The rules that sort bank lines")
             .query::<Paging>().gives::<Page<RuleUse>>(),
         post("/api/rules", ANALYST, weekly::add_rule, "Add one")
@@ -296,6 +304,7 @@ fn for_browsers() -> Vec<Route> {
         get("/variance", VIEWER, pages::weekly::variance, "Variance"),
         get("/liquidity", VIEWER, pages::weekly::liquidity, "Liquidity"),
         get("/treasury", VIEWER, pages::treasury::page, "Treasury"),
+        get("/schedule", VIEWER, pages::schedule::page, "Schedule"),
         get("/overrides", VIEWER, pages::weekly::overrides, "Overrides"),
         get("/results", VIEWER, pages::weekly::results, "Results"),
         get("/receivables", VIEWER, pages::ledgers::receivables, "Receivables"),

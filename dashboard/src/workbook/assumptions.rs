@@ -8,8 +8,6 @@ use wco_report::{Pack, Report};
 use super::Reader;
 use super::grid::{Cell, Grid, Look};
 
-const LINE_CHARS: usize = 140;
-
 /// With the row of each input, by its name.
 pub fn sheet(report: &Report, pack: &Pack, reader: Reader) -> (Grid, Vec<(&'static str, u32)>) {
     let mut grid = Grid::new("Assumptions", "assumptions", report, &[52.0, 18.0, 70.0]);
@@ -71,8 +69,6 @@ fn paragraphs(grid: &mut Grid, title: &str, texts: impl Iterator<Item = String>)
             grid.gap();
             grid.text(Look::Group, title);
         }
-        textwrap::wrap(&text, textwrap::Options::new(LINE_CHARS).subsequent_indent("    "))
-            .iter()
-            .for_each(|line| grid.text(Look::Plain, line));
+        grid.paragraph(&text);
     }
 }

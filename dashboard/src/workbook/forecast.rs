@@ -46,6 +46,9 @@ pub fn sheet(report: &Report, details: &EnumMap<Side, Detail>) -> Grid {
     }
     covenants(&mut grid, report);
     grid.text(Look::Group, "Checks");
+    let checked =
+        report.forecast.checked_against.map(|it| format!("The costs are checked against {}.", it.words()));
+    checked.into_iter().chain(report.forecast.caveat(report.currency)).for_each(|text| grid.paragraph(&text));
     let flow: Money = net.1.into_iter().sum();
     let [sheet_in, sheet_out] = Side::BOTH.map(|side| details[side].total());
     grid.row(
@@ -204,6 +207,6 @@ fn covenants(grid: &mut Grid, report: &Report) {
         if at == 0 {
             grid.text(Look::Group, "Covenants, as issued");
         }
-        grid.text(Look::Plain, &test.words(report.currency));
+        grid.text(Look::Plain, &report.covenant_words(test));
     }
 }

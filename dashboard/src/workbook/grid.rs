@@ -8,6 +8,7 @@ use wco_report::Report;
 
 /// Excel allows 32,767, and nobody reads this many.
 const MOST_CHARS: usize = 2_000;
+const LINE_CHARS: usize = 140;
 
 #[derive(Clone)]
 pub enum Cell {
@@ -90,6 +91,12 @@ impl Grid {
         self.row(look, [text.into()]);
     }
 
+    /// Over as many rows as it needs.
+    pub fn paragraph(&mut self, text: &str) {
+        let lines = textwrap::wrap(text, textwrap::Options::new(LINE_CHARS).subsequent_indent("    "));
+        lines.iter().for_each(|line| self.text(Look::Plain, line));
+    }
+
     pub fn gap(&mut self) {
         self.rows += 1;
     }
@@ -153,11 +160,11 @@ impl Grid {
                 &amount(),
             ),
             Cell::Check(formula, value) => {
-                let check = Formula::new(format!("IF(ABS({formula})<0.005,\"OK\",\"Differs\")"));
+                let check = Formula::new(format!("IF(ABS({formula})<0.005,\"Adds up\",\"Differs\")"));
                 sheet.write_formula_with_format(
                     row,
                     column,
-                    check.set_result(if value.is_zero() { "OK" } else { "Differs" }),
+                    check.set_result(if value.is_zero() { "Adds up" } else { "Differs" }),
                     &right(),
                 )
             }

@@ -5,6 +5,7 @@ mod base;
 mod detail;
 mod forecast;
 mod grid;
+mod reconciliation;
 mod roadmap;
 mod variance;
 
@@ -43,7 +44,11 @@ pub fn workbook(report: &Report, sendable: &Sendable, reader: Reader) -> Result<
     workbook.push_worksheet(first);
     let (assumptions, names) = assumptions::sheet(report, pack, reader);
     let rest = details.into_values().map(|it| it.grid).chain(variance::sheets(report, pack, reader));
-    for grid in rest.chain(base::sheet(report)).chain([roadmap::sheet(report, pack, reader), assumptions]) {
+    for grid in rest
+        .chain(reconciliation::sheet(report))
+        .chain(base::sheet(report))
+        .chain([roadmap::sheet(report, pack, reader), assumptions])
+    {
         workbook.push_worksheet(grid.finish()?);
     }
     for (name, row) in names {
@@ -61,6 +66,8 @@ fn byline(report: &Report) -> String {
         (report.demo, " A fictional company."),
         (report.scenario.is_some(), " A what-if, and not the forecast."),
         (report.incomplete, " INCOMPLETE: rows that could not be read were left out."),
+        (!report.is_checked(), " COSTS UNCHECKED: payroll, rent or tax may be missing."),
+        (report.forecast.reconciliation.unexplained.is_some(), " UNEXPLAINED: see the Reconciliation sheet."),
         (report.unreconciled, " UNRECONCILED: a total differs from its rows."),
     ];
     let warnings: String = warnings.into_iter().filter_map(|(holds, text)| holds.then_some(text)).collect();

@@ -3,13 +3,15 @@
 mod rewind;
 mod score;
 
+use enum_map::{EnumMap, enum_map};
 use rayon::prelude::*;
 use wco_ledger::{Books, Date, Finding, FindingCode, Ledger, Side};
-use wco_report::{HistoryLevel, LedgerBacktest, Method};
+use wco_report::{ClosingBacktest, HistoryLevel, LedgerBacktest, Method};
 
+use crate::closing::Replay;
 use crate::learned::{Claim, LEAST_PAYMENTS, Record, Settlements, Simple};
-use crate::spread::Spread;
-use crate::{DAYS, Daily, Outlook, WEEKS};
+use crate::spread::{Spread, running};
+use crate::{DAYS, Daily, Evidence, Outlook, WEEKS};
 
 /// The oldest 26 of these have finished all their weeks.
 const MOST_FORECASTS: i32 = 39;
@@ -36,14 +38,42 @@ struct Paid {
     amount: f64,
 }
 
-/// The error says what history is missing.
-#[tracing::instrument(skip(books))]
-pub fn backtest(books: &Books, side: Side) -> Result<LedgerBacktest, Finding> {
-    let too_little = || too_little_history(side);
-    let (ledger, record) = books.ledger(side).zip(Record::of(books, side)).ok_or_else(too_little)?;
+/// An error says what history is missing. A part is none if the books have no such file.
+pub struct Backtests {
+    pub closing_cash: Option<Result<ClosingBacktest, Finding>>,
+    pub ledgers: EnumMap<Side, Option<Result<LedgerBacktest, Finding>>>,
+}
+
+#[tracing::instrument(skip_all)]
+pub fn backtest(books: &Books) -> Backtests {
+    let mut replay = Evidence::of(books).replay.clone();
+    let ledgers =
+        enum_map! { side => books.ledger(side).map(|ledger| of_ledger(books, side, ledger, &mut replay)) };
+    let message =
+        "Closing cash cannot be replayed: that takes over three months of statements for every account.";
+    let closing_cash =
+        replay.backtest().ok_or_else(|| Finding::warning(FindingCode::NoClosingBacktest, message));
+    Backtests { closing_cash: (!books.statements.is_empty()).then_some(closing_cash), ledgers }
+}
+
+/// A ledger with its own history gives `replay` the forecasts that would really have been made of its trade.
+fn of_ledger(
+    books: &Books,
+    side: Side,
+    ledger: &Ledger,
+    replay: &mut Replay,
+) -> Result<LedgerBacktest, Finding> {
+    let record = Record::of(books, side).ok_or_else(|| too_little_history(side))?;
     let forecasts = past_forecasts(books, side, ledger, record.level);
     if forecasts.is_empty() {
-        return Err(too_little());
+        return Err(too_little_history(side));
+    }
+    for closing in replay.forecasts.iter_mut().filter(|_| record.level == HistoryLevel::History) {
+        if let Some(past) = forecasts.iter().find(|it| it.made_on == closing.made_on) {
+            let sign = if side == Side::Receivable { 1.0 } else { -1.0 };
+            closing.trade[side] =
+                running(&std::array::from_fn(|week| sign * (past.from_open[week] + past.from_later[week])));
+        }
     }
     let paid = paid(ledger, &record, books.as_of - 7 * MOST_FORECASTS - DAYS as i32);
     Ok(score::score(&forecasts, &paid, &record, books))
@@ -69,7 +99,7 @@ pub(crate) fn past_forecasts(books: &Books, side: Side, ledger: &Ledger, level: 
 impl Past {
     fn of(books: &Books, side: Side) -> Option<Past> {
         let ledger = books.ledger(side)?;
-        let outlook = Outlook::of(books, side);
+        let outlook = Outlook::of(books, &Default::default(), side);
         let learned = outlook.learned.as_ref()?;
         let claims = outlook
             .open

@@ -33,6 +33,9 @@ pub(super) fn books(books: &Books, side: Side, ledger: Ledger, as_of: Date) -> B
         scenario: None,
         overrides: Vec::new(),
         edits: Vec::new(),
+        rules: Vec::new(),
+        schedule_entries: Vec::new(),
+        revalued: Default::default(),
         intercompany: Default::default(),
         earlier: books.earlier.iter().filter(|snapshot| snapshot.as_of < as_of).cloned().collect(),
     }

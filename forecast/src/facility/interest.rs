@@ -1,9 +1,12 @@
 //! Interest on the facility, on a year of 360 days.
 
 use rust_decimal::{Decimal, dec};
-use wco_ledger::{Books, Category, Facility, Finding, FindingCode, Money, Month, ScheduledItem};
+use wco_ledger::{Books, Category, Facility, Finding, FindingCode, Money, Month};
+use wco_report::ItemSource;
 
-use crate::{Flow, Horizon, schedule};
+use crate::bank::vocabulary;
+use crate::schedule::Item;
+use crate::{Flow, Horizon};
 
 /// Balance × yearly rate × days ÷ 360: 36,000 at 10% for 7 days is 70.
 pub(super) fn accrued(books: &Books, balance: Money, rate: Decimal, days: i32) -> Money {
@@ -14,7 +17,7 @@ pub(super) fn accrued(books: &Books, balance: Money, rate: Decimal, days: i32) -
 const NEARLY: Decimal = dec!(0.15);
 
 /// On what is drawn today, for each month on the first business day of the next, less what the schedule pays of it.
-pub(crate) fn interest(books: &Books, horizon: &Horizon) -> Vec<Flow> {
+pub(crate) fn interest(books: &Books, horizon: &Horizon, items: &[Item]) -> Vec<Flow> {
     let Some(facility) = books.settings.facility.as_ref().filter(|it| !it.interest_scheduled) else {
         return Vec::new();
     };
@@ -25,9 +28,8 @@ pub(crate) fn interest(books: &Books, horizon: &Horizon) -> Vec<Flow> {
     let payments = (-1..=3).map(|later| payment(books.as_of.month() + later));
     let mut payments: Vec<_> = payments.filter(|flow| horizon.day(flow.date).is_some()).collect();
     let negligible = monthly(books, facility) * NEARLY;
-    let scheduled = in_schedule(books, facility)
-        .flat_map(|item| schedule::flows(item, horizon, &books.settings.calendar));
-    for Flow { date, amount: mut left } in scheduled {
+    let scheduled = in_schedule(books, facility, items).flat_map(|item| &item.flows);
+    for &Flow { date, amount: mut left } in scheduled {
         payments.sort_by_key(|payment| (payment.date - date).abs());
         for payment in &mut payments {
             if left.abs().decimal() > negligible {
@@ -42,19 +44,26 @@ pub(crate) fn interest(books: &Books, horizon: &Horizon) -> Vec<Flow> {
     payments
 }
 
+/// What the forecast adds for a month, where no item pays it.
+pub(crate) fn monthly_interest(books: &Books, items: &[Item]) -> f64 {
+    let facility = books.settings.facility.as_ref().filter(|it| !it.interest_scheduled);
+    let unpaid = facility.filter(|it| in_schedule(books, it, items).next().is_none());
+    unpaid.map_or(0.0, |it| monthly(books, it).to_f64())
+}
+
 fn monthly(books: &Books, facility: &Facility) -> Money {
     accrued(books, facility.drawn, facility.interest_rate.decimal(), 30)
 }
 
 /// Payments that are called the facility's interest, or are called only interest and are about a month's.
 /// One of under half a month's is taken for a fee, whatever it is called.
-fn in_schedule<'a>(books: &'a Books, facility: &Facility) -> impl Iterator<Item = &'a ScheduledItem> {
+fn in_schedule<'a>(books: &Books, facility: &Facility, items: &'a [Item]) -> impl Iterator<Item = &'a Item> {
     let monthly = monthly(books, facility);
-    books.schedule.iter().filter(move |item| {
+    items.iter().filter(|it| it.is_forecast() && it.source != ItemSource::ProfitAndLoss).filter(move |item| {
         let text = format!("{} {}", item.name, item.category.as_deref().unwrap_or_default()).to_lowercase();
         let words: Vec<_> = text.split(|it: char| !it.is_alphabetic()).collect();
         let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
-        let is_named = match has(&["interest"]) {
+        let is_named = match vocabulary::is_interest(&text) {
             true => {
                 has(&["revolver", "revolving", "facility", "abl", "rcf", "overdraft", "line"])
                     || (item.amount + monthly).abs().decimal() <= monthly * NEARLY
@@ -67,21 +76,18 @@ fn in_schedule<'a>(books: &'a Books, facility: &Facility) -> impl Iterator<Item 
     })
 }
 
-pub(crate) fn finding(books: &Books, horizon: &Horizon) -> Option<Finding> {
+pub(crate) fn finding(books: &Books, items: &[Item]) -> Option<Finding> {
     let facility = books.settings.facility.as_ref().filter(|it| !it.interest_scheduled)?;
     if facility.interest_rate.decimal().is_zero() && facility.drawn.is_positive() {
         let message = "The forecast charges no interest on what is drawn on the facility. Set `interest_rate` under \
                        [facility], or `interest_scheduled = true` if schedule.csv pays it.";
         return Some(Finding::warning(FindingCode::NoInterestRate, message));
     }
-    let is_to_come =
-        |item: &&ScheduledItem| !schedule::flows(item, horizon, &books.settings.calendar).is_empty();
-    let item = in_schedule(books, facility).find(is_to_come)?;
+    let item = in_schedule(books, facility, items).find(|it| !it.flows.is_empty())?;
     let message = format!(
         "{} ({}) is taken to be the interest on the facility, so only what it leaves unpaid is added. If it is \
          another loan's, give it that loan's name.",
-        item.name,
-        books.place(item.origin)
+        item.name, item.basis
     );
     Some(Finding::info(FindingCode::InterestInSchedule, message))
 }

@@ -11,7 +11,7 @@ use wco_report::{FacilityPosition, Forecast, Liquidity};
 
 use crate::Engine;
 use base::Base;
-pub(crate) use interest::{finding as interest_finding, interest};
+pub(crate) use interest::{finding as interest_finding, interest, monthly_interest};
 pub use release::Collateral;
 
 impl Engine {

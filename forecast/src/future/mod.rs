@@ -14,6 +14,7 @@ pub use stream::Stream;
 pub(crate) use stream::{ASSUMED_TERMS_DAYS, Deduction, usual_lag};
 
 use crate::learned::Learned;
+use crate::level::Lateness;
 use crate::timing::Timing;
 use crate::volume::Volume;
 use crate::{Horizon, Profile};
@@ -47,6 +48,7 @@ impl Business {
         volume: &Volume,
         profiles: &[Profile],
         learned: Option<&Learned>,
+        lateness: Option<&Lateness>,
     ) -> Business {
         let mut invoiced = Steady { days: volume.estimate.to_vec(), thereafter: volume.daily };
         let learned = learned.filter(|learned| !learned.recent().is_empty());
@@ -55,6 +57,7 @@ impl Business {
                 pattern::follow_weekdays(&mut invoiced.days, learned.recent(), &Horizon::of(books));
                 pattern::learned(learned, profiles, books.as_of)
             }
+            None if let Some(lateness) = lateness => stream::by_lateness(lateness, side, profiles),
             None => stream::by_terms(books, side, profiles, &Timing::new(&books.settings.collection)),
         };
         Business {

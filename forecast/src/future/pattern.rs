@@ -159,7 +159,7 @@ fn evenly_spread(number: usize) -> f64 {
     (0.5 + number as f64 * GOLDEN_RATIO).fract()
 }
 
-fn mean_of(all: impl Iterator<Item = impl Iterator<Item = (i32, f64)>>) -> Chances {
+pub(super) fn mean_of(all: impl Iterator<Item = impl Iterator<Item = (i32, f64)>>) -> Chances {
     let mut count = 0.0;
     let mut chances: Chances = all.inspect(|_| count += 1.0).flatten().collect();
     chances.sort_by_key(|&(day, _)| day);

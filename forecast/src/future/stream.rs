@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use wco_ledger::{Books, Id, Money, PartyId, Share, Side};
 
-use super::pattern::{Pattern, PatternId, Patterns};
+use super::pattern::{self, Pattern, PatternId, Patterns};
 use crate::Profile;
+use crate::level::Lateness;
+use crate::level::habits::EARLIEST;
 use crate::open::habit_on_bills;
 use crate::profile::is_current_business;
 use crate::timing::{Lag, Timing};
@@ -109,6 +111,36 @@ pub(super) fn by_terms(
     }
     if streams.is_empty() {
         streams.push(stream(None, 1.0, ASSUMED_TERMS_DAYS));
+    }
+    (streams, patterns)
+}
+
+/// Each party's share of the business that its open documents imply, paid as late as their ages show.
+pub(super) fn by_lateness(lateness: &Lateness, side: Side, profiles: &[Profile]) -> (Vec<Stream>, Patterns) {
+    let mut patterns = Patterns::default();
+    let mut known = BTreeMap::new();
+    let mut streams = Vec::new();
+    for &(party, terms, share) in &lateness.shares {
+        let owner = lateness.own_curve(party).map(|_| party);
+        let pattern = *known.entry(owner).or_insert_with(|| {
+            let mut chances = pattern::mean_of([lateness.curve(owner).after(EARLIEST - 1)].into_iter());
+            // All of a bill is paid in the end.
+            let rest = 1.0 - chances.iter().map(|it| it.1).sum::<f64>();
+            chances.last_mut().filter(|_| side == Side::Payable).into_iter().for_each(|it| it.1 += rest);
+            patterns.add(Pattern::fixed(chances))
+        });
+        let stream = Stream::new(Some(party), share, terms, pattern);
+        let has_offer = side == Side::Payable && profiles[party.index()].offer.is_some();
+        streams
+            .push(Stream { timing: stream.timing.not_before(if has_offer { terms } else { 0 }), ..stream });
+    }
+    if lateness.paid_at_once > 0.0 {
+        streams.push(Stream::new(
+            None,
+            lateness.paid_at_once,
+            0,
+            patterns.add(Pattern::fixed(vec![(0, 1.0)])),
+        ));
     }
     (streams, patterns)
 }

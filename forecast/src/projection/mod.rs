@@ -40,8 +40,6 @@ pub(crate) struct Inputs {
     pub horizon: Horizon,
     pub run_rate: RunRate,
     pub outlooks: EnumMap<Side, Arc<Outlook>>,
-    /// In the order of the books' schedule.
-    pub schedule: Vec<Vec<Flow>>,
     pub interest: Vec<Flow>,
     tax: Option<tax::Returns>,
 }
@@ -71,16 +69,14 @@ impl Projection {
             business: outlooks[side].business.clone(),
             estimate: outlooks[side].estimate.clone(),
         } };
-        let calendar = &books.settings.calendar;
-        let schedule: Vec<_> =
-            books.schedule.iter().map(|it| schedule::flows(it, &horizon, calendar)).collect();
-        let interest = facility::interest(&books, &horizon);
+        let evidence = &outlooks[Side::Receivable].evidence;
+        let interest = facility::interest(&books, &horizon, &evidence.items);
         let mut scheduled = Series::default();
-        scheduled.add_flows(&horizon, schedule.iter().flatten().chain(&interest));
-        let tax = tax::Returns::of(&books, &horizon, &trade);
+        scheduled.add_flows(&horizon, evidence.items.iter().flat_map(|it| &it.flows).chain(&interest));
+        let tax = tax::Returns::of(&books, evidence, &horizon, &trade);
         let run_rate = RunRate::of(&books);
         Projection {
-            inputs: Arc::new(Inputs { books, horizon, run_rate, outlooks, schedule, interest, tax }),
+            inputs: Arc::new(Inputs { books, horizon, run_rate, outlooks, interest, tax }),
             trade,
             manual_lines: Arc::default(),
             scheduled: Arc::new(scheduled),

@@ -56,7 +56,7 @@ impl Orders {
                     moved(&old.flows, &|date| horizon.delayed(date, days)),
                 ],
                 OnOrder::Cancel { fee } => {
-                    let tax = Decimal::ONE + books.settings.tax_rate(outlook.side).decimal();
+                    let tax = outlook.evidence.with_tax(books, outlook.side);
                     let cancelled = currency.round(flow::total(&old.invoices) * edit.share / tax);
                     self.cancelled += cancelled;
                     self.fees += currency.round(cancelled * fee);

@@ -7,8 +7,7 @@ use wco_report::{HistoryLevel, LedgerBacktest, Measure, Method};
 
 use super::learned::{aging_reports, bills, lumpy};
 use super::trade::{self, Row, TODAY, day};
-use super::{books, engine};
-use crate::backtest;
+use super::{books, engine, ledger_backtest};
 use crate::backtest::past_forecasts;
 
 fn with_history(rows: &[Row]) -> Books {
@@ -52,7 +51,7 @@ fn scrambling_the_future_changes_no_earlier_forecast() {
 #[test]
 fn a_past_forecast_is_the_one_that_the_books_of_that_day_give() {
     let rows = trade::habits();
-    let backtest = backtest(&with_history(&rows), Side::Receivable).unwrap();
+    let backtest = ledger_backtest(&with_history(&rows), Side::Receivable).unwrap();
     let past = backtest.forecasts[10];
     let then = engine(
         &format!("as_of = {}", past.made_on),
@@ -68,20 +67,21 @@ fn a_past_forecast_is_the_one_that_the_books_of_that_day_give() {
 
 #[test]
 fn aging_reports_are_backtested_on_their_own_dates_or_the_lack_is_named() {
-    let inferred = backtest(&aging_reports(20, 7), Side::Receivable).unwrap();
+    let inferred = ledger_backtest(&aging_reports(20, 7), Side::Receivable).unwrap();
     assert!(inferred.level == HistoryLevel::Inferred && inferred.all.is_empty());
     assert_eq!(inferred.forecasts.last().unwrap().made_on, day(TODAY) - 7);
     assert!(error(&inferred, Method::Forecast) < error(&inferred, Method::DueDate));
     assert_eq!(
-        backtest(&aging_reports(3, 7), Side::Receivable).unwrap_err().code,
+        ledger_backtest(&aging_reports(3, 7), Side::Receivable).unwrap_err().code,
         FindingCode::NoReceivablesBacktest
     );
 }
 
 #[test]
 fn on_lumpy_bills_the_forecast_matches_aging_buckets_and_its_band_holds_eight_weeks_in_ten() {
-    let backtests = [1, 2, 3]
-        .map(|seed| backtest(&books("", &[("payables", &bills(&lumpy(seed)))]), Side::Payable).unwrap());
+    let backtests = [1, 2, 3].map(|seed| {
+        ledger_backtest(&books("", &[("payables", &bills(&lumpy(seed)))]), Side::Payable).unwrap()
+    });
     for it in &backtests {
         // Every supplier is paid alike, so aging buckets are as good as a method can be.
         assert!(error(it, Method::Forecast) < 1.04 * error(it, Method::AgingBuckets), "{:?}", it.open);

@@ -117,7 +117,7 @@ fn what_the_forecast_lacks_is_a_finding() {
         ("", &[CASH_SALES], FindingCode::NoFutureSales),
         ("", &[CASH_BILLS], FindingCode::NoFuturePurchases),
         ("", &[APRIL_PLAN], FindingCode::TermsAssumed),
-        ("", &[("accounts", "account,balance\nMain,1")], FindingCode::NoSchedule),
+        ("", &[("accounts", "account,balance\nMain,1")], FindingCode::CostsUnchecked),
         ("sales_tax_rate = 0.2", &[CASH_SALES], FindingCode::TaxNotRemitted),
     ];
     let complete = engine("", &[APRIL_PLAN, CASH_SALES, CASH_BILLS]);

@@ -152,7 +152,7 @@ fn the_band_on_lumpy_bills_is_skewed_and_the_chance_under_the_minimum_agrees_wit
     let ledger = bills(&lumpy(1));
     let with = |minimum: Money| {
         let tables = [("payables", ledger.as_str()), ("accounts", "account,balance\nMain,9000000")];
-        engine(&format!("minimum_cash = {}", minimum.decimal()), &tables)
+        engine(&format!("schedule_is_complete = true\nminimum_cash = {}", minimum.decimal()), &tables)
     };
     let engine = with(Money::ZERO);
     let week = engine.forecast().weeks.remove(3);

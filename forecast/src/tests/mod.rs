@@ -4,7 +4,10 @@
 //! Tuesday 30 June. 25 May and 19 June are US bank holidays.
 
 mod backtest;
+mod bank;
+mod costs;
 mod facility;
+mod first_day;
 mod future;
 mod group;
 mod learned;
@@ -19,8 +22,10 @@ mod weeks;
 
 use std::sync::Arc;
 
-use wco_ledger::{Books, FindingCode, Line};
+use wco_ledger::{Books, Date, Finding, FindingCode, Line, Side};
+use wco_report::LedgerBacktest;
 
+use self::trade::day;
 use crate::Engine;
 
 /// Each table's name, without `.csv`, and its text.
@@ -62,4 +67,33 @@ fn total(engine: &Engine, line: Line) -> f64 {
 
 fn has_finding(engine: &Engine, code: FindingCode) -> bool {
     engine.findings().iter().any(|finding| finding.code == code)
+}
+
+fn ledger_backtest(books: &Books, side: Side) -> Result<LedgerBacktest, Finding> {
+    crate::backtest(books).ledgers[side].take().unwrap()
+}
+
+/// A day, a text and an amount.
+type BankRow = (Date, String, f64);
+
+/// With a running balance that starts at a million.
+fn statement(mut rows: Vec<BankRow>) -> String {
+    rows.sort_by_key(|row| row.0);
+    let mut balance = 1e6;
+    let rows = rows.into_iter().map(|(day, text, amount)| {
+        let amount = (amount * 100.0).round() / 100.0;
+        balance += amount;
+        format!("{day},{text},{amount:.2},{balance:.2}\n")
+    });
+    format!("Date,Description,Amount,Balance\n{}", rows.collect::<String>())
+}
+
+/// Each item that is not a rate for other lines: its name, calendar, state and what the 13 weeks hold of it.
+fn listed(engine: &Engine) -> Vec<String> {
+    let items = engine.forecast().schedule.into_iter().filter(|it| !it.name.starts_with("Other "));
+    items
+        .map(|it| {
+            format!("{} | {} | {:?} {:.0}", it.name, it.recurrence.words(), it.state, it.in_forecast.to_f64())
+        })
+        .collect()
 }

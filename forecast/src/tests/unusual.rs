@@ -7,13 +7,13 @@ use wco_report::{HistoryLevel, Method};
 
 use super::learned::{aging_reports, expected, history, timing};
 use super::trade::{self, Row, TODAY, day};
-use super::{books, engine, engine_of, has_finding, total};
-use crate::{Engine, backtest};
+use super::{books, engine, engine_of, has_finding, ledger_backtest, total};
+use crate::Engine;
 
 /// The usual invoices and these, with an account that nothing is paid from.
 fn with(rows: &str) -> Engine {
     engine(
-        "",
+        "schedule_is_complete = true",
         &[("receivables", &(history(&trade::habits()) + rows)), ("accounts", "account,balance\nMain,1000")],
     )
 }
@@ -138,7 +138,7 @@ fn settlements_without_a_date_do_not_bias_a_backtest() {
         _ => format!("{line}\n"),
     };
     let books = books("", &[("receivables", &ledger.lines().enumerate().map(undate).collect::<String>())]);
-    let bias = backtest(&books, Side::Receivable).unwrap().all[0].horizons[0].bias.unwrap();
+    let bias = ledger_backtest(&books, Side::Receivable).unwrap().all[0].horizons[0].bias.unwrap();
     assert!(bias.abs() < 0.1, "{bias}");
 }
 

@@ -98,6 +98,7 @@ pub fn checked(written: Written) -> Result<Company, Vec<Fault>> {
         tolerance: written.tolerance,
         payment_runs: written.payment_runs,
         tax: written.tax,
+        schedule_is_complete: written.schedule_is_complete,
         intercompany: written.intercompany,
         roadmap: written.roadmap,
         model: written.model,

@@ -44,6 +44,7 @@ pub struct Written {
     pub tolerance: Tolerance,
     pub payment_runs: Vec<RunDay>,
     pub tax: Option<TaxCalendar>,
+    pub schedule_is_complete: bool,
     pub intercompany: BTreeMap<String, String>,
     pub terms: BTreeMap<String, String>,
 }

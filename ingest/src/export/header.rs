@@ -84,7 +84,7 @@ pub fn find<'a>(
                 other.0 != Rank::System || score.0 != Rank::General || header.layout.table.has_sides()
             }) =>
         {
-            Ok(header)
+            Ok(Header { currency: header.titled_currency().unwrap_or_default(), ..header })
         }
         (_, nearest) => Err(nearest.map(|(_, lack)| lack)),
     }
@@ -151,10 +151,9 @@ impl<'a> Header<'a> {
             .titles()
             .chain(header.names())
             .any(|text| layout.title.iter().any(|words| holds(text, words)));
-        let is_barred = header
-            .titles()
-            .filter(|text| balances::label(text).is_none())
-            .any(|text| layout.unless_title.iter().any(|words| holds(text, words)));
+        let is_barred = header.titles().any(|text| {
+            layout.unless_title.iter().any(|words| holds(text, words)) && balances::label(text).is_none()
+        });
         if is_barred || !(layout.title.is_empty() || is_titled || header.is_named_for_its_table()) {
             return None;
         }
@@ -177,13 +176,6 @@ impl<'a> Header<'a> {
             unplaced.extend(place.is_none().then_some(field));
         }
         header.place_by_gist(&unplaced, names);
-        let codes = header
-            .titled(&["currency", "amounts in", "figures in", "währung"])
-            .filter_map(|text| text.split([' ', ')', ',', '.']).next());
-        let code = codes
-            .into_iter()
-            .find(|code| !code.contains(char::is_lowercase) && code.parse::<Currency>().is_ok());
-        header.currency = code.unwrap_or_default();
         // It reads every row, so it is not done for a line that is plainly no header.
         if layout.table.has_sides() && header.places.len() > 1 {
             header.settle_side();
@@ -255,6 +247,12 @@ impl<'a> Header<'a> {
                 .find_map(|start| leads.iter().find_map(|lead| after(&titles[at][start..], lead)))?;
             if rest.is_empty() { titles.get(at + 1).copied() } else { Some(rest) }
         })
+    }
+
+    fn titled_currency(&self) -> Option<&'a str> {
+        self.titled(&["currency", "amounts in", "figures in", "währung"])
+            .filter_map(|text| text.split([' ', ')', ',', '.']).next())
+            .find(|code| !code.contains(char::is_lowercase) && code.parse::<Currency>().is_ok())
     }
 
     fn settle_side(&mut self) {

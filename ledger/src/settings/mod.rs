@@ -52,6 +52,9 @@ pub struct Settings {
     /// Suppliers are paid on these days alone. Empty for any business day.
     pub payment_runs: Vec<RunDay>,
     pub tax: Option<TaxCalendar>,
+    /// The user's word that the schedule holds every payment outside the ledgers.
+    #[serde(default)]
+    pub schedule_is_complete: bool,
     /// Customers and suppliers that are the group's own entities, each with the entity's name.
     pub intercompany: BTreeMap<String, String>,
     pub model: ModelSettings,
@@ -84,6 +87,7 @@ impl Settings {
             tolerance: Tolerance::default(),
             payment_runs: Vec::new(),
             tax: None,
+            schedule_is_complete: false,
             intercompany: BTreeMap::new(),
             model: ModelSettings::default(),
             learning: Learning::default(),

@@ -1,6 +1,7 @@
 //! The rows that a filter matches, as tables of text.
 
-use wco_ledger::{Books, Date, Document, Line, Money, RowFilter, Side, words};
+use wco_forecast::Evidence;
+use wco_ledger::{Books, Date, Document, Line, Money, RowFilter, ScheduleId, Side, words};
 use wco_report::{Decision, ExpectedFlows, Recommendation, Report, RowSet, StockItem, StockStatus};
 
 pub(crate) struct Rows<'a> {
@@ -31,6 +32,7 @@ impl Rows<'_> {
             RowFilter::Discounts { decision } => vec![self.discounts(decision)],
             RowFilter::Item { sku } => self.item(sku),
             RowFilter::Flows { line, from, to } => vec![self.flows(*line, *from, *to)],
+            RowFilter::Schedule { item } => self.behind_item(item),
             RowFilter::Worklist { lever, name } => self.worklist(lever, name.as_deref()),
         }
     }
@@ -202,6 +204,27 @@ impl Rows<'_> {
             let number = it.origin.as_ref().and_then(|origin| origin.number.clone());
             [place.unwrap_or_default(), number.unwrap_or_default(), it.name.clone(), it.basis.clone()]
         })
+    }
+
+    /// The bank's lines, the latest first, and those of the profit and loss.
+    fn behind_item(&self, item: &ScheduleId) -> Vec<RowSet> {
+        let evidence = Evidence::of(self.books);
+        let mut rows = evidence.rows_of(item, self.books);
+        rows.bank.sort_by_key(|line| std::cmp::Reverse(line.date));
+        let bank = self.table("Bank lines", ["Date", "Account", "Text", "Amount"], &rows.bank, |line| {
+            let account = self.books.accounts[line.account].name.clone();
+            [line.date.to_string(), account, line.text.clone(), self.cents(line.amount)]
+        });
+        let columns = ["Where", "Line", "Month", "Amount"];
+        let expenses =
+            self.table("Profit and loss", columns, &rows.expenses, |&(origin, name, month, amount)| {
+                [self.books.place(origin), name.to_owned(), month.to_string(), self.cents(amount)]
+            });
+        let tables = [
+            RowSet { total: Some(rows.bank.iter().map(|line| line.amount).sum()), ..bank },
+            RowSet { total: Some(rows.expenses.iter().map(|row| row.3).sum()), ..expenses },
+        ];
+        tables.into_iter().filter(|table| table.count > 0).collect()
     }
 
     fn worklist(&self, lever: &str, name: Option<&str>) -> Vec<RowSet> {

@@ -36,6 +36,7 @@ impl Service {
         let run = self.history.load(company, run).await?;
         let mut news =
             Vec::from_iter(risk(run.report(), &self.store.alerts(company, ALERTS_SEARCHED).await?));
+        news.extend(no_all_clear(run.report(), &preferences));
         news.extend(cycle(&run, &preferences).await?);
         if with_digest {
             news.push(digest(&run, &preferences).await?);
@@ -113,7 +114,12 @@ fn basis(report: &Report, stale_days: Option<i32>) -> String {
         None => String::new(),
     };
     let rows = if report.incomplete { " Rows that could not be read were left out." } else { "" };
-    format!("From the books at {}, run {}.{caveat}{rows}", words::date(report.as_of), report.run.short())
+    let costs = report.caveat().map(|it| format!(" {it}")).unwrap_or_default();
+    format!(
+        "From the books at {}, run {}.{caveat}{rows}{costs}",
+        words::date(report.as_of),
+        report.run.short()
+    )
 }
 
 /// If cash is under the minimum, or under zero, in a calendar week that no alert has named.
@@ -134,6 +140,7 @@ fn risk(report: &Report, earlier: &[Alert]) -> Option<News> {
     let money = |amount| words::money(amount, report.currency);
     let weeks = words::weeks(&forecast.risk_weeks.iter().map(|risk| risk.week).collect::<Vec<_>>());
     let remedy = match report.roadmap.risk_weeks.is_empty() && !report.roadmap.steps.is_empty() {
+        true if forecast.may_flatter() => "It may be worse than this shows.",
         true => "The roadmap would close the gap.",
         false => "The roadmap does not close the gap.",
     };
@@ -144,6 +151,16 @@ fn risk(report: &Report, earlier: &[Alert]) -> Option<News> {
         lines: vec![format!(
             "At risk: {weeks}. The low is {low} on {date}, {gap} under the minimum. {remedy}"
         )],
+    })
+}
+
+/// Silence would be taken for an all-clear, so this is told once a month.
+fn no_all_clear(report: &Report, preferences: &Preferences) -> Option<News> {
+    report.caveat().filter(|_| report.forecast.may_flatter() && report.forecast.risk_weeks.is_empty())?;
+    Some(News {
+        id: format!("unchecked {}", day_of(preferences, clock::now()).month()),
+        subject: "the forecast cannot say whether cash is enough".to_owned(),
+        lines: Vec::new(),
     })
 }
 
@@ -172,7 +189,12 @@ async fn digest(run: &OpenRun, preferences: &Preferences) -> Result<News, Error>
             .into_iter()
             .filter_map(figure)
             .collect();
-    lines.push(format!("Weeks at risk: {}", report.forecast.risk_weeks.len()));
+    lines.push(match report.forecast.risk_weeks.len() {
+        0 if report.forecast.may_flatter() || report.forecast.lowest.is_none() => {
+            "Weeks at risk: not known".to_owned()
+        }
+        count => format!("Weeks at risk: {count}"),
+    });
     lines.extend(
         report
             .steps()

@@ -3,11 +3,11 @@
 use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use wco_forecast::{DAYS, YEAR_DAYS, apply_overrides};
-use wco_ledger::{Books, Currency, Date, DocumentName, Knowledge, Money, Overridden, Override, Side, words};
+use wco_forecast::DAYS;
+use wco_ledger::{Books, Currency, Date, DocumentName, Knowledge, Overridden, Override, Side, words};
 
-use super::{checked, new_id};
-use crate::{Error, Fault, History, clock};
+use super::{checked, checked_amount, checked_category, checked_date, invalid, new_id};
+use crate::{Error, History, clock};
 
 /// A dated override outlives its day by this long, so that it is seen if it is broken.
 const GRACE_DAYS: i32 = 14;
@@ -46,8 +46,7 @@ pub struct NewOverride {
 impl History {
     /// As they stand against the latest books, whose currency is given too.
     pub async fn overrides(&self) -> Result<(Vec<Overridden>, Currency), Error> {
-        let mut books = self.latest_books().await?;
-        apply_overrides(&mut books, self.store.entries(self.only_company()?, None).await?);
+        let books = self.latest_books_as_entered().await?;
         Ok((books.overrides, books.settings.currency))
     }
 
@@ -74,31 +73,10 @@ impl History {
     }
 }
 
-fn invalid(message: impl Into<String>) -> Error {
-    Fault::Invalid.saying(message)
-}
-
 fn knowledge(new: &NewOverride, books: &Books) -> Result<Knowledge, Error> {
-    let (first, last, currency) = (books.as_of + 1, books.as_of + 2 * YEAR_DAYS, books.currency());
-    let date = || {
-        let date = new.date.filter(|date| (first..=last).contains(date));
-        date.ok_or_else(|| {
-            invalid(format!("It needs a date after the latest books'. Give one from {first} to {last}."))
-        })
-    };
-    let is_usable =
-        |it: Decimal| !it.is_zero() && it.abs() <= Money::LIMIT.into() && currency.round(it).decimal() == it;
-    let amount = new.amount.map(|it| {
-        if is_usable(it) {
-            Ok(currency.round(it))
-        } else {
-            Err(invalid(format!(
-                "{it} is not an amount of {currency}. Give one that is not zero, with at most {} decimals.",
-                currency.decimals()
-            )))
-        }
-    });
-    let amount = amount.transpose()?;
+    let currency = books.currency();
+    let date = || checked_date(new.date, books);
+    let amount = new.amount.map(|it| checked_amount(it, books)).transpose()?;
     if amount.is_some() && !matches!(new.kind, OverrideKind::Promise | OverrideKind::Line) {
         return Err(invalid("Only a promise or a line has an amount. Leave it out."));
     }
@@ -124,11 +102,7 @@ fn knowledge(new: &NewOverride, books: &Books) -> Result<Knowledge, Error> {
             amount: amount
                 .ok_or_else(|| invalid("A line needs an amount, with a minus sign for cash going out."))?,
             date: date()?,
-            category: new
-                .category
-                .as_deref()
-                .map(|it| checked("A category", &it.to_lowercase(), 40))
-                .transpose()?,
+            category: checked_category(new.category.as_deref())?,
         },
     })
 }

@@ -5,12 +5,12 @@ use std::collections::btree_map::Entry;
 
 use tokio::task::block_in_place;
 use uuid::Uuid;
-use wco_forecast::{DAYS, Engine};
+use wco_forecast::{DAYS, Engine, fitting_lines};
 use wco_ledger::{Books, Date, words};
 use wco_report::{
     Accuracy, Comment, ExpectedFlows, Outcome, Report, Review, RuleUse, RunId, StepResult, Submission,
 };
-use wco_review::{Commitment, Period, fitting_lines};
+use wco_review::{Commitment, Period};
 
 use super::new_id;
 use crate::{Environment, Error, Event, Fault, History, OpenRun, Progress, RunRequest, earlier, run};
@@ -65,8 +65,8 @@ impl History {
         {
             return Ok(None);
         }
-        self.look_back(&self.books(company, report.run).await?, &self.store.flows(company, report.run).await?)
-            .await
+        let books = self.books_as_forecast(company, report.run).await?;
+        self.look_back(&books, &self.store.flows(company, report.run).await?).await
     }
 
     /// None with no earlier forecast that reaches these books.

@@ -2,9 +2,9 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use wco_ledger::Date;
-use wco_report::{BankRule, Comment, RuleUse, Sort, VarianceLine};
-use wco_review::fitting_lines;
+use wco_forecast::fitting_lines;
+use wco_ledger::{BankRule, Date, Sort};
+use wco_report::{Comment, RuleUse, VarianceLine};
 
 use super::{checked, new_id};
 use crate::{Error, Fault, History, clock};

@@ -108,12 +108,13 @@ fn a_schedule_that_cannot_work_is_refused() {
 
 #[test]
 fn cron_can_fail_on_risk() {
+    let vouched = format!("{}schedule_is_complete = true\n", crate::user::COMPANY);
     for (accounts, status) in [
         ("account,balance\nMain,250000\n", 0),
         ("account,balance\nMain,-90000\n", 3),
         ("account,balance\n", 3),
     ] {
-        let done = User::with_books(&[("accounts.csv", accounts)]).run(&[
+        let done = User::with_books(&[("accounts.csv", accounts), ("company.toml", &vouched)]).run(&[
             "analyze",
             "books",
             "--fail-on",

@@ -15,7 +15,7 @@ pub const POLICY: &str = "version = 1\ncurrency = 'USD'\nclaim = [
 
 /// With no date of their own, they are never stale.
 pub const TODAY: [(&str, &str); 2] = [
-    ("company.toml", "name = 'Example Mfg'\ncurrency = 'USD'\n"),
+    ("company.toml", "name = 'Example Mfg'\ncurrency = 'USD'\nschedule_is_complete = true\n"),
     ("accounts.csv", "account,balance,iban\nMain,90000000,1001\nPayroll,0,1002\n"),
 ];
 

@@ -29,6 +29,7 @@ const RULES: [(&str, &str); 6] = [
          POST /api/books/layouts, GET /api/books/settings, PATCH /api/books/settings, \
          POST /api/overrides, DELETE /api/overrides/{entry}, POST /api/rules, DELETE /api/rules/{entry}, \
          POST /api/comments, DELETE /api/comments/{entry}, \
+         POST /api/scheduled, PATCH /api/scheduled/{item}, DELETE /api/scheduled/{item}, \
          POST /api/treasury/plan, POST /api/treasury/plan.html, POST /api/treasury/plan/{step}/propose, \
          POST /api/treasury/stop, PUT /api/treasury/bank-files/{name}, POST /api/transfers, \
          POST /api/transfers/{transfer}/cancel, POST /api/transfers/{transfer}/issue, POST /api/transfers/{transfer}/posted, \
@@ -96,6 +97,14 @@ fn every_route_keeps_to_its_role_and_its_company() {
     }
 }
 
+fn scheduled_item(server: &Server, owner: &Caller) -> Value {
+    let today = server.get(owner, "/api/scheduled").json()["as_of"].take();
+    let tomorrow = today.as_str().unwrap().parse::<wco_ledger::Date>().unwrap() + 1;
+    server
+        .call(owner, "POST /api/scheduled", json!({"name": "Press", "amount": "-5", "date": tomorrow}))
+        .json()
+}
+
 fn walk(user: &User) {
     let server = Server::start(user, &[]);
     let owner = server.set_up();
@@ -109,13 +118,12 @@ fn walk(user: &User) {
     let entry = server
         .call(&owner, "POST /api/overrides", json!({"kind": "dispute", "subject": "R2", "reason": "Damaged"}))
         .json();
-    let (transfer, cancel) = transfers(&server, &callers);
+    let (item, (transfer, cancel)) = (scheduled_item(&server, &owner), transfers(&server, &callers));
     server.call(&owner, "PATCH /api/books/settings", json!({})).json();
     let change = server.get(&owner, "/api/books/changes").json()["items"][0]["number"].to_string();
-    let set_aside = format!("{change}/files/company.toml");
     let records = [
         ("GET /api/books/files/{name}", "GET /api/books/files/payables.csv"),
-        ("{change}/files/{name}", &*set_aside),
+        ("{change}/files/{name}", &*format!("{change}/files/company.toml")),
         ("{change}", &*change),
         ("{transfer}/cancel", &*cancel),
         ("{transfer}", &transfer),
@@ -124,6 +132,7 @@ fn walk(user: &User) {
         ("{job}", job["id"].as_str().unwrap()),
         ("{token}", token),
         ("{user}", "leaver"),
+        ("{item}", item["id"].as_str().unwrap()),
         ("{entry}", entry["id"].as_str().unwrap()),
     ];
     let filled = |route: &str| {
@@ -159,7 +168,7 @@ fn walk(user: &User) {
         }
         let theirs = ask(&stranger);
         let shows_run = !is_api
-            && !["/data", "/overrides", "/runs", "/account", "/settings", "/treasury"]
+            && !["/data", "/schedule", "/overrides", "/runs", "/account", "/settings", "/treasury"]
                 .iter()
                 .any(|it| route.ends_with(it));
         assert!(

@@ -46,10 +46,13 @@ fn two_mondays(user: &User) {
 
     second_monday(user);
     run_folder(&server, &owner, user);
-    let unclassified =
-        || server.get(&owner, "/api/runs/latest/variance").json()["lines"].to_string().contains("ADP WAGE");
+    let unclassified = || {
+        server.get(&owner, "/api/runs/latest/variance").json()["lines"].to_string().contains("ANALYSIS FEE")
+    };
     assert!(unclassified());
-    let rule = call("POST /api/rules", json!({"text": "adp", "to": "scheduled", "item": "Payroll"})).json();
+    let rule =
+        call("POST /api/rules", json!({"text": "analysis", "to": "scheduled", "item": "Bank charges"}))
+            .json();
     assert!(!unclassified());
     call(&format!("DELETE /api/rules/{}", rule["id"].as_str().unwrap()), json!({})).json();
     assert!(unclassified());

@@ -18,7 +18,7 @@ pub(super) fn concluded(plan: Plan, position: &Position<'_>) -> Plan {
         () if plan.proposals.is_empty() => Decision::Hold,
         () => Decision::Rebalance,
     };
-    let words: Vec<_> = sentences(&plan)
+    let words: Vec<_> = sentences(&plan, position.cash.caveat.as_deref())
         .iter()
         .flat_map(|it| it.split_whitespace().map(str::to_owned))
         .take(SUMMARY_WORDS)
@@ -26,7 +26,7 @@ pub(super) fn concluded(plan: Plan, position: &Position<'_>) -> Plan {
     Plan { decision, summary: words.join(" "), next_steps: next_steps(&plan), ..plan }
 }
 
-fn sentences(plan: &Plan) -> Vec<String> {
+fn sentences(plan: &Plan, caveat: Option<&str>) -> Vec<String> {
     if plan.positions.is_empty() {
         return vec!["The books have no bank balances, so there is no position to plan from.".to_owned()];
     }
@@ -34,9 +34,14 @@ fn sentences(plan: &Plan) -> Vec<String> {
         (words::day_and_month(plan.as_of + plan.days as i32), |it| words::money(it, plan.currency));
     let others = (plan.breaches.len() > 1)
         .then(|| format!(" In all, {} floors or limits are breached.", plan.breaches.len()));
-    let state = plan.breaches.first().map_or(format!("Every floor and limit holds to {last}."), |first| {
-        format!("{}{}", first.words(), others.unwrap_or_default())
-    });
+    let holds = match caveat {
+        Some(_) => format!("The known flows breach no floor or limit to {last}, which is no all-clear."),
+        None => format!("Every floor and limit holds to {last}."),
+    };
+    let state = plan
+        .breaches
+        .first()
+        .map_or(holds, |first| format!("{}{}", first.words(), others.unwrap_or_default()));
     let (count, total) = (
         words::count(plan.proposals.len(), "transfer"),
         money(plan.proposals.iter().map(|it| it.value).sum()),
@@ -60,7 +65,7 @@ fn sentences(plan: &Plan) -> Vec<String> {
         .map(|it| format!("Even then, {}", it.words()));
     let missing = (!plan.missing.is_empty())
         .then(|| format!("The plan still lacks {}.", words::count(plan.missing.len(), "thing")));
-    [state, action].into_iter().chain(left).chain(missing).collect()
+    [state, action].into_iter().chain(left).chain(missing).chain(caveat.map(str::to_owned)).collect()
 }
 
 /// Whatever is missing is one step, so that all of it is asked for at once.

@@ -13,7 +13,7 @@ use wco_report::treasury::{Bar, Instruction, NewTransfer, Plan, Transfer, Transf
 
 use crate::{Actor, Cash, Desk, Error, Policy, Transaction};
 
-const COMPANY: &str = "name = 'Example Mfg'\ncurrency = 'USD'\n";
+const COMPANY: &str = "name = 'Example Mfg'\ncurrency = 'USD'\nschedule_is_complete = true\n";
 const ACCOUNTS: &str = "account,bank,entity,currency,balance,minimum,iban,bic\n";
 const SCHEDULE: &str = "name,amount,date,category,account\n";
 const TWO_ACCOUNTS: &str = "Operating,Elm,,USD,1000000,100000,1001,\nPayroll,Elm,,USD,10000,5000,1002,";

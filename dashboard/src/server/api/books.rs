@@ -29,6 +29,8 @@ pub struct NewSettings {
     currency: Option<Currency>,
     as_of: Option<Date>,
     minimum_cash: Option<Money>,
+    /// Your word that the schedule holds every payment outside the ledgers.
+    schedule_is_complete: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -118,7 +120,10 @@ pub async fn settings(visitor: Visitor) -> Reply<Option<String>> {
 }
 
 pub async fn change_settings(visitor: Visitor, Json(body): Json<NewSettings>) -> Done {
-    let NewSettings { text, name, currency, as_of, minimum_cash } = body;
-    visitor.workspace.change_settings(text, &BasicSettings { name, currency, as_of, minimum_cash }).await?;
+    let NewSettings { text, name, currency, as_of, minimum_cash, schedule_is_complete } = body;
+    visitor
+        .workspace
+        .change_settings(text, &BasicSettings { name, currency, as_of, minimum_cash, schedule_is_complete })
+        .await?;
     Ok(NoContent)
 }

@@ -6,6 +6,7 @@ pub mod jobs;
 pub mod people;
 pub mod prompts;
 pub mod runs;
+pub mod schedule;
 pub mod session;
 pub mod treasury;
 pub mod weekly;

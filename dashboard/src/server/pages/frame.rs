@@ -16,13 +16,14 @@ use crate::server::guard::Visitor;
 const RECENT: usize = 10;
 
 /// Each page's path, title, least role and whether it shows a run.
-const MENU: [(&str, &str, Role, bool); 16] = [
+const MENU: [(&str, &str, Role, bool); 17] = [
     ("/", "Overview", Role::Viewer, true),
     ("/roadmap", "Roadmap", Role::Viewer, true),
     ("/forecast", "Forecast", Role::Viewer, true),
     ("/variance", "Variance", Role::Viewer, true),
     ("/liquidity", "Liquidity", Role::Viewer, true),
     ("/treasury", "Treasury", Role::Viewer, false),
+    ("/schedule", "Schedule", Role::Viewer, false),
     ("/overrides", "Overrides", Role::Viewer, false),
     ("/results", "Results", Role::Viewer, true),
     ("/receivables", "Receivables", Role::Viewer, true),
@@ -155,19 +156,39 @@ impl Frame<'_> {
                 Some((&address("/agents", &[("job", &job.id.0)]), "See why")),
             );
         }
-        let findings = format!("{}#findings", address("/forecast", &[("run", &report.run.to_string())]));
-        if report.incomplete {
-            flag(
-                true,
-                "Incomplete.",
-                "Rows that could not be read were left out, so any figure may be wrong.",
-                Some((&findings, "See which")),
-            );
-        } else if let Some(error) = report.findings.iter().find(|finding| finding.level == Level::Error) {
-            flag(true, "Check this first.", &error.message, Some((&findings, "All findings")));
-        }
+        flags.extend(about_figures(report));
         Ok(flags)
     }
+}
+
+fn about_figures(report: &Report) -> Vec<Flag> {
+    let mut flags = Vec::new();
+    let mut flag = |lead, text: &str, (to, words): (&str, _)| {
+        flags.push(Flag { is_alarm: true, lead, text: text.to_owned(), link: Some((to.to_owned(), words)) });
+    };
+    let forecast = address("/forecast", &[("run", &report.run.to_string())]);
+    match report.caveat() {
+        Some(caveat) if report.is_checked() => {
+            flag(
+                "Not reconciled.",
+                &caveat,
+                (&format!("{forecast}#reconciliation"), "See the reconciliation"),
+            );
+        }
+        Some(caveat) => flag("No all-clear.", &caveat, ("/schedule", "See the schedule")),
+        None => {}
+    }
+    let findings = format!("{forecast}#findings");
+    if report.incomplete {
+        flag(
+            "Incomplete.",
+            "Rows that could not be read were left out, so any figure may be wrong.",
+            (&findings, "See which"),
+        );
+    } else if let Some(error) = report.findings.iter().find(|finding| finding.level == Level::Error) {
+        flag("Check this first.", &error.message, (&findings, "All findings"));
+    }
+    flags
 }
 
 impl Framed<'_> {

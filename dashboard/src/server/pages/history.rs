@@ -80,7 +80,7 @@ fn runs(runs: &[&RunSummary], submitted: &[Submission], zone: &str) -> Table {
         .label("Advice by", |it| it.adviser.as_deref().unwrap_or("Rules"))
         .figure("CCC", |it| it.ccc.map(words::tenths))
         .figure("Lowest cash", |it| it.lowest_cash.map(|cash| words::money(cash, it.currency)))
-        .figure("Weeks at risk", |it| it.risk_weeks.to_string())
+        .figure("Weeks at risk", |it| it.risk_weeks_in_words())
         .figure("Cash to release", |it| words::money(it.cash_released, it.currency))
         .table()
 }

@@ -51,7 +51,11 @@ impl HtmlSafe for Listed {}
 pub async fn forecast(visitor: Visitor, Query(which): Query<Which>) -> Shown {
     let Some(run) = which.open(&visitor).await? else { return Frame::empty("Forecast", &visitor).await };
     let report = run.report();
-    let known = [sections::timing::section(report), Some(sections::cycle::section(report))];
+    let known = [
+        sections::reconciliation::section(report),
+        sections::timing::section(report),
+        Some(sections::cycle::section(report)),
+    ];
     let page = Sections {
         lead: "Any underlined figure opens to its formula and its invoices.",
         above: sections::forecast::section(report).untitled(),

@@ -12,6 +12,7 @@ pub mod overview;
 mod pager;
 pub mod roadmap;
 pub mod scenarios;
+pub mod schedule;
 mod series;
 pub mod settings;
 mod trace;

@@ -67,14 +67,8 @@ pub(in crate::ask) fn liquidity(question: &Question<'_>) -> Result<Found, Error>
         None if ON_BALANCE.is_match(&question.text) && !balances.is_empty() => balances.remove(0),
         None => sufficiency(&plan, last),
     };
-    let missing = missing(question, &plan, &verdict);
-    let (decision, verdict) = match missing.is_empty() {
-        true => (plan.decision, verdict),
-        false => (
-            Decision::NeedMoreInfo,
-            format!("That is not certain until what is missing is supplied. On what is known: {verdict}"),
-        ),
-    };
+    let mut missing = missing(question, &plan, &verdict);
+    let (decision, verdict) = qualified(verdict, &plan, position.cash.caveat.as_ref(), &mut missing);
     let steps = plan
         .proposals
         .iter()
@@ -231,5 +225,27 @@ fn affordable(question: &Question<'_>, value: Money, from: Date, days: usize) ->
             money(value),
             money(lack - credit)
         ),
+    }
+}
+
+/// Good news is not given while costs are unchecked, and no news is certain while something is missing.
+fn qualified(
+    verdict: String,
+    plan: &Plan,
+    caveat: Option<&String>,
+    missing: &mut Vec<String>,
+) -> (Decision, String) {
+    let is_good_news = ["Yes", "Cash is enough", "Only on credit"].iter().any(|it| verdict.starts_with(it));
+    match caveat {
+        Some(caveat) if is_good_news => {
+            missing.push(caveat.clone());
+            (Decision::NeedMoreInfo, "That cannot be said.".to_owned())
+        }
+        _ if !missing.is_empty() => (
+            Decision::NeedMoreInfo,
+            format!("That is not certain until what is missing is supplied. On what is known: {verdict}"),
+        ),
+        Some(caveat) => (plan.decision, format!("{verdict} {caveat}")),
+        None => (plan.decision, verdict),
     }
 }
