@@ -106,9 +106,8 @@ impl Tools {
     )]
     async fn roadmap(&self, Parameters(run): Parameters<Run>) -> CallToolResult {
         self.read(run, async |it| {
-            let it = it.full_analysis().await?;
-            let fields = ["id", "title", "text", "state", "owner", "start", "cash_released", "annual_profit", "confidence", "risks"];
-            let advice: Vec<_> = it.recommendations().await?.iter().map(|it| only(json!(it), &fields)).collect();
+            let fields = ["id", "title", "text", "state", "owner", "start", "cash_released", "annual_profit", "notional_savings", "one_off_profit", "assignment", "confidence", "risks"];
+            let advice: Vec<_> = it.report().recommendations.iter().map(|it| only(json!(it), &fields)).collect();
             Ok(json!({"run": it.report().run, "as_of": it.report().as_of, "roadmap": it.report().roadmap, "recommendations": advice}))
         })
         .await

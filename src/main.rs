@@ -11,8 +11,8 @@ use wco_orchestrator::Environment;
 
 use commands::{
     analyze, ask, audit, backtest, comment, compare, connect, db, demo, doctor, evaluate, expected, explain,
-    generate, init, inspect, invite, judge, liquidity, mcp, overrides, prompts, roadmap, rules, runs,
-    schedule, scheduled, serve, sync, token, trace, treasury, variance,
+    generate, init, inspect, invite, judge, letters, liquidity, mcp, overrides, prompts, roadmap, rules,
+    runs, scenarios, schedule, scheduled, serve, sync, token, trace, treasury, variance,
 };
 
 /// It asks the system for memory in large pages, and faults on small ones are much of a large run's time.
@@ -74,8 +74,12 @@ enum Command {
     Runs(runs::Args),
     /// Show a figure's formula and the rows behind it
     Explain(explain::Args),
-    /// See the roadmap as it stands, export a step's worklist, and accept or reject a recommendation
+    /// See the roadmap as it stands, accept or reject a step, and say what you know of a party or an item
     Roadmap(roadmap::Args),
+    /// Write statements, reminders, letters on terms, the week's payment proposal and changes to orders. It sends none
+    Letters(letters::Args),
+    /// Save scenarios, for each run to price beside the base
+    Scenarios(scenarios::Args),
     /// Check and score a run, one recommendation, or a text of your own
     Evaluate(evaluate::Args),
     /// See, compare, approve and roll back the agents' prompts
@@ -131,6 +135,8 @@ async fn main() -> ExitCode {
         Command::Runs(args) => runs::run(args, &context).await,
         Command::Explain(args) => explain::run(args, &context).await,
         Command::Roadmap(args) => roadmap::run(args, &context).await,
+        Command::Letters(args) => letters::run(args, &context).await,
+        Command::Scenarios(args) => scenarios::run(args, &context).await,
         Command::Evaluate(args) => evaluate::run(args, &context).await,
         Command::Prompts(args) => prompts::run(args, &context).await,
         Command::Judge(args) => judge::run(args, &context).await,

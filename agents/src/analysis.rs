@@ -6,6 +6,7 @@ use wco_forecast::{Engine, Evidence, group, group_findings, liquidity_findings};
 use wco_ledger::{Books, CashPath, Currency, Fact, Facts, Finding, Money, Side};
 use wco_report::{Agent, Case, Cycle, FacilityPosition, Forecast, Goal, Group, Liquidity, Ruling};
 
+use crate::adjusted::{self, Adjusted};
 use crate::cycle::{self, Balances};
 use crate::memory::Memory;
 use crate::text::{Aliases, Brief, Subject, clip};
@@ -32,8 +33,11 @@ pub struct Analysis {
     /// The user's objective as a model may see it.
     objective: String,
     pub(crate) balances: Balances,
+    pub(crate) adjusted: Adjusted,
     pub(crate) memory: Memory,
     pub(crate) goal: Option<Goal>,
+    /// The plan to keep, in a daily forecast.
+    pub(crate) current: Option<Arc<wco_report::Report>>,
 }
 
 impl Analysis {
@@ -54,8 +58,8 @@ impl Analysis {
         let settled =
             if books.scenario.is_some() { balances.after(&engine.outcome(&[]).lasting) } else { balances };
         let cycle = cycle::cycle(&books, engine.run_rate, settled);
-        let facility = engine.facility_position(stock);
-        let liquidity = engine.liquidity(&forecast, stock);
+        let facility = engine.facility_position(inventory.kinds());
+        let liquidity = engine.liquidity(&forecast, inventory.kinds());
         let group = group(&books);
 
         let mut facts = Facts::from(cycle::facts(&books, engine.run_rate, cycle));
@@ -64,6 +68,8 @@ impl Analysis {
         facts.extend(forecast_facts::all(&engine, &forecast, facility.as_ref()));
         let findings = [
             inventory.findings.clone(),
+            receivables.findings(&books),
+            adjusted::findings(&books),
             Vec::from_iter(payables.implausible.clone()),
             cycle::findings(&books, engine.run_rate, cycle),
             engine.findings(),
@@ -72,7 +78,8 @@ impl Analysis {
         ]
         .concat();
 
-        let aliases = Aliases::of(books.clone());
+        let movable = engine.evidence().movable().map(|it| it.name.to_owned()).collect();
+        let aliases = Aliases::with_payments(books.clone(), movable);
         let objective = match &books.settings.objective {
             Some(objective) if books.settings.model.share_names => clip(objective, OBJECTIVE_CHARS),
             Some(objective) => clip(&aliases.mask(objective), OBJECTIVE_CHARS),
@@ -93,8 +100,10 @@ impl Analysis {
             findings,
             objective,
             balances,
+            adjusted: Adjusted::of(&books),
             memory: Memory::default(),
             goal: None,
+            current: None,
         }
     }
 
@@ -140,6 +149,7 @@ impl Analysis {
                 books.as_of,
             ),
             Subject::Item(item) => self.inventory.item_facts(books, item),
+            Subject::Payment(_) => Vec::new(),
         };
         let code = self.aliases.code(subject);
         let alias = self.aliases.alias(subject);

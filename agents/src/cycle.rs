@@ -88,7 +88,7 @@ pub(crate) fn findings(books: &Books, rate: RunRate, cycle: Cycle) -> Vec<Findin
     {
         if monthly.is_some_and(|monthly| monthly <= Decimal::ZERO) {
             let message = format!(
-                "The latest actual months show no {figure}, so there is no {needed_by} or CCC. Check financials.csv."
+                "The latest actual months show no {figure}, so there is no {needed_by} or CCC. Check the monthly revenue and costs."
             );
             findings.push(Finding::warning(FindingCode::NoRunRate, message));
         }
@@ -105,8 +105,8 @@ pub(crate) fn findings(books: &Books, rate: RunRate, cycle: Cycle) -> Vec<Findin
     for (days, name, table) in [(cycle.dso, "DSO", "receivables"), (cycle.dpo, "DPO", "payables")] {
         if let Some(days) = days.filter(|&days| days > LONGEST_LIKELY_CREDIT_DAYS) {
             let message = format!(
-                "{name} of {} looks wrong. Check that settled documents in {table}.csv are marked as paid, and that \
-                 financials.csv is in whole units and not thousands.",
+                "{name} of {} looks wrong. Check that settled documents in the {table} are marked as paid, and that \
+                 the monthly figures are in whole units and not thousands.",
                 words::days(days)
             );
             findings.push(Finding::error(FindingCode::DaysLookWrong, message));

@@ -10,8 +10,7 @@ pub(crate) fn all(engine: &Engine, forecast: &Forecast, facility: Option<&Facili
     let money = |name: &str, label: &str, amount, method: &str| {
         Fact::new(format!("forecast.{name}"), label, Value::Money(amount), method)
     };
-    let mut facts =
-        vec![money("minimum_cash", "Minimum cash", forecast.minimum_cash, "From the setting `minimum_cash`")];
+    let mut facts = vec![money("minimum_cash", "Minimum cash", forecast.minimum_cash, "From the settings")];
     facts.extend(forecast.opening_cash.map(|cash| {
         money("opening_cash", "Opening cash", cash, "The sum of the unrestricted accounts")
             .from_rows(RowFilter::Accounts)
@@ -95,8 +94,7 @@ fn week_facts(forecast: &Forecast, week: &Week, number: usize, first: Date) -> V
         )
         .from_rows(RowFilter::Flows { line: Some(line), from: week.start, to: week.end })
     };
-    let mut facts =
-        vec![fact("end", "ends", Value::Date(week.end), "The books' date plus seven days for each week")];
+    let mut facts = vec![fact("end", "ends", Value::Date(week.end), "The last day of the week")];
     facts.extend(week.lines.iter().map(line));
     facts.extend(week.closing_cash.map(|cash| {
         closing(fact("closing_cash", "closing cash", Value::Money(cash), SUM_OF_FLOWS), first, week.end)
@@ -105,6 +103,15 @@ fn week_facts(forecast: &Forecast, week: &Week, number: usize, first: Date) -> V
     facts.extend(days.min_by_key(|&(_, cash)| cash).map(|(date, &cash)| {
         let method = "Opening cash plus every expected flow up to the week's lowest close";
         closing(fact("lowest_cash", "lowest cash", Value::Money(cash), method), first, date)
+    }));
+    facts.extend(week.lowest_cash.map(|low| {
+        fact(
+            "headroom",
+            "headroom at the low",
+            Value::Money(low - forecast.minimum_cash),
+            "The lowest cash less the minimum",
+        )
+        .from_facts([id("lowest_cash"), "forecast.minimum_cash".to_owned()])
     }));
     let band = week.bands.closing_cash;
     for (name, label, cash, sign) in [
@@ -126,8 +133,8 @@ fn facility_facts(books: &Books, position: &FacilityPosition) -> Vec<Fact> {
     let mut base = vec!["facility.eligible_receivables"];
     base.extend(books.stock.as_ref().map(|_| "inventory.value"));
     let figures: [(_, _, _, _, &[&str]); 5] = [
-        ("limit", "Facility limit", Some(position.limit), "From the setting `facility.limit`", &[]),
-        ("drawn", "Drawn on the facility", Some(position.drawn), "From the setting `facility.drawn`", &[]),
+        ("limit", "Facility limit", Some(position.limit), "From the settings", &[]),
+        ("drawn", "Drawn on the facility", Some(position.drawn), "From the settings", &[]),
         (
             "eligible_receivables",
             "Eligible receivables",
@@ -139,7 +146,7 @@ fn facility_facts(books: &Books, position: &FacilityPosition) -> Vec<Fact> {
             "borrowing_base",
             "Borrowing base",
             position.borrowing_base,
-            "Eligible receivables and stock, each × its advance rate",
+            "Eligible receivables and each kind of eligible inventory, each × its advance rate, less reserves",
             &base,
         ),
         (

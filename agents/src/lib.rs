@@ -7,6 +7,7 @@
 // Each group of modules uses only the groups above it, and a test holds them to that.
 mod text;
 
+mod adjusted;
 mod aging;
 mod cycle;
 mod forecast_facts;
@@ -41,6 +42,7 @@ pub use advice::{Advice, Counsel, Review};
 pub use adviser::{Adviser, advise, instruction};
 pub use analysis::Analysis;
 pub use cash_flow::{Entry, Roadmap};
+pub use catalog::{Adjustable, adjustable};
 pub use lever::Lever;
 pub use scenario::suppose;
 pub use text::{Aliases, Brief, Draft, Subject, Ungrounded, clip, guard, pattern};

@@ -16,13 +16,14 @@ pub(crate) fn facts(side: Side, name: &str, profile: &Profile, as_of: Date) -> V
     let money = |amount| Some(Value::Money(amount));
     let days = |mean: Option<f64>| mean.map(Value::days);
     let lateness = "Mean days from due to paid, weighted by amount; early is negative";
+    let so_far = "Mean days from due to paid, weighted by amount. An open invoice that is already later counts as paid today";
     let figures = [
         ("balance", "balance", money(profile.balance), "The sum of its open amounts, credits included", &all),
         (
             "overdue",
             "overdue",
-            money(profile.overdue),
-            "The sum of its open amounts past due, before credits",
+            money(profile.overdue + profile.overdue_credits),
+            "The sum of its open amounts past due, after credits",
             &overdue,
         ),
         (
@@ -46,7 +47,7 @@ pub(crate) fn facts(side: Side, name: &str, profile: &Profile, as_of: Date) -> V
             "Mean days from issued to due, weighted by amount",
             &year,
         ),
-        ("days_late", "lateness in the last year", days(profile.late.get()), lateness, &year),
+        ("days_late", "lateness in the last year", days(profile.late_so_far.get()), so_far, &year),
         (
             "days_late_recently",
             "lateness in the last quarter",

@@ -9,19 +9,20 @@ pub(crate) fn facts(books: &Books) -> Vec<Fact> {
     let ratio = |name: &str, label: &str, rate: f64, method: String| {
         Fact::new(format!("rate.{name}"), label, Value::ratio(rate), method)
     };
-    let set = |setting: &str| format!("From the setting `{setting}`");
+    let set = || "From the settings".to_owned();
     let capital = settings
         .benchmark_rate
         .as_ref()
-        .map_or(set("cost_of_capital"), |it| format!("{} and the setting `spread`", it.series));
+        .map_or(set(), |it| format!("{} and the spread in the settings", it.series));
     let mut facts = vec![
         ratio("cost_of_capital", "Cost of capital", settings.cost_of_capital.to_f64(), capital),
         ratio(
-            "carrying_cost",
-            "Carrying cost of stock",
-            settings.carrying_cost_rate.to_f64(),
-            set("carrying_cost_rate"),
+            "interest",
+            "Interest saved on freed cash",
+            settings.interest_rate().to_f64(),
+            "The facility's rate if it has one, and at most the cost of capital".to_owned(),
         ),
+        ratio("carrying_cost", "Carrying cost of inventory", settings.carrying_cost_rate.to_f64(), set()),
     ];
     facts.extend(settings.benchmark_rate.iter().map(|it| {
         let method = format!("{} on {}", it.series, words::date(it.date));

@@ -16,6 +16,10 @@ impl Analysis {
         self.payables.section.clone()
     }
 
+    pub fn inventory_value(&self) -> Option<wco_ledger::Money> {
+        self.inventory.section.value
+    }
+
     pub fn inventory_section(&self) -> Inventory {
         self.inventory.section.clone()
     }

@@ -50,9 +50,27 @@ function tell(form, role, text) {
   return form.appendChild(outcome);
 }
 
-function follow(form, answer) {
-  const { then = "reload", shown } = form.dataset;
-  if (then === "reload") {
+async function finished(job) {
+  while (job.state !== "done") {
+    if (job.state === "failed") throw new Error(job.error);
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    job = await (await call("GET", `/api/jobs/${encodeURIComponent(job.id)}`)).json();
+  }
+}
+
+export async function reprice() {
+  await finished(await (await call("POST", "/api/jobs", { kind: "forecast" })).json());
+}
+
+async function follow(form, answer) {
+  const { then = "reload", shown, to } = form.dataset;
+  if (then === "reprice") await reprice();
+  if (then === "wait") await finished(answer);
+  if (to) {
+    location.assign(to);
+  } else if (then === "say") {
+    tell(form, "status", shown);
+  } else if (["reload", "reprice", "wait"].includes(then)) {
     sessionStorage.setItem("saved", "yes");
     location.reload();
   } else if (then === "watch") {
@@ -74,7 +92,7 @@ document.addEventListener("submit", (event) => {
   if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
   attempt(form, async () => {
     const response = await call(...form.dataset.call.split(" "), fieldsOf(form));
-    follow(form, response.status === 204 ? null : await response.json());
+    await follow(form, response.status === 204 ? null : await response.json());
   });
 });
 

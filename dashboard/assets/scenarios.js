@@ -1,5 +1,5 @@
 // Builds scenarios from the page's templates, and shows the server's comparison of them.
-import { attempt, call, fieldsOf } from "./forms.js";
+import { attempt, call, fieldsOf, reprice } from "./forms.js";
 
 const form = document.querySelector("#cases");
 const result = document.querySelector("#comparison");
@@ -31,6 +31,11 @@ form.addEventListener("submit", (event) => {
     change: [...scenario.querySelectorAll(".change")].map(fieldsOf),
   }));
   attempt(form, async () => {
+    if ("save" in event.submitter.dataset) {
+      for (const scenario of scenarios) await call("POST", "/api/scenarios", scenario);
+      await reprice();
+      return location.assign("/scenarios");
+    }
     result.replaceChildren();
     const response = await call("POST", `/api/runs/${form.dataset.run}/comparison.html`, { scenarios });
     // The server's own template, in which users' text is escaped.

@@ -18,21 +18,27 @@ const SEED: u64 = 13;
 pub(crate) fn bands(engine: &Engine, closing: &[Money]) -> Vec<Bands> {
     let currency = engine.books.currency();
     let spread = &engine.spreads[Side::Receivable];
-    let [open, later] = [Line::OpenReceivables, Line::FutureSales].map(|line| engine.line(line).weekly());
+    let [open, later] =
+        [Line::OpenReceivables, Line::FutureSales].map(|line| engine.weekly(engine.line(line)));
     let owed = owed_to_us(engine);
     let errors = ClosingError::by_day(engine);
     let around = |amount: Money, it: Margins| [-it.below, it.above].map(|by| amount + currency.round_f64(by));
-    let of_week = |week: usize| {
-        let [low, high] = around(open[week], spread.open[week]);
+    let of_week = |(week, days): (usize, std::ops::Range<usize>)| {
+        // Margins are known for whole weeks from the books' date, and a short week has its share of the variance.
+        let part = (days.len() as f64 / 7.0).sqrt();
+        let near = |all: &[Margins]| all[(days.start + days.end - 1) / 14];
+        let around =
+            |amount, it: Margins| around(amount, Margins { below: it.below * part, above: it.above * part });
+        let [low, high] = around(open[week], near(&spread.open));
         let open_receivables = Band { p10: Some(low.max(Money::ZERO)), p90: Some(high.min(owed)) };
         let all = open[week] + later[week];
-        let [low, high] = around(all, spread.weekly[week]);
+        let [low, high] = around(all, near(&spread.weekly));
         let receipts = Band { p10: Some(low.max(Money::ZERO).min(all)), p90: Some(high) };
-        let ClosingError { down, up } = errors[7 * week + 6];
+        let ClosingError { down, up } = errors[days.end - 1];
         let [p10, p90] = [-down.at(Z), up.at(Z)].map(|by| Some(*closing.get(week)? + currency.round_f64(by)));
         Bands { open_receivables, receipts, closing_cash: Band { p10, p90 } }
     };
-    (0..WEEKS).map(of_week).collect()
+    engine.weeks().into_iter().enumerate().map(of_week).collect()
 }
 
 pub(crate) fn distance_to_p10(engine: &Engine) -> Vec<Money> {
@@ -173,7 +179,11 @@ pub(crate) fn chances_under_minimum(engine: &Engine, daily_cash: &[Money]) -> Op
         .zip(ClosingError::by_day(engine))
         .map(|(&cash, error)| error.headroom((cash - minimum).to_f64()))
         .collect();
-    let headroom: Vec<_> = daily.chunks(7).filter_map(|days| days.iter().copied().reduce(f64::min)).collect();
+    let headroom: Vec<_> = engine
+        .weeks()
+        .into_iter()
+        .filter_map(|days| daily.get(days)?.iter().copied().reduce(f64::min))
+        .collect();
     let weekly: Vec<_> = headroom.iter().map(|room| normal.cdf(-room)).collect();
     let likeliest = weekly.iter().copied().reduce(f64::max)?;
 

@@ -114,7 +114,8 @@ impl Engine {
             | Action::Volume { .. }
             | Action::PayBill { .. }
             | Action::Sell { .. }
-            | Action::Line(_) => false,
+            | Action::Line(_)
+            | Action::MovePayment { .. } => false,
         };
         let at_same_volume = self.before_scenario.with(scenario.iter().chain(edits).filter(is_lasting));
         Outcome {

@@ -65,7 +65,7 @@ impl Outlook {
             let noun = volume::noun(self.side);
             let table = self.side.table().name();
             let message = format!(
-                "No document shows the terms of {noun}, so the forecast assumes {ASSUMED_TERMS_DAYS} days. Supply {table}.csv."
+                "No document shows the terms of {noun}, so the forecast assumes {ASSUMED_TERMS_DAYS} days. Supply the {table}."
             );
             findings.push(Finding::warning(FindingCode::TermsAssumed, message));
         }

@@ -95,7 +95,7 @@ impl Invoicing {
     pub fn findings(&self, side: Side, currency: Currency) -> Vec<Finding> {
         let noun = noun(side);
         let table = side.table().name();
-        let remedy = "To set them yourself, add plan months to financials.csv.";
+        let remedy = "To set them yourself, supply plan months with the monthly figures.";
         let one_off = (self.one_off > 0.0).then(|| {
             let amount = words::money(currency.round_f64(self.one_off.round()), currency);
             let message = format!("Future {noun} are estimated without {amount} from the last 13 weeks, on documents too large to expect again. {remedy}");
@@ -104,7 +104,7 @@ Finding::info(code, message)
         });
         let silence = self.silence().map(|days| {
             let message = format!(
-                "Nothing in {table}.csv was issued in the last {days} days, yet future {noun} go on at the last 13 weeks’ mean. \
+                "Nothing in the {table} was issued in the last {days} days, yet future {noun} go on at the last 13 weeks’ mean. \
                  Check that the export is up to date. {remedy}"
             );
             let code = match side { Side::Receivable => FindingCode::SalesStopped, Side::Payable => FindingCode::PurchasesStopped, };

@@ -56,7 +56,7 @@ impl Horizon {
 
     /// The days that a payment waits for a run, once for each weekday on which it may fall due. The days back to
     /// the last run are the same numbers in another order. Empty without runs.
-    pub(crate) fn waits_for_a_run(&self) -> &[usize] {
+    pub fn waits_for_a_run(&self) -> &[usize] {
         &self.to_next_run
     }
 

@@ -1,13 +1,13 @@
 //! When each open invoice and bill is expected to be paid.
 
-use wco_ledger::{Books, Bucket, Currency, Date, Document, DocumentId, Id, Ledger, Money, Side};
+use wco_ledger::{Books, Bucket, Currency, Date, Document, DocumentId, Id, Ledger, Money, PartyId, Side};
 
 use crate::learned::{Chances, Claim};
 use crate::level::Lateness;
 use crate::placing::Placer;
 use crate::spread::{OpenAmount, OpenCash};
 use crate::timing::{Lag, Timing};
-use crate::{Flow, Horizon, Profile, WEEKS};
+use crate::{Flow, Horizon, Profile, Stop, WEEKS};
 
 /// One open document's expected cash.
 #[derive(Clone, Debug)]
@@ -18,6 +18,8 @@ pub struct Expected {
     pub basis: Basis,
     /// An edit has since changed the flows that the basis gave.
     pub(crate) is_changed: bool,
+    /// The parts that people have given a day, which a further promise leaves alone.
+    pub(crate) promised: Option<std::sync::Arc<Vec<Flow>>>,
     /// In date order. Some may lie past the horizon.
     pub flows: Vec<Flow>,
 }
@@ -36,6 +38,8 @@ pub enum Basis {
     /// The party's lateness as the ages of its open documents show it.
     Lateness,
     Aging(Bucket),
+    /// Its customer has stopped paying, so it has the odds of that customer's oldest invoice.
+    Stopped,
     DueDate,
     Overdue,
     OnHold,
@@ -69,7 +73,7 @@ impl Expected {
     }
 
     pub(crate) fn restated(&self, basis: Basis, flows: Vec<Flow>) -> Expected {
-        Expected { document: self.document, owed: self.owed, basis, is_changed: false, flows }
+        Expected { document: self.document, owed: self.owed, basis, is_changed: false, promised: None, flows }
     }
 }
 
@@ -95,7 +99,7 @@ impl Forecaster<'_> {
         let mut variance = OpenCash::default();
         let expect = |(id, owed): (DocumentId, Money)| {
             let (basis, flows) = self.document(ledger, ledger.document(id), owed, &mut variance);
-            Expected { document: id, owed, basis, is_changed: false, flows }
+            Expected { document: id, owed, basis, is_changed: false, promised: None, flows }
         };
         let mut open: Vec<_> = owed.into_iter().map(expect).collect();
         open.sort_unstable_by_key(|expected| expected.document);
@@ -111,7 +115,9 @@ impl Forecaster<'_> {
     ) -> (Basis, Vec<Flow>) {
         let claim = Claim::of(ledger, self.side, document, owed.to_f64());
         let is_spoken_for = self.is_spoken_for(document);
-        let (basis, flows, chances) = match self.placer.as_mut().filter(|_| !is_spoken_for) {
+        let stop = self.stop(document.party).filter(|_| !is_spoken_for);
+        let (basis, flows, chances) = match self.placer.as_mut().filter(|_| !is_spoken_for && stop.is_none())
+        {
             Some(placer) => {
                 let chances = placer.learned.modelled(&claim);
                 (Basis::History, placer.flows(&claim, owed, chances), chances)
@@ -119,6 +125,7 @@ impl Forecaster<'_> {
             None => {
                 let aged = self.by_lateness(&claim, owed).filter(|_| !is_spoken_for);
                 let (basis, flows) = match self.side {
+                    _ if let Some(stop) = stop => (Basis::Stopped, self.after_stop(document, owed, stop)),
                     _ if let Some(flows) = aged => (Basis::Lateness, flows),
                     Side::Receivable => self.receipts(document, owed),
                     Side::Payable => self.payment(ledger, document, owed),
@@ -129,6 +136,19 @@ impl Forecaster<'_> {
         };
         variance.add(OpenAmount { party: claim.party, amount: claim.amount, chances });
         (basis, flows)
+    }
+
+    /// None where the collection rates alone date its invoices, since those allow for arrears already.
+    pub fn stop(&self, party: PartyId) -> Option<Stop> {
+        let profile = self.profiles.get(party.index())?;
+        let has_habit =
+            self.placer.is_some() || self.lateness.is_some() || profile.usual_lateness().is_some();
+        profile.stop.filter(|_| has_habit)
+    }
+
+    fn after_stop(&self, invoice: &Document, owed: Money, stop: Stop) -> Vec<Flow> {
+        let parts = self.timing.weekly(Bucket::of(stop.days_overdue));
+        spread(owed, first_part(invoice, self.horizon), &parts, self.horizon, self.books.currency())
     }
 
     /// What a person knows outranks what was learned.

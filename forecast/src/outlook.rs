@@ -25,7 +25,7 @@ pub struct Outlook {
     /// That side's own, in which suppliers are paid only in their runs.
     pub horizon: Horizon,
     /// In the order of the documents' ids.
-    pub(crate) open: Vec<Expected>,
+    pub open: Vec<Expected>,
     pub(crate) orders: Arc<Orders>,
     pub(crate) business: Business,
     pub(crate) estimate: Arc<Estimate>,
@@ -45,8 +45,11 @@ impl Outlook {
         let profiles = || ledger.map(|ledger| profile::profiles(ledger, books.as_of)).unwrap_or_default();
         let (learned, (mut profiles, volume)) =
             rayon::join(|| Learned::of(books, side), || (profiles(), Volume::of(books, evidence, side)));
-        if let Some(invoices) = ledger.filter(|_| side == Side::Receivable && learned.is_none()) {
-            profile::read_arrears(&mut profiles, invoices, volume.daily, books.as_of);
+        if let Some(invoices) = ledger.filter(|_| side == Side::Receivable) {
+            crate::stopped::mark(&mut profiles, invoices, books.as_of);
+            if learned.is_none() {
+                profile::read_arrears(&mut profiles, invoices, volume.daily, books.as_of);
+            }
         }
         // Times that were learned hold the wait for a run already.
         let level = evidence.levels[side].as_ref().filter(|it| learned.is_none() && it.lateness.is_some());
@@ -64,10 +67,15 @@ impl Outlook {
             lateness,
             with_tax: evidence.with_tax(books, side),
         };
-        let (business, (open, open_variances)) = rayon::join(
+        let (mut business, (open, open_variances)) = rayon::join(
             || Business::of(books, side, &volume, &profiles, learned.as_ref(), lateness),
             || ledger.map(|ledger| forecaster.expect(ledger)).unwrap_or_default(),
         );
+        for stream in Arc::make_mut(&mut business.streams) {
+            if let Some(stop) = stream.party.and_then(|party| forecaster.stop(party)) {
+                stream.timing = stream.timing.not_before(stream.terms + stop.days_overdue.min(YEAR_DAYS));
+            }
+        }
         let orders = Orders::of(forecaster.orders(&business.streams), &horizon).into();
         let estimate = Estimate::of(&business, side, &horizon).into();
         let spread = Spread::default();

@@ -1,7 +1,6 @@
 //! Sets what people know against one day's books, and turns what is in force into edits.
 
 use std::collections::HashMap;
-use std::mem::discriminant;
 
 use wco_ledger::{
     Action, Books, Category, Document, DocumentId, DocumentName, Edit, Finding, FindingCode, Id, Knowledge,
@@ -15,7 +14,7 @@ use crate::{YEAR_DAYS, schedule};
 const LISTED_DAYS: i32 = 28;
 const NAMED: usize = 3;
 
-/// `entries` are the oldest first. Of two of one kind on one document, only the later counts.
+/// `entries` are the oldest first. The newer word on a document replaces the older, but promises of parts add up.
 pub fn apply_overrides(books: &mut Books, mut entries: Vec<Override>) {
     // A line stays until it is settled, and after a year no statement is likely to reach back to it.
     let listed_days =
@@ -25,33 +24,30 @@ pub fn apply_overrides(books: &mut Books, mut entries: Vec<Override>) {
     let mut listed = Vec::new();
     let mut in_force = Vec::new();
     for (at, (entry, documents)) in entries.iter().zip(&found).enumerate() {
-        let is_same = |(later, theirs): (&Override, &Vec<DocumentId>)| {
-            let sides = [later, entry].map(|it| it.knowledge.document().map(|name| name.side));
-            discriminant(&later.knowledge) == discriminant(&entry.knowledge)
-                && sides[0] == sides[1]
-                && theirs == documents
+        let side = |it: &Override| it.knowledge.document().map(|name| name.side);
+        let is_on_it = |(other, theirs): &(&Override, &Vec<DocumentId>)| {
+            !documents.is_empty() && side(other) == side(entry) && *theirs == documents
         };
-        if !documents.is_empty() && entries.iter().zip(&found).skip(at + 1).any(is_same) {
-            continue;
-        }
+        let on_it = |from| entries.iter().zip(&found).skip(from).filter(is_on_it).map(|(it, _)| it);
+        let is_replaced = on_it(at + 1).any(|later| replaces(&later.knowledge, &entry.knowledge));
         let ledger = entry.knowledge.document().and_then(|name| books.ledger(name.side));
         let open = ledger
             .filter(|_| !documents.is_empty())
             .map(|it| documents.iter().map(|&id| it.document(id).open).sum());
-        let standing = standing(entry, open, books);
-        if matches!(standing, Standing::Done | Standing::Expired) && books.as_of - entry.until > LISTED_DAYS {
+        let owed = open.map(|open| owed(entry, &on_it(0).collect::<Vec<_>>(), open));
+        let standing = if is_replaced { Standing::Replaced } else { standing(entry, owed, books) };
+        if standing > Standing::Waiting && books.as_of - entry.until > LISTED_DAYS {
             continue;
         }
         if matches!(standing, Standing::InForce | Standing::RolledForward) {
-            in_force.push((rank(&entry.knowledge), edits(books, entry, documents, open.unwrap_or_default())));
+            in_force.extend(edits(books, entry, documents, owed.unwrap_or_default()));
         }
         listed.push(Overridden { entry: entry.clone(), standing, open });
     }
     listed.sort_by_key(|it| it.standing);
     books.findings.extend(findings(&listed, books));
     books.overrides = listed;
-    in_force.sort_by_key(|(rank, _)| *rank);
-    books.edits = in_force.into_iter().flat_map(|(_, edits)| edits).collect();
+    books.edits = in_force;
 }
 
 /// Each entry's instalments, the earliest first, from one pass over each ledger.
@@ -91,13 +87,37 @@ fn is_in_entity(ledger: &Ledger, document: &Document, name: &DocumentName) -> bo
         .is_none_or(|(own, wanted)| ledger.entities.find(wanted) == Some(own))
 }
 
-/// What is left of a promised part, given what has been paid since the promise.
-fn still_promised(knowledge: &Knowledge, open: Money) -> Option<Money> {
+/// With what was open when it was promised.
+fn part(knowledge: &Knowledge) -> Option<(Money, Money)> {
     let Knowledge::Promise { document, amount: Some(part), .. } = knowledge else { return None };
-    Some(*part - (document.open - open).max(Money::ZERO))
+    Some((*part, document.open))
 }
 
-fn standing(entry: &Override, open: Option<Money>, books: &Books) -> Standing {
+/// A promise of a part leaves the other parts, and a dispute of the rest, as they are.
+fn replaces(later: &Knowledge, earlier: &Knowledge) -> bool {
+    part(later).is_none() || !(part(earlier).is_some() || matches!(earlier, Knowledge::Dispute { .. }))
+}
+
+/// What an entry still speaks for. Cash goes to the parts in the order of their days. `all` are those on its document.
+fn owed(entry: &Override, all: &[&Override], open: Money) -> Money {
+    let Some((own, open_then)) = part(&entry.knowledge) else { return open };
+    let newest = all.iter().rposition(|it| part(&it.knowledge).is_none()).map_or(0, |at| at + 1);
+    let order = |it: &Override| (it.knowledge.date(), it.id);
+    let sooner =
+        all[newest..].iter().filter(|it| order(it) < order(entry)).filter_map(|it| part(&it.knowledge));
+    let before: Money =
+        sooner.map(|(part, open)| (part - (open - open_then).max(Money::ZERO)).max(Money::ZERO)).sum();
+    (own - (open_then - open - before).max(Money::ZERO)).min(open)
+}
+
+fn standing(entry: &Override, owed: Option<Money>, books: &Books) -> Standing {
+    if let Knowledge::Line { name, amount, moved_from: Some(first), .. } = &entry.knowledge {
+        if *first > books.as_of {
+            return Standing::Waiting;
+        } else if is_on_a_statement(books, name, *amount, *first) {
+            return Standing::Done;
+        }
+    }
     let day = match &entry.knowledge {
         Knowledge::Line { date, category, .. } => {
             Some(schedule::paid_on(*date, Category::of(category.as_deref()), &books.settings.calendar))
@@ -105,8 +125,7 @@ fn standing(entry: &Override, open: Option<Money>, books: &Books) -> Standing {
         on_document => on_document.date().map(|date| books.settings.calendar.on_or_after(date)),
     };
     let has_passed = day.is_some_and(|day| day <= books.as_of);
-    let owed = open.map(|open| still_promised(&entry.knowledge, open).unwrap_or(open).min(open));
-    let has_expired = entry.until < books.as_of;
+    let has_expired = entry.until.max(day.unwrap_or(entry.until)) < books.as_of;
     if let (Knowledge::Line { name, amount, date, .. }, Some(day)) =
         (&entry.knowledge, day.filter(|_| has_passed))
     {
@@ -118,26 +137,17 @@ fn standing(entry: &Override, open: Option<Money>, books: &Books) -> Standing {
     }
     match owed {
         Some(owed) if !owed.is_positive() => Standing::Done,
-        Some(_) if has_passed && entry.knowledge.date() <= Some(entry.until) => Standing::Broken,
+        Some(_) if has_passed => Standing::Broken,
         _ if has_expired => Standing::Expired,
         None if entry.knowledge.document().is_some() => Standing::Gone,
         _ => Standing::InForce,
     }
 }
 
-/// A higher rank is applied later, and so outranks a lower on the same document.
-fn rank(knowledge: &Knowledge) -> u8 {
-    match knowledge {
-        Knowledge::Line { .. } | Knowledge::Dispute { .. } | Knowledge::Hold { .. } => 0,
-        Knowledge::Promise { .. } => 1,
-        Knowledge::Expected { .. } => 2,
-    }
-}
-
-/// `documents` are its instalments, of which `open` is open. A promised part goes to the earliest.
-fn edits(books: &Books, entry: &Override, documents: &[DocumentId], open: Money) -> Vec<Edit> {
+/// `documents` are its instalments, of which it speaks for `owed`. A promised part goes to the earliest.
+fn edits(books: &Books, entry: &Override, documents: &[DocumentId], owed: Money) -> Vec<Edit> {
     let (name, date, is_promise) = match &entry.knowledge {
-        Knowledge::Line { name, amount, date, category } => {
+        Knowledge::Line { name, amount, date, category, .. } => {
             let source = format!("override {}", entry.id.short());
             let line = ManualLine {
                 name: name.clone(),
@@ -157,7 +167,7 @@ fn edits(books: &Books, entry: &Override, documents: &[DocumentId], open: Money)
         }
         Knowledge::Dispute { document } | Knowledge::Hold { document } => {
             let side = document.side;
-            let effect = OnDocument::Withhold;
+            let effect = OnDocument::Withhold { until: entry.until };
             return vec![
                 Action::Documents { side, documents: documents.to_vec(), effect }.starting(books.as_of + 1),
             ];
@@ -166,7 +176,7 @@ fn edits(books: &Books, entry: &Override, documents: &[DocumentId], open: Money)
         Knowledge::Expected { document, date } => (document, *date, false),
     };
     let date = crate::Horizon::stated_day(books, date).unwrap_or(date);
-    let mut left = still_promised(&entry.knowledge, open).unwrap_or(open);
+    let mut left = owed;
     let dated = |&id: &DocumentId| {
         let part =
             Some(left.min(books.ledger(name.side)?.document(id).open)).filter(|part| part.is_positive())?;

@@ -81,7 +81,8 @@ impl<'a> Plan<'a> {
                 | Action::PayBill { .. }
                 | Action::Buy { .. }
                 | Action::Sell { .. }
-                | Action::Line(_) => return None,
+                | Action::Line(_)
+                | Action::MovePayment { .. } => return None,
             };
             let theirs = |part: fn(&Profile) -> Money| {
                 let part = |profile| part(profile).max(Money::ZERO);
@@ -100,6 +101,8 @@ impl<'a> Plan<'a> {
                 OnBusiness::PayWhenDue { .. } | OnBusiness::Delay { .. } => None,
             }
         };
-        edits.iter().filter_map(limit).fold(self.owed[side], Money::min).max(Money::ZERO)
+        // A lever's edits each concern parties of their own.
+        let theirs = edits.iter().filter_map(limit).reduce(|one, other| one + other);
+        theirs.map_or(self.owed[side], |it| it.min(self.owed[side])).max(Money::ZERO)
     }
 }

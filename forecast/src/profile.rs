@@ -2,6 +2,8 @@
 
 use wco_ledger::{Date, Document, Id, Ledger, Money, Share};
 
+use crate::Stop;
+
 /// Habits and shares of business are taken over this many days.
 pub const YEAR_DAYS: i32 = 365;
 /// A trend sets this many days against the rest of the year.
@@ -18,7 +20,7 @@ pub struct Mean {
 }
 
 impl Mean {
-    fn add(&mut self, days: i32, weight: f64) {
+    pub fn add(&mut self, days: i32, weight: f64) {
         self.sum += f64::from(days) * weight;
         self.weight += weight;
         self.count += 1;
@@ -49,6 +51,8 @@ pub struct Profile {
     pub balance: Money,
     /// Invoices past due, before credits.
     pub overdue: Money,
+    /// Credits past their date, so not above zero.
+    pub overdue_credits: Money,
     pub days_overdue: Mean,
     /// Issued in the last year, with anything older that is still open.
     pub billed: Money,
@@ -61,6 +65,13 @@ pub struct Profile {
     pub paid_late: usize,
     /// How late it must be paying to be as far behind as it is. See [`read_arrears`].
     pub late_by_arrears: Option<i32>,
+    /// As `late`, with each open invoice that is already later than that taken as paid today.
+    pub late_so_far: Mean,
+    /// For a customer that has stopped paying.
+    pub stop: Option<Stop>,
+    /// From shipping to invoicing, over the last year.
+    pub days_to_invoice: Mean,
+    /// As its bills say.
     pub critical: bool,
     /// What its latest document offers.
     pub offer: Option<Offer>,
@@ -79,11 +90,19 @@ pub(crate) fn profiles(ledger: &Ledger, as_of: Date) -> Vec<Profile> {
         }
     }
     for (profile, latest) in profiles.iter_mut().zip(latest) {
+        profile.late_so_far = profile.late;
         profile.offer = latest.and_then(|document| {
             let discount = ledger.discounts(document).next()?;
             let days = discount.deadline - document.issued;
             Some(Offer { rate: discount.rate, days, net_days: document.terms_days() })
         });
+    }
+    for (_, document) in ledger.open().filter(|(_, it)| it.open.is_positive() && !it.disputed && !it.hold) {
+        let profile = &mut profiles[document.party.index()];
+        let days = as_of - document.due;
+        if profile.late.get().is_some_and(|late| f64::from(days) > late.max(0.0)) {
+            profile.late_so_far.add(days, document.open.to_f64());
+        }
     }
     profiles
 }
@@ -124,6 +143,8 @@ impl Profile {
             if document.open.is_positive() && document.due < as_of {
                 self.overdue += document.open;
                 self.days_overdue.add(as_of - document.due, document.open.to_f64());
+            } else if document.due < as_of {
+                self.overdue_credits += document.open;
             }
         }
         let is_current = is_current_business(document, as_of);
@@ -136,6 +157,10 @@ impl Profile {
         if is_current {
             self.billed += document.amount;
             self.terms.add(document.terms_days(), weight);
+            document
+                .days_to_invoice
+                .into_iter()
+                .for_each(|days| self.days_to_invoice.add(days.into(), weight));
         }
         if let Some(paid_on) = paid_on {
             let late = paid_on - document.due;

@@ -183,7 +183,7 @@ pub(crate) fn finding(books: &Books, evidence: &Evidence) -> Option<Finding> {
     };
     let twice = taxes.find(|it| is_sales_tax(&it.name.to_lowercase()))?;
     let message = format!(
-        "Sales tax is paid over by [tax] in company.toml, and perhaps again by {} ({}). Keep one of them.",
+        "Sales tax is paid over as the settings say, and perhaps again by {} ({}). Keep one of them.",
         twice.name, twice.basis
     );
     Some(Finding::warning(FindingCode::TaxPaidTwice, message))

@@ -122,7 +122,7 @@ impl Volume {
         }
         if !months(Some(VolumeSource::CostOfSales)).is_empty() {
             let message = "Future purchases are taken as cost of goods sold less the plant's scheduled wages. For a better \
-                           figure, add a `purchases` column to financials.csv, or settled bills to payables.csv.";
+                           figure, add purchases to the monthly figures, or settled bills to payables.csv.";
             findings.push(Finding::info(FindingCode::PurchasesFromCogs, message));
         }
         findings.extend(self.invoicing.iter().flat_map(|invoicing| invoicing.findings(side, currency)));
@@ -136,7 +136,7 @@ impl Volume {
                 Side::Payable => ("cost of goods sold less payroll", "a `purchases` column"),
             };
             let message = format!(
-                "Future {noun} come from {table}.csv at {history} a month, against {stated} by {measure}, so the \
+                "Future {noun} come from the {table} at {history} a month, against {stated} by {measure}, so the \
                  forecast probably understates them. Export every settled document, or add {remedy} to financials.csv."
             );
             let code = match side {

@@ -15,16 +15,18 @@ impl Engine {
     pub fn forecast(&self) -> Forecast {
         let minimum_cash = self.books.settings.minimum_cash;
         let daily_cash = self.balances();
-        let closing: Vec<_> = daily_cash.iter().copied().skip(6).step_by(7).collect();
-        let lines = Line::ALL.map(|line| (line, self.line(line).weekly()));
-        let estimates = enum_map! { side => self.projection.estimated(side, DAYS).daily().weekly() };
+        let spans = self.weeks();
+        let closing: Vec<_> = spans.iter().filter_map(|days| daily_cash.get(days.end - 1).copied()).collect();
+        let past_weeks = self.past_weeks();
+        let lines = Line::ALL.map(|line| (line, self.weekly(self.line(line))));
+        let estimates = enum_map! { side => self.weekly(&self.projection.estimated(side, DAYS).daily()) };
         let checked_against = self.evidence().checked_against;
         let (weekly_chances, chance_under_minimum) =
             checked_against.and_then(|_| bands::chances_under_minimum(self, &daily_cash)).unzip();
-        let week = |(week, bands)| {
-            let (start, end) = self.horizon.week(week);
+        let week = |(week, bands): (usize, _)| {
+            let [start, end] = [spans[week].start, spans[week].end - 1].map(|day| self.horizon.date(day));
             let lines: BTreeMap<_, _> = lines.iter().map(|(line, weekly)| (*line, weekly[week])).collect();
-            let lowest_cash = daily_cash.iter().copied().skip(week * 7).take(7).min();
+            let lowest_cash = daily_cash.get(spans[week].clone()).and_then(|days| days.iter().copied().min());
             let [receipts, payments] = Side::BOTH.map(|side| {
                 let estimate = estimates[side][week];
                 CashBySource {
@@ -51,6 +53,8 @@ impl Engine {
             opening_cash: self.books.opening_cash(),
             minimum_cash,
             weeks: bands::bands(self, &closing).into_iter().enumerate().map(week).collect(),
+            rows: self.rows(&past_weeks),
+            past_weeks,
             lowest: self.horizon.lowest(&daily_cash),
             risk_weeks: self.risk_weeks(&daily_cash),
             checked_against,
@@ -66,11 +70,12 @@ impl Engine {
 
     fn risk_weeks(&self, daily_cash: &[Money]) -> Vec<RiskWeek> {
         let minimum = self.books.settings.minimum_cash;
-        let at_risk = |(week, days): (usize, &[Money])| {
-            let mut lowest = self.horizon.lowest(days).filter(|lowest| lowest.cash < minimum)?;
-            lowest.date = lowest.date + 7 * week as i32;
+        let at_risk = |(week, days): (usize, std::ops::Range<usize>)| {
+            let mut lowest =
+                self.horizon.lowest(daily_cash.get(days.clone())?).filter(|lowest| lowest.cash < minimum)?;
+            lowest.date = lowest.date + days.start as i32;
             let opening =
-                (week * 7).checked_sub(1).map(|day| daily_cash[day]).or(self.books.opening_cash())?;
+                days.start.checked_sub(1).map(|day| daily_cash[day]).or(self.books.opening_cash())?;
             Some(RiskWeek {
                 week: week + 1,
                 lowest,
@@ -79,7 +84,7 @@ impl Engine {
                 causes: self.largest_payments((lowest.date - 6).max(self.horizon.first()), lowest.date),
             })
         };
-        daily_cash.chunks(7).enumerate().filter_map(at_risk).collect()
+        self.weeks().into_iter().enumerate().filter_map(at_risk).collect()
     }
 
     fn largest_payments(&self, from: Date, to: Date) -> Vec<Cause> {

@@ -53,10 +53,11 @@ impl Outlook {
                 let late = level.map_or(0, |it| it.curve(Some(document.party)).middle());
                 format!("by the ages of its open documents, paid about {}", lateness(late.into()))
             }
-            (Basis::Stated, _) => "the date that a person gave".into(),
+            (Basis::Stated, _) => wco_report::ExpectedFlows::STATED.into(),
             (Basis::Promised(_), _) => "promised".into(),
             (Basis::Disputed, _) => "disputed".into(),
-            (Basis::Aging(bucket), _) => format!("odds when {}", bucket.label()),
+            (Basis::Aging(bucket), _) => format!("collection rate when {}", bucket.label()),
+            (Basis::Stopped, _) => "the customer has stopped paying".into(),
             (Basis::DueDate, _) => "due date".into(),
             (Basis::Overdue, _) => "overdue, so paid at once".into(),
             (Basis::OnHold, _) => "on hold".into(),

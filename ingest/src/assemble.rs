@@ -153,6 +153,7 @@ fn of_tables(
         edits: Vec::new(),
         rules: Vec::new(),
         schedule_entries: Vec::new(),
+        adjustments: Vec::new(),
         revalued: Default::default(),
         intercompany: Default::default(),
     }

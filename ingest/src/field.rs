@@ -49,10 +49,10 @@ fields! {
         Category "category", Account "account", Bank "bank", Restricted "restricted", Iban "iban",
         Bic "bic", Name "name", Repeat "repeat", Order "order", Source "source", Series "series",
         Type "type", Direction "direction", PaymentStatus "payment_status", Age "age",
-        Reference "reference", ClearedBy "cleared_by", Text "text", Card "card";
+        Reference "reference", ClearedBy "cleared_by", Text "text", Card "card", Movable "movable";
     Date:
         Issued "issued", Due "due", PaidOn "paid_on", PromisedOn "promised_on", Date "date", Until "until",
-        Baseline "baseline";
+        Baseline "baseline", Shipped "shipped";
     Month:
         Month "month";
     Money:

@@ -134,7 +134,7 @@ pub fn stale(books: &Books) -> Option<Finding> {
     let old = all.filter(|(_, date)| books.as_of - *date > FRESH_RATE_DAYS);
     let old: Vec<_> = old.map(|(name, date)| format!("{name} of {}", words::date(date))).collect();
     let message = format!(
-        "These rates are over {FRESH_RATE_DAYS} days old: {}. Run `wco rates`, or enter newer ones.",
+        "These rates are over {FRESH_RATE_DAYS} days old: {}. Fetch or supply newer ones.",
         words::list(&old)
     );
     (!old.is_empty()).then(|| Finding::warning(FindingCode::OldRates, message))

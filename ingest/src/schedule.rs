@@ -42,6 +42,13 @@ const POSITIVE_COST: Kind = Kind {
     advice: "Write cash going out with a minus sign.",
 };
 
+const ODD_MOVABLE: Kind = Kind {
+    level: Level::Warning,
+    code: FindingCode::MovableUnread,
+    what: "These answers under `movable` are neither yes nor no, so those payments are not moved",
+    advice: "Write yes or no.",
+};
+
 pub fn read(
     sheet: Option<&Sheet<'_>>,
     accounts: &[Account],
@@ -65,12 +72,13 @@ pub fn read(
         Field::Until,
         Field::Category,
         Field::Account,
+        Field::Movable,
     ];
     Sheet::collect(
         sheet,
         columns,
         log,
-        |row, [name, currency, amount, date, repeat, end, category, account]| {
+        |row, [name, currency, amount, date, repeat, end, category, account, movable]| {
             let (name, currency) = (row.string(name), context.rates.currency(row, currency));
             let (amount, first) = (context.rates.money(row, amount, currency), row.date(date));
             let (repeat, until) = (row.choice(repeat, REPEATS).flatten(), row.date(end));
@@ -99,6 +107,8 @@ pub fn read(
                 category,
                 account,
                 restricted,
+                movable: row.unless_unreadable(movable, &ODD_MOVABLE, |row, it| Some(row.flag(it)))
+                    == Some(true),
                 currency,
                 origin,
             })

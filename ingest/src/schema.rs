@@ -87,7 +87,9 @@ pub fn needed(table: Table) -> &'static [Field] {
 pub fn fields(table: Table) -> impl Iterator<Item = Field> {
     use Field::*;
     let optional: &[Field] = match table {
-        Receivables => &[Due, OpenAmount, PaidOn, Currency, Terms, Entity, Status, Disputed, PromisedOn],
+        Receivables => {
+            &[Due, OpenAmount, PaidOn, Currency, Terms, Entity, Status, Disputed, PromisedOn, Shipped]
+        }
         Payables => &[Due, OpenAmount, PaidOn, Currency, Terms, Entity, Status, Hold, Critical],
         Payments => &[Party, Kind, Entity],
         Inventory => &[
@@ -101,10 +103,11 @@ pub fn fields(table: Table) -> impl Iterator<Item = Field> {
             AnnualRevenue,
             ReorderPoint,
             Entity,
+            Kind,
         ],
         Financials => &[Purchases, Kind, Entity],
         Accounts => &[Bank, Entity, Currency, Minimum, Restricted, Iban, Bic],
-        Schedule => &[Category, Repeat, Until, Account, Currency],
+        Schedule => &[Category, Repeat, Until, Account, Currency, Movable],
         Orders => &[Terms, Currency, Entity, Sku],
         Rates => &[Source],
         Usage | BenchmarkRates => &[],

@@ -4,7 +4,7 @@ use compact_str::CompactString;
 use foldhash::{HashMap, HashSet};
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
-use wco_ledger::{FindingCode, Id, Item, ItemId, Level, Names, Stock, Usage};
+use wco_ledger::{FindingCode, Id, InventoryKind, Item, ItemId, Level, Names, Stock, Usage};
 
 use crate::assemble::Context;
 use crate::field::Field;
@@ -25,6 +25,12 @@ const ODD_REORDER_POINT: Kind = Kind {
     code: FindingCode::ReorderPointUnread,
     what: "These reorder points are not quantities, so they are left out",
     advice: "Write a number of zero or more, or leave the cell empty.",
+};
+const ODD_KIND: Kind = Kind {
+    level: Level::Info,
+    code: FindingCode::KindUnread,
+    what: "These kinds of inventory are not known, so those items go by their category",
+    advice: "Use raw_material, work_in_progress or finished_goods.",
 };
 const UNKNOWN_SKU: Kind = Kind {
     level: Level::Warning,
@@ -66,6 +72,7 @@ fn items(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> (St
     let (mut origins, mut entities) = (Vec::<wco_ledger::Origin>::new(), Names::default());
     let home = context.rates.home;
     let mut elsewhere = Vec::new();
+    let mut kinds = Kinds::default();
     let columns = [
         Field::Sku,
         Field::OnHand,
@@ -74,6 +81,7 @@ fn items(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> (St
         Field::AnnualRevenue,
         Field::Description,
         Field::Category,
+        Field::Kind,
         Field::Supplier,
         Field::Entity,
         Field::ReorderPoint,
@@ -90,6 +98,7 @@ fn items(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> (St
             revenue,
             description,
             category,
+            kind,
             supplier,
             entity,
             reorder_point,
@@ -127,6 +136,7 @@ fn items(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> (St
             sku: sku.into(),
             description: row.raw(description).into(),
             category: row.raw(category).into(),
+            kind: kinds.of(row, kind, category),
             supplier: row.text(supplier).map(|name| suppliers.intern(name)),
             entity: row.text(entity).map(|name| entities.intern(name)),
             on_hand,
@@ -142,6 +152,23 @@ fn items(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> (St
     });
     elsewhere.into_iter().for_each(|(id, held, cost)| add_holding(&mut items[id.index()], held, cost));
     (Stock { items, suppliers, entities, usage: Vec::new() }, skus)
+}
+
+/// Few texts recur in many rows, so each is read once.
+#[derive(Default)]
+struct Kinds(HashMap<[CompactString; 2], Option<InventoryKind>>);
+
+impl Kinds {
+    fn of(&mut self, row: &mut Row<'_>, kind: Column, category: Column) -> Option<InventoryKind> {
+        let texts = [kind, category].map(|column| row.raw(column));
+        *self.0.entry(texts.map(Into::into)).or_insert_with(|| {
+            let [stated, by_category] = texts.map(InventoryKind::of);
+            if stated.is_none() && !texts[0].is_empty() {
+                row.note(&ODD_KIND, || shown(texts[0]));
+            }
+            stated.or(by_category)
+        })
+    }
 }
 
 /// The same item in another file, such as another warehouse's.

@@ -5,6 +5,7 @@ use std::io::{Cursor, Read};
 use toml_edit::{DocumentMut, value};
 use wco_ledger::{Currency, Date, Money, SourceFile, Table};
 
+pub use crate::company::form::groups as settings_form;
 use crate::limits::{self, UNBROKEN_BYTES};
 use crate::measure::{LINE_BREAKS, Measure};
 use crate::schema::{self, COMPANY, Role};
@@ -118,6 +119,8 @@ pub struct BasicSettings {
     pub as_of: Option<Date>,
     pub minimum_cash: Option<Money>,
     pub schedule_is_complete: Option<bool>,
+    /// As they are typed, by the keys of [`settings_form`]. An empty one is cleared.
+    pub values: std::collections::BTreeMap<String, String>,
 }
 
 /// `file` with these changes and all its comments; without one, the template.
@@ -126,7 +129,7 @@ pub fn settings_with(file: Option<&SourceFile>, changes: &BasicSettings) -> Resu
     let mut document: DocumentMut = text.parse().map_err(|_| {
         company::read(&text).err().unwrap_or_else(|| Error::unusable("company.toml is not TOML"))
     })?;
-    let BasicSettings { name, currency, as_of, minimum_cash, schedule_is_complete } = changes;
+    let BasicSettings { name, currency, as_of, minimum_cash, schedule_is_complete, values } = changes;
     let texts = [
         name.clone(),
         currency.map(String::from),
@@ -137,8 +140,9 @@ pub fn settings_with(file: Option<&SourceFile>, changes: &BasicSettings) -> Resu
         text.into_iter().for_each(|text| document[key] = value(text));
     }
     schedule_is_complete.iter().for_each(|&it| document["schedule_is_complete"] = value(it));
+    company::form::write(&mut document, values)?;
     let text = document.to_string();
-    company::read(&text)?;
+    if values.is_empty() { company::read(&text) } else { company::read_as_form(&text) }?;
     Ok(SourceFile { name: COMPANY.to_owned(), bytes: text.into_bytes() })
 }
 

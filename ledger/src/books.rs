@@ -57,6 +57,8 @@ pub struct Books {
     pub rules: Vec<crate::BankRule>,
     #[serde(skip)]
     pub schedule_entries: Vec<crate::ScheduleEntry>,
+    #[serde(skip)]
+    pub adjustments: Vec<crate::Adjustment>,
     /// By what share a scenario's exchange rates have changed each side's business. The bank's past is as it was.
     #[serde(skip)]
     pub revalued: EnumMap<Side, f64>,

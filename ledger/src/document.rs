@@ -101,6 +101,8 @@ pub struct Document {
     pub disputed: bool,
     pub hold: bool,
     pub critical: bool,
+    /// From shipping to the invoice's date, if the ledger says when it was shipped.
+    pub days_to_invoice: Option<u8>,
     pub origin: Origin,
 }
 

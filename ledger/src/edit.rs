@@ -58,6 +58,11 @@ pub enum Action {
     },
     /// Cash that is in no ledger moves on `from`.
     Line(ManualLine),
+    /// A scheduled payment of `amount` is made on `to`, and not on `from`.
+    MovePayment {
+        amount: Money,
+        to: Date,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,7 +92,9 @@ pub enum OnDocument {
         is_promise: bool,
     },
     /// An invoice is disputed, or a bill is on hold.
-    Withhold,
+    Withhold {
+        until: Date,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -167,9 +174,9 @@ impl Edit {
         Edit { share: part * self.share, ..self }
     }
 
-    /// As it would be if nobody acted for `days`. A bill's day does not move, so it is none if that has passed.
+    /// As it would be if nobody acted for `days`. A payment's day does not move, so it is none if that has passed.
     pub fn delayed(self, days: i32, books: &Books) -> Option<Edit> {
-        if self.bill().is_some() {
+        if matches!(self.action, Action::PayBill { .. } | Action::MovePayment { .. }) {
             return (self.from > books.as_of + days).then_some(self);
         }
         Some(Edit { from: self.from + days, ..self })
@@ -187,7 +194,7 @@ impl Edit {
             }
             Action::PayBill { bill, .. } => return (!is_theirs(Side::Payable, *bill)).then_some(self),
             Action::Volume { party: own, .. } => return (*own != Some(party)).then_some(self),
-            Action::Buy { .. } | Action::Sell { .. } | Action::Line(_) => {}
+            Action::Buy { .. } | Action::Sell { .. } | Action::Line(_) | Action::MovePayment { .. } => {}
         }
         Some(self)
     }
@@ -208,14 +215,15 @@ impl Edit {
                 | OnDocument::Delay { .. }
                 | OnDocument::Default { .. }
                 | OnDocument::Date { .. }
-                | OnDocument::Withhold => None,
+                | OnDocument::Withhold { .. } => None,
             },
             Action::Orders { .. }
             | Action::Volume { .. }
             | Action::PayBill { .. }
             | Action::Buy { .. }
             | Action::Sell { .. }
-            | Action::Line(_) => None,
+            | Action::Line(_)
+            | Action::MovePayment { .. } => None,
         }
     }
 }

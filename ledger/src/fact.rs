@@ -219,6 +219,19 @@ impl Facts {
         self.0.get(id)
     }
 
+    /// Gives a fact a new value, if there is one of that id.
+    pub fn restate(&mut self, id: &str, value: Value) {
+        self.0.get_mut(id).into_iter().for_each(|fact| fact.value = value);
+    }
+
+    /// It no longer rests on the facts whose ids start with `prefix`.
+    pub fn forget_inputs(&mut self, id: &str, prefix: &str) {
+        if let Some(fact) = self.0.get_mut(id) {
+            fact.sources
+                .retain(|it| !matches!(it, Source::Fact(input) if input.as_str().starts_with(prefix)));
+        }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Fact> {
         self.0.values()
     }

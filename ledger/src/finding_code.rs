@@ -63,6 +63,8 @@ pub enum FindingCode {
     PaymentSign,
     BillsOnHold,
     PromiseBroken,
+    StoppedPaying,
+    ShipDateUnread,
     ReceivablesLookSmall,
     PayablesLookSmall,
 
@@ -76,6 +78,7 @@ pub enum FindingCode {
     StatementGap,
     BalanceDiffers,
     PositiveCost,
+    MovableUnread,
     CostsUnchecked,
     StatementsPartial,
     CostsBeyondStatements,
@@ -111,6 +114,8 @@ pub enum FindingCode {
     UnknownSku,
     ReorderPointUnread,
     NoReorderPoint,
+    KindUnread,
+    UsageNotCovering,
     NegativeUsage,
     UsageStale,
     StockLooksWrong,
@@ -148,6 +153,9 @@ pub enum FindingCode {
     AgentFailed,
     AdviceRejected,
     DropRefused,
+    AdjustmentUnmatched,
+    TargetLapsed,
+    ScenarioUnpriced,
     ScoresFell,
     PromptAmended,
     PromptChanged,
@@ -199,6 +207,14 @@ impl FindingCode {
                 | FindingCode::PromptStillWeak
                 | FindingCode::PromptTrialEnded
         )
+    }
+
+    /// A model gave less than it was asked for.
+    pub fn is_about_a_model(self) -> bool {
+        use FindingCode::*;
+        let failures = [ModelQuota, ModelKey, ModelUnknown, ModelRefused, ModelBlocked, ModelUnavailable];
+        failures.contains(&self)
+            || [ModelTimeout, ModelBadReply, ModelBudget, ModelRequest, ModelUngrounded].contains(&self)
     }
 
     /// It casts doubt on a bank balance, or on the account that a flow settles in.

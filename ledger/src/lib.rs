@@ -1,5 +1,6 @@
 //! Plain values: money, dates, terms, documents, books, facts and edits. No I/O.
 
+mod adjustment;
 mod balance_sheet;
 mod bank_rule;
 mod books;
@@ -13,6 +14,7 @@ mod fact;
 mod finding;
 mod finding_code;
 mod group;
+mod inventory_kind;
 mod money;
 mod names;
 mod overrides;
@@ -30,6 +32,7 @@ mod tables;
 mod terms;
 pub mod words;
 
+pub use adjustment::{About, Adjusting, Adjustment, OwnAssumptions, SupplierMark};
 pub use balance_sheet::{BalanceSheet, Debt, DebtKind};
 pub use bank_rule::{BankRule, Sort};
 pub use books::{Books, FileId, Origin, Snapshot, SourceFile, Table};
@@ -43,6 +46,7 @@ pub use fact::{Fact, FactId, Facts, Line, RowFilter, Source, Value};
 pub use finding::{Finding, Level};
 pub use finding_code::FindingCode;
 pub use group::Intercompany;
+pub use inventory_kind::InventoryKind;
 pub use money::{Currency, Money, Share, UnknownCurrency};
 pub use names::{EntityId, Id, Names, PartyId, SupplierId};
 pub use overrides::{DocumentName, EntryId, Knowledge, Overridden, Override, Standing};
@@ -52,8 +56,8 @@ pub use scenario::{Items, Scenario, Shock};
 pub use schedule_entry::{ItemDates, KeptItem, ScheduleEntry, ScheduleId};
 pub use settings::{
     Assumptions, Benchmark, CashPath, CollectionCurve, CollectionOdds, CompanyId, Covenants, Facility,
-    Learning, ModelSettings, Provider, RoadmapSettings, RunDay, Sector, Settings, TaxCalendar, TaxPeriod,
-    Tolerance, Tracing,
+    FundingRates, Learning, ModelSettings, Provider, RoadmapSettings, RunDay, Sector, Settings, TaxCalendar,
+    TaxPeriod, Tolerance, Tracing, WeekEnd,
 };
 pub use slot::{ReplacedFile, Slot, SlotKind};
 pub use statement::{BankFile, Movement, PaymentDetail, PaymentStatus, Statement};

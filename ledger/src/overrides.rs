@@ -62,6 +62,9 @@ pub enum Knowledge {
         amount: Money,
         date: Date,
         category: Option<String>,
+        /// It is a scheduled payment that was put off from this day, and counts once the schedule no longer has it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        moved_from: Option<Date>,
     },
 }
 
@@ -141,6 +144,10 @@ pub enum Standing {
     /// A line whose day has passed, and which no statement shows. It is expected on the next business day.
     RolledForward,
     InForce,
+    /// A payment that was put off, and which the schedule still has on its first day.
+    Waiting,
+    /// By a newer word on its document.
+    Replaced,
     Expired,
     /// Its document is settled, its promise kept, or its line is on a statement.
     Done,
@@ -153,6 +160,8 @@ impl Standing {
             Standing::Gone => "Document gone",
             Standing::RolledForward => "Rolled forward",
             Standing::InForce => "In force",
+            Standing::Waiting => "Waiting",
+            Standing::Replaced => "Replaced",
             Standing::Expired => "Expired",
             Standing::Done => "Done",
         }

@@ -44,6 +44,7 @@ pub(crate) struct DocumentRow(
     bool,
     FileId,
     u32,
+    #[serde(default)] Option<u8>,
 );
 
 impl From<Document> for DocumentRow {
@@ -64,6 +65,7 @@ impl From<Document> for DocumentRow {
             disputed,
             hold,
             critical,
+            days_to_invoice,
             origin,
         } = document;
         DocumentRow(
@@ -83,6 +85,7 @@ impl From<Document> for DocumentRow {
             critical,
             origin.file,
             origin.line,
+            days_to_invoice,
         )
     }
 }
@@ -106,6 +109,7 @@ impl From<DocumentRow> for Document {
             critical,
             file,
             line,
+            days_to_invoice,
         ) = row;
         Document {
             number,
@@ -122,6 +126,7 @@ impl From<DocumentRow> for Document {
             disputed,
             hold,
             critical,
+            days_to_invoice,
             origin: Origin { file, line },
         }
     }

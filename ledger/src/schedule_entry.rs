@@ -45,6 +45,8 @@ pub struct ScheduleEntry {
     pub dates: Option<ItemDates>,
     /// Its last day.
     pub until: Option<Date>,
+    #[serde(default)]
+    pub movable: Option<bool>,
     /// An item that was added, confirmed or changed goes on like this, whatever later files show.
     pub kept: Option<KeptItem>,
     pub by: String,

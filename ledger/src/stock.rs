@@ -35,6 +35,8 @@ pub struct Item {
     /// May be empty, as may `category`.
     pub description: CompactString,
     pub category: CompactString,
+    #[serde(default)]
+    pub kind: Option<crate::InventoryKind>,
     pub supplier: Option<SupplierId>,
     pub entity: Option<crate::EntityId>,
     pub on_hand: Decimal,
@@ -48,6 +50,12 @@ pub struct Item {
     pub monthly_demand_sd: Option<f64>,
     pub annual_revenue: Option<Money>,
     pub origin: Origin,
+}
+
+impl Item {
+    pub fn is_work_in_progress(&self) -> bool {
+        self.kind == Some(crate::InventoryKind::WorkInProgress)
+    }
 }
 
 /// A quantity used or sold on one day. A return is negative.

@@ -67,6 +67,9 @@ pub struct ScheduledItem {
     pub account: Option<String>,
     /// Its account is restricted, so it moves none of the forecast's cash.
     pub restricted: bool,
+    /// The roadmap may propose to pay it later.
+    #[serde(default)]
+    pub movable: bool,
     pub currency: Currency,
     pub origin: Origin,
 }

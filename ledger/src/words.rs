@@ -107,6 +107,21 @@ pub fn cell(text: &str) -> String {
     format!("{}{text}", if is_formula { "'" } else { "" })
 }
 
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// Whether `text` holds one of the `phrases` as whole words. They are in lower case, with ", " between them.
+pub fn holds_one_of(text: &str, phrases: &str) -> bool {
+    let lower = text.to_lowercase();
+    let words: Vec<_> = lower.split(|it: char| !it.is_alphabetic()).filter(|it| !it.is_empty()).collect();
+    let starts = |phrase: &str, at: usize| {
+        phrase.split(' ').enumerate().all(|(later, word)| words.get(at + later) == Some(&word))
+    };
+    !words.is_empty() && phrases.split(", ").any(|phrase| (0..words.len()).any(|at| starts(phrase, at)))
+}
+
 fn with_symbol(figure: &str, currency: Currency) -> String {
     let (sign, digits) = figure.strip_prefix('−').map_or(("", figure), |digits| ("−", digits));
     match currency.code() {

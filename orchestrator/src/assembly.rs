@@ -59,6 +59,8 @@ pub(crate) fn report(
         overrides: books.overrides.clone(),
         scenario: books.scenario.as_ref().map(|_| analysis.outcome()),
         downside: analysis.downside(),
+        scenarios: Vec::new(),
+        trend: wco_forecast::trend(books, analysis.inventory_value()),
         backtest: None,
         recommendations,
         roadmap: roadmap.record(analysis, run),

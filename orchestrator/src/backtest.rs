@@ -37,7 +37,7 @@ pub(crate) fn replay(books: &Books, progress: &Progress) -> Backtest {
         && books.stock.is_none()
         && books.statements.is_empty()
     {
-        let message = "There is nothing to backtest. Supply bank statements, receivables.csv, payables.csv, or inventory.csv with usage.csv.";
+        let message = "There is nothing to backtest. Supply bank statements, receivables, payables, or inventory with its usage.";
         findings.push(Finding::warning(FindingCode::NothingToBacktest, message));
     }
     let (company, as_of, currency) = (books.settings.name.clone(), books.as_of, books.currency());

@@ -46,6 +46,7 @@ pub(crate) async fn add_entries(books: &mut Books, store: &Store, run: RunId) ->
     let company = books.settings.id.clone();
     books.rules = store.entries(&company, Some(run)).await?;
     books.schedule_entries = store.entries(&company, Some(run)).await?;
+    books.adjust(store.entries(&company, Some(run)).await?);
     apply_overrides(books, store.entries(&company, Some(run)).await?);
     Ok(())
 }

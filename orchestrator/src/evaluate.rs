@@ -151,7 +151,7 @@ pub async fn calibrate(
     let books = Arc::new(run::read(&RunRequest::of(BooksSource::Demo))?.1);
     let models = Models::chosen(choice, &books.settings.model, environment).ok_or(Error::NoModel)?;
     let past = Arc::new(Past::load(None, &books.settings.id, false).await);
-    let outcome = pipeline::run(books.clone(), None, None, past, Arc::new(|_| ())).await?;
+    let outcome = pipeline::run(books.clone(), Arc::default(), None, past, Arc::new(|_| ())).await?;
     let trial = Trial::of(&outcome.analysis, &outcome.roadmap);
     let session = models.session_of(trial.calls())?;
     let calls = words::count(trial.calls(), "call");

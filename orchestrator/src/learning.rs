@@ -119,7 +119,7 @@ impl Past {
                 findings.push(finding);
             } else {
                 let message = format!(
-                    "The {} prompt was changed during this run, or could not be read again, so the run leaves it as it is. `wco prompts list` shows it.",
+                    "The {} prompt was changed during this run, or could not be read again, so the run leaves it as it is.",
                     event.agent.label().to_lowercase()
                 );
                 findings.push(Finding::info(FindingCode::PromptChanged, message));

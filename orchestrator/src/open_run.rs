@@ -5,10 +5,8 @@ use std::sync::Arc;
 use serde_json::Value;
 use tokio::task::block_in_place;
 use wco_agents::Analysis;
-use wco_ledger::{Books, CompanyId, Fact, Side, SourceFile};
-use wco_report::{
-    Comparison, CyclePoint, ExpectedDocument, ExpectedFlows, Explanation, Recommendation, Report, RunId,
-};
+use wco_ledger::{Books, CompanyId, Fact, Side};
+use wco_report::{Comparison, CyclePoint, ExpectedDocument, ExpectedFlows, Explanation, Report, RunId};
 use wco_treasury::Cash;
 
 use crate::compare::{MOST_SCENARIOS, side_by_side};
@@ -21,6 +19,7 @@ pub struct OpenRun {
     /// Of this run's company alone.
     pub(crate) history: History,
     cached: Arc<CachedReport>,
+    decided: Arc<Report>,
 }
 
 impl History {
@@ -60,24 +59,39 @@ impl History {
             report.map(CachedReport::of).ok_or_else(|| Error::NoSuchRun(run.to_string()))
         };
         let cached = self.cache.reports.get_or_insert_async(&(company.clone(), run), read).await?;
-        Ok(OpenRun { history: self.for_company(company), cached })
+        let mut rulings = self.store.all_rulings(company).await?;
+        rulings.retain(|it| cached.report.predates(it));
+        let decided = cached.decided(rulings, self.store.assignments(company).await?);
+        Ok(OpenRun { history: self.for_company(company), cached, decided })
     }
 }
 
 impl OpenRun {
-    /// As it was made.
+    /// With every decision and owner, whichever run they were given on.
     pub fn report(&self) -> &Report {
+        &self.decided
+    }
+
+    pub fn shared_report(&self) -> Arc<Report> {
+        self.decided.clone()
+    }
+
+    /// For a file that leaves the server, and so must say for itself that its books are stale.
+    pub async fn dated_report(&self) -> Result<Report, Error> {
+        let mut report = self.report().clone();
+        let stale = |days| {
+            let message = format!("The books are {days} days old, and the forecast starts from then.");
+            wco_ledger::Finding::error(wco_ledger::FindingCode::StaleBooks, message)
+        };
+        report.findings.splice(..0, self.stale_days().await?.map(stale));
+        Ok(report)
+    }
+
+    pub fn as_made(&self) -> &Report {
         &self.cached.report
     }
 
-    /// As people have since left them, each with the start of its worklist.
-    pub async fn recommendations(&self) -> Result<Vec<Recommendation>, Error> {
-        let mut advice = self.cached.advice.clone();
-        self.history.apply_decisions(&self.report().summary(), &mut advice).await?;
-        Ok(advice)
-    }
-
-    /// A daily forecast asks no model, so advice is read from the full analysis before it, if there is one.
+    /// A daily forecast asks no model, so scores and traces are read from the full analysis before it, if there is one.
     pub async fn full_analysis(self) -> Result<OpenRun, Error> {
         let Report { company_id, run, forecast_only: true, .. } = self.report() else { return Ok(self) };
         match self.history.store.last_analysis(company_id, *run).await? {
@@ -135,16 +149,11 @@ impl OpenRun {
         }
         let base = self.analysis(&self.ledgers()).await?;
         let read = |(scenario, number): (&Value, usize)| {
-            let unusable = |_| {
-                Fault::Invalid.saying(format!(
-                    "Scenario {number} must be an object with a list of changes under `change`, and no null."
-                ))
-            };
-            let file = SourceFile {
-                name: format!("Scenario {number}"),
-                bytes: toml::to_string(scenario).map_err(unusable)?.into_bytes(),
-            };
-            Ok(wco_ingest::parse_scenario(&file, base.books())?)
+            crate::scenarios::read(
+                &format!("Scenario {number}"),
+                &crate::scenarios::text_of(scenario)?,
+                base.books(),
+            )
         };
         let scenarios = scenarios.iter().zip(1..).map(read).collect::<Result<Vec<_>, Error>>()?;
         self.history.workers.run(move |_| async move { Ok(side_by_side(&base, scenarios)) }).await
@@ -156,7 +165,9 @@ impl OpenRun {
         let analysis = ledgers.analysis.get().cloned();
         // The desk needs only the forecast, so it does not wait for a whole analysis.
         let sum = move |_| async move {
-            Ok(Arc::new(analysis.map_or_else(|| Cash::of_books(books), |it| Cash::of(&it.engine))))
+            Ok(Arc::new(
+                analysis.map_or_else(|| cash_of(books), |it| Cash::of(&it.engine, it.inventory.kinds())),
+            ))
         };
         ledgers.cash.get_or_try_init(|| self.history.workers.run(sum)).await.cloned()
     }
@@ -170,10 +181,10 @@ impl OpenRun {
         T: Send + 'static,
         F: Future<Output = Result<T, Error>>,
     {
-        let cached = self.cached.clone();
+        let (cached, decided) = (self.cached.clone(), self.decided.clone());
         let work = move |environment| async move {
             let history = History::of(environment, cached.report.company_id.clone()).await?;
-            work(OpenRun { history, cached }).await
+            work(OpenRun { history, cached, decided }).await
         };
         self.history.workers.run(work).await
     }
@@ -182,25 +193,30 @@ impl OpenRun {
         &self.report().company_id
     }
 
-    fn ledgers(&self) -> Arc<Ledgers> {
+    pub(crate) fn ledgers(&self) -> Arc<Ledgers> {
         self.history.cache.ledgers(self.report())
     }
 
-    async fn flows<'a>(&self, ledgers: &'a Ledgers) -> Result<&'a [ExpectedFlows], Error> {
+    pub(crate) async fn flows<'a>(&self, ledgers: &'a Ledgers) -> Result<&'a [ExpectedFlows], Error> {
         let read = || self.history.store.flows(self.company(), self.report().run);
         Ok(ledgers.flows.get_or_try_init(read).await?)
     }
 
-    async fn books(&self, ledgers: &Ledgers) -> Result<Arc<Books>, Error> {
+    pub(crate) async fn books(&self, ledgers: &Ledgers) -> Result<Arc<Books>, Error> {
         let read = |run: OpenRun| async move {
             run.history.books_as_forecast(run.company(), run.report().run).await
         };
         ledgers.books.get_or_try_init(|| self.apart(read)).await.cloned()
     }
 
-    async fn analysis(&self, ledgers: &Ledgers) -> Result<Arc<Analysis>, Error> {
+    pub(crate) async fn analysis(&self, ledgers: &Ledgers) -> Result<Arc<Analysis>, Error> {
         let books = self.books(ledgers).await?;
         let analyse = move |_| async move { Ok(Arc::new(Analysis::of(books))) };
         ledgers.analysis.get_or_try_init(|| self.history.workers.run(analyse)).await.cloned()
     }
+}
+
+pub(crate) fn cash_of(books: Arc<Books>) -> Cash {
+    let inventory = books.settings.facility.as_ref().map(|_| wco_agents::inventory::analyse(&books));
+    Cash::of_books(books, inventory.as_ref().map_or(&[], |it| it.kinds()))
 }

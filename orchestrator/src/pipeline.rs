@@ -10,10 +10,11 @@ use wco_evaluator::{Dissent, Dossier, Verdict};
 use wco_forecast::Evidence;
 use wco_ledger::{Books, Finding, FindingCode};
 use wco_llm::Session;
-use wco_report::{Agent, Goal};
+use wco_report::Agent;
 
 use crate::graph::{self, Graph};
 use crate::learning::Past;
+use crate::plan::Standing;
 use crate::{Error, Event, Progress};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -48,7 +49,7 @@ pub(crate) struct Outcome {
 /// Where tasks leave their results.
 struct Board {
     books: Arc<Books>,
-    goal: Option<Goal>,
+    standing: Arc<Standing>,
     session: Option<Arc<Session>>,
     past: Arc<Past>,
     progress: Progress,
@@ -73,7 +74,7 @@ struct Studies {
 /// A fault in advice or judging costs only that. A fault in the figures fails the run.
 pub(crate) async fn run(
     books: Arc<Books>,
-    goal: Option<Goal>,
+    standing: Arc<Standing>,
     session: Option<Arc<Session>>,
     past: Arc<Past>,
     progress: Progress,
@@ -81,7 +82,7 @@ pub(crate) async fn run(
     let tasks = graph(session.is_some());
     let board = Arc::new(Board {
         books,
-        goal,
+        standing,
         session,
         past,
         progress,
@@ -138,7 +139,8 @@ impl Board {
                 {
                     let mut analysis = Analysis::new(self.books.clone(), receivables, payables, inventory);
                     analysis.remember(&self.past.cases, &self.past.rulings);
-                    analysis.aim_at(self.goal);
+                    analysis.aim_at(self.standing.goal);
+                    analysis.reprice(self.standing.current.clone());
                     self.analysis.get_or_init(|| analysis);
                 }
             }

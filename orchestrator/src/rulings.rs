@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use jiff::Timestamp;
 use uuid::Uuid;
 use wco_agents::Aliases;
-use wco_report::{Actor, Move, Outcome, Recommendation, Report, Ruling, RunSummary, State, Transition};
+use wco_report::{Outcome, Recommendation, Report, Ruling, State};
 
 use crate::{Error, History, OpenRun, clock};
 
@@ -15,13 +14,6 @@ const MASKED_DATES: usize = 13;
 const SEARCHED_RUNS: usize = 400;
 
 impl OpenRun {
-    /// The report, with each recommendation in the state in which people have since left it.
-    pub async fn as_decided(&self) -> Result<Report, Error> {
-        let mut report = self.report().clone();
-        self.history.apply_decisions(&report.summary(), &mut report.recommendations).await?;
-        Ok(report)
-    }
-
     /// A rejection needs a reason, since later runs go by it. The run's own report is not changed.
     pub async fn decide(
         &self,
@@ -37,8 +29,8 @@ impl OpenRun {
     }
 
     /// By its key or its number.
-    async fn recommendation(&self, name: &str) -> Result<Recommendation, Error> {
-        let all = self.as_decided().await?.recommendations;
+    fn recommendation(&self, name: &str) -> Result<Recommendation, Error> {
+        let all = &self.report().recommendations;
         let numbered = || all.get(name.parse::<usize>().ok()?.checked_sub(1)?);
         let missing = || Error::NoSuchRecommendation {
             run: self.report().run.short(),
@@ -50,31 +42,11 @@ impl OpenRun {
 }
 
 impl History {
-    /// A rejection on an earlier run counts for the same lever here, as does undoing it.
-    pub(crate) async fn apply_decisions(
-        &self,
-        run: &RunSummary,
-        all: &mut [Recommendation],
-    ) -> Result<(), Error> {
-        for ruling in self.store.rulings_since(&run.company_id, run.run, run.created_at).await? {
-            let Some(advice) = all.iter_mut().find(|it| it.key == ruling.key) else { continue };
-            if advice.id == ruling.recommendation
-                || ruling.outcome == Outcome::Rejected
-                || advice.state == State::Rejected
-            {
-                // Worked out from the outcomes, so that two decisions made at once still form one path.
-                advice.moves.extend(moves(advice, ruling.outcome, &ruling.by, &ruling.reason, ruling.at));
-                advice.state = advice.moves.last().map_or(advice.state, |last| last.to);
-            }
-        }
-        Ok(())
-    }
-
     /// `name` is a recommendation's id, or its key or number in `run`. It is given as people have since left it.
     pub async fn recommendation(&self, name: &str, run: &str) -> Result<(OpenRun, Recommendation), Error> {
         let (run, name) = name.split_once('.').unwrap_or((run, name));
         let run = self.run(run).await?;
-        let advice = run.recommendation(name).await?;
+        let advice = run.recommendation(name)?;
         Ok((run, advice))
     }
 
@@ -85,7 +57,7 @@ impl History {
             return self.recommendation(name, run).await;
         }
         let open = self.own_run(run).await?;
-        let found = open.recommendation(name).await;
+        let found = open.recommendation(name);
         if let Err(Error::NoSuchRecommendation { .. }) = &found
             && let Some(ruling) = self.store.rulings(open.company()).await?.iter().find(|it| it.key == name)
         {
@@ -106,6 +78,11 @@ impl History {
         if !(least..=REASON_CHARS).contains(&reason.chars().count()) {
             return Err(Error::Length { what: "The reason", most: REASON_CHARS });
         }
+        if outcome == Outcome::Reopened && advice.state != State::Rejected {
+            return Err(
+                crate::Fault::Conflict.saying("This step is not rejected, so there is nothing to take back.")
+            );
+        }
         let cases = self.store.cases_of_run(&report.company_id, report.run).await?;
         let entry =
             cases.into_iter().flat_map(|case| case.entries).find(|entry| entry.recommendation == advice.id);
@@ -114,7 +91,7 @@ impl History {
         let ruling = Ruling {
             id: Uuid::now_v7(),
             at,
-            moves: moves(advice, outcome, by, reason, at),
+            moves: advice.moves_for(outcome, by, reason, at),
             recommendation: entry.recommendation,
             key: entry.key,
             agent: advice.agent,
@@ -125,6 +102,7 @@ impl History {
             title: entry.exhibit.title,
             extent: entry.extent,
         };
+        self.keep_moved_payments(report, advice, &ruling).await?;
         self.store.save_ruling(&report.company_id, &ruling).await?;
         Ok(ruling)
     }
@@ -143,12 +121,5 @@ impl History {
             masked = Aliases::of(Arc::new(self.books(company, run).await?)).mask(&masked);
         }
         Ok(masked)
-    }
-}
-
-fn moves(advice: &Recommendation, outcome: Outcome, by: &str, reason: &str, at: Timestamp) -> Vec<Move> {
-    match outcome {
-        Outcome::Accepted => advice.state.accept(advice.objection.as_deref(), by, reason, at),
-        Outcome::Rejected => advice.state.moves(&[(Transition::Reject, reason)], Actor::Person(by), at),
     }
 }

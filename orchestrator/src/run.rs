@@ -7,7 +7,6 @@ use tokio::task::block_in_place;
 use tracing::Instrument;
 use uuid::Uuid;
 use wco_agents::Analysis;
-use wco_forecast::{RunRate, YEAR_DAYS};
 use wco_ingest::Options;
 use wco_ledger::{Books, CompanyId, Date, Finding, FindingCode, Slot, SourceFile, Tracing, words};
 use wco_llm::Outgoing;
@@ -18,7 +17,7 @@ use crate::learning::Past;
 use crate::models::{self, Models};
 use crate::{
     Environment, Error, Event, ModelChoice, Progress, assembly, backtest, clock, compare, earlier, pipeline,
-    spool, traces,
+    plan, spool, traces,
 };
 
 #[derive(Clone, Debug)]
@@ -30,8 +29,9 @@ pub struct RunRequest {
     pub scenario: Option<PathBuf>,
     /// Also replay past weeks, and put the result in the report.
     pub backtest: bool,
-    /// What the roadmap should reach, with the least disruption. Without it, the most value.
+    /// What the roadmap should reach, with the least disruption. It lasts until it is cleared.
     pub goal: Option<Goal>,
+    pub clears_target: bool,
     pub model: ModelChoice,
 }
 
@@ -89,7 +89,7 @@ impl HeldBooks {
 }
 
 impl BooksSource {
-    fn held(&self) -> Option<&HeldBooks> {
+    pub(crate) fn held(&self) -> Option<&HeldBooks> {
         if let BooksSource::Held(held) = self { Some(held) } else { None }
     }
 }
@@ -161,8 +161,11 @@ async fn run(
     }
     let past = Arc::new(Past::load(store.as_ref().ok(), &settings.id, session.is_some()).await);
 
+    let standing = Arc::new(standing(environment, store.as_ref().ok(), request, &books).await);
+
     let outcome =
-        pipeline::run(books.clone(), request.goal, session.clone(), past.clone(), progress.clone()).await?;
+        pipeline::run(books.clone(), standing.clone(), session.clone(), past.clone(), progress.clone())
+            .await?;
     let (learned, lessons) = match books.scenario {
         Some(_) => Default::default(),
         None => past.learn(&outcome, run, session.as_deref(), progress).await,
@@ -174,6 +177,7 @@ async fn run(
     let mut report = assembly::report(&outcome, run, model, is_demo, lessons);
     report.forecast_only = held.is_some_and(|held| held.forecast_only);
     report.backtest = request.backtest.then(|| backtest::replay(&books, progress));
+    standing.add_to(&mut report, &books, store.as_ref().ok()).await;
 
     let (flows, skip_bad_rows) = (outcome.analysis.engine.expected_flows(), request.skip_bad_rows);
     if books.scenario.is_some() {
@@ -194,6 +198,9 @@ async fn run(
     let save = async {
         let store = store?;
         store.save_run(whole).await?;
+        if request.goal.is_some() || request.clears_target {
+            plan::keep_target(&store, &settings.id, request.goal).await?;
+        }
         Ok::<_, Error>(store)
     };
     let saved = save.instrument(tracing::info_span!("save", kind = "CHAIN")).await;
@@ -217,6 +224,17 @@ async fn run(
     Ok((report, saved.ok(), settings.tracing))
 }
 
+/// A history that cannot be read is a finding of its own.
+async fn standing(
+    environment: &Environment,
+    store: Option<&Store>,
+    request: &RunRequest,
+    books: &Books,
+) -> plan::Standing {
+    let read = async { plan::Standing::read(environment, store?, request, books).await.ok() };
+    read.await.unwrap_or_else(|| plan::Standing { goal: request.goal, ..Default::default() })
+}
+
 /// The requests that a run would make, in order. Nothing is sent or stored.
 pub async fn rehearse(environment: &Environment, request: &RunRequest) -> Result<Vec<Outgoing>, Error> {
     let (_, books) = block_in_place(|| read(request))?;
@@ -225,7 +243,8 @@ pub async fn rehearse(environment: &Environment, request: &RunRequest) -> Result
     let store = environment.open_store().await.ok();
     let books = earlier::recall_all(books, environment).await;
     let past = Past::load(store.as_ref(), &books.settings.id, true).await;
-    pipeline::run(books, request.goal, Some(session.clone()), Arc::new(past), Arc::new(|_| ())).await?;
+    let standing = Arc::new(standing(environment, store.as_ref(), request, &books).await);
+    pipeline::run(books, standing, Some(session.clone()), Arc::new(past), Arc::new(|_| ())).await?;
     let mut requests = session.rehearsed();
     let agent =
         |request: &Outgoing| Agent::ALL.iter().position(|agent| request.label.starts_with(agent.key()));
@@ -252,21 +271,8 @@ pub(crate) fn read(request: &RunRequest) -> Result<(Vec<SourceFile>, Books), Err
         let scenario = compare::scenario(path, &books)?;
         books = wco_agents::suppose(books, scenario);
     }
-    request.goal.map_or(Ok(()), |goal| check(goal, &books))?;
+    request.goal.map_or(Ok(()), |goal| plan::check(goal, &books))?;
     Ok((files, books))
-}
-
-fn check(goal: Goal, books: &Books) -> Result<(), Error> {
-    let (first, last, rate) = (books.as_of + 1, books.as_of + YEAR_DAYS, RunRate::of(books));
-    let has_ledgers = books.receivables.is_some() && books.payables.is_some() && books.stock.is_some();
-    let has_rate = [rate.revenue, rate.cogs].iter().all(|it| it.is_some_and(|it| it > 0.into()));
-    match goal {
-        _ if goal.by().is_some_and(|by| !(first..=last).contains(&by)) => {
-            Err(Error::TargetDate { first, last })
-        }
-        Goal::Ccc { .. } if !(has_ledgers && has_rate) => Err(Error::NoCycle),
-        _ => Ok(()),
-    }
 }
 
 impl RunRequest {
@@ -279,6 +285,7 @@ impl RunRequest {
             scenario: None,
             backtest: false,
             goal: None,
+            clears_target: false,
             model: ModelChoice::default(),
         }
     }

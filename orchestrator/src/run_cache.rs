@@ -1,21 +1,20 @@
 //! What is kept in memory of stored runs. A stored run never changes, so none of it goes stale.
 
 use std::convert::Infallible;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use enum_map::EnumMap;
 use quick_cache::sync::Cache;
 use tokio::sync::OnceCell;
 use wco_agents::Analysis;
 use wco_ledger::{Books, CompanyId, Side};
-use wco_report::{ExpectedDocument, ExpectedFlows, Pack, Recommendation, Report, RunId};
+use wco_report::{Assignment, ExpectedDocument, ExpectedFlows, Pack, Report, Ruling, RunId};
 use wco_treasury::Cash;
 
 use crate::run::Finished;
 
 const CACHED_REPORTS: usize = 48;
 const CACHED_BOOKS: usize = 6;
-const WORK_ITEMS: usize = 20;
 
 /// Every key holds the company, so that no company is served another's run.
 pub(crate) struct RunCache {
@@ -26,10 +25,12 @@ pub(crate) struct RunCache {
 }
 
 pub(crate) struct CachedReport {
-    pub report: Report,
-    /// With short worklists, so that each request can mark a copy with the decisions made since.
-    pub advice: Vec<Recommendation>,
+    pub report: Arc<Report>,
+    /// With the decisions and owners that it was last asked for with.
+    decided: Mutex<(Decisions, Arc<Report>)>,
 }
+
+type Decisions = (Vec<Ruling>, Vec<Assignment>);
 
 /// What is large, and so is read only when it is asked for.
 #[derive(Default)]
@@ -76,8 +77,19 @@ impl RunCache {
 
 impl CachedReport {
     pub fn of(report: Report) -> Arc<CachedReport> {
-        let mut advice = report.recommendations.clone();
-        advice.iter_mut().for_each(|it| it.worklist.items.truncate(WORK_ITEMS));
-        Arc::new(CachedReport { report, advice })
+        let report = Arc::new(report);
+        Arc::new(CachedReport { decided: Mutex::new((Decisions::default(), report.clone())), report })
+    }
+
+    /// `rulings` are those since the run.
+    pub fn decided(&self, rulings: Vec<Ruling>, assignments: Vec<Assignment>) -> Arc<Report> {
+        let mut kept = self.decided.lock().unwrap_or_else(PoisonError::into_inner);
+        let decisions = (rulings, assignments);
+        if kept.0 != decisions {
+            let mut report = Report::clone(&self.report);
+            report.decide(&decisions.0, &decisions.1);
+            *kept = (decisions, Arc::new(report));
+        }
+        kept.1.clone()
     }
 }

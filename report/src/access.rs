@@ -111,3 +111,13 @@ pub enum Invitation {
     /// Signs in to a throwaway store with no password.
     Demo { company: CompanyId },
 }
+
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct OpenInvitation {
+    pub user: UserName,
+    pub role: Role,
+    /// None if it was made at the server's own terminal.
+    pub by: Option<UserName>,
+    #[schemars(with = "String")]
+    pub expires_at: jiff::Timestamp,
+}

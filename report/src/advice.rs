@@ -39,7 +39,11 @@ pub struct Recommendation {
     pub complete: Date,
     /// One-off cash; for a step, priced after the steps before it. Negative if it ties cash up.
     pub cash_released: Money,
+    /// What will reach the accounts each year: interest, discounts and margin.
     pub annual_profit: Money,
+    /// Each year's carrying cost and cost of capital beyond that interest, which no line of the accounts will show.
+    #[serde(default)]
+    pub notional_savings: Money,
     /// Profit that comes once: discounts on open bills, or the loss on stock sold under cost.
     pub one_off_profit: Money,
     /// What it gives up in the first year: discounts, margin, credits, fees, losses, goodwill and effort.
@@ -63,9 +67,50 @@ pub struct Recommendation {
     pub worklist: Worklist,
     /// None unless a model judged it.
     pub score: Option<Score>,
+    #[serde(default)]
+    pub form: StepForm,
+    /// In a daily forecast: what a model said of it in the full analysis.
+    #[serde(default)]
+    pub advised: Option<EarlierAdvice>,
+    /// None in a report as it was made.
+    #[serde(default)]
+    pub assignment: Option<crate::Assignment>,
+}
+
+/// How a lever was tuned and shaped, so that a later run can price the same one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct StepForm {
+    /// Empty, `_half`, `_later` or `_largest`.
+    pub tuning: String,
+    /// It starts when cash allows.
+    pub waits: bool,
+    /// It covers the largest few alone.
+    pub is_narrow: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct EarlierAdvice {
+    pub as_of: Date,
+    pub text: String,
+    pub score: Option<f64>,
 }
 
 impl Recommendation {
+    /// The id of one of its facts.
+    pub fn fact(&self, name: &str) -> String {
+        format!("lever.{}{}.{name}", self.key, self.form.tuning)
+    }
+
+    /// The person who has it, or else the role.
+    pub fn who(&self) -> &str {
+        self.assignment.as_ref().map(|it| it.to.as_str()).filter(|it| !it.is_empty()).unwrap_or(&self.owner)
+    }
+
+    /// The day that a person has set, or else the one on which it is fully in effect.
+    pub fn due(&self) -> Date {
+        self.assignment.as_ref().and_then(|it| it.due).unwrap_or(self.complete)
+    }
+
     pub fn is_contested(&self) -> bool {
         self.state == State::Exploring && self.objection.is_some()
     }
@@ -246,9 +291,12 @@ pub struct WorkItem {
     pub place: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sku: Option<String>,
-    /// The day on which to pay or to take delivery.
+    /// The day on which to pay, to take delivery or to start new terms.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub date: Option<Date>,
+    /// The day from which a scheduled payment is put off.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub moved_from: Option<Date>,
     /// The terms in days or the reorder point in units: as it is, and as it should be.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub now: Option<f64>,

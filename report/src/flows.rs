@@ -30,6 +30,9 @@ impl ExpectedFlows {
     /// The basis of a cost whose day is not known.
     pub const SPREAD: &str = "spread over each month";
 
+    /// That of a document whose day a person has set.
+    pub const STATED: &str = "the date that a person gave";
+
     pub fn category(&self) -> Category {
         Category::of(self.category.as_deref())
     }

@@ -13,8 +13,14 @@ use crate::{PaymentTiming, Reconciliation, ScheduleItem};
 pub struct Forecast {
     pub opening_cash: Option<Money>,
     pub minimum_cash: Money,
-    /// Always 13.
+    /// 13 of seven days. If the settings end weeks on another weekday, the first is short and a fourteenth has the rest.
     pub weeks: Vec<Week>,
+    /// Up to four weeks before the books' date, the oldest first.
+    #[serde(default)]
+    pub past_weeks: Vec<crate::PastWeek>,
+    /// By the company's own categories.
+    #[serde(default)]
+    pub rows: Vec<crate::GridRow>,
     /// The closing cash of each of the 91 days after the books' date; empty without accounts.
     pub daily_cash: Vec<Money>,
     pub lowest: Option<DayBalance>,
@@ -103,6 +109,10 @@ pub struct Week {
 }
 
 impl Week {
+    pub fn days(&self) -> i32 {
+        self.end - self.start + 1
+    }
+
     /// The facility's interest is paid then.
     pub fn has_first_of_month(&self) -> bool {
         (self.start - 1).month() != self.end.month()

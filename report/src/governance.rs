@@ -90,8 +90,8 @@ impl State {
     pub fn label(self) -> &'static str {
         match self {
             State::Exploring => "Exploring",
-            State::ProvisionalLock => "Provisional",
-            State::Locked => "Locked",
+            State::ProvisionalLock => "Proposed",
+            State::Locked => "Accepted",
             State::Rejected => "Rejected",
         }
     }

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wco_ledger::Money;
+use wco_ledger::{InventoryKind, Money};
 
 /// Amounts are at cost.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -17,8 +17,11 @@ pub struct Inventory {
     pub slow: Option<Money>,
     /// The value of the items with no demand. None if no item's demand is known.
     pub dead: Option<Money>,
-    /// What it would cost to bring every short item up to its reorder point.
+    /// What it would cost to bring every short item up to its reorder point, after what is on order.
     pub short: Option<Money>,
+    /// Each kind that has an item.
+    #[serde(default)]
+    pub kinds: Vec<KindTotal>,
     pub classes: Vec<ClassTotal>,
     /// Of the items in use whose spread of demand is known.
     #[serde(default)]
@@ -31,6 +34,17 @@ pub struct Inventory {
     pub service_curve: Vec<ServicePoint>,
     /// In file order.
     pub items: Vec<StockItem>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct KindTotal {
+    /// None for the items whose kind nothing gives.
+    pub kind: Option<InventoryKind>,
+    pub items: usize,
+    pub value: Money,
+    pub dead: Money,
+    /// Its part of DIO.
+    pub dio: Option<f64>,
 }
 
 /// The stock that one service level takes, over the items in use that have a reorder point.
@@ -66,10 +80,15 @@ pub struct StockItem {
     pub sku: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub description: String,
+    #[serde(default)]
+    pub kind: Option<InventoryKind>,
     /// None if neither revenue nor demand is known to rank it by.
     pub class: Option<AbcClass>,
     pub status: StockStatus,
     pub on_hand: f64,
+    /// With its share of its supplier's orders that name no item.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on_order: Option<f64>,
     pub value: Money,
     pub monthly_demand: Option<f64>,
     pub safety_stock: Option<u64>,
@@ -119,7 +138,7 @@ pub enum XyzClass {
 #[serde(rename_all = "snake_case")]
 pub enum StockStatus {
     Healthy,
-    /// Under its reorder point.
+    /// Under its reorder point, even with what is on order.
     Short,
     Excess,
     /// In excess, and with more than six months' cover.
@@ -128,4 +147,17 @@ pub enum StockStatus {
     Dead,
     /// Its demand or its lead time is not known.
     Unknown,
+}
+
+impl StockStatus {
+    pub fn label(self) -> &'static str {
+        match self {
+            StockStatus::Healthy => "Healthy",
+            StockStatus::Short => "Short",
+            StockStatus::Excess => "Excess",
+            StockStatus::Slow => "Slow",
+            StockStatus::Dead => "Dead",
+            StockStatus::Unknown => "Unknown",
+        }
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wco_ledger::{Bucket, Date, Money};
+use wco_ledger::{Bucket, Date, Money, SupplierMark};
 
 use crate::Worklist;
 
@@ -37,7 +37,11 @@ pub struct Receivables {
     /// The largest customer's share of what customers owe, and the five largest's.
     pub largest_share: Option<f64>,
     pub top_five_share: Option<f64>,
-    /// Those with a balance or recent payments: the most overdue money first, then the largest balance.
+    /// On the customers that have stopped paying.
+    #[serde(default)]
+    pub expected_loss: Option<Money>,
+    /// Those with a balance or recent payments: any that has stopped paying first, then the most overdue money, then
+    /// the largest balance.
     pub customers: Vec<Customer>,
     pub discount_offer: Option<DiscountOffer>,
     /// Overdue invoices in the order in which to chase them.
@@ -52,12 +56,18 @@ pub struct Customer {
     /// Of what all customers owe.
     pub share: f64,
     pub terms_days: Option<f64>,
-    /// How late it paid in the last year, weighted by amount. Early is negative.
+    /// How late it paid in the last year, weighted by amount. An open invoice that is later than that counts as
+    /// paid today. Early is negative.
     pub days_late: Option<f64>,
     /// How far past due its overdue invoices are now, weighted by amount.
     pub days_overdue: Option<f64>,
     pub trend: Option<Trend>,
     pub chronic: bool,
+    /// If it has stopped paying: for how many days, and what of its balance is not expected to come.
+    #[serde(default)]
+    pub stopped_days: Option<i32>,
+    #[serde(default)]
+    pub expected_loss: Option<Money>,
 }
 
 /// The last 90 days' lateness against the rest of the year's.
@@ -132,6 +142,8 @@ pub struct Supplier {
     /// How late we paid in the last year, weighted by amount. Early is negative.
     pub days_late: Option<f64>,
     pub segment: Segment,
+    #[serde(default)]
+    pub mark: SupplierMark,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -145,6 +157,19 @@ pub enum Segment {
     Bottleneck,
     /// Small and replaceable.
     Routine,
+}
+
+impl Supplier {
+    pub fn segment_words(&self) -> &'static str {
+        match (self.segment, self.mark) {
+            (Segment::Strategic, _) => "Large, critical",
+            (Segment::Bottleneck, _) => "Small, critical",
+            (Segment::Leverage, SupplierMark::NotNegotiable) => "Large, not negotiable",
+            (Segment::Routine, SupplierMark::NotNegotiable) => "Small, not negotiable",
+            (Segment::Leverage, _) => "Large, replaceable",
+            (Segment::Routine, _) => "Small, replaceable",
+        }
+    }
 }
 
 /// Two bills that may be one.

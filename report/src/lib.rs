@@ -1,4 +1,4 @@
-//! Plain records of a run, which are also the wire format. Nothing here computes finance.
+//! Plain records of a run, which are also the wire format. Nothing here forecasts or prices; it only adds up.
 //!
 //! Stored reports are read back through these types: a field may be added, with a default, but never
 //! renamed or removed.
@@ -7,20 +7,26 @@ mod access;
 mod advice;
 mod backtest;
 mod backtest_words;
+mod benefits;
 mod case;
 mod evaluation;
 mod experiment;
 mod explanation;
 mod flows;
 mod forecast;
+mod form;
+mod funding;
 mod governance;
+mod grid;
 mod group;
 mod inspection;
 mod inventory;
 mod ledgers;
+mod letter;
 mod liquidity;
 mod model;
 mod notebook;
+mod plan;
 mod prompt;
 mod question;
 mod reading;
@@ -40,10 +46,10 @@ pub mod treasury;
 mod uploads;
 mod variance;
 
-pub use access::{Invitation, Member, Role, Token, UserName};
+pub use access::{Invitation, Member, OpenInvitation, Role, Token, UserName};
 pub use advice::{
-    Agent, Author, Confidence, Disruption, Hold, Inquiry, Recommendation, RecommendationId, WorkItem,
-    Worklist,
+    Agent, Author, Confidence, Disruption, EarlierAdvice, Hold, Inquiry, Recommendation, RecommendationId,
+    StepForm, WorkItem, Worklist,
 };
 pub use backtest::{
     Backtest, ClosingBacktest, ClosingErrors, Coverage, Errors, Horizon, LedgerBacktest, Measure, Method,
@@ -58,19 +64,26 @@ pub use forecast::{
     Band, Bands, CashBySource, Cause, CheckedAgainst, CollectionOdds, DayBalance, Forecast, Lines, RiskWeek,
     Week,
 };
+pub use form::{FieldKind, FormField, FormGroup};
+pub use funding::{Funding, FundingBasis, FundingSource, SourceKind, StepCash};
 pub use governance::{Actor, Agreement, Move, State, Stress, StressResult, Transition};
+pub use grid::{GridPart, GridRow, PastWeek, RowName};
 pub use group::{EntityCurrency, EntityTotal, Group, Mismatch};
 pub use inspection::{Inspection, RowTally, StatementSummary};
 pub use inventory::{
-    AbcClass, ClassTotal, DemandClassTotal, Inventory, ServicePoint, StockItem, StockStatus, XyzClass,
+    AbcClass, ClassTotal, DemandClassTotal, Inventory, KindTotal, ServicePoint, StockItem, StockStatus,
+    XyzClass,
 };
 pub use ledgers::{
     Aging, Customer, Decision, DiscountChoice, DiscountOffer, DuplicateBill, Payables, Receivables, Segment,
     Supplier, Trend,
 };
-pub use liquidity::{Breach, Certificate, Covenant, CovenantTest, FacilityTerms, Liquidity, LiquidityWeek};
+pub use letter::{Letter, LetterKind, LetterPart, LetterTable, LetterTemplate, OwnTemplate};
+pub use liquidity::{
+    Breach, Certificate, Covenant, CovenantTest, FacilityTerms, InventoryAdvance, Liquidity, LiquidityWeek,
+};
 pub use model::{Attempt, ModelCall, ModelUse, Tokens};
-pub use notebook::{Comment, Pack, RuleUse, Submission};
+pub use notebook::{Comment, Pack, PartyNote, RuleUse, SavedScenario, Sendable, StandingTarget, Submission};
 pub use prompt::{
     Amendment, Conduct, Evidence, Example, PromptEvent, PromptStatus, PromptVersion, Sample, Version,
     Yardstick,
@@ -78,9 +91,11 @@ pub use prompt::{
 pub use question::{Choice, Question};
 pub use reading::{Answered, BooksOrigin, FileReading, MappingOffer, Reading};
 pub use reconciliation::{CategoryCash, Reconciliation};
-pub use report::{Cycle, FacilityPosition, Report, RunId, RunSummary};
+pub use report::{Cycle, FacilityPosition, MonthCycle, Report, RunId, RunSummary};
 pub use review::{Bridge, BridgeStep, CycleCause, CycleChange, Realised, Review, StepResult};
-pub use roadmap::{Goal, GoalResult, Milestone, Roadmap, Solo, Solver, Step};
+pub use roadmap::{
+    Goal, GoalResult, IdleStep, Milestone, RejectedStep, Repriced, Roadmap, Solo, Solver, Step,
+};
 pub use ruling::{Outcome, Ruling};
 pub use scenario::{Comparison, ScenarioOutcome};
 pub use schedule::{

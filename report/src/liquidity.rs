@@ -3,14 +3,14 @@
 use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wco_ledger::{Currency, Date, Money, words};
+use wco_ledger::{Currency, Date, InventoryKind, Money, words};
 
 /// The base case with draws and repayments added, and the interest that they change. It takes no roadmap step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Liquidity {
     /// None if there are covenants but no facility.
     pub terms: Option<FacilityTerms>,
-    /// Always 14: the books' date, and then each week's end.
+    /// The books' date, and then each week's end.
     pub weeks: Vec<LiquidityWeek>,
     pub covenants: Vec<CovenantTest>,
 }
@@ -66,14 +66,36 @@ pub struct Certificate {
     pub concentration: Money,
     pub eligible: Money,
     pub stock: Money,
+    #[serde(default)]
+    pub reserves: Money,
     pub borrowing_base: Money,
+}
+
+/// What the lender counts of one kind of inventory: (`value` − `ineligible`) × `rate` = `advance`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct InventoryAdvance {
+    pub kind: Option<InventoryKind>,
+    pub value: Money,
+    /// Dead items.
+    pub ineligible: Money,
+    #[schemars(with = "String")]
+    pub rate: Decimal,
+    pub advance: Money,
+}
+
+impl Liquidity {
+    /// The most that is drawn on top of today's balance.
+    pub fn most_drawn(&self) -> Money {
+        let today = self.terms.map_or(Money::ZERO, |it| it.drawn);
+        self.weeks.iter().map(|it| it.drawn - today).fold(Money::ZERO, Money::max)
+    }
 }
 
 impl Certificate {
     /// In the order in which they are taken off.
     pub fn ineligible(&self) -> [(&'static str, Money); 6] {
         [
-            ("Too old", self.too_old),
+            ("Over the age limit", self.too_old),
             ("Intercompany or in default", self.barred),
             ("Cross-aged", self.cross_aged),
             ("Credits", self.credits),

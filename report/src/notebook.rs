@@ -26,6 +26,43 @@ pub struct Pack {
     /// The roadmap's steps that a person has accepted, and those rejected.
     pub accepted: Vec<RecommendationId>,
     pub rejected: Vec<RecommendationId>,
+    #[serde(default)]
+    pub assignments: Vec<crate::Assignment>,
+}
+
+/// What a workbook is made from.
+pub struct Sendable {
+    pub report: std::sync::Arc<crate::Report>,
+    pub flows: Vec<crate::ExpectedFlows>,
+    pub pack: Pack,
+}
+
+/// The latest one counts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct StandingTarget {
+    /// None clears it.
+    pub goal: Option<crate::Goal>,
+}
+
+/// Each run prices it again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SavedScenario {
+    pub id: EntryId,
+    pub name: String,
+    /// As a scenario file.
+    pub text: String,
+    pub by: String,
+}
+
+/// What a person wants remembered of a customer, a supplier or an item.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct PartyNote {
+    pub id: EntryId,
+    pub about: wco_ledger::About,
+    pub name: String,
+    pub text: String,
+    pub by: String,
+    pub on: Date,
 }
 
 /// A rule, with how many of a review's bank lines it fits.

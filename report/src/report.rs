@@ -13,7 +13,7 @@ use wco_ledger::{Benchmark, CompanyId, Currency, Date, Facts, Finding, Money};
 
 use crate::{
     Backtest, Forecast, Inventory, ModelUse, Payables, Receivables, Recommendation, Roadmap, ScenarioOutcome,
-    State, Step,
+    Step,
 };
 
 /// Money is in `currency`, and cash in is positive. A figure that the books cannot give is `None`.
@@ -58,6 +58,12 @@ pub struct Report {
     /// The built-in cases that these books can show.
     #[serde(default)]
     pub downside: Vec<ScenarioOutcome>,
+    /// The company's saved scenarios, on these books.
+    #[serde(default)]
+    pub scenarios: Vec<ScenarioOutcome>,
+    /// The cycle at up to twelve month ends before the books' date, the oldest first.
+    #[serde(default)]
+    pub trend: Vec<MonthCycle>,
     /// None unless it was asked for.
     pub backtest: Option<Backtest>,
     /// The roadmap's steps in order, then any advice that is no step.
@@ -87,13 +93,6 @@ impl Report {
         })
     }
 
-    /// A warning, if a person has rejected a step since the run.
-    pub fn rejected_step(&self) -> Option<&'static str> {
-        let warning =
-            "These figures still count a step that was rejected. Run the analysis again to plan without it.";
-        self.steps().any(|(_, advice)| advice.state == State::Rejected).then_some(warning)
-    }
-
     /// Why its cash must not be taken as an all-clear, if it has balances and there is a reason.
     pub fn caveat(&self) -> Option<String> {
         self.forecast.opening_cash.and(self.forecast.caveat(self.currency))
@@ -112,6 +111,37 @@ impl Report {
         format!("{} of {limit} cannot be confirmed while the costs are unchecked.", test.covenant.label())
     }
 
+    /// A model that was asked may have failed.
+    pub fn has_model_advice(&self) -> bool {
+        self.recommendations.iter().any(|it| it.author == crate::Author::Model)
+    }
+
+    /// The saved scenarios beside the base.
+    pub fn comparison(&self) -> crate::Comparison {
+        let forecast = &self.forecast;
+        let breach = forecast.daily_cash.iter().position(|&cash| cash < forecast.minimum_cash);
+        let base = ScenarioOutcome {
+            name: "Base".to_owned(),
+            changes: Vec::new(),
+            ccc: self.ccc.ccc,
+            net: forecast.weeks.iter().map(|week| week.net).sum(),
+            lowest: forecast.lowest,
+            first_breach: breach.map(|day| self.as_of + 1 + day as i32),
+            daily_cash: forecast.daily_cash.clone(),
+            is_checked: self.is_checked(),
+        };
+        crate::Comparison {
+            company: self.company.clone(),
+            as_of: self.as_of,
+            currency: self.currency,
+            opening_cash: forecast.opening_cash,
+            minimum_cash: forecast.minimum_cash,
+            base,
+            scenarios: self.scenarios.clone(),
+            findings: self.findings.clone(),
+        }
+    }
+
     pub fn summary(&self) -> RunSummary {
         RunSummary {
             run: self.run,
@@ -126,7 +156,12 @@ impl Report {
             cash_released: self.roadmap.cash_released,
             demo: self.demo,
             forecast_only: self.forecast_only,
-            adviser: self.model.as_ref().map(|model| model.adviser.clone()),
+            incomplete: self.incomplete,
+            adviser: self
+                .model
+                .as_ref()
+                .filter(|_| self.has_model_advice())
+                .map(|model| model.adviser.clone()),
         }
     }
 }
@@ -140,12 +175,21 @@ pub struct Cycle {
     pub ccc: Option<f64>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct MonthCycle {
+    pub end: Date,
+    #[serde(flatten)]
+    pub cycle: Cycle,
+}
+
 /// The revolver at the books' date.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct FacilityPosition {
     pub limit: Money,
     pub drawn: Money,
     pub eligible_receivables: Option<Money>,
+    #[serde(default)]
+    pub inventory: Vec<crate::InventoryAdvance>,
     pub borrowing_base: Option<Money>,
     /// Negative if more is drawn than the base allows.
     pub availability: Option<Money>,
@@ -169,6 +213,8 @@ pub struct RunSummary {
     pub demo: bool,
     #[serde(default)]
     pub forecast_only: bool,
+    #[serde(default)]
+    pub incomplete: bool,
     /// The advising model; none if the rules advised.
     pub adviser: Option<String>,
 }

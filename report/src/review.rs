@@ -1,5 +1,7 @@
 //! The look back from one day's books: how the last forecast did, why the cycle moved, and what the roadmap gave.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wco_ledger::{Currency, Date, Money};
@@ -67,7 +69,7 @@ pub struct CycleCause {
     pub days: f64,
 }
 
-/// An accepted step against the books of the run in which it was accepted.
+/// A step against the books of the run in which it was first accepted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct StepResult {
     pub recommendation: RecommendationId,
@@ -76,19 +78,33 @@ pub struct StepResult {
     pub baseline: Date,
     pub planned: Money,
     pub planned_to_date: Money,
-    /// None if the books no longer hold the table that it is measured on.
+    /// None while ordinary noise could explain the change, and for a step whose cash no ledger shows.
     pub outcome: Option<Realised>,
+    /// What has happened to the thing that the step changes, in a sentence.
+    #[serde(default)]
+    pub evidence: String,
+    /// Cash on the documents that were open at the baseline, less what its forecast expected of them. None within noise.
+    #[serde(default)]
+    pub against_forecast: Option<Money>,
+    /// The books cannot show its cash, however long it runs.
+    #[serde(default)]
+    pub is_unmeasurable: bool,
+    /// If it stands rejected now.
+    #[serde(default)]
+    pub rejected_on: Option<Date>,
 }
 
-/// Each is cash: `realised` = `movement` − `volume` − `rates` − `write_offs`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Realised {
-    /// What the balances of the step's parties or items have released.
-    pub movement: Money,
-    pub volume: Money,
-    /// Exchange rates or, for stock, unit costs.
-    pub rates: Money,
-    /// With credits.
-    pub write_offs: Money,
     pub realised: Money,
+    /// A submitted forecast keeps every figure that it was sent with.
+    #[serde(flatten)]
+    pub parts: BTreeMap<String, Money>,
+}
+
+impl StepResult {
+    /// What stands in the place of a figure.
+    pub fn why_no_figure(&self) -> &'static str {
+        if self.is_unmeasurable { "Not in the ledgers" } else { "Too early to tell" }
+    }
 }

@@ -11,6 +11,8 @@ pub struct Roadmap {
     /// The sums of the steps'.
     pub cash_released: Money,
     pub annual_profit: Money,
+    #[serde(default)]
+    pub notional_savings: Money,
     pub one_off_profit: Money,
     pub value: Option<Money>,
     pub target_ccc: Option<f64>,
@@ -33,6 +35,50 @@ pub struct Roadmap {
     pub alone: Vec<Solo>,
     pub solver: Option<Solver>,
     pub target: Option<GoalResult>,
+    /// None unless cash is short.
+    #[serde(default)]
+    pub funding: Option<crate::Funding>,
+    /// What people have said of single customers, suppliers and items.
+    #[serde(default)]
+    pub adjustments: Vec<wco_ledger::Adjustment>,
+    /// They count in no figure.
+    #[serde(default)]
+    pub rejected: Vec<RejectedStep>,
+    /// Some if these are an earlier analysis's steps at today's prices.
+    #[serde(default)]
+    pub repriced: Option<Repriced>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct RejectedStep {
+    /// In the run in which it was rejected.
+    pub recommendation: RecommendationId,
+    pub key: String,
+    pub title: String,
+    pub by: String,
+    pub on: Date,
+    pub reason: String,
+    /// The rejection has been taken back, and the next run prices it again.
+    pub is_undone: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Repriced {
+    /// The date of the books on which the steps were chosen.
+    pub planned_on: Date,
+    /// How far under the minimum the plan then left cash, and whether it met its target.
+    pub gap_then: Money,
+    pub met_target_then: bool,
+    /// Steps on which these books give nothing to act. Each later run tries them again.
+    pub idle: Vec<IdleStep>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct IdleStep {
+    pub key: String,
+    pub title: String,
+    /// The books lack its ledger, so it may be far from done.
+    pub lacks_ledger: bool,
 }
 
 /// Priced after the steps before it, so nothing counts twice.
@@ -44,11 +90,17 @@ pub struct Step {
     pub liquidity: Option<Money>,
     /// Negative shortens the cycle. None if the books give no day's sales or cost to divide by.
     pub ccc_days: Option<f64>,
-    /// Its 13 changes to the forecast's weekly flow.
+    /// Its change to each week's flow.
     pub weekly_cash: Vec<Money>,
+    /// What it has added to cash by each day's close.
+    #[serde(default)]
+    pub daily_cash: Vec<Money>,
     /// What it has added to cash by each of the roadmap's milestones.
     #[serde(default)]
     pub milestone_cash: Vec<Money>,
+    /// Its part of a target, as cash freed or days off the cycle.
+    #[serde(default)]
+    pub toward_target: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -89,17 +141,6 @@ pub struct Solver {
     pub gap: f64,
 }
 
-impl Solver {
-    pub fn words(&self) -> String {
-        let decisions = words::count(self.decisions, "decision");
-        if self.bound == self.objective {
-            return format!("Over {decisions}, no plan is better.");
-        }
-        let gap = words::number((self.gap * 10_000.0).ceil().max(1.0) / 100.0, 2);
-        format!("Over {decisions}, it is within {gap}% of the solver's bound.")
-    }
-}
-
 /// What a user asks of the roadmap.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "of", rename_all = "snake_case")]
@@ -136,16 +177,20 @@ pub struct GoalResult {
 }
 
 impl GoalResult {
-    pub fn words(&self, currency: Currency) -> String {
+    pub fn words(&self, report: &crate::Report) -> String {
+        let currency = report.currency;
         let by = self.asked.by().map(|by| format!(" by {}", words::date(by))).unwrap_or_default();
         let (asked, reached) = (self.asked.words(currency), self.reached.words(currency));
         match self.met {
             true if self.already_met => {
-                format!("The target of {asked} is met already. Any steps are locked, or keep the minimum.")
+                format!("The target of {asked} is met already. Any steps are accepted, or keep the minimum.")
             }
             true => format!(
                 "The target is {asked}{by}. The least disruptive plan found that meets it reaches {reached}."
             ),
+            false if report.roadmap.repriced.is_some() => {
+                format!("The target is {asked}{by}. These steps reach only {reached}.")
+            }
             false => format!("The target of {asked}{by} is out of reach. The nearest is {reached}."),
         }
     }

@@ -46,6 +46,8 @@ impl Ruling {
 pub enum Outcome {
     Accepted,
     Rejected,
+    /// A rejection is taken back.
+    Reopened,
 }
 
 impl Outcome {
@@ -53,6 +55,7 @@ impl Outcome {
         match self {
             Outcome::Accepted => "Accepted",
             Outcome::Rejected => "Rejected",
+            Outcome::Reopened => "Reopened",
         }
     }
 }

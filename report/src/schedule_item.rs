@@ -31,6 +31,9 @@ pub struct ScheduleItem {
     pub next: Option<Date>,
     /// What the 13 weeks hold of it.
     pub in_forecast: Money,
+    /// The roadmap may propose to pay it later.
+    #[serde(default)]
+    pub movable: bool,
     /// What it rests on, or why it is left out.
     pub basis: String,
     /// Who last confirmed or changed it.

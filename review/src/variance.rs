@@ -169,7 +169,7 @@ fn unknown(period: &Period<'_>, side: Side) -> Vec<Entry> {
 
 fn facility(period: &Period<'_>, from_bank: Flows) -> Entry {
     let (actual, note) = match from_bank.is_empty() {
-        true => (vec![(period.now().as_of, period.drawn())], "by `drawn` in the settings"),
+        true => (vec![(period.now().as_of, period.drawn())], "by what the settings give as drawn"),
         false => (from_bank, "by the bank's lines"),
     };
     Entry {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use wco_ledger::{Date, words};
-use wco_orchestrator::{BooksSource, RunRequest};
+use wco_orchestrator::{BooksSource, History, RunRequest};
 use wco_report::Report;
 
 use super::output::Output;
@@ -93,7 +93,7 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     };
     let weeks: Vec<_> = forecast.risk_weeks.iter().map(|risk| risk.week).collect();
     let risk = match forecast.lowest {
-        None => "Without accounts.csv, a risk cannot be ruled out.".to_owned(),
+        None => "Without bank balances, a risk cannot be ruled out.".to_owned(),
         Some(_) if weeks.is_empty() => match forecast.caveat(currency).filter(|_| forecast.may_flatter()) {
             Some(caveat) => format!("A risk cannot be ruled out. {caveat}"),
             None => return Ok(()),
@@ -110,6 +110,7 @@ impl Job {
             scenario: self.scenario.clone(),
             backtest: self.backtest,
             goal: self.target.goal(),
+            clears_target: self.target.no_target,
             model: self.model.choice(),
             ..books
         };
@@ -128,7 +129,13 @@ impl Job {
             wco_orchestrator::analyze_with_flows(&context.environment, &request, progress).await
         };
         let (report, flows) = terminal::watch(analyze).await?;
-        self.output.give(&report, context)?;
+        let stored = async || {
+            let history = History::open(&context.environment, Some(report.company_id.as_str())).await.ok()?;
+            history.run(&report.run.to_string()).await.ok()
+        };
+        // Only the files show owners, and reading a large run back takes time.
+        let stored = if report.saved && self.output.has_folder() { stored().await } else { None };
+        self.output.give_apart(&report, stored.as_ref().map_or(&report, |it| it.report()), context)?;
         self.output.give_workbooks(&report, Some(flows), context).await?;
         Ok(Some(report))
     }

@@ -25,7 +25,7 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
             .chain(&answer.missing)
             .filter(|it| !it.is_empty())
             .for_each(|it| page.paragraph(it));
-        answer.citations.iter().for_each(|it| page.aside(&wco_dashboard::citation_words(it)));
+        answer.citations.iter().for_each(|it| page.aside(&wco_presentation::citation_words(it)));
         if answer.author == Author::Model {
             page.aside("The explanation is a model's. The verdict and every figure are computed.");
         }

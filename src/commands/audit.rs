@@ -38,7 +38,7 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
                 true => Page::of("The log is empty."),
                 false => {
                     let mut page = Page::default();
-                    page.plain(wco_dashboard::plain_log(entries, limit));
+                    page.plain(wco_presentation::plain_log(entries, limit));
                     page
                 }
             })

@@ -27,7 +27,7 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         page
     })?;
     if let Some(folder) = &args.out {
-        output::write(&folder.join("backtest.html"), &wco_dashboard::html_backtest(&backtest)?)?;
+        output::write(&folder.join("backtest.html"), &wco_presentation::html_backtest(&backtest)?)?;
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::analyze::BooksArgs;
 use super::{Context, output};
-use crate::terminal::{self, scenarios};
+use crate::terminal::{self, Page};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,9 +24,14 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         wco_orchestrator::compare(&context.environment, &request, &args.scenarios, progress).await
     };
     let comparison = terminal::watch(compare).await?;
-    context.show(&comparison, scenarios::comparison)?;
+    context.show(&comparison, |it| {
+        let mut page = Page::default();
+        page.title(&format!("{} at {}", it.company, wco_ledger::words::date(it.as_of)));
+        page.plain(wco_presentation::plain_comparison(it));
+        page
+    })?;
     if let Some(folder) = &args.out {
-        output::write(&folder.join("comparison.html"), &wco_dashboard::html_comparison(&comparison)?)?;
+        output::write(&folder.join("comparison.html"), &wco_presentation::html_comparison(&comparison)?)?;
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! A file for each command, and what they share.
 
+mod adjust;
 pub mod analyze;
 pub mod ask;
 pub mod audit;
@@ -19,6 +20,7 @@ pub mod init;
 pub mod inspect;
 pub mod invite;
 pub mod judge;
+pub mod letters;
 pub mod liquidity;
 pub mod mcp;
 mod output;
@@ -27,6 +29,7 @@ pub mod prompts;
 pub mod roadmap;
 pub mod rules;
 pub mod runs;
+pub mod scenarios;
 pub mod schedule;
 pub mod scheduled;
 pub mod serve;

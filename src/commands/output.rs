@@ -4,10 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
-use wco_dashboard::Reader;
 use wco_ledger::words;
-use wco_orchestrator::{History, Sendable};
-use wco_report::{ExpectedFlows, Pack, Recommendation, Report, State};
+use wco_orchestrator::History;
+use wco_presentation::Reader;
+use wco_report::{ExpectedFlows, Pack, Recommendation, Report, Sendable, State};
 
 use super::Context;
 use crate::terminal::{self, summary};
@@ -16,7 +16,7 @@ const REPORT_FILE: &str = "report.html";
 
 #[derive(clap::Args)]
 pub struct Output {
-    /// Write the board report, the two workbooks and each action's worklist into this folder
+    /// Write the board pack, its appendix, the two workbooks and each action's worklist into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Also print each action's advice, assumptions, risks, questions and scores
@@ -39,7 +39,7 @@ impl Output {
     ) -> anyhow::Result<()> {
         let Some(folder) = &self.out else { return Ok(()) };
         let sendable = match flows.filter(|_| !report.saved) {
-            Some(flows) => Sendable { flows, pack: Pack::default() },
+            Some(flows) => Sendable { report: report.clone().into(), flows, pack: Pack::default() },
             None => {
                 let history = History::open(&context.environment, Some(report.company_id.as_str())).await?;
                 history.run(&report.run.to_string()).await?.sendable().await?
@@ -48,13 +48,13 @@ impl Output {
         [Reader::Internal, Reader::Lender].into_iter().try_for_each(|reader| {
             write(
                 &folder.join(format!("{}.xlsx", reader.file_stem())),
-                wco_dashboard::workbook(report, &sendable, reader)?,
+                wco_presentation::workbook(&sendable, reader)?,
             )
         })
     }
 
-    pub fn give(&self, report: &Report, context: &Context) -> anyhow::Result<()> {
-        self.give_apart(report, report, context)
+    pub fn has_folder(&self) -> bool {
+        self.out.is_some()
     }
 
     /// Prints one form of the report, and writes the files from another.
@@ -66,7 +66,8 @@ impl Output {
             terminal::print(&summary::page(printed, self.details).into_text())?;
         }
         if let Some(folder) = &self.out {
-            write(&folder.join(REPORT_FILE), wco_dashboard::html_report(report)?)?;
+            write(&folder.join("board.html"), wco_presentation::html_board(report)?)?;
+            write(&folder.join(REPORT_FILE), wco_presentation::html_report(report)?)?;
             write_worklists(report, &folder.join(format!("worklists-{}", report.run.short())))?;
         }
         Ok(())
@@ -100,7 +101,7 @@ pub fn worklist(report: &Report, advice: &Recommendation) -> anyhow::Result<Stri
             advice.key
         ));
     }
-    Ok(wco_dashboard::worklist_csv(list, report.currency)?)
+    Ok(wco_presentation::worklist_csv(list, report.currency)?)
 }
 
 pub fn make_folder(folder: &Path) -> anyhow::Result<()> {

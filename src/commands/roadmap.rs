@@ -6,7 +6,7 @@ use wco_orchestrator::History;
 use wco_report::Outcome;
 
 use super::{CompanyArg, Context, Signature, output};
-use crate::terminal::{self, Page, actions};
+use crate::terminal::{self, Page};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,7 +32,7 @@ enum Command {
         #[command(flatten)]
         target: Target,
     },
-    /// Lock a recommendation. This overrules an objection, and undoes a rejection
+    /// Accept a recommendation. This overrules an objection, and undoes a rejection
     Accept {
         #[command(flatten)]
         target: Target,
@@ -52,6 +52,17 @@ enum Command {
         #[arg(long)]
         reason: String,
     },
+    /// Take a rejection back
+    Reopen {
+        #[command(flatten)]
+        target: Target,
+        #[command(flatten)]
+        signature: Signature,
+    },
+    /// Price the current plan again, with all that has been entered since its run
+    Reprice,
+    #[command(flatten)]
+    Adjust(super::adjust::Command),
 }
 
 #[derive(clap::Args)]
@@ -68,6 +79,12 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let (outcome, target, signature, reason) = match args.command {
         Command::Accept { target, signature, reason } => (Outcome::Accepted, target, signature, reason),
         Command::Reject { target, signature, reason } => (Outcome::Rejected, target, signature, reason),
+        Command::Reopen { target, signature } => (Outcome::Reopened, target, signature, String::new()),
+        Command::Adjust(command) => return super::adjust::run(command, &history, context).await,
+        Command::Reprice => {
+            let report = terminal::watch(async |progress| history.reprice(progress).await).await?;
+            return show(&history, &report.run.to_string(), false, context).await;
+        }
         Command::Show { run, details } => return show(&history, &run, details, context).await,
         Command::Worklist { target } => {
             let (run, advice) = history.recommendation(&target.recommendation, &target.run).await?;
@@ -82,11 +99,12 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let ruling = run.decide(advice.clone(), outcome, signature.name(context), reason).await?;
     let effect = match outcome {
         Outcome::Rejected => "Later runs leave it out until something changes.".to_owned(),
+        Outcome::Reopened => "It is proposed again.".to_owned(),
         Outcome::Accepted => {
             let overruled =
                 advice.objection.as_ref().map(|it| format!("This overrules the objection. {it} "));
             format!(
-                "{}It is locked, and later runs take it as cash allows, until something changes.",
+                "{}Later runs take it as cash allows, until something changes.",
                 overruled.unwrap_or_default()
             )
         }
@@ -97,13 +115,14 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
 }
 
 async fn show(history: &History, run: &str, with_details: bool, context: &Context) -> anyhow::Result<()> {
-    let report = history.run(run).await?.as_decided().await?;
+    let run = history.run(run).await?;
+    let report = run.report();
     let shown =
         json!({"run": report.run, "roadmap": report.roadmap, "recommendations": report.recommendations});
     context.show(&shown, |_| {
         let mut page = Page::default();
         page.title(&format!("{} at {}", report.company, words::date(report.as_of)));
-        actions::roadmap(&mut page, &report, with_details);
+        page.plain(wco_presentation::plain_roadmap(report, with_details));
         page
     })
 }

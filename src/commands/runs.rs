@@ -56,10 +56,10 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         }
         Command::Show { run, output } => {
             let run = history.run(&run).await?;
-            let decided = run.as_decided().await?;
+            let decided = run.report();
             output.prepare()?;
-            output.give_apart(if context.json { run.report() } else { &decided }, &decided, context)?;
-            output.give_workbooks(&decided, None, context).await
+            output.give_apart(if context.json { run.as_made() } else { decided }, decided, context)?;
+            output.give_workbooks(decided, None, context).await
         }
     }
 }

@@ -77,6 +77,9 @@ struct Details {
     /// Such as payroll, rent, tax, debt or capex
     #[arg(long)]
     category: Option<String>,
+    /// Whether the roadmap may put it off when cash is short
+    #[arg(long, num_args = 0..=1, default_missing_value = "true", require_equals = true, value_name = "BOOL")]
+    movable: Option<bool>,
 }
 
 pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
@@ -85,8 +88,15 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let show = |item: ScheduleItem| context.show(&item, |it| saved(it, schedule.currency));
     let (Item { item, signature }, change) = match args.command {
         Command::List => return context.show(&schedule, list),
-        Command::Add { name, amount, date, details: Details { repeat, until, category }, signature } => {
-            let new = NewItem { name, amount, date, repeat, until, category };
+        Command::Add {
+            name,
+            amount,
+            date,
+            details: Details { repeat, until, category, movable },
+            signature,
+        } => {
+            let new =
+                NewItem { name, amount, date, repeat, until, category, movable: movable.unwrap_or(false) };
             return show(history.add_item(&new, &signature.name(context)).await?);
         }
         Command::Reset(Item { item, signature }) => {
@@ -96,9 +106,13 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         }
         Command::Confirm(item) => (item, ItemChange::default()),
         Command::End(item) => (item, ItemChange { until: Some(schedule.as_of), ..ItemChange::default() }),
-        Command::Change { item, name, amount, next, details: Details { repeat, until, category } } => {
-            (item, ItemChange { name, category, amount, next, repeat, until })
-        }
+        Command::Change {
+            item,
+            name,
+            amount,
+            next,
+            details: Details { repeat, until, category, movable },
+        } => (item, ItemChange { name, category, amount, next, repeat, until, movable }),
     };
     show(history.change_item(&item, &change, &signature.name(context)).await?)
 }

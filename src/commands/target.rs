@@ -17,6 +17,9 @@ pub struct TargetArgs {
     /// The target's day, within a year [default: for cash, the end of week 13; for the cycle, once ramped up]
     #[arg(long, value_name = "YYYY-MM-DD", requires = "target")]
     by: Option<Date>,
+    /// Clear the target, which otherwise lasts from run to run
+    #[arg(long, conflicts_with = "target")]
+    pub no_target: bool,
 }
 
 impl TargetArgs {

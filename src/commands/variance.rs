@@ -44,7 +44,7 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     context.show(&review, |review| {
         let mut page = Page::default();
         page.title(&format!("{} at {}, in {}", review.company, words::date(review.variance.to), review.currency));
-        page.plain(wco_dashboard::plain_review(review, if args.details { LineVariance::LISTED } else { ITEMS_LISTED }));
+        page.plain(wco_presentation::plain_review(review, if args.details { LineVariance::LISTED } else { ITEMS_LISTED }));
         page.gap();
         for unused in review.rules.iter().filter(|it| it.matches == 0) {
             page.aside(&format!("The rule for “{}” matches no line in these statements.", unused.rule.text));

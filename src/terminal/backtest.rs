@@ -6,7 +6,7 @@ use wco_report::{Backtest, Errors, Horizon, LedgerBacktest, MethodErrors, StockB
 use super::{MISSING, Page, Tone};
 
 pub fn add(page: &mut Page, backtest: &Backtest) {
-    page.plain(wco_dashboard::plain_closing_backtest(backtest));
+    page.plain(wco_presentation::plain_closing_backtest(backtest));
     for (title, ledger) in backtest.ledgers() {
         page.heading(&format!("{title}, replayed"));
         self::ledger(page, ledger);

@@ -1,12 +1,9 @@
 //! Everything that is written to the terminal.
 
-pub mod actions;
 pub mod backtest;
 mod page;
-mod plan;
 pub mod prompts;
 pub mod requests;
-pub mod scenarios;
 pub mod scores;
 mod spinner;
 pub mod summary;

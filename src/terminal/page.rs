@@ -3,7 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, presets};
 use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
-use wco_dashboard::Plain;
+use wco_presentation::Plain;
 
 const WIDTH: u16 = 100;
 const PLAIN: Style = Style::new();
@@ -74,6 +74,8 @@ impl Page {
                     self.item(Tone::Plain, "  ", text);
                 }
                 Plain::Note(text) => self.aside(text),
+                Plain::Alarm(text) => self.item(Tone::Bad, "  ", text),
+                Plain::Item(lead, text) => self.item(Tone::Plain, &format!("  {lead}"), text),
                 Plain::Table { columns, rows } => self.table(columns, rows.iter().cloned()),
             }
             follows_heading = matches!(part, Plain::Heading(_));

@@ -144,21 +144,10 @@ impl Store {
         self.write(Value::record(ruling).map(insert)).await
     }
 
-    /// Those made since the run, on its recommendations or an earlier run's; the oldest first.
-    pub async fn rulings_since(
-        &self,
-        company: &CompanyId,
-        run: RunId,
-        made: Timestamp,
-    ) -> Result<Vec<Ruling>, StoreError> {
-        let all = sql!(
-            "SELECT u.record FROM rulings u JOIN recommendations r USING (company_id, recommendation_id)
-             WHERE company_id = $1 AND (r.run_id = $2 OR (r.run_id < $2 AND u.created_at > $3))
-             ORDER BY u.created_at, u.ruling_id",
-            company,
-            run,
-            made,
-        );
+    /// The oldest first.
+    pub async fn all_rulings(&self, company: &CompanyId) -> Result<Vec<Ruling>, StoreError> {
+        let all =
+            sql!("SELECT record FROM rulings WHERE company_id = $1 ORDER BY created_at, ruling_id", company);
         self.list(all, Row::take_record).await
     }
 

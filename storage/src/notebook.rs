@@ -2,8 +2,10 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use wco_ledger::{BankRule, CompanyId, EntryId, Override, ScheduleEntry};
-use wco_report::{Accuracy, Comment, Pack, RunId, Submission};
+use wco_ledger::{Adjustment, BankRule, CompanyId, EntryId, Override, ScheduleEntry};
+use wco_report::{
+    Accuracy, Comment, OwnTemplate, Pack, PartyNote, RunId, SavedScenario, StandingTarget, Submission,
+};
 
 use crate::database::{Row, Statement, Value, sql};
 use crate::{Problem, Store, StoreError};
@@ -20,6 +22,11 @@ entries! {
     Override: "override",
     BankRule: "bank_rule",
     ScheduleEntry: "schedule",
+    Adjustment: "adjustment",
+    OwnTemplate: "template",
+    StandingTarget: "target",
+    SavedScenario: "scenario",
+    PartyNote: "note",
     Comment: "comment",
     Accuracy: "accuracy",
     Submission: "submission",
@@ -93,11 +100,24 @@ impl Store {
         Ok(self.list(one, Row::take_record).await?.pop())
     }
 
+    /// Whether anything that bears on the forecast or the roadmap was entered or withdrawn after the run began.
+    pub async fn has_entries_since(&self, company: &CompanyId, run: RunId) -> Result<bool, StoreError> {
+        let any = sql!(
+            "SELECT 1 FROM entries e WHERE company_id = $1 AND kind IN ('override', 'bank_rule', 'schedule', 'adjustment', 'scenario')
+                 AND (entry_id > $2 OR EXISTS (
+                     SELECT 1 FROM withdrawals w WHERE w.company_id = $1 AND w.entry_id = e.entry_id AND withdrawal_id > $2))
+             LIMIT 1",
+            company,
+            run
+        );
+        Ok(!self.list(any, Row::take::<u8>).await?.is_empty())
+    }
+
     /// It changes whenever a review might: with any run, decision or entry of a person's.
     pub async fn review_stamp(&self, company: &CompanyId) -> Result<u64, StoreError> {
         let count = sql!(
             "SELECT (SELECT count(*) FROM entries WHERE company_id = $1 AND kind <> $2)
-                 + (SELECT count(*) FROM withdrawals WHERE company_id = $1)
+                 + (SELECT count(*) FROM withdrawals WHERE company_id = $1) + (SELECT count(*) FROM assignments WHERE company_id = $1)
                  + (SELECT count(*) FROM rulings WHERE company_id = $1) + (SELECT count(*) FROM runs WHERE company_id = $1)",
             company,
             Accuracy::KIND,

@@ -224,6 +224,28 @@ impl Store {
         Ok(self.list(one, Row::take_record).await?.pop())
     }
 
+    /// Those that have not expired, the first to do so first.
+    pub async fn invitations(&self, now: Timestamp) -> Result<Vec<(Invitation, Timestamp)>, StoreError> {
+        let open =
+            sql!("SELECT record, expires_at FROM invitations WHERE expires_at > $1 ORDER BY expires_at", now);
+        self.list(open, |row| Ok((row.take_record()?, row.take()?))).await
+    }
+
+    /// With all that is stored of it. Its users stay, since they may work for another.
+    pub async fn remove_company(&self, company: &CompanyId) -> Result<(), StoreError> {
+        let own = crate::moving::TABLES
+            .into_iter()
+            .rev()
+            .filter(|it| !["users", "invitations", "attempts"].contains(it));
+        self.write(Ok(own
+            .map(|table| Statement {
+                sql: format!("DELETE FROM {table} WHERE company_id = $1").into(),
+                values: vec![company.into()],
+            })
+            .collect()))
+            .await
+    }
+
     /// Withdraws every link that does the same, and says whether there was one. Of two callers at once, one hears so.
     pub async fn use_invitation(&self, invitation: &Invitation) -> Result<bool, StoreError> {
         let record = self.located(async { Value::record(invitation) }).await?;

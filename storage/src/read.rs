@@ -31,7 +31,7 @@ impl Store {
     pub async fn runs(&self, company: &CompanyId, limit: usize) -> Result<Vec<RunSummary>, StoreError> {
         let newest = sql!(
             "SELECT run_id, created_at, company_name, company_id, as_of, currency, ccc, lowest_cash,
-                    risk_weeks, cash_released, demo, forecast_only, adviser
+                    risk_weeks, cash_released, demo, forecast_only, incomplete, adviser
              FROM runs WHERE company_id = $1 ORDER BY created_at DESC, run_id DESC LIMIT $2",
             company,
             limit,
@@ -215,6 +215,7 @@ fn run_summary(row: &mut Row) -> Result<RunSummary, Problem> {
         cash_released: row.take()?,
         demo: row.take()?,
         forecast_only: row.take()?,
+        incomplete: row.take()?,
         adviser: row.take()?,
     })
 }

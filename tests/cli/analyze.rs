@@ -34,14 +34,14 @@ fn the_summary_names_who_to_call_and_what_is_missing() {
     let user = User::with_books(&[]);
     let parts = [
         "Example Mfg at 31 Mar 2026",
-        "Cycle (CCC) 62.5",
+        "Cycle (CCC): DSO + DIO − DPO 62.5",
         "Chase 1 overdue invoice: Alder Tools Ltd",
         "The costs are unchecked",
     ];
     assert_holds(&user.reads(&["analyze", "books"]), &parts);
     assert_holds(
         &user.reads(&["analyze", "books", "--details"]),
-        &["Confidence medium", "Assumes Chasing takes 14 days", "Asked What"],
+        &["Confidence Medium", "Assumptions - Chasing takes 14 days", "Asked: What"],
     );
 }
 

@@ -38,7 +38,7 @@ fn a_figure_is_traced_to_its_rows_after_the_files_have_gone() {
             ],
         ),
         ("payables.discounts.take", &["$800.00", "B1 Cedar Steel"]),
-        ("lever.chase_overdue.cash", &["R1 Alder Tools Ltd 55 days overdue", "assumptions.chase_success"]),
+        ("lever.chase_overdue.cash", &["R1 Alder Tools Ltd 55 days overdue", "chase_success 50%"]),
         ("customer.Birch Marine.balance", &["Birch Marine: balance: $110,000.00", "1 row"]),
         ("item.BOLT-9.safety_stock", &["83", "95% service", "inventory.csv line 2"]),
     ];

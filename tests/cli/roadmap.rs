@@ -7,11 +7,11 @@ use serde_json::Value;
 use crate::mock::{Answer, GEMINI, Mock};
 use crate::user::{BOOKS, COMPANY, User, assert_holds, column, each};
 
-fn advice<'a>(report: &'a Value, key: &str) -> &'a Value {
+pub fn advice<'a>(report: &'a Value, key: &str) -> &'a Value {
     each(&report["recommendations"]).find(|advice| advice["key"] == key).unwrap()
 }
 
-fn is_step(report: &Value, key: &str) -> bool {
+pub fn is_step(report: &Value, key: &str) -> bool {
     column(&report["roadmap"]["steps"], "recommendation")
         .contains(&advice(report, key)["id"].as_str().unwrap())
 }
@@ -98,8 +98,10 @@ fn a_contested_lever_is_a_step_only_once_a_person_locks_it() {
     assert_eq!(path(&decided, "chase_overdue"), "PROVISIONAL_LOCK wco, LOCKED CFO, REJECTED CEO");
     assert_holds(
         &user.reads(&["roadmap", "show", "--details"]),
-        &["Rejected by CEO", "Not this month", "still count a step"],
+        &["Rejected steps", "Alder Tools Ltd Not this month CEO"],
     );
+    assert!(!is_step(&decided, "chase_overdue"));
+    crate::user::assert_adds_up(&decided);
     assert_eq!(user.json(&["runs", "show"]), first);
 
     let next = user.analyzes(&[]);
@@ -153,7 +155,8 @@ fn a_decision_covers_what_was_shown_and_reaches_what_is_handed_out() {
     let narrow = user.analyzes(&["--target-cash", "3000", "--by", "2026-04-17"]);
     assert_eq!(advice(&narrow, "chase_overdue")["worklist"]["count"], 3);
     user.reads(&["roadmap", "accept", "chase_overdue"]);
-    let whole = user.analyzes(&[]);
+    assert_eq!(user.analyzes(&[])["roadmap"]["target"], narrow["roadmap"]["target"]);
+    let whole = user.analyzes(&["--no-target"]);
     assert_eq!(advice(&whole, "chase_overdue")["state"], "PROVISIONAL_LOCK");
     assert_holds(&advice(&whole, "chase_overdue")["earlier"].to_string(), &["now covers more"]);
 
@@ -166,11 +169,9 @@ fn a_decision_covers_what_was_shown_and_reaches_what_is_handed_out() {
         "--run",
         narrow["run"].as_str().unwrap(),
     ]);
-    assert_holds(&user.reads(&["runs", "show", "--out", "out"]), &["rejected by"]);
-    assert_holds(
-        &fs::read_to_string(user.path("out/report.html")).unwrap(),
-        &["still count a step that was rejected"],
-    );
+    assert_holds(&user.reads(&["runs", "show", "--out", "out"]), &["Rejected steps"]);
+    let board = fs::read_to_string(user.path("out/board.html")).unwrap();
+    assert!(board.contains("Dogwood bolt") && !board.contains("Chase "), "{board}");
     let folder =
         fs::read_dir(user.path("out")).unwrap().map(|it| it.unwrap().path()).find(|it| it.is_dir()).unwrap();
     assert!(fs::read_dir(folder).unwrap().all(|it| !it.unwrap().path().to_str().unwrap().contains("chase")));

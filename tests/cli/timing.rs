@@ -75,7 +75,7 @@ fn each_open_document_has_its_date_and_its_reason() {
     assert_eq!(column(&user.json(&["expected", "--ledger", "payables"]), "expected_on"), ["2026-04-29"]);
     assert_holds(
         &user.reads(&["expected", "--limit", "1"]),
-        &["Birch Marine R2 110,000.00 15 Apr 2026", "odds when", "The largest 1 of 3"],
+        &["Birch Marine R2 110,000.00 15 Apr 2026", "rate when", "The largest 1 of 3"],
     );
     assert_holds(&user.reads(&["expected", "--party", "nobody"]), &["No open invoice or bill matches."]);
 }

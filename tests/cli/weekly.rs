@@ -226,30 +226,39 @@ fn a_run_is_explained_with_the_overrides_that_it_had() {
     assert_holds(&user.reads(&["explain", &run, "forecast.week_1.scheduled"]), &["Legal fees", "1,234"]);
 }
 
-/// Alder's 90,000 falls to 50,000, while sales fall by a tenth and 5,000 is written off.
+/// One payment of an overdue invoice may be chance. Forty are not.
 #[test]
 fn an_accepted_step_is_measured_against_its_baseline() {
-    let user = User::with_books(&[]);
-    user.analyzes(&[]);
-    user.reads(&["roadmap", "accept", "chase_overdue"]);
-    user.write("books/financials.csv", "month,revenue,cogs\n2026-03,90000,60000\n");
-    user.write("books/payments.csv", "side,invoice,date,amount,kind\nreceivable,R1,2026-04-09,35000,cash\nreceivable,R1,2026-04-09,5000,write_off\n");
-    for day in ["2026-04-07", "2026-04-14", "2026-04-21"] {
-        user.analyzes(&["--as-of", day]);
-        user.reads(&["variance"]);
+    for (count, realised) in [(1, None), (40, Some(dec!(350000)))] {
+        let rows = |row: fn(i32) -> String| (0..count).map(row).collect::<String>();
+        let invoices = rows(|n| format!("R{n},Firm {n},2026-01-05,2026-02-04,10000\n"));
+        let user = User::with_books(&[(
+            "receivables.csv",
+            &format!("invoice,customer,issued,due,amount\n{invoices}"),
+        )]);
+        let first = user.analyzes(&[]);
+        user.reads(&["roadmap", "accept", "chase_overdue"]);
+        let paid = rows(|n| {
+            format!("receivable,R{n},2026-04-09,8750,cash\nreceivable,R{n},2026-04-09,1250,write_off\n")
+        });
+        user.write("books/payments.csv", &format!("side,invoice,date,amount,kind\n{paid}"));
+        for day in ["2026-04-07", "2026-04-14", "2026-04-21"] {
+            user.analyzes(&["--as-of", day]);
+            user.reads(&["variance"]);
+        }
+        let review = user.json(&["variance"]);
+        let result = &review["results"][0];
+        assert_eq!(result["outcome"].as_object().map(|it| money(&it["realised"])), realised);
+        assert_eq!(
+            [&result["baseline"], &review["rolling"]["from"], &review["from"]],
+            ["2026-03-31", "2026-03-31", "2026-04-14"]
+        );
+        assert_eq!(column(&review["accuracy"], "to"), ["2026-04-21", "2026-04-14", "2026-04-07"]);
+        assert_eq!(money(&review["rolling"]["weeks"][1]["actual"][0]), Decimal::from(8750 * count));
+        let first = first["run"].as_str().unwrap();
+        user.reads(&["roadmap", "reject", "chase_overdue", "--reason", "Enough", "--run", first]);
+        assert_eq!(user.json(&["variance"])["results"][0]["outcome"], result["outcome"]);
     }
-    let review = user.json(&["variance"]);
-    let outcome = &review["results"][0]["outcome"];
-    assert_eq!(
-        ["movement", "volume", "write_offs", "realised"].map(|it| money(&outcome[it])),
-        [40000, 9000, 5000, 26000].map(Decimal::from)
-    );
-    assert_eq!(
-        [&review["results"][0]["baseline"], &review["rolling"]["from"], &review["from"]],
-        ["2026-03-31", "2026-03-31", "2026-04-14"]
-    );
-    assert_eq!(column(&review["accuracy"], "to"), ["2026-04-21", "2026-04-14", "2026-04-07"]);
-    assert_eq!(money(&review["rolling"]["weeks"][1]["actual"][0]), dec!(35000));
 }
 
 #[test]

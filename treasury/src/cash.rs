@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use wco_forecast::{DAYS, Engine};
+use wco_forecast::Engine;
 use wco_ledger::{Books, Category, Currency, Date, DocumentId, Line, Money, Side};
 use wco_report::treasury::FlowKind;
-use wco_report::{ExpectedFlows, Forecast, flows_by_document};
+use wco_report::{ExpectedFlows, Forecast, KindTotal, flows_by_document};
 
 pub struct Cash {
     pub books: Arc<Books>,
@@ -32,11 +32,12 @@ pub(crate) struct Stream {
 pub(crate) type Days = BTreeMap<usize, Money>;
 
 impl Cash {
-    pub fn of_books(books: Arc<Books>) -> Cash {
-        Cash::of(&Engine::of(books))
+    /// `stock` is the inventory by kind, which the borrowing base needs.
+    pub fn of_books(books: Arc<Books>, stock: &[KindTotal]) -> Cash {
+        Cash::of(&Engine::of(books), stock)
     }
 
-    pub fn of(engine: &Engine) -> Cash {
+    pub fn of(engine: &Engine, stock: &[KindTotal]) -> Cash {
         let books = engine.books.clone();
         let flows = engine.expected_flows();
         let expected = expected_days(&books, &flows);
@@ -58,7 +59,7 @@ impl Cash {
         let forecast = engine.forecast();
         let caveat = forecast.caveat(books.currency()).filter(|_| forecast.may_flatter());
         Cash {
-            ceiling: ceiling(engine, &forecast),
+            ceiling: ceiling(engine, &forecast, stock),
             streams: streams.into_iter().collect(),
             expected,
             books,
@@ -98,13 +99,11 @@ fn kind(record: &ExpectedFlows) -> FlowKind {
 }
 
 /// Within a week, the lesser of the base at its two ends.
-fn ceiling(engine: &Engine, forecast: &Forecast) -> Option<Vec<Money>> {
-    let (books, limit) = (&engine.books, engine.books.settings.facility.as_ref()?.limit);
-    let stock = books
-        .stock
-        .as_ref()
-        .map(|it| it.items.iter().map(|it| books.currency().round(it.on_hand * it.unit_cost)).sum());
+fn ceiling(engine: &Engine, forecast: &Forecast, stock: &[KindTotal]) -> Option<Vec<Money>> {
+    let limit = engine.books.settings.facility.as_ref()?.limit;
     let weeks = engine.liquidity(forecast, stock)?.weeks;
     let bases: Vec<_> = weeks.iter().map(|it| Some(it.certificate?.borrowing_base)).collect::<Option<_>>()?;
-    Some((0..DAYS).map(|day| bases[day / 7].min(bases[day / 7 + 1]).min(limit)).collect())
+    let of_week =
+        |(days, ends): (std::ops::Range<usize>, &[Money])| vec![ends[0].min(ends[1]).min(limit); days.len()];
+    Some(engine.weeks().into_iter().zip(bases.windows(2)).flat_map(of_week).collect())
 }

@@ -19,3 +19,4 @@ pub use desk::{Actor, Desk, Link, Transaction, verify};
 pub use error::Error;
 pub use plan::{DAYS, DEFAULT_DAYS, plan};
 pub use policy::{EXAMPLE as EXAMPLE_POLICY, Policy};
+pub use policy::{policy_form, policy_with};

@@ -41,6 +41,7 @@ impl Question {
         match self {
             Question::About(Subject::Party(..)) => "party_history",
             Question::About(Subject::Item(_)) => "item_demand",
+            Question::About(Subject::Payment(_)) => "schedule",
             Question::Price(..) => "price_lever",
             Question::Week(_) => "week",
         }
@@ -69,7 +70,11 @@ pub(super) struct Menu {
 impl Menu {
     pub fn schema(&self, analysis: &Analysis) -> Schema {
         let codes = |are_items: bool| {
-            let subjects = self.subjects.iter().filter(move |subject| subject.party().is_none() == are_items);
+            let subjects = self.subjects.iter().filter(move |subject| match subject {
+                Subject::Party(..) => !are_items,
+                Subject::Item(_) => are_items,
+                Subject::Payment(_) => false,
+            });
             Schema::choice(subjects.map(|&subject| analysis.aliases.code(subject)))
         };
         let levers = Schema::choice(
@@ -119,10 +124,10 @@ impl Menu {
 
 /// What the rules ask about a lever: its largest party or item, and for cash flow the week of the low point.
 pub(super) fn by_rules(analysis: &Analysis, lever: &Lever) -> Vec<Question> {
-    let largest = lever.named.first().map(|&subject| Question::About(subject));
-    let low_day = analysis.forecast.lowest.and_then(|low| analysis.engine.horizon.day(low.date));
-    let low_week =
-        low_day.filter(|_| lever.agent() == Agent::CashFlow).map(|day| Question::Week(day / 7 + 1));
+    let largest = lever.named.first().filter(|it| !matches!(it, Subject::Payment(_)));
+    let largest = largest.copied().map(Question::About);
+    let low_week = analysis.forecast.lowest.and_then(|low| analysis.forecast.week_of(low.date));
+    let low_week = low_week.filter(|_| lever.agent() == Agent::CashFlow).map(|week| Question::Week(week + 1));
     [largest, low_week].into_iter().flatten().collect()
 }
 

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
-use wco_ledger::{Action, Date, DocumentId, Money, OnDocument, Share, Side};
+use wco_ledger::{Action, Date, DocumentId, Money, OnDocument, Share, Side, SupplierMark};
 
 use crate::analysis::Analysis;
+use crate::catalog::cash_flow::DEFER_BILLS;
 use crate::governance::objected_to;
 use crate::lever::{Impact, Lever};
 use crate::payables::BillPayment;
@@ -40,7 +41,7 @@ pub(super) fn choices<'a>(
     payments.into_iter().filter_map(bill).collect()
 }
 
-/// Never of a critical supplier or one that a specialist guards, and never past the limit on terms.
+/// Only of a negotiable supplier that nobody guards, and never past the limit on terms.
 fn delays<'a, 'l>(
     analysis: &'a Analysis,
     levers: impl Iterator<Item = &'l Lever>,
@@ -59,7 +60,8 @@ fn delays<'a, 'l>(
     let of_bill = move |expected: &wco_forecast::Expected| {
         let bill = books.payables.as_ref()?.document(expected.document);
         let usual = expected.day()?;
-        let is_spoken_for = outlook.profile(bill.party).critical
+        let is_spoken_for = analysis.payables.mark(bill.party) != SupplierMark::Negotiable
+            || analysis.adjusted.touches(DEFER_BILLS.key, Subject::Party(Side::Payable, bill.party))
             || expected.basis.is_fixed()
             || guarded.contains(&Subject::Party(Side::Payable, bill.party))
             || (paid_when_due.contains(&expected.document) && expected.flows.first()?.date < bill.due)

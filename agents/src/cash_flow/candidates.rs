@@ -1,15 +1,17 @@
 //! What the optimizer may choose from: each lever that has passed its tests, in the forms that it can take.
 
 use wco_forecast::Plan;
-use wco_ledger::Money;
+use wco_ledger::{Money, Side};
 use wco_report::Hold;
 
 use crate::advice::Advice;
 use crate::analysis::Analysis;
+use crate::catalog::movable::MOVE_PAYMENTS;
 use crate::catalog::payables::OPEN_DISCOUNTS;
 use crate::governance;
-use crate::lever::{Form, Lever, MONTH_DAYS, Tuning};
+use crate::lever::{Form, Lever, LeverKind, MONTH_DAYS, Tuning};
 use crate::payables::BillPayment;
+use crate::text::Subject;
 
 #[derive(Clone)]
 pub(super) struct Candidate {
@@ -17,7 +19,7 @@ pub(super) struct Candidate {
     pub forms: Vec<Advice>,
     /// The discounts to choose among, if it is decided bill by bill.
     pub discounts: Vec<BillPayment>,
-    /// No specialist advised it, since alone it could not be afforded.
+    /// No specialist advised it: alone it could not be afforded, or it is the cash-flow agent's own.
     pub is_extra: bool,
 }
 
@@ -39,7 +41,7 @@ impl Candidate {
     }
 }
 
-/// In the rules' order: what does most for a low point under the minimum, and then what releases most.
+/// In the rules' order: a customer that has stopped paying, what does most for a low point under the minimum, and then what releases most.
 pub(super) fn of(
     analysis: &Analysis,
     base: &Plan,
@@ -50,6 +52,7 @@ pub(super) fn of(
     if advice.iter().all(|it| it.lever.key() != OPEN_DISCOUNTS.key) {
         advice.extend(all_discounts(analysis, base));
     }
+    advice.extend(unadvised(&MOVE_PAYMENTS, analysis, base, &Form::default()));
     let is_tight = is_tight(analysis, spare, &advice);
     let candidate = |(at, advice): (usize, Advice)| {
         let mut candidate = Candidate { forms: vec![advice], discounts: Vec::new(), is_extra: at >= advised };
@@ -59,7 +62,12 @@ pub(super) fn of(
             let lever = &candidate.advice().lever;
             let is_narrow = lever.form.tuning == Tuning::LargestOnly;
             let is_meant = |it: &&BillPayment| {
-                !is_narrow || lever.targets.iter().any(|target| target.document == Some(it.bill))
+                let supplier =
+                    analysis.books().payables.as_ref().map(|ledger| ledger.document(it.bill).party);
+                let is_left_out =
+                    |party| analysis.adjusted.touches(lever.key(), Subject::Party(Side::Payable, party));
+                !supplier.is_some_and(is_left_out)
+                    && (!is_narrow || lever.targets.iter().any(|target| target.document == Some(it.bill)))
             };
             candidate.discounts = analysis.payables.worthwhile.iter().filter(is_meant).copied().collect();
         } else if candidate.is_open() {
@@ -73,6 +81,7 @@ pub(super) fn of(
     candidates.sort_by_cached_key(|candidate| {
         let price = &candidate.advice().lever.price;
         (
+            !candidate.advice().lever.targets.iter().any(|it| it.is_urgent),
             -price.daily.0.into_iter().take(days_to_low.map_or(0, |(day, _)| day + 1)).sum::<Money>(),
             -price.cash_released,
         )
@@ -82,7 +91,11 @@ pub(super) fn of(
 
 fn all_discounts(analysis: &Analysis, base: &Plan) -> Option<Advice> {
     let form = Form { payments: Some(analysis.payables.worthwhile.as_slice().into()), ..Form::default() };
-    let lever = Lever::build(&OPEN_DISCOUNTS, analysis, base, &form).filter(|it| it.is_material(analysis))?;
+    unadvised(&OPEN_DISCOUNTS, analysis, base, &form)
+}
+
+fn unadvised(kind: &'static LeverKind, analysis: &Analysis, base: &Plan, form: &Form) -> Option<Advice> {
+    let lever = Lever::build(kind, analysis, base, form).filter(|it| it.is_material(analysis))?;
     let lever = analysis.admit(lever).ok().filter(|lever| !analysis.has_rejected(lever))?;
     Some(governance::review(analysis, base, Advice::by_rules(lever, Vec::new())))
 }

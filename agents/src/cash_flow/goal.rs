@@ -39,6 +39,14 @@ pub(super) fn progress(analysis: &Analysis, lever: &Lever) -> Amount {
     }
 }
 
+/// As cash, or as days off the cycle.
+pub(super) fn part(analysis: &Analysis, lever: &Lever) -> f64 {
+    match analysis.goal {
+        Some(Goal::Cash { by, .. }) => freed(lever, by).to_f64(),
+        Some(Goal::Ccc { .. }) | None => progress(analysis, lever) as f64 / 10.0,
+    }
+}
+
 /// A payment that is only put off past the day frees nothing, though a discount on one does.
 fn freed(lever: &Lever, by: Option<wco_ledger::Date>) -> Money {
     let cash = by.map_or(lever.price.cash_released, |by| lever.price.cash_by(by));
@@ -93,7 +101,8 @@ fn binding(analysis: &Analysis, asked: Goal, steps: &[Advice], others: &[Advice]
                     && progress(analysis, &it.lever) > 0
             })
         };
-        let keys: Vec<_> = held().map(|advice| format!("`{}`", advice.lever.key())).collect();
+        let keys: Vec<_> =
+            held().map(|advice| format!("“{}”", advice.lever.key().replace('_', " "))).collect();
         if !keys.is_empty() {
             binding.push(format!(
                 "{what}: {} would give up to {} more.",
@@ -102,9 +111,12 @@ fn binding(analysis: &Analysis, asked: Goal, steps: &[Advice], others: &[Advice]
             ));
         }
     }
-    binding.push(
-        "Every other lever that helps is taken in full, as far as `[assumptions]` and your rejections allow."
-            .to_owned(),
-    );
+    let last = match analysis.current {
+        Some(_) => "Only the current plan's steps were priced. A plan that is made afresh may meet it.",
+        None => {
+            "Every other lever that helps is taken in full, as far as the assumptions and your rejections allow."
+        }
+    };
+    binding.push(last.to_owned());
     binding
 }

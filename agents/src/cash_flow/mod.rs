@@ -2,10 +2,12 @@
 
 mod bills;
 mod candidates;
+mod funding;
 mod goal;
 mod planner;
 mod problem;
 mod records;
+mod repricing;
 mod roadmap;
 
 use rayon::prelude::*;
@@ -17,7 +19,6 @@ pub use roadmap::{Entry, Roadmap};
 use crate::advice::{Advice, Counsel};
 use crate::adviser::{Adviser, Consultation};
 use crate::analysis::Analysis;
-use crate::catalog;
 use candidates::Candidate;
 use planner::{Planned, Planner};
 
@@ -26,12 +27,17 @@ use planner::{Planned, Planner};
 pub async fn advise(analysis: &Analysis, peers: &[Counsel], adviser: Adviser<'_>) -> Roadmap {
     let planner = Planner::new(analysis);
     let proposed = peers.iter().flat_map(|counsel| counsel.advice.iter().cloned()).collect();
+    if let Some(current) = &analysis.current {
+        let mut planned = repricing::planned(&planner, current, proposed);
+        planned.add_own(analysis, &[]);
+        return planned.finish(analysis, Vec::new(), peers.iter());
+    }
     let candidates = candidates::of(analysis, &planner.base, &planner.spare, proposed);
     let (draft, alone) = tracing::info_span!("optimize", kind = "CHAIN")
         .in_scope(|| rayon::join(|| planner.best(&candidates), || alone(&planner, &candidates)));
 
     let delays = draft.steps.iter().map(|it| &it.lever).filter(|lever| lever.agent() == Agent::CashFlow);
-    let levers = delays.cloned().chain(catalog::worthwhile(analysis, &draft.plan, Agent::CashFlow)).collect();
+    let levers = delays.cloned().chain(draft.own_levers(analysis)).collect();
     let mut consultation = Consultation::new(analysis, &draft.plan, Agent::CashFlow, levers);
     draft.describe(analysis, &mut consultation);
     let own = consultation.hold(adviser, peers).await;
@@ -78,7 +84,7 @@ fn revise<'a>(
     let mut whole = planner.best(&candidates);
     let Some((id, reason)) = &own.dropped else { return whole };
     let Some(dropped) = candidates.iter_mut().find(|it| it.advice().lever.id == *id) else { return whole };
-    let key = dropped.advice().lever.key();
+    let key = dropped.advice().lever.key().replace('_', " ");
     dropped.is_extra = false;
     dropped.forms[0].held_back =
         Some((Hold::Dropped, format!("The cash-flow adviser leaves it out: {reason}")));
@@ -90,7 +96,7 @@ fn revise<'a>(
         return without;
     }
     let message = format!(
-        "The cash-flow adviser would leave out `{key}`, but the minimum cash or the target needs it, so it stays."
+        "The cash-flow adviser would leave out “{key}”, but the minimum cash or the target needs it, so it stays."
     );
     whole.findings.push(Finding::info(FindingCode::DropRefused, message));
     whole

@@ -114,6 +114,15 @@ impl<'a> Planner<'a> {
         Planned { plan, others: others.collect(), steps, solver: picked.solver, findings: Vec::new(), spare }
     }
 
+    /// These very steps, whatever the solver would choose.
+    pub fn follow(&self, steps: Vec<Advice>, delays: Vec<BillPayment>, others: Vec<Advice>) -> Planned<'a> {
+        let solver = Solver { decisions: 0, objective: 0.0, bound: 0.0, gap: 0.0 };
+        let (plan, steps) =
+            self.replay(&Picked { steps: steps.into_iter().enumerate().collect(), delays, solver });
+        let spare = self.spare.iter().zip(gained(&steps)).map(|(&spare, gained)| spare + gained).collect();
+        Planned { plan, steps, others, solver, findings: Vec::new(), spare }
+    }
+
     fn pick(&self, candidates: &[Candidate], allowance: &Allowance, can_defer: bool) -> Picked {
         let analysis = self.analysis;
         let open = || candidates.iter().enumerate().filter(|(_, it)| it.is_open());

@@ -8,6 +8,7 @@ use wco_report::{Disruption, Goal, Solver};
 use super::bills::Bill;
 use super::goal;
 use crate::analysis::Analysis;
+use crate::catalog::movable::MOVE_PAYMENTS;
 use crate::lever::Lever;
 use crate::payables::{BillPayment, Classes};
 
@@ -32,9 +33,10 @@ pub(super) fn of_lever(analysis: &Analysis, forms: &[&Lever]) -> Decision {
             Some(_) => -(lever.disruption() as Amount) * PARTS_OF_A_POINT - Amount::from(lever.form.delay),
             None => units(lever.value()),
         };
-        // A person has chosen it, or it frees cash for nothing.
-        let is_wanted =
-            lever.acceptance().is_some() || (value == 0 && lever.price.cash_released.is_positive());
+        // A person has chosen it or marked its payments as movable, or it frees cash for nothing.
+        let is_wanted = lever.acceptance().is_some()
+            || lever.key() == MOVE_PAYMENTS.key
+            || (value == 0 && lever.price.cash_released.is_positive());
         Choice {
             value: if is_wanted { value.max(1) } else { value },
             flows: flows.filter(|&(_, cash)| cash != 0).collect(),

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use wco_ledger::{CashPath, Fact, FactId, Facts, Value, words};
 use wco_report::{
     self as report, Actor, Agent, Agreement, Milestone, Move, Recommendation, RecommendationId, RunId, State,
-    Step, StressResult, Transition,
+    Step, StepForm, StressResult, Transition,
 };
 
 use super::roadmap::{Entry, Roadmap};
@@ -56,6 +56,7 @@ impl Roadmap {
                 complete: lever.complete(),
                 cash_released: lever.price.cash_released,
                 annual_profit: lever.price.annual_profit,
+                notional_savings: lever.price.notional_savings,
                 one_off_profit: lever.price.one_off_profit,
                 cost: moves_cash.then(|| lever.cost()),
                 value: moves_cash.then(|| lever.value()),
@@ -75,6 +76,13 @@ impl Roadmap {
                 evidence: self.evidence(advice),
                 worklist: lever.worklist(analysis),
                 score: None,
+                form: StepForm {
+                    tuning: lever.form.tuning.suffix().to_owned(),
+                    waits: lever.form.delay > 0,
+                    is_narrow: lever.form.is_narrow,
+                },
+                advised: super::repricing::earlier_advice(analysis, lever.key()),
+                assignment: None,
             }
         };
         self.entries.iter().zip(1..).map(record).collect()
@@ -108,30 +116,29 @@ impl Roadmap {
                 ccc: ccc_on(Some(date)),
             }
         });
-        let mut collateral = wco_forecast::Collateral::of(&analysis.engine, analysis.balances.stock);
+        let mut collateral = wco_forecast::Collateral::of(&analysis.engine, analysis.inventory.kinds());
         let step = |(lever, number): (&Lever, usize)| Step {
             recommendation: RecommendationId::new(run, number),
             cash_released: lever.price.cash_released,
             liquidity: collateral.as_mut().map(|it| it.release(&lever.edits, &lever.price)),
             ccc_days: lever.days_by(None),
-            weekly_cash: lever.price.daily.weekly(),
+            weekly_cash: analysis.engine.weekly(&lever.price.daily),
+            daily_cash: lever.price.daily.balances(wco_ledger::Money::ZERO),
+            toward_target: super::goal::part(analysis, lever),
             milestone_cash: milestones.iter().map(|it| lever.price.cash_by(it.date)).collect(),
         };
         let path = analysis.books().settings.roadmap.path;
-        let weeks = self.daily_cash.chunks(7).zip(1..);
         let on_path: Vec<_> = self.spare.iter().map(|&spare| spare + minimum).collect();
         report::Roadmap {
             cash_released: levers().map(|it| it.price.cash_released).sum(),
             annual_profit: levers().map(|it| it.price.annual_profit).sum(),
+            notional_savings: levers().map(|it| it.price.notional_savings).sum(),
             one_off_profit: levers().map(|it| it.price.one_off_profit).sum(),
             value: Some(levers().map(Lever::value).sum()),
             target_ccc: ccc_on(None),
             steps: levers().zip(1..).map(step).collect(),
             lowest: horizon.lowest(&self.daily_cash),
-            risk_weeks: weeks
-                .filter(|(days, _)| days.iter().any(|&cash| cash < minimum))
-                .map(|(_, week)| week)
-                .collect(),
+            risk_weeks: analysis.forecast.weeks_under(minimum, &self.daily_cash),
             daily_cash: self.daily_cash.clone(),
             path,
             lowest_p10: horizon.lowest(&on_path).filter(|_| path == CashPath::P10),
@@ -139,7 +146,22 @@ impl Roadmap {
             alone: self.alone.clone(),
             solver: Some(self.solver).filter(|solver| solver.decisions > 0),
             target: self.target.clone(),
+            rejected: self.rejected(analysis),
+            repriced: super::repricing::record(analysis, &Vec::from_iter(levers().map(Lever::key))),
+            funding: self.funding.clone(),
+            adjustments: analysis.books().adjustments.clone(),
         }
+    }
+
+    /// Those that stand rejected, and have not come back.
+    fn rejected(&self, analysis: &Analysis) -> Vec<report::RejectedStep> {
+        let is_back = |key: &str| self.entries.iter().any(|it| it.advice.lever.key() == key);
+        let standing = analysis
+            .memory
+            .rulings
+            .iter()
+            .filter(|it| it.outcome == report::Outcome::Rejected && !is_back(&it.key));
+        standing.map(|it| report::RejectedStep::of(it, analysis.aliases.reveal(&it.title))).collect()
     }
 
     /// With names in their labels.
@@ -150,16 +172,14 @@ impl Roadmap {
     }
 }
 
-/// Code clears what has no objection, and an acceptance that still stands then locks it.
+/// Code clears what has no objection, and an acceptance that still stands then counts.
 fn moves(advice: &Advice, objection: Option<&str>, at: Timestamp) -> Vec<Move> {
     let grounds = advice.review.grounds();
     let cleared = objection.is_none().then_some((Transition::Clear, grounds.as_str()));
     let mut moves = State::Exploring.moves(cleared.as_slice(), Actor::Code, at);
     if let Some(ruling) = advice.lever.acceptance() {
-        let why =
-            format!("Accepted on {}, and little has changed. {}", words::date(ruling.day()), ruling.reason);
         let state = moves.last().map_or(State::Exploring, |last| last.to);
-        moves.extend(state.accept(objection, &ruling.by, why.trim_end(), at));
+        moves.extend(state.accept(objection, &ruling.by, &ruling.reason, ruling.at));
     }
     moves
 }

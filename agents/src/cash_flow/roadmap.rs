@@ -1,15 +1,15 @@
 //! The roadmap: the planned steps, the advice beside them, and their totals.
 
 use wco_ledger::{Fact, Facts, Finding, Money, Value};
-use wco_report::{Agent, GoalResult, Solo, Solver};
+use wco_report::{Agent, Funding, GoalResult, Solo, Solver};
 
-use super::goal;
 use super::planner::Planned;
+use super::{funding, goal};
 use crate::advice::{Advice, Counsel};
 use crate::adviser::Consultation;
 use crate::analysis::Analysis;
-use crate::catalog;
-use crate::lever::Lever;
+use crate::catalog::{self, cash_flow::ARRANGE_FUNDING};
+use crate::lever::{Form, Lever};
 
 /// Every agent's advice with its final price. Its texts are still drafts, which a judge may see.
 #[derive(Clone, Debug)]
@@ -28,6 +28,7 @@ pub struct Roadmap {
     pub(super) alone: Vec<Solo>,
     pub(super) solver: Solver,
     pub(super) target: Option<GoalResult>,
+    pub(super) funding: Option<Funding>,
 }
 
 #[derive(Clone, Debug)]
@@ -37,6 +38,13 @@ pub struct Entry {
 }
 
 impl Planned<'_> {
+    /// What the cash-flow agent adds to the steps, funding first.
+    pub fn own_levers(&self, analysis: &Analysis) -> Vec<Lever> {
+        let form = Form { funding: funding::size(analysis, &self.steps).map(Into::into), ..Form::default() };
+        let funding = Lever::build(&ARRANGE_FUNDING, analysis, &self.plan, &form);
+        funding.into_iter().chain(catalog::worthwhile(analysis, &self.plan, Agent::CashFlow)).collect()
+    }
+
     /// The cash-flow agent's levers answer the plan as it stands, so its advice goes on them as they now are.
     pub fn add_own(&mut self, analysis: &Analysis, own: &[Advice]) {
         let advised = |lever: Lever| match own.iter().find(|advice| advice.lever.key() == lever.key()) {
@@ -46,7 +54,7 @@ impl Planned<'_> {
         for step in self.steps.iter_mut().filter(|step| step.lever.agent() == Agent::CashFlow) {
             *step = Advice { review: step.review.clone(), ..advised(step.lever.clone()) };
         }
-        let levers = catalog::worthwhile(analysis, &self.plan, Agent::CashFlow).into_iter();
+        let levers = self.own_levers(analysis).into_iter();
         self.others.extend(levers.filter_map(|lever| analysis.admit(lever).ok()).map(advised));
     }
 
@@ -82,6 +90,7 @@ impl Planned<'_> {
         let entry = |is_step| move |advice| Entry { advice, is_step };
         Roadmap {
             daily_cash: self.plan.balances(),
+            funding: funding::size(analysis, &self.steps),
             target: goal::result(analysis, &self.steps, &self.others),
             entries: self
                 .steps
@@ -111,6 +120,7 @@ impl Planned<'_> {
         let sums = [
             ("cash_released", "Cash that the roadmap releases", "cash", sum(|it| it.price.cash_released)),
             ("annual_profit", "Profit a year from the roadmap", "profit", sum(|it| it.price.annual_profit)),
+            ("notional_savings", "Notional savings a year", "notional", sum(|it| it.price.notional_savings)),
             ("value", "The roadmap's value in the first year", "value", sum(Lever::value)),
         ];
         let mut facts = Vec::from(sums.map(|(name, label, part, amount)| {

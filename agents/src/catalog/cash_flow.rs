@@ -2,7 +2,7 @@
 
 use rust_decimal::dec;
 use wco_ledger::{Fact, Id, Money, Side, Value, words};
-use wco_report::{Agent, Confidence, DayBalance, Disruption, Week};
+use wco_report::{Agent, Confidence, Disruption, Funding, Week};
 
 use crate::lever::{Impact, LeverKind, Proposal, Scope, Target};
 use crate::payables::BillPayment;
@@ -23,7 +23,7 @@ pub(crate) const DEFER_BILLS: LeverKind = LeverKind {
     method: "There is none: the bills are paid in full, only later",
     confidence: Confidence::Medium,
     assumptions: &[
-        "Each supplier agrees. None is critical, and no bill is paid past the limit on supplier terms.",
+        "Each supplier agrees. None is critical or not negotiable, and no bill is paid past the limit on supplier terms.",
         "Each week's delay uses goodwill worth {.deferral_cost} of the bill. That counts in its value, not as profit.",
     ],
     risks: &[
@@ -66,20 +66,21 @@ fn defer_bills(scope: Scope) -> Option<Proposal> {
     Some(proposal)
 }
 
-const ARRANGE_FUNDING: LeverKind = LeverKind {
-    key: "arrange_funding",
+pub(crate) const ARRANGE_FUNDING: LeverKind = LeverKind {
+    key: Funding::KEY,
     agent: Agent::CashFlow,
     owner: "CFO",
     title: "Arrange {.gap} of funding before {.complete}",
-    text: "Even with every step, cash[path] goes under the minimum on {.complete}, and is {.gap} under it at its lowest, on \
-           {.low_date}. From {.start}, agree a draw or a short loan with the bank, or move a large scheduled payment.",
+    text: "With the steps that are accepted so far, cash in a bad case goes under the minimum on {.complete}, and is \
+           {.gap} under it on {.low_date}. As expected the gap is {.expected_gap}, and with every step a bad case leaves \
+           {.gap_with_every_step}. From {.start}, agree the cheapest source that covers it.",
     measure: "",
     method: "There is none: borrowing releases no working capital",
     confidence: Confidence::High,
-    assumptions: &["Every step is taken on time. Without them the shortfall is {forecast.shortfall}."],
-    risks: &[
-        "Receipts may come later than expected, so ask for more than the gap. A lender needs weeks, and may need covenants met first.",
+    assumptions: &[
+        "One outcome in ten is worse than the bad case. Each accepted step is taken on time, and a proposed one does not count.",
     ],
+    risks: &["A lender needs weeks, and may need covenants met first. Ask before the cash is needed."],
     tunings: &[],
     needs_return: false,
     spends_cash: false,
@@ -89,23 +90,32 @@ const ARRANGE_FUNDING: LeverKind = LeverKind {
 };
 
 fn arrange_funding(scope: Scope) -> Option<Proposal> {
-    let low = shortfall(scope)?;
-    let minimum = scope.books().settings.minimum_cash;
-    let first = scope
-        .analysis
-        .engine
-        .horizon
-        .date(scope.analysis.on_path(scope.plan.balances()).iter().position(|&cash| cash < minimum)?);
-    let gap = Fact::new(
-        "gap",
-        "Shortfall after the roadmap",
-        Value::Money(minimum - low.cash),
-        "The minimum less the lowest cash after every step, on the path that `roadmap.path` sets",
-    );
-    let proposal = Proposal::new(scope.start().min(first), Vec::new(), Vec::new())
-        .by(first)
-        .with(gap.from_facts(["forecast.minimum_cash", "roadmap.lowest_cash"]))
-        .with(Fact::new("low_date", "Day of the lowest cash", Value::Date(low.date), "After every step"));
+    let funding = scope.form.funding.as_deref().filter(|it| it.amount.is_positive())?;
+    let gap = |name, label: &str, amount, path: &str| {
+        let method = format!("The minimum less the lowest cash {path}");
+        Fact::new(name, label, Value::Money(amount), method).from_facts(["forecast.minimum_cash"])
+    };
+    let proposal = Proposal::new(scope.start().min(funding.by), Vec::new(), Vec::new())
+        .by(funding.by)
+        .with(gap("gap", "Funding needed", funding.amount, "at P10, with the accepted steps"))
+        .with(gap(
+            "expected_gap",
+            "Gap as expected",
+            funding.expected,
+            "as expected, with the accepted steps",
+        ))
+        .with(gap(
+            "gap_with_every_step",
+            "Gap with every step",
+            funding.with_every_step,
+            "at P10, with every step",
+        ))
+        .with(Fact::new(
+            "low_date",
+            "Day of the lowest cash",
+            Value::Date(funding.low_date),
+            "In the bad case",
+        ));
     Some(proposal)
 }
 
@@ -188,8 +198,13 @@ fn place_surplus(scope: Scope) -> Option<Proposal> {
         let lowest = days.iter().copied().min()?.min(week.lowest_cash?);
         Some(lowest - (week.closing_cash? - week.bands.closing_cash.p10?))
     };
-    let lowest =
-        forecast.weeks.iter().zip(planned.chunks(7)).filter_map(bad_case).min()?.min(forecast.opening_cash?);
+    let lowest = forecast
+        .weeks
+        .iter()
+        .zip(forecast.by_week(&planned))
+        .filter_map(bad_case)
+        .min()?
+        .min(forecast.opening_cash?);
     let surplus = lowest - forecast.minimum_cash;
     if forecast.may_flatter() || surplus.decimal() <= forecast.opening_cash?.abs() * dec!(0.1) {
         return None;
@@ -208,10 +223,4 @@ fn place_surplus(scope: Scope) -> Option<Proposal> {
     .with(Fact::new("interest", "Interest a year", Value::Money(interest), "Idle cash × the deposit rate"))
     .assuming("deposit_rate", "Deposit rate", Value::ratio(rate.to_f64()));
     Some(proposal)
-}
-
-/// The plan's low point, if it is under the minimum.
-fn shortfall(scope: Scope) -> Option<DayBalance> {
-    let lowest = scope.analysis.engine.horizon.lowest(&scope.analysis.on_path(scope.plan.balances()))?;
-    (lowest.cash < scope.books().settings.minimum_cash).then_some(lowest)
 }

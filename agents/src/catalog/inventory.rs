@@ -1,10 +1,11 @@
 //! What the inventory agent can put forward. Stock becomes cash only as it is not bought, or is sold.
 
+use rust_decimal::prelude::ToPrimitive;
 use wco_forecast::YEAR_DAYS;
-use wco_ledger::{Action, Id, Item, ItemId, Money, Side, Value, words};
+use wco_ledger::{Action, Id, InventoryKind, Item, ItemId, Money, Share, Side, Value, words};
 use wco_report::{AbcClass, Agent, Confidence, Disruption, StockStatus};
 
-use super::orders::{CANCEL_ORDERS, DEFER_ORDERS, on_order};
+use super::orders::{CANCEL_ORDERS, DEFER_ORDERS};
 use crate::inventory::{MONTH_DAYS, Position, cost};
 use crate::lever::{Impact, LeverKind, Proposal, Scope, Target, Tuning};
 use crate::text::Subject;
@@ -29,6 +30,7 @@ const RUN_DOWN: LeverKind = LeverKind {
     assumptions: &[
         "Buyers run down {.excess_run_down} of the excess, and demand stays as it has been.",
         "Orders already placed still arrive. Cash comes only when each avoided bill would have been paid.",
+        "What the busiest of the next six months needs is no excess. Making less of a product saves only its materials.",
     ],
     risks: &[
         "Stock may be held for a known order or a shutdown. Have planning confirm the largest items.",
@@ -45,23 +47,21 @@ const RUN_DOWN: LeverKind = LeverKind {
 fn run_down(scope: Scope) -> Option<Proposal> {
     let currency = scope.books().currency();
     // What is on order is part of the year's buying, and is for cancelling or deferring.
-    let ordered = on_order(scope, true);
-    let usable = |id: ItemId, position: &Position| {
-        position.excess_units.min(12.0 * monthly(position) - ordered[id.index()])
-    };
-    let targets = rank(scope, |id, item, position| {
+    let usable =
+        |position: &Position| position.excess_units.min(12.0 * position.monthly() - position.on_order);
+    let targets = rank(scope, |_, item, position| {
         let cover = position
             .months_of_cover()
             .filter(|_| position.excess.is_positive() && is_bought_outside(scope, item))?;
         let note = format!(
             "{} months' cover; reorder at {}",
             words::number(cover, 1),
-            words::number(position.policy?.reorder_point, 0)
+            words::number(position.peak_policy?.reorder_point, 0)
         );
-        Some((cost(item, usable(id, position), currency), note))
+        Some((cost(item, usable(position), currency), note))
     })?;
     let share = scope.share(scope.assumptions().excess_run_down);
-    let proposal = buy_less(scope, targets, share.to_f64(), |id, _, position| usable(id, position));
+    let proposal = buy_less(scope, targets, share.to_f64(), |_, position| usable(position));
     Some(proposal.assuming("excess_run_down", "Share that is run down", Value::ratio(share.to_f64())))
 }
 
@@ -81,7 +81,7 @@ fn buy_less(
     scope: Scope,
     mut targets: Vec<Target>,
     share: f64,
-    units: impl Fn(ItemId, &Item, &Position) -> f64,
+    units: impl Fn(&Item, &Position) -> f64,
 ) -> Proposal {
     let currency = scope.books().currency();
     let jump = scope.books().settings.roadmap.demand_jump.to_f64();
@@ -90,15 +90,14 @@ fn buy_less(
     let mut points = Vec::new();
     let mut exposure = 0.0;
     for (target, item, position) in items(scope, &targets) {
-        let Subject::Item(id) = target.subject else { continue };
-        let units = units(id, item, position);
+        let units = units(item, position);
         let lead = item.lead_time_days.map_or(0, i32::from);
-        let daily = monthly(position) / f64::from(MONTH_DAYS);
+        let daily = position.monthly() / f64::from(MONTH_DAYS);
         let from = start + lead;
         let days = (units / daily - 1e-9).ceil().clamp(1.0, YEAR_DAYS.into()) as i32;
-        let avoided = target.amount.to_f64() * share;
+        let avoided = target.amount.to_f64() * share * bought_share(scope, item);
         edits.push(Action::Buy { cost: -currency.round_f64(avoided), days }.starting(from));
-        points.push(position.policy.map(|policy| (item.reorder_point, policy.reorder_point)));
+        points.push(position.peak_policy.map(|policy| (item.reorder_point, policy.reorder_point)));
         let uncovered = jump * daily * f64::from(lead) - position.policy.map_or(0.0, |it| it.safety_stock);
         exposure += avoided.min(uncovered.max(0.0) * target.amount.to_f64() / units);
     }
@@ -109,8 +108,12 @@ fn buy_less(
     Proposal { exposure: currency.round_f64(exposure), ..Proposal::new(start, edits, targets) }
 }
 
-fn monthly(position: &Position) -> f64 {
-    position.demand().map_or(0.0, |demand| demand.monthly)
+/// Making less saves the materials in an item's cost, and not the wages or the overhead.
+fn bought_share(scope: Scope, item: &Item) -> f64 {
+    let rate = scope.analysis.engine.run_rate;
+    let is_made = item.kind == Some(InventoryKind::FinishedGoods) && item.supplier.is_none();
+    let share = rate.purchases.zip(rate.cogs).and_then(|(bought, cost)| bought.checked_div(cost)?.to_f64());
+    share.filter(|_| is_made).map_or(1.0, |share| share.clamp(0.0, 1.0))
 }
 
 const LOWER_POINTS: LeverKind = LeverKind {
@@ -141,22 +144,23 @@ const LOWER_POINTS: LeverKind = LeverKind {
 fn lower_points(scope: Scope) -> Option<Proposal> {
     let surplus = |item: &Item, position: &Position| {
         let now = item.reorder_point?;
-        let policy =
-            position.policy.filter(|_| position.excess_units == 0.0 && is_bought_outside(scope, item))?;
+        let policy = position
+            .peak_policy
+            .filter(|_| position.excess_units == 0.0 && is_bought_outside(scope, item))?;
         Some(
             (now - policy.reorder_point)
                 .min(position.on_hand - policy.safety_stock)
-                .min(12.0 * monthly(position)),
+                .min(12.0 * position.monthly()),
         )
     };
     let targets = rank(scope, |_, item, position| {
         let [now, new] =
-            [item.reorder_point?, position.policy?.reorder_point].map(|units| words::number(units, 1));
+            [item.reorder_point?, position.peak_policy?.reorder_point].map(|units| words::number(units, 1));
         Some((cost(item, surplus(item, position)?, scope.books().currency()), format!("from {now} to {new}")))
     })?;
     let share = scope.share(scope.assumptions().excess_run_down).to_f64();
     let proposal =
-        buy_less(scope, targets, share, |_, item, position| surplus(item, position).unwrap_or_default());
+        buy_less(scope, targets, share, |item, position| surplus(item, position).unwrap_or_default());
     Some(proposal.assuming("excess_run_down", "Share that is run down", Value::ratio(share)))
 }
 
@@ -188,10 +192,14 @@ fn sell_dead(scope: Scope) -> Option<Proposal> {
         (position.status == StockStatus::Dead)
             .then(|| (position.value, format!("{} on hand", words::number(position.on_hand, 1))))
     })?;
-    let recovery = scope.share(scope.assumptions().dead_stock_recovery);
+    let recovery = scope.cautious(scope.assumptions().dead_stock_recovery);
     let from = scope.start() + DAYS_TO_FIND_BUYERS;
     let sale = Action::Sell { cost: targets.iter().map(|it| it.amount).sum(), recovery, days: DAYS_TO_SELL };
-    let proposal = Proposal::new(scope.start(), vec![sale.starting(from)], targets);
+    let proposal = Proposal::new(
+        scope.start(),
+        vec![sale.starting(from).scaled(scope.own().take_up.unwrap_or(Share::ALL))],
+        targets,
+    );
     Some(proposal.assuming("dead_stock_recovery", "Share of cost recovered", Value::ratio(recovery.to_f64())))
 }
 
@@ -206,7 +214,7 @@ const RESTOCK: LeverKind = LeverKind {
     method: "It is about what each item lacks of its reorder point, at least its minimum order × its unit cost",
     confidence: Confidence::Medium,
     assumptions: &[
-        "Nothing is on order for these items, beyond any order that names them.",
+        "What is on order is counted. An order that names no item goes first to what its supplier's items lack.",
         "Being short costs {.shortage_cost_rate} of the missing stock's cost a year. That counts in its value, not as profit.",
     ],
     risks: &[
@@ -222,9 +230,8 @@ const RESTOCK: LeverKind = LeverKind {
 
 fn restock(scope: Scope) -> Option<Proposal> {
     let records = &scope.analysis.inventory.section.items;
-    let ordered = on_order(scope, false);
     let targets = rank(scope, |id, item, position| {
-        let coming = position.on_hand + ordered[id.index()];
+        let coming = position.on_hand + position.on_order;
         let policy = position.policy.filter(|policy| coming < policy.safety_stock)?;
         let units = (policy.reorder_point - coming).ceil().max(item.min_order.unwrap_or(0.0));
         let note =
@@ -276,16 +283,18 @@ fn check_list(scope: Scope) -> Option<Proposal> {
     Some(Proposal::new(scope.start(), Vec::new(), targets).by(scope.start() + 14))
 }
 
-/// The items for which `pick` gives an amount and a note. None from a list that looks wrong.
+/// The items for which `pick` gives an amount and a note. None from a list that looks wrong, and no work in
+/// progress, which is neither bought nor sold as it is.
 fn rank(
     scope: Scope,
     pick: impl Fn(ItemId, &Item, &Position) -> Option<(Money, String)>,
 ) -> Option<Vec<Target>> {
     let study = Some(&scope.analysis.inventory).filter(|study| !study.looks_wrong)?;
     let all = scope.books().stock.as_ref()?.items.iter().zip(&study.positions).enumerate();
-    let picked = all.filter_map(|(at, (item, position))| {
-        Some(target(ItemId::at(at), pick(ItemId::at(at), item, position)?))
-    });
+    let picked =
+        all.filter(|(_, (item, _))| !item.is_work_in_progress()).filter_map(|(at, (item, position))| {
+            Some(target(ItemId::at(at), pick(ItemId::at(at), item, position)?))
+        });
     scope.rank(picked.filter(|target| target.amount.is_positive()))
 }
 

@@ -1,8 +1,7 @@
 //! Levers on open purchase orders for stock that is not needed yet, or at all.
 
 use foldhash::HashMap;
-use rust_decimal::prelude::ToPrimitive;
-use wco_ledger::{Action, Id, Item, Money, OnOrder, OrderId, Side, Value, words};
+use wco_ledger::{Action, Id, Item, Money, OnOrder, OrderId, Side, SupplierMark, Value, words};
 use wco_report::{Agent, Confidence, Disruption, StockStatus};
 
 use crate::inventory::{MONTH_DAYS, Position, cost};
@@ -95,7 +94,7 @@ fn in_time(proposal: Proposal, scope: Scope) -> Proposal {
 }
 
 fn first_changeable(scope: Scope) -> wco_ledger::Date {
-    scope.start() + i32::from(scope.assumptions().order_notice_days)
+    scope.after_notice(scope.assumptions().order_notice_days)
 }
 
 /// For the share of the orders that suppliers agree to change.
@@ -119,7 +118,7 @@ struct OrderedItems {
 impl OrderedItems {
     fn add(&mut self, item: &Item, position: &Position, scope: Scope) {
         let settings = &scope.books().settings;
-        let monthly = position.demand().map_or(0.0, |it| it.monthly);
+        let monthly = position.monthly();
         self.excess += position.excess;
         self.has_short |= matches!(position.status, StockStatus::Short | StockStatus::Unknown);
         self.has_wanted |= position.status != StockStatus::Dead && position.excess_units <= 12.0 * monthly;
@@ -159,9 +158,8 @@ fn unneeded(scope: Scope, at_all: bool) -> Option<(Vec<Target>, Money)> {
             None => by_supplier.get_mut(&stock.suppliers.find(&order.party)?)?,
         };
         let can_wait = ordered.has_wanted && !ordered.has_short && order.open <= ordered.excess;
-        let is_critical = |party| scope.analysis.payables.outlook.profile(party).critical;
-        let is_meant =
-            |&party: &_| if at_all { !ordered.has_wanted } else { can_wait && !is_critical(party) };
+        let is_fixed = |party| scope.analysis.payables.mark(party) != SupplierMark::Negotiable;
+        let is_meant = |&party: &_| if at_all { !ordered.has_wanted } else { can_wait && !is_fixed(party) };
         let party = ledger.parties.find(&order.party).filter(is_meant)?;
         ordered.excess -= order.open;
         exposure += std::mem::take(&mut ordered.exposure).min(order.open);
@@ -173,37 +171,4 @@ fn unneeded(scope: Scope, at_all: bool) -> Option<(Vec<Target>, Money)> {
         })
     };
     Some((scope.rank(open.into_iter().filter_map(target))?, exposure))
-}
-
-/// Each item's units on open purchase orders. With `is_shared`, an order that names no item is split over its
-/// supplier's items by their use.
-pub(super) fn on_order(scope: Scope, is_shared: bool) -> Vec<f64> {
-    let books = scope.books();
-    let positions = &scope.analysis.inventory.positions;
-    let Some(stock) = &books.stock else { return Vec::new() };
-    let mut by_item = HashMap::<&str, f64>::default();
-    let mut by_supplier = HashMap::<_, [f64; 2]>::default();
-    for order in books.all_orders().filter(|order| order.side == Side::Payable && order.open.is_positive()) {
-        match (&order.sku, stock.suppliers.find(&order.party).filter(|_| is_shared)) {
-            (Some(sku), _) => *by_item.entry(sku).or_default() += order.open.to_f64(),
-            (None, Some(supplier)) => by_supplier.entry(supplier).or_default()[0] += order.open.to_f64(),
-            (None, None) => {}
-        }
-    }
-    let price = |item: &Item| item.unit_cost.to_f64().unwrap_or_default();
-    let monthly = |position: &Position| position.demand().map_or(0.0, |it| it.monthly);
-    for (item, position) in stock.items.iter().zip(positions) {
-        if let Some([_, used]) = item.supplier.and_then(|it| by_supplier.get_mut(&it)) {
-            *used += monthly(position) * price(item);
-        }
-    }
-    let units = |(item, position): (&Item, &Position)| {
-        let own = by_item.get(item.sku.as_str()).map(|ordered| ordered / price(item));
-        let shared = item
-            .supplier
-            .and_then(|it| by_supplier.get(&it))
-            .map(|[ordered, used]| ordered * monthly(position) / used);
-        own.into_iter().chain(shared).filter(|units| units.is_finite()).sum()
-    };
-    stock.items.iter().zip(positions).map(units).collect()
 }

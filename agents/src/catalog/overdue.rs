@@ -37,7 +37,7 @@ fn invoices(analysis: &Analysis, chaseable: bool) -> impl Iterator<Item = (&Expe
         })
 }
 
-/// By amount × days overdue.
+/// Customers that have stopped paying first, and then by amount × days overdue.
 fn ranked(analysis: &Analysis, chaseable: bool) -> Vec<Target> {
     let books = analysis.books();
     let outlook = &analysis.receivables.outlook;
@@ -46,7 +46,7 @@ fn ranked(analysis: &Analysis, chaseable: bool) -> Vec<Target> {
         invoices(analysis, chaseable).filter(|(_, invoice)| invoice.due < books.as_of).collect();
     overdue.sort_by_cached_key(|(expected, invoice)| {
         let days = Decimal::from((books.as_of - invoice.due).min(MOST_URGENT_DAYS));
-        -books.currency().round(expected.owed * days)
+        (outlook.profile(invoice.party).stop.is_none(), -books.currency().round(expected.owed * days))
     });
     let target = |(expected, invoice): (&Expected, &Document)| {
         let customer = outlook.profile(invoice.party);
@@ -54,6 +54,7 @@ fn ranked(analysis: &Analysis, chaseable: bool) -> Vec<Target> {
             (Basis::Promised(date), _) => format!("; promised for {}", words::day_and_month(date)),
             (Basis::Stated, _) => "; its date has been set".to_owned(),
             (Basis::Disputed, _) => "; settle the dispute first".to_owned(),
+            _ if customer.stop.is_some() => "; has stopped paying, so stop shipping on credit".to_owned(),
             (_, Some(date)) => format!("; broke a promise for {}", words::day_and_month(date)),
             _ if customers::trend(customer) == Some(Trend::Worsening) => {
                 "; paying later than before".to_owned()
@@ -62,7 +63,8 @@ fn ranked(analysis: &Analysis, chaseable: bool) -> Vec<Target> {
             _ => String::new(),
         };
         let note = format!("{} overdue{remark}", words::days(f64::from(books.as_of - invoice.due)));
-        Target::document(Side::Receivable, ledger, expected.document, expected.owed, note)
+        let target = Target::document(Side::Receivable, ledger, expected.document, expected.owed, note);
+        Target { is_urgent: customer.stop.is_some(), ..target }
     };
     overdue.into_iter().map(target).collect()
 }

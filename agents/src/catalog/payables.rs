@@ -6,12 +6,13 @@ use wco_forecast::{Offer, Profile};
 use wco_ledger::{Action, Fact, OnBusiness, OnDocument, Share, Side, Value, words};
 use wco_report::{Agent, Confidence, Disruption, Segment};
 
+use super::payment_runs::FEWER_RUNS;
 use super::peers::Peers;
 use crate::lever::{Impact, LeverKind, Proposal, Scope, Target, Tuning};
 use crate::payables::{BillPayment, Study, annual_return};
 
-pub(crate) static LEVERS: [LeverKind; 5] =
-    [LONGER_TERMS, PAY_WHEN_DUE, OPEN_DISCOUNTS, STANDING_DISCOUNTS, DUPLICATES];
+pub(crate) static LEVERS: [LeverKind; 6] =
+    [LONGER_TERMS, PAY_WHEN_DUE, FEWER_RUNS, OPEN_DISCOUNTS, STANDING_DISCOUNTS, DUPLICATES];
 
 const SIDE: Side = Side::Payable;
 /// A weekly payment run pays a few days early by its nature.
@@ -35,7 +36,7 @@ const LONGER_TERMS: LeverKind = LeverKind {
         "{.terms_take_up} of this spend agrees, after {.terms_notice_days} of notice.",
         "Each is asked for what a quarter of its peers give or better, unless the settings name the terms, and for no \
          more than {.supplier_terms_limit_days}.",
-        "Open bills keep their terms. Critical suppliers, and those that offer a discount, are left out.",
+        "Open bills keep their terms. Suppliers that are critical or not negotiable, or offer a discount, are left out.",
     ],
     risks: &[
         "A supplier may raise its price by more than the credit is worth. Compare any rise with the cost of capital.",
@@ -57,13 +58,13 @@ fn longer_terms(scope: Scope) -> Option<Proposal> {
     // Its bills are taken to be paid as late as now, and that must stay within the limit too.
     let late = |party| study.outlook.profile(party).usual_lateness().unwrap_or(0).max(0);
     let asked = |party| {
-        assumed
-            .supplier_terms_days
+        (scope.own().terms_days.or(assumed.supplier_terms_days))
             .map(i32::from)
             .or(peers.days(party))
             .unwrap_or(USUAL_DAYS)
             .min(limit - late(party))
     };
+    let from = scope.after_notice(assumed.terms_notice_days);
     let suppliers = study.ranked.iter().zip(&study.section.suppliers);
     let targets = scope.rank(suppliers.filter_map(|(&party, supplier)| {
         // No credit at all means a direct debit, or a ledger without due dates.
@@ -71,10 +72,9 @@ fn longer_terms(scope: Scope) -> Option<Proposal> {
         let is_open_to_it =
             supplier.segment == Segment::Leverage && study.outlook.profile(party).offer.is_none();
         (is_open_to_it && (1..asked(party)).contains(&terms))
-            .then(|| Target::new_terms(SIDE, party, supplier.spend, [terms, asked(party)]))
+            .then(|| Target::new_terms(SIDE, party, supplier.spend, [terms, asked(party)], from))
     }))?;
     let take_up = scope.share(assumed.terms_take_up);
-    let from = scope.start() + i32::from(assumed.terms_notice_days);
     let mut by_days: BTreeMap<i32, Vec<_>> = BTreeMap::new();
     Target::parties(&targets)
         .into_iter()
@@ -84,7 +84,7 @@ fn longer_terms(scope: Scope) -> Option<Proposal> {
         let effect = OnBusiness::Terms { now: 0..=days - 1, days };
         Action::Business { side: SIDE, parties: Some(parties), effect }.starting(from).scaled(take_up)
     };
-    let method = "From the setting `assumptions.supplier_terms_days`, or else the upper quartile of each supplier's peers";
+    let method = "From the settings, or else the upper quartile of each supplier's peers";
     let proposal = Proposal::new(scope.start(), by_days.into_iter().map(edit).collect(), targets)
         .with(Fact::new("supplier_terms_days", "Longest new terms", Value::days(longest), method))
         .assuming("supplier_terms_limit_days", "Limit on terms", Value::days(limit))
@@ -105,7 +105,7 @@ const PAY_WHEN_DUE: LeverKind = LeverKind {
     method: "It is about a day's purchases from these suppliers × the days early that they are paid",
     confidence: Confidence::High,
     assumptions: &[
-        "{.share} of these bills move to their due date, or to the limit on terms if that is sooner. None is paid late, and critical suppliers are left out.",
+        "{.share} of these bills move to their due date, or to the limit on terms if that is sooner. None is paid late, and suppliers that are critical or not negotiable are left out.",
     ],
     risks: &[
         "A supplier may have come to count on early payment, or may give an unwritten favour for it. Tell the largest before the first run.",
@@ -132,11 +132,7 @@ fn pay_when_due(scope: Scope) -> Option<Proposal> {
             setting: Some((Some(now.into()), new.into())),
             ..Target::party(SIDE, party, profile.billed, note)
         };
-        (new - now >= EARLY_DAYS
-            && profile.offer.is_none()
-            && !profile.critical
-            && profile.billed.is_positive())
-        .then_some(target)
+        (new - now >= EARLY_DAYS && profile.offer.is_none() && profile.billed.is_positive()).then_some(target)
     }))?;
     let ledger = scope.books().payables.as_ref()?;
     let share = scope.share(Share::ALL);
@@ -304,7 +300,7 @@ fn duplicates(scope: Scope) -> Option<Proposal> {
     Some(Proposal::new(scope.start(), Vec::new(), targets).by(scope.start() + 7))
 }
 
-fn trusted(scope: Scope<'_>) -> Option<&Study> {
+pub(super) fn trusted(scope: Scope<'_>) -> Option<&Study> {
     Some(&scope.analysis.payables).filter(|study| study.implausible.is_none())
 }
 

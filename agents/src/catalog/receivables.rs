@@ -1,15 +1,19 @@
 //! What the receivables agent can put forward.
 
+use std::collections::HashSet;
 use wco_forecast::YEAR_DAYS;
+
+use wco_forecast::Basis;
 use wco_ledger::{Action, DocumentId, Id, OnBusiness, OnDocument, OnOrder, PartyId, Side, Value, words};
 use wco_report::{Agent, Confidence, Disruption};
 
 use super::arrears::{HOLD_CREDIT, SETTLE_DISPUTES, WITHIN_THE_LEDGER};
+use super::billing::{ASK_DEPOSITS, INVOICE_SOONER};
 use super::overdue;
 use crate::lever::{Impact, LeverKind, Proposal, Scope, Target, Tuning};
 
-pub(crate) static LEVERS: [LeverKind; 5] =
-    [CHASE, SHORTEN_TERMS, OFFER_DISCOUNT, SETTLE_DISPUTES, HOLD_CREDIT];
+pub(crate) static LEVERS: [LeverKind; 7] =
+    [CHASE, SHORTEN_TERMS, INVOICE_SOONER, ASK_DEPOSITS, OFFER_DISCOUNT, SETTLE_DISPUTES, HOLD_CREDIT];
 
 const CHASE: LeverKind = LeverKind {
     key: "chase_overdue",
@@ -26,6 +30,7 @@ const CHASE: LeverKind = LeverKind {
     assumptions: &[
         "Chasing takes {.chase_days} and brings forward {.chase_success} of the cash that would come later.",
         "Each of these customers' later invoices is chased in the same way once it is overdue.",
+        "No cash is counted on a customer that has stopped paying.",
     ],
     risks: &[
         "A customer who cannot pay will not pay sooner for a call. Check the credit of any that gives no date before shipping more.",
@@ -51,6 +56,10 @@ fn chase(scope: Scope) -> Option<Proposal> {
     let side = Side::Receivable;
     let chased = i32::from(days);
     let mut customers = Target::parties(&targets);
+    // Where collection rates date a customer's invoices, they allow for its arrears already.
+    let stopped = overdue::open_to_chasing(scope.analysis).filter(|(it, _)| it.basis == Basis::Stopped);
+    let stopped: HashSet<_> = stopped.map(|(_, invoice)| invoice.party).collect();
+    customers.retain(|it| !stopped.contains(it));
     customers.sort_unstable();
     customers.dedup();
     let is_chased =
@@ -108,18 +117,17 @@ const SHORTEN_TERMS: LeverKind = LeverKind {
 fn shorten_terms(scope: Scope) -> Option<Proposal> {
     let assumed = scope.assumptions();
     let side = Side::Receivable;
-    let days = i32::from(assumed.customer_terms_days);
+    let days = i32::from(scope.own().terms_days.unwrap_or(assumed.customer_terms_days));
+    let from = scope.after_notice(assumed.terms_notice_days);
     let outlook = &scope.analysis.receivables.outlook;
     let terms = |party| outlook.profile(party).terms.get().unwrap_or_default().round() as i32;
     let targets = scope.rank(
-        outlook
-            .parties()
-            .filter(|&(party, _)| terms(party) > days)
-            .map(|(party, profile)| Target::new_terms(side, party, profile.billed, [terms(party), days])),
+        outlook.parties().filter(|&(party, profile)| terms(party) > days && profile.stop.is_none()).map(
+            |(party, profile)| Target::new_terms(side, party, profile.billed, [terms(party), days], from),
+        ),
     )?;
     let parties = Target::parties(&targets);
     let take_up = scope.share(assumed.terms_take_up);
-    let from = scope.start() + i32::from(assumed.terms_notice_days);
     let effect = OnBusiness::Terms { now: days + 1..=i32::MAX, days };
     let edit = Action::Business { side, parties: Some(parties), effect }.starting(from).scaled(take_up);
     let proposal = Proposal::new(scope.start(), vec![edit], targets)
@@ -172,8 +180,9 @@ fn offer_discount(scope: Scope) -> Option<Proposal> {
         *share += stream.share;
     }
     let wait = |party: PartyId| waits[party.index()].0 / waits[party.index()].1;
-    let slow =
-        outlook.parties().filter(|&(party, _)| (wait(party) - f64::from(days)) * daily_cost > rate.to_f64());
+    let slow = outlook.parties().filter(|&(party, profile)| {
+        profile.stop.is_none() && (wait(party) - f64::from(days)) * daily_cost > rate.to_f64()
+    });
     let targets = scope.rank(slow.map(|(party, profile)| {
         Target::party(
             Side::Receivable,

@@ -1,7 +1,7 @@
 //! Each specialist's check of another's lever against its own domain.
 
 use foldhash::HashSet;
-use wco_ledger::{Id, ItemId, Side, words};
+use wco_ledger::{Id, ItemId, Side, SupplierMark, words};
 use wco_report::{Agent, StockStatus};
 
 use crate::analysis::Analysis;
@@ -49,8 +49,8 @@ pub(crate) fn objected_to(analysis: &Analysis, impact: Impact) -> HashSet<Subjec
 fn guarded(analysis: &Analysis, agent: Agent, impact: Impact) -> Option<(HashSet<Subject>, &'static str)> {
     let books = analysis.books();
     let party = |side, name| Some(Subject::Party(side, books.ledger(side)?.parties.find(name)?));
-    let critical =
-        || analysis.payables.outlook.parties().filter(|(_, it)| it.critical).map(|(party, _)| party);
+    let suppliers = analysis.payables.outlook.parties().map(|(party, _)| party);
+    let critical = || suppliers.filter(|&it| analysis.payables.mark(it) == SupplierMark::Critical);
     Some(match (agent, impact) {
         (Agent::Inventory, Impact::Stretches) => {
             let stock = books.stock.as_ref()?;

@@ -12,7 +12,8 @@ use super::policy::{Multipliers, Outlook, Policy, whole};
 use super::replay;
 use super::series::Series;
 
-const MOST_DATES: i32 = 12;
+/// Enough for a year to have one in each month.
+const MOST_DATES: i32 = 13;
 /// Of more items than this, an even sample is judged.
 const MOST_ITEMS: usize = 5_000;
 /// The usage that the first date must have behind it.
@@ -42,10 +43,10 @@ pub fn backtest(books: &Books) -> Result<StockBacktest, Finding> {
             format!("Reorder points cannot be replayed. Supply {need}."),
         )
     };
-    let stock = books.stock.as_ref().ok_or_else(|| lacking("inventory.csv and usage.csv"))?;
+    let stock = books.stock.as_ref().ok_or_else(|| lacking("the inventory and its usage"))?;
     let history = History::of(stock);
     let known = history.on(books.as_of);
-    let (_, last) = known.span.ok_or_else(|| lacking("usage.csv, with each item's past use"))?;
+    let (_, last) = known.span.ok_or_else(|| lacking("the usage, with each item's past use"))?;
     // Time after the file ends would read as lead times without demand, which any reorder point covers.
     let ends = match known.grid {
         Some(Grid::Months { .. }) => last.month().last_day().min(books.as_of),
@@ -54,9 +55,17 @@ pub fn backtest(books: &Books) -> Result<StockBacktest, Finding> {
     let now = history.on(ends);
     let target = books.settings.service_level.to_f64();
     let items = replay::replayable(stock, now);
-    let lead = median_lead(&items).ok_or_else(|| lacking("`lead_time_days` for the items in usage.csv"))?;
+    let lead = median_lead(&items).ok_or_else(|| lacking("lead times for the items in use"))?;
     let sample: Vec<_> = items.iter().copied().step_by(items.len().div_ceil(MOST_ITEMS)).collect();
     let outcomes: Vec<_> = sample.par_iter().map(|&(at, _)| Series::of(at, now)).collect();
+    // Totals show only whole periods. A part of one, rounded up, would count a miss that never happened.
+    let measurable = |(&(at, item), series): (&(usize, &Item), &Option<Series>)| {
+        let days = item.lead_time_days.zip(series.as_ref()).map(|(days, it)| it.measurable(days.into()));
+        (at, Item { lead_time_days: days.and_then(|it| it.try_into().ok()), ..item.clone() })
+    };
+    let sample: Vec<_> = sample.iter().zip(&outcomes).map(measurable).collect();
+    let sample: Vec<_> = sample.iter().map(|(at, item)| (*at, item)).collect();
+    let lead = median_lead(&sample).unwrap_or(lead);
 
     let mut dates = Vec::new();
     let mut ours = Tally::default();
@@ -76,7 +85,7 @@ pub fn backtest(books: &Books) -> Result<StockBacktest, Finding> {
     }
     if dates.is_empty() {
         let days = words::count((LEAST_DAYS + lead) as usize, "day");
-        return Err(lacking(&format!("more than {days} of usage in usage.csv")));
+        return Err(lacking(&format!("more than {days} of usage")));
     }
     let service = |tally: &Tally| tally.service(books, dates.len());
     let lead_times = ours.lead_times;
@@ -113,13 +122,12 @@ fn median_lead(items: &[(usize, &Item)]) -> Option<i32> {
     leads.get(leads.len() / 2).map(|&days| days.into())
 }
 
-/// The oldest first, spread over the later half of the history and at most two years. They end periods if the
+/// The oldest first, spread over the later half of the history and at most a year. They end periods if the
 /// rows are totals, and else fall on each weekday in turn.
 fn past_dates(now: Known, lead: i32) -> Vec<Date> {
     let grid = now.grid.unwrap_or(Grid::Days { end: now.as_of, days: 1 });
     let latest = (lead + grid.days() - 1) / grid.days();
-    let oldest =
-        ((now.days() + lead) / 2).min(now.days() - LEAST_DAYS).min(lead + 2 * YEAR_DAYS) / grid.days();
+    let oldest = ((now.days() + lead) / 2).min(now.days() - LEAST_DAYS).min(lead + YEAR_DAYS) / grid.days();
     let step = (oldest - latest).max(0) / MOST_DATES + 1;
     let step = step + i32::from(now.grid.is_none() && step % 7 == 0);
     let mut dates: Vec<_> = (latest..=oldest).step_by(step as usize).map(|ago| grid.last_day(ago)).collect();

@@ -1,7 +1,7 @@
 //! The stock's figures, each with its method.
 
-use wco_ledger::{Books, Fact, Item, Money, RowFilter, Value, words};
-use wco_report::{Inventory, StockStatus};
+use wco_ledger::{Books, Fact, InventoryKind, Item, Money, RowFilter, Value, words};
+use wco_report::Inventory;
 
 use super::method::{self, Applied};
 use super::position::Position;
@@ -21,12 +21,17 @@ pub(super) fn totals(books: &Books, section: &Inventory) -> Vec<Fact> {
             section.slow,
             "The whole value of items in excess that have over six months' cover",
         ),
-        ("dead", "Dead stock", section.dead, "The value of items with no demand"),
+        (
+            "dead",
+            "Dead stock",
+            section.dead,
+            "The value of items that the usage or the stock list shows to have no demand",
+        ),
         (
             "short",
             "Stock short of reorder points",
             section.short,
-            "What each item lacks of its reorder point, at cost",
+            "What each item lacks of its reorder point after what is on order, at cost",
         ),
     ];
     let fact = |(name, label, amount, method): (&str, &str, Option<Money>, &str)| {
@@ -41,7 +46,14 @@ pub(super) fn totals(books: &Books, section: &Inventory) -> Vec<Fact> {
         Fact::new("inventory.carrying_cost", "Carrying cost a year", Value::Money(cost), method)
             .from_facts(["inventory.value"])
     });
-    figures.into_iter().filter_map(fact).chain(carrying).collect()
+    let days = section.kinds.iter().filter_map(|it| {
+        let kind = it.kind?;
+        let label = format!("{}: days of inventory", InventoryKind::label(it.kind));
+        let method = "Its value ÷ monthly cost of goods sold × 30";
+        let fact = Fact::new(format!("inventory.{}.dio", kind.key()), label, Value::Days(it.dio?), method);
+        Some(fact.from_facts(["monthly.cogs"]))
+    });
+    figures.into_iter().filter_map(fact).chain(carrying).chain(days).collect()
 }
 
 pub(super) fn of_item(
@@ -62,6 +74,18 @@ pub(super) fn of_item(
         ("value", "value", Some(Value::Money(position.value)), "Quantity × unit cost"),
         ("monthly_demand", "monthly demand", units(demand.map(|it| it.monthly)), &mean),
         ("monthly_demand_sd", "its standard deviation", units(demand.and_then(|it| it.sd)), &spread),
+        (
+            "season",
+            "coming lead time over a usual one",
+            Some(position.outlook.season).filter(|&it| it != 1.0).map(Value::ratio),
+            "From the seasons and trend in its own usage and the whole list's. Demand and safety stock are multiplied by it",
+        ),
+        (
+            "on_order",
+            "on order",
+            units(Some(position.on_order).filter(|&it| it > 0.0)),
+            "Open orders that name it ÷ unit cost, and a share of its supplier's that name no item",
+        ),
         ("lead_time", "lead time", item.lead_time_days.map(Value::days), "From the stock list"),
         ("safety_stock", "safety stock", units(policy.map(|it| it.safety_stock)), &safety),
         (
@@ -80,8 +104,8 @@ pub(super) fn of_item(
         (
             "excess",
             "excess",
-            policy.filter(|_| position.status != StockStatus::Dead).map(|_| Value::Money(position.excess)),
-            "(On hand − reorder point − order quantity) × unit cost",
+            position.policy.map(|_| Value::Money(position.excess)),
+            "(On hand − the highest reorder point of the next six months − order quantity) × unit cost. A dead item is counted apart",
         ),
     ];
     let fact = |(id, label, value, method): (&str, &str, Option<Value>, &str)| {

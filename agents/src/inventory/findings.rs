@@ -6,6 +6,7 @@ use wco_ledger::{Books, Finding, FindingCode, Id, Money, Share, Stock, words};
 use wco_report::StockStatus;
 
 use super::history::Known;
+use super::kinds::Coverage;
 use super::periods;
 use super::position::{Position, cost};
 
@@ -42,7 +43,13 @@ pub(super) fn about_the_whole(books: &Books, stock: &Stock, positions: &[Positio
     Some(Finding::error(FindingCode::StockLooksWrong, message))
 }
 
-pub(super) fn gaps(books: &Books, stock: &Stock, known: Known, positions: &[Position]) -> Vec<Finding> {
+pub(super) fn gaps(
+    books: &Books,
+    stock: &Stock,
+    known: Known,
+    positions: &[Position],
+    coverage: &Coverage,
+) -> Vec<Finding> {
     let mut findings = Vec::new();
     let negative: Vec<_> = (0..stock.items.len()).map(|at| known.is_negative(at)).collect();
     if let Some(row) = stock.usage.iter().find(|row| negative[row.item.index()] && row.quantity < 0.0) {
@@ -55,13 +62,25 @@ pub(super) fn gaps(books: &Books, stock: &Stock, known: Known, positions: &[Posi
         );
         findings.push(Finding::warning(FindingCode::NegativeUsage, message));
     }
-    let mut unknown =
-        stock.items.iter().zip(positions).filter(|(_, position)| position.status == StockStatus::Unknown);
-    if let Some((first, _)) = unknown.next() {
+    let unknown = stock.items.iter().zip(positions);
+    let (uncovered, unknown): (Vec<_>, Vec<_>) = unknown
+        .filter(|(item, position)| position.status == StockStatus::Unknown && !item.is_work_in_progress())
+        .partition(|(item, it)| !stock.usage.is_empty() && it.demand().is_none() && !coverage.covers(item));
+    if let Some((first, _)) = uncovered.first() {
         let message = format!(
-            "There is no reorder point for {}, starting with {} ({}). Each needs `lead_time_days`, and either two months \
-             in usage.csv or both `monthly_demand` and `monthly_demand_sd`.",
-            words::count(1 + unknown.count(), "item"),
+            "The usage does not cover {}, starting with {} ({}), so their demand is not known and none is called dead. \
+             Add what is used or sold of them.",
+            words::count(uncovered.len(), "item"),
+            first.sku,
+            books.place(first.origin)
+        );
+        findings.push(Finding::info(FindingCode::UsageNotCovering, message));
+    }
+    if let Some((first, _)) = unknown.first() {
+        let message = format!(
+            "There is no reorder point for {}, starting with {} ({}). Each needs a lead time, and either two months \
+             of usage, or a monthly demand with its standard deviation.",
+            words::count(unknown.len(), "item"),
             first.sku,
             books.place(first.origin)
         );

@@ -6,7 +6,7 @@ use super::demand::Demand;
 use super::multiplier::textbook;
 use super::position::Position;
 use super::replay::{LEAST_LEAD_TIMES, Lesson};
-use super::series::Weighting;
+use super::series::{Shape, Weighting};
 
 /// The lesson as it is applied, at the service level in the settings.
 #[derive(Clone, Copy, Debug)]
@@ -24,9 +24,14 @@ impl Applied {
     }
 
     fn weights(self) -> String {
-        match self.weighting.half_life_days {
+        let weights = match self.weighting.half_life_days {
             Some(half_life) => format!("a period's weight halving every {half_life} days"),
             None => "all periods weighing the same".to_owned(),
+        };
+        match self.weighting.shape {
+            Shape::Flat => weights,
+            Shape::Seasons => format!("seasons allowed for and {weights}"),
+            Shape::SeasonsAndTrend => format!("seasons and trend allowed for and {weights}"),
         }
     }
 }
@@ -71,7 +76,12 @@ pub(super) fn of_demand(demand: Option<Demand>, applied: Option<Applied>) -> (St
     match applied.map(Applied::weights) {
         Some(weights) => (
             format!("Mean usage for 30 days over the latest {days} days, {weights}"),
-            format!("The standard deviation of usage in each period × √(30 ÷ its days), {weights}"),
+            match applied.is_some_and(|it| it.weighting.shape == Shape::Flat) {
+                true => {
+                    format!("The standard deviation of usage in each period × √(30 ÷ its days), {weights}")
+                }
+                false => "The root mean square error of each period's forecast × √(30 ÷ its days)".to_owned(),
+            },
         ),
         None => (
             format!("Usage over the latest {days} days ÷ {days} × 30; a month's total counts as 30 days"),

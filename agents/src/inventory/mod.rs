@@ -7,19 +7,22 @@ mod demand;
 mod facts;
 mod findings;
 mod history;
+mod kinds;
 mod method;
 mod multiplier;
+mod orders;
 mod periods;
 mod policy;
 mod position;
 mod replay;
+mod seasons;
 mod series;
 #[cfg(test)]
 mod tests;
 
 use rayon::prelude::*;
 use wco_ledger::{Books, Fact, Finding, Id, Item, ItemId, Money, words};
-use wco_report::{AbcClass, Inventory, StockItem, StockStatus};
+use wco_report::{AbcClass, Inventory, KindTotal, StockItem, StockStatus};
 
 pub use backtest::backtest;
 
@@ -54,16 +57,14 @@ pub fn analyse(books: &Books) -> Study {
     let multipliers = Multipliers::at(service_level, lesson.as_ref());
     let ordering = Ordering::of(&books.settings);
     let applied = lesson.as_ref().map(|lesson| Applied::of(lesson, service_level));
+    let coverage = kinds::Coverage::of(stock, known);
     let position = |(at, item)| {
-        Position::of(
-            item,
-            Outlook::of(item, at, known, lesson.as_ref()),
-            &multipliers,
-            ordering,
-            books.currency(),
-        )
+        let outlook = Outlook::of(item, at, known, lesson.as_ref());
+        let outlook = coverage.on_evidence(outlook, item, !known.rows(at).is_empty());
+        Position::of(item, outlook, &multipliers, ordering, books.currency())
     };
-    let positions: Vec<_> = stock.items.par_iter().enumerate().map(position).collect();
+    let mut positions: Vec<_> = stock.items.par_iter().enumerate().map(position).collect();
+    orders::count(books, stock, &mut positions);
     let classes = classes::abc(stock, &positions, books.currency());
     let items: Vec<_> = stock
         .items
@@ -85,6 +86,7 @@ pub fn analyse(books: &Books) -> Study {
         slow: total(knows_need, |it| it.value_if(StockStatus::Slow)),
         dead: total(knows_demand, |it| it.value_if(StockStatus::Dead)),
         short: total(knows_need, |it| it.shortage),
+        kinds: kinds::totals(books, stock, &positions),
         classes: classes::abc_totals(&items),
         demand_classes: classes::xyz_totals(&items),
         method: method::of_section(books, &positions, applied),
@@ -99,7 +101,10 @@ pub fn analyse(books: &Books) -> Study {
     let implausible = findings::about_the_whole(books, stock, &positions);
     Study {
         looks_wrong: implausible.is_some(),
-        findings: implausible.into_iter().chain(findings::gaps(books, stock, known, &positions)).collect(),
+        findings: implausible
+            .into_iter()
+            .chain(findings::gaps(books, stock, known, &positions, &coverage))
+            .collect(),
         facts: facts::totals(books, &section),
         section,
         ranked,
@@ -112,9 +117,11 @@ fn record(item: &Item, position: &Position, class: Option<AbcClass>) -> StockIte
     StockItem {
         sku: item.sku.to_string(),
         description: item.description.to_string(),
+        kind: item.kind,
         class,
         status: position.status,
         on_hand: position.on_hand,
+        on_order: Some(words::round(position.on_order, 2)).filter(|&units| units > 0.0),
         value: position.value,
         monthly_demand: position.demand().map(|demand| words::round(demand.monthly, 2)),
         safety_stock: position.policy.map(|policy| policy.safety_stock as u64),
@@ -132,6 +139,11 @@ fn record(item: &Item, position: &Position, class: Option<AbcClass>) -> StockIte
 }
 
 impl Study {
+    /// Empty without a stock list.
+    pub fn kinds(&self) -> &[KindTotal] {
+        &self.section.kinds
+    }
+
     /// How much more safety stock is needed than `before`, at cost. Excess meets a rise first, and is not
     /// bought anyway, so a fall saves nothing on it.
     pub(crate) fn restock_since(&self, before: &Study, books: &Books) -> Money {

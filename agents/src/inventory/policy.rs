@@ -38,27 +38,47 @@ pub(crate) struct Outlook {
     pub pattern: Option<Pattern>,
     /// It follows the lesson, and not the textbook formula.
     pub is_learnt: bool,
+    /// Demand in the coming lead time over a usual one's, and the same in the busiest of the next six months.
+    pub season: f64,
+    pub peak: f64,
 }
+
+const PEAK_MONTHS: i32 = 6;
 
 impl Outlook {
     /// `at` is the item's place in the list.
     pub(super) fn of(item: &Item, at: usize, known: Known, lesson: Option<&Lesson>) -> Outlook {
         let plain = Demand::of(item, at, known);
         let series = plain.filter(|demand| !demand.is_new).and_then(|_| Series::of(at, known));
+        let series = series.map(|it| it.with_seasons(at, known, lesson.and_then(|it| it.seasons.as_ref())));
         let pattern = series.as_ref().and_then(|series| series.pattern(series.periods()));
         let learnt = series.zip(pattern).and_then(|(series, pattern)| {
             let lesson = lesson.filter(|lesson| lesson.covers_idle || pattern != Pattern::Idle)?;
             let periods = f64::from(MONTH_DAYS) / f64::from(series.grid.days());
             let month = series.spreads(lesson.weighting).last().filter(|it| it.mean > 0.0)?.times(periods);
             let history_days = Some(series.days());
-            Some(Demand { monthly: month.mean, sd: Some(month.sd), history_days, is_new: false })
+            let lead = item.lead_time_days.map_or(MONTH_DAYS, i32::from);
+            let season = |months| series.season(lesson.weighting, known.as_of, months * MONTH_DAYS, lead);
+            Some(Outlook {
+                demand: Some(Demand { monthly: month.mean, sd: Some(month.sd), history_days, is_new: false }),
+                pattern: Some(pattern),
+                is_learnt: true,
+                season: season(0),
+                peak: (0..PEAK_MONTHS).map(season).fold(0.0, f64::max),
+            })
         });
-        Outlook { demand: learnt.or(plain), pattern, is_learnt: learnt.is_some() }
+        learnt.unwrap_or(Outlook { demand: plain, pattern, is_learnt: false, season: 1.0, peak: 1.0 })
     }
 
     pub(super) fn policy(&self, item: &Item, multipliers: &Multipliers) -> Option<Policy> {
+        self.policy_in(self.season, item, multipliers)
+    }
+
+    pub(super) fn policy_in(&self, season: f64, item: &Item, multipliers: &Multipliers) -> Option<Policy> {
         let learnt = multipliers.learnt.filter(|_| self.is_learnt);
-        Policy::of(item, self.demand?, learnt.unwrap_or(multipliers.textbook))
+        let usual = self.demand?;
+        let demand = Demand { monthly: usual.monthly * season, sd: usual.sd.map(|it| it * season), ..usual };
+        Policy::of(item, demand, learnt.unwrap_or(multipliers.textbook))
     }
 }
 

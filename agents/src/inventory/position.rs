@@ -16,12 +16,16 @@ pub(crate) struct Position {
     pub value: Money,
     pub outlook: Outlook,
     pub policy: Option<Policy>,
+    /// The same in the busiest of the next six months. Stock that is built for it is no excess.
+    pub peak_policy: Option<Policy>,
     pub order_quantity: Option<f64>,
+    /// With its share of its supplier's orders that name no item.
+    pub on_order: f64,
     pub status: StockStatus,
     /// Above the reorder point plus one order; none on a dead item, which is counted apart.
     pub excess_units: f64,
     pub excess: Money,
-    /// What it costs to come up to the reorder point.
+    /// What it costs to come up to the reorder point, after what is on order.
     pub shortage: Money,
 }
 
@@ -36,6 +40,7 @@ impl Position {
         let on_hand = item.on_hand.to_f64().unwrap_or_default();
         let demand = outlook.demand;
         let policy = outlook.policy(item, multipliers);
+        let peak_policy = outlook.policy_in(outlook.peak, item, multipliers);
         let order_quantity = demand.and_then(|demand| ordering.quantity(item, demand));
         let mut excess_units = 0.0;
         let mut short_units = 0.0;
@@ -52,7 +57,8 @@ impl Position {
                 let is_slow = on_hand > SLOW_MONTHS * demand.monthly;
                 // A new item's first weeks do not show how much of its launch stock it needs.
                 if is_slow || !demand.is_new {
-                    excess_units = (on_hand - policy.reorder_point - one_order).floor().max(0.0);
+                    let needed = peak_policy.unwrap_or(policy).reorder_point;
+                    excess_units = (on_hand - needed - one_order).floor().max(0.0);
                 }
                 short_units = (policy.reorder_point - on_hand).max(0.0);
                 match (short_units > 0.0, excess_units > 0.0) {
@@ -66,7 +72,35 @@ impl Position {
         };
         let value = currency.round(item.on_hand * item.unit_cost);
         let [excess, shortage] = [excess_units, short_units].map(|units| cost(item, units, currency));
-        Position { on_hand, value, outlook, policy, order_quantity, status, excess_units, excess, shortage }
+        Position {
+            on_hand,
+            value,
+            outlook,
+            policy,
+            peak_policy,
+            order_quantity,
+            on_order: 0.0,
+            status,
+            excess_units,
+            excess,
+            shortage,
+        }
+    }
+
+    pub(super) fn expect_delivery(&mut self, units: f64, item: &Item, currency: Currency) {
+        self.on_order += units;
+        if let Some(policy) = self.policy.filter(|_| self.status == StockStatus::Short) {
+            let lacking = (policy.reorder_point - self.on_hand - self.on_order).max(0.0);
+            self.shortage = cost(item, lacking, currency);
+            if self.shortage.is_zero() {
+                self.status = StockStatus::Healthy;
+            }
+        }
+    }
+
+    /// In a usual month. Zero if it is not known.
+    pub fn monthly(&self) -> f64 {
+        self.demand().map_or(0.0, |demand| demand.monthly)
     }
 
     pub fn demand(&self) -> Option<Demand> {

@@ -9,7 +9,8 @@ use super::history::Known;
 use super::multiplier::{Multiplier, Need};
 use super::periods::YEAR_DAYS;
 use super::policy::whole;
-use super::series::{Pattern, Series, Spread, Weighting};
+use super::seasons::Seasons;
+use super::series::{Pattern, Series, Shape, Spread, Weighting};
 
 /// Of more items than this, an even sample is replayed.
 const MOST_ITEMS: usize = 4_000;
@@ -21,6 +22,8 @@ const DAYS_BETWEEN_TRIALS: i32 = 14;
 pub(super) const LEAST_LEAD_TIMES: f64 = 30.0;
 /// A weighting must lose under this share of what the usual one does, or its lead may be luck.
 const CLEARLY_BETTER: f64 = 0.98;
+/// Seasons have more ways to fit by luck.
+const SEASONS_CLEARLY_BETTER: f64 = 0.93;
 
 /// What the replay showed, over all items together.
 #[derive(Clone, Debug)]
@@ -29,6 +32,8 @@ pub(super) struct Lesson {
     pub multiplier: Multiplier,
     /// Idle items came back so often that holding none would have missed the service level.
     pub covers_idle: bool,
+    /// The whole list's, if the weighting uses them.
+    pub seasons: Option<Seasons>,
 }
 
 /// One item's finished lead time, and what each weighting expected of it beforehand.
@@ -49,7 +54,11 @@ pub(super) fn lesson(stock: &Stock, known: Known, service_level: f64) -> Option<
     }
     let days = (ITEM_YEARS / items.len()).clamp(1, MOST_YEARS) as i32 * YEAR_DAYS;
     let sample = items.par_iter().step_by(items.len().div_ceil(MOST_ITEMS));
-    let trials: Vec<_> = sample.filter_map(|&(at, item)| trials(item, at, known, days)).collect();
+    let seasons = known.seasons().filter(|_| known.days() > YEAR_DAYS);
+    let of_item = |&(at, item): &(usize, &Item)| {
+        trials(item, &Series::of(at, known)?.with_seasons(at, known, seasons.as_ref()), known, days)
+    };
+    let trials: Vec<_> = sample.filter_map(of_item).collect();
     let (idle, mut pool): (Vec<_>, Vec<_>) =
         trials.iter().flatten().partition(|it| it.pattern == Pattern::Idle);
     let revived = idle.iter().filter(|trial| trial.used > 0.0).count();
@@ -58,8 +67,9 @@ pub(super) fn lesson(stock: &Stock, known: Known, service_level: f64) -> Option<
     if covers_idle {
         pool.extend(idle);
     }
-    let (weighting, multiplier) = best_weighting(&pool, service_level)?;
-    Some(Lesson { weighting, multiplier, covers_idle })
+    let (weighting, multiplier) = best_weighting(&pool, service_level, seasons.is_some())?;
+    let seasons = seasons.filter(|_| weighting.shape != Shape::Flat);
+    Some(Lesson { weighting, multiplier, covers_idle, seasons })
 }
 
 /// The items with usage and a lead time, each after its place in the list.
@@ -71,8 +81,7 @@ pub(super) fn replayable<'a>(stock: &'a Stock, known: Known) -> Vec<(usize, &'a 
 }
 
 /// The item's lead times that finished in the latest `days`.
-fn trials(item: &Item, at: usize, known: Known, days: i32) -> Option<Vec<Trial>> {
-    let series = Series::of(at, known)?;
+fn trials(item: &Item, series: &Series, known: Known, days: i32) -> Option<Vec<Trial>> {
     let period = series.grid.days();
     let lead = series.measurable(item.lead_time_days?.into());
     let step = (DAYS_BETWEEN_TRIALS / period).max(1);
@@ -82,10 +91,14 @@ fn trials(item: &Item, at: usize, known: Known, days: i32) -> Option<Vec<Trial>>
         let seen = series.periods().checked_sub(periods_ago as usize)?;
         let pattern = series.pattern(seen)?;
         let periods = f64::from(lead) / f64::from(period);
+        let eve = series.eve(periods_ago);
+        let expected = |at: usize| {
+            spreads[at][seen - 1].times(periods).in_season(series.season(Weighting::ALL[at], eve, 0, lead))
+        };
         Some(Trial {
             pattern,
-            used: series.used_after(series.eve(periods_ago), lead)?,
-            expected: spreads.each_ref().map(|spreads| spreads[seen - 1].times(periods)),
+            used: series.used_after(eve, lead)?,
+            expected: std::array::from_fn(expected),
             unit_cost,
             share: (f64::from(step * period) / f64::from(lead)).min(1.0),
         })
@@ -95,17 +108,26 @@ fn trials(item: &Item, at: usize, known: Known, days: i32) -> Option<Vec<Trial>>
     Some(((lead + period - 1) / period..=oldest).step_by(step as usize).filter_map(trial).collect())
 }
 
-fn best_weighting(trials: &[&Trial], service_level: f64) -> Option<(Weighting, Multiplier)> {
+fn best_weighting(
+    trials: &[&Trial],
+    service_level: f64,
+    has_seasons: bool,
+) -> Option<(Weighting, Multiplier)> {
     let tried = |at: usize| {
         let multiplier = Multiplier::of(trials.iter().filter_map(|trial| trial.need(at)).collect());
         (multiplier.lead_times >= LEAST_LEAD_TIMES).then(|| {
             let factor = multiplier.at(service_level);
             let loss: f64 = trials.iter().map(|trial| trial.loss(at, factor, service_level)).sum();
-
-            (if at == 0 { loss * CLEARLY_BETTER } else { loss }, (Weighting::ALL[at], multiplier))
+            let to_beat = match Weighting::ALL[at].shape {
+                _ if at == 0 => 1.0,
+                Shape::Flat => CLEARLY_BETTER,
+                Shape::Seasons | Shape::SeasonsAndTrend => SEASONS_CLEARLY_BETTER,
+            };
+            (loss / to_beat, (Weighting::ALL[at], multiplier))
         })
     };
-    let all: Vec<_> = (0..Weighting::ALL.len()).into_par_iter().filter_map(tried).collect();
+    let is_open = |&at: &usize| has_seasons || Weighting::ALL[at].shape == Shape::Flat;
+    let all: Vec<_> = (0..Weighting::ALL.len()).into_par_iter().filter(is_open).filter_map(tried).collect();
     all.into_iter().min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, best)| best)
 }
 

@@ -5,6 +5,7 @@ use wco_ledger::Date;
 use super::demand::NEW_DAYS;
 use super::history::{Known, Rows, total, up_to};
 use super::periods::{Grid, MONTH_DAYS, YEAR_DAYS, is_stale};
+use super::seasons::Seasons;
 
 const MOST_YEARS: i32 = 6;
 const LEAST_PERIODS: usize = 3;
@@ -20,20 +21,31 @@ pub(crate) enum Pattern {
     Idle,
 }
 
-/// How fast older usage fades.
+/// How fast older usage fades, and what pattern is read in it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Weighting {
     /// None weighs all periods alike.
     pub half_life_days: Option<i32>,
+    pub shape: Shape,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Shape {
+    Flat,
+    Seasons,
+    SeasonsAndTrend,
 }
 
 impl Weighting {
     /// The first is used unless another does clearly better.
-    pub const ALL: [Weighting; 4] = [
-        Weighting { half_life_days: Some(360) },
-        Weighting { half_life_days: Some(180) },
-        Weighting { half_life_days: Some(90) },
-        Weighting { half_life_days: None },
+    pub const ALL: [Weighting; 7] = [
+        Weighting { half_life_days: Some(360), shape: Shape::Flat },
+        Weighting { half_life_days: Some(180), shape: Shape::Flat },
+        Weighting { half_life_days: Some(90), shape: Shape::Flat },
+        Weighting { half_life_days: None, shape: Shape::Flat },
+        Weighting { half_life_days: Some(45), shape: Shape::Seasons },
+        Weighting { half_life_days: Some(180), shape: Shape::Seasons },
+        Weighting { half_life_days: Some(120), shape: Shape::SeasonsAndTrend },
     ];
 }
 
@@ -49,6 +61,11 @@ impl Spread {
     pub fn times(self, times: f64) -> Spread {
         Spread { mean: self.mean * times, sd: self.sd * times.sqrt() }
     }
+
+    /// In a season that is `factor` times as busy.
+    pub fn in_season(self, factor: f64) -> Spread {
+        Spread { mean: self.mean * factor, sd: self.sd * factor }
+    }
 }
 
 pub(super) struct Series<'a> {
@@ -57,6 +74,8 @@ pub(super) struct Series<'a> {
     totals: Vec<f64>,
     /// Its rows, if they are single days' use and not totals.
     daily: Option<&'a Rows>,
+    /// None unless they were asked for.
+    seasons: Option<Seasons>,
 }
 
 impl<'a> Series<'a> {
@@ -77,7 +96,37 @@ impl<'a> Series<'a> {
         // A week that the file starts part of the way through would read as a dip.
         let most = if of_totals.is_some() { i32::MAX } else { (known.days() - (known.as_of - end)) / 7 };
         let count = (grid.periods_ago(first) + 1).min(most).min(MOST_YEARS * YEAR_DAYS / grid.days());
-        Some(Series { grid, totals: grid.totals(count, rows), daily: of_totals.is_none().then_some(rows) })
+        let daily = of_totals.is_none().then_some(rows);
+        Some(Series { grid, totals: grid.totals(count, rows), daily, seasons: None })
+    }
+
+    /// `pool` is the whole list's seasons, which stand in for an item that is too thin to show its own.
+    pub fn with_seasons(self, item: usize, known: Known, pool: Option<&Seasons>) -> Series<'a> {
+        let rows = known.rows(item);
+        let own = pool.zip(rows.first()).map(|(pool, &(first, _))| {
+            // Weekly totals fall four to one month and five to the next, which only the whole list evens out.
+            let is_own = self.daily.is_some() || matches!(self.grid, Grid::Months { .. });
+            let [first, last] = known.whole_months(first);
+            if is_own && first <= last {
+                Seasons::of(rows, [first, last], Some(self.grid), Some(pool))
+            } else {
+                pool.clone()
+            }
+        });
+        Series { seasons: own, ..self }
+    }
+
+    /// The factor on a usual period's demand over so many days from `start` days after `eve`, as it was known on `eve`.
+    pub fn season(&self, weighting: Weighting, eve: Date, start: i32, days: i32) -> f64 {
+        let Some(seasons) = self.seasons.as_ref().filter(|_| weighting.shape != Shape::Flat) else {
+            return 1.0;
+        };
+        let season = seasons.on(eve);
+        // The mean lags by the mean age of what it rests on.
+        let lag = weighting.half_life_days.map_or(0.0, |it| f64::from(it) / std::f64::consts::LN_2);
+        let months = (lag + f64::from(start) + f64::from(days) / 2.0) / f64::from(MONTH_DAYS);
+        let trend = if weighting.shape == Shape::SeasonsAndTrend { season.trend * months } else { 0.0 };
+        season.over(eve + start, days) * trend.exp()
     }
 
     pub fn periods(&self) -> usize {
@@ -106,15 +155,28 @@ impl<'a> Series<'a> {
         }
     }
 
-    /// One period's demand as it looked after the first period, after the second, and so on.
+    /// A usual period's demand as it looked after the first period, after the second, and so on. With seasons, the
+    /// spread is that of the errors of each period's forecast.
     pub fn spreads(&self, weighting: Weighting) -> impl Iterator<Item = Spread> {
-        let days = f64::from(self.grid.days());
-        let decay =
-            weighting.half_life_days.map_or(1.0, |half_life| 0.5f64.powf(days / f64::from(half_life)));
+        let days = self.grid.days();
+        let decay = |half_life: i32| 0.5f64.powf(f64::from(days) / f64::from(half_life));
+        let fading = weighting.half_life_days.map_or(1.0, decay);
+        let error_fading = decay(YEAR_DAYS / 2);
         let mut moments = Moments::default();
-        self.totals.iter().map(move |&total| {
-            moments.add(total, decay);
-            Spread { mean: moments.mean.max(0.0), sd: moments.variance().sqrt() }
+        let mut errors = Moments::default();
+        self.totals.iter().zip((0..self.periods() as i32).rev()).map(move |(&total, ago)| {
+            if weighting.shape == Shape::Flat {
+                moments.add(total, fading);
+                return Spread { mean: moments.mean.max(0.0), sd: moments.variance().sqrt() };
+            }
+            let eve = self.grid.last_day(ago + 1);
+            if moments.weight > 0.0 {
+                let error = total / self.season(weighting, eve, 0, days) - moments.mean.max(0.0);
+                errors.add(error * error, error_fading);
+            }
+            let untrended = Weighting { shape: Shape::Seasons, ..weighting };
+            moments.add(total / self.season(untrended, eve, 0, days), fading);
+            Spread { mean: moments.mean.max(0.0), sd: errors.mean.max(0.0).sqrt() }
         })
     }
 
@@ -173,10 +235,10 @@ mod tests {
     #[test]
     fn a_period_one_half_life_old_weighs_half() {
         let grid = Grid::Days { end: "2026-03-31".parse().unwrap(), days: 30 };
-        let series = Series { grid, totals: vec![30.0, 0.0], daily: None };
+        let series = Series { grid, totals: vec![30.0, 0.0], daily: None, seasons: None };
         // Weights of ½ and 1 give a mean of 10, and a variance of (½ × 400 + 100) ÷ 1½.
         for (half_life_days, mean, variance) in [(Some(30), 10.0, 200.0), (None, 15.0, 225.0)] {
-            let spread = series.spreads(Weighting { half_life_days }).last().unwrap();
+            let spread = series.spreads(Weighting { half_life_days, shape: Shape::Flat }).last().unwrap();
             assert!((spread.mean - mean).abs() < 1e-9 && (spread.sd.powi(2) - variance).abs() < 1e-9);
         }
     }

@@ -154,8 +154,8 @@ fn the_backtest_counts_covered_lead_times_and_what_was_left() {
 #[test]
 fn a_backtest_that_cannot_run_says_what_to_supply() {
     let cases = [
-        (Ledger { history_days: 0, ..WEEKLY }, "usage.csv, with each item's past use"),
-        (Ledger { lead_days: 0, ..WEEKLY }, "`lead_time_days`"),
+        (Ledger { history_days: 0, ..WEEKLY }, "usage, with each item's past use"),
+        (Ledger { lead_days: 0, ..WEEKLY }, "lead times"),
         (Ledger { history_days: 110, ..WEEKLY }, "more than 118 days of usage"),
     ];
     for (ledger, need) in cases {

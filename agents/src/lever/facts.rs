@@ -5,11 +5,13 @@ use wco_ledger::{Fact, Money, Value};
 use super::Lever;
 use crate::text::Draft;
 
-const PROFIT: &str = "The cost of capital on ledger cash, plus carrying cost saved, plus discounts taken, less \
-                      discounts given and margin lost";
+const PROFIT: &str =
+    "Interest on the cash released, plus discounts taken, less discounts given and margin lost";
+const NOTIONAL: &str =
+    "The cost of capital on ledger cash and the carrying cost of inventory, beyond that interest";
 const DAYS: &str =
     "The change in receivables over a day's sales, and in stock and payables over a day's cost";
-const VALUE: &str = "Yearly profit while it is in force, one-off profit other than a loss on dead stock, the cost of \
+const VALUE: &str = "Yearly profit and notional savings while it is in force, one-off profit other than a loss on dead stock, the cost of \
                      capital on cash held for a while, and losses avoided, less goodwill and effort";
 const COST: &str =
     "A year's discounts given and margin lost, with credits, fees, losses, goodwill and effort";
@@ -53,6 +55,7 @@ impl Lever {
                 ("cash", "One-time cash release", price.cash_released, released.as_str()),
                 ("cash_in_horizon", "Cash by the end of the forecast", price.daily.total(), in_horizon),
                 ("profit", "Profit a year", price.annual_profit, PROFIT),
+                ("notional", "Notional savings a year", price.notional_savings, NOTIONAL),
                 ("value", "Value in the first year", self.value(), VALUE),
             ];
             facts.extend(

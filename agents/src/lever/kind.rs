@@ -1,11 +1,13 @@
 //! What defines a kind of lever.
 
+use wco_forecast::Plan;
 use wco_ledger::{Date, Edit, Fact, Money, Value};
 use wco_report::{Agent, Confidence, Disruption};
 
-use super::scope::Scope;
+use super::scope::{Form, Scope};
 use super::targets::Target;
 use super::tuning::Tuning;
+use crate::analysis::Analysis;
 
 /// In its texts, `{.name}` is one of the lever's own facts, `{.named}` lists the largest parties or
 /// items with their amounts, `{.first}` is the largest, `[s]` follows the worklist's count, and `[path]` says
@@ -69,7 +71,32 @@ pub(crate) struct Proposal {
     pub exposure: Money,
 }
 
+impl LeverKind {
+    /// Each party or item that has assumptions of its own is proposed by itself, and joined to the rest.
+    pub(super) fn proposal(&'static self, analysis: &Analysis, plan: &Plan, form: &Form) -> Option<Proposal> {
+        let own = analysis.adjusted.on(self.key).iter().filter_map(|&(subject, own)| Some((subject, own?)));
+        let parts = [None].into_iter().chain(own.map(Some));
+        parts
+            .filter_map(|only| (self.propose)(Scope { analysis, plan, form, kind: self, only }))
+            .reduce(Proposal::and)
+    }
+}
+
 impl Proposal {
+    fn and(self, other: Proposal) -> Proposal {
+        Proposal {
+            start: self.start.min(other.start),
+            deadline: self.deadline.max(other.deadline),
+            edits: [self.edits, other.edits].concat(),
+            targets: [self.targets, other.targets].concat(),
+            interest: self.interest + other.interest,
+            guarded: self.guarded + other.guarded,
+            goodwill: self.goodwill + other.goodwill,
+            exposure: self.exposure + other.exposure,
+            ..self
+        }
+    }
+
     pub fn new(start: Date, edits: Vec<Edit>, targets: Vec<Target>) -> Proposal {
         Proposal {
             start,
@@ -96,6 +123,6 @@ impl Proposal {
 
     /// A figure that comes from `[assumptions]` in the settings.
     pub fn assuming(self, setting: &str, label: &str, value: Value) -> Proposal {
-        self.with(Fact::new(setting, label, value, format!("From the setting `assumptions.{setting}`")))
+        self.with(Fact::new(setting, label, value, "From the assumptions in the settings"))
     }
 }

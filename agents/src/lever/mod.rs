@@ -24,9 +24,9 @@ pub(crate) use tuning::Tuning;
 use crate::analysis::Analysis;
 use crate::text::{Draft, Subject};
 
-const PROFIT_ON_LEDGERS: &str =
-    "Yearly profit counts the cost of capital, {rate.cost_of_capital}, on cash that is released or tied up.";
-const PROFIT_ON_STOCK: &str = "Yearly profit counts a carrying cost of {rate.carrying_cost} on the change in stock, some of which, such as space, may be fixed.";
+const PROFIT_ON_LEDGERS: &str = "Profit counts interest at {rate.interest} on cash that is released or tied up. Any more of the cost of capital, {rate.cost_of_capital}, is notional.";
+const PROFIT_ON_STOCK: &str = "Profit counts interest at {rate.interest} on the change in inventory. The rest of its carrying cost, {rate.carrying_cost}, is notional, since space and staff stay.";
+const ADJUSTED: &str = "It follows what people have said of single customers, suppliers or items.";
 
 #[derive(Clone, Debug)]
 pub struct Lever {
@@ -87,7 +87,7 @@ impl Lever {
             guarded,
             goodwill,
             exposure,
-        } = (kind.propose)(Scope { analysis, plan, form })?;
+        } = kind.proposal(analysis, plan, form)?;
         let id = LeverId::new(kind.key, form.tuning);
         let (largest, subjects) = targets::largest(&targets);
         // The worklist starts where the advice says to.
@@ -120,7 +120,9 @@ impl Lever {
         };
         let mut price = plan.price(&edits);
         let notional = if kind.agent == Agent::Inventory { PROFIT_ON_STOCK } else { PROFIT_ON_LEDGERS };
-        let general = form.assumptions().chain((!price.annual_profit.is_zero()).then_some(notional));
+        let adjusted = (!analysis.adjusted.on(kind.key).is_empty()).then_some(ADJUSTED);
+        let general =
+            form.assumptions().chain(adjusted).chain((!price.yearly().is_zero()).then_some(notional));
         price.annual_profit += interest;
         Some(Lever {
             kind,
@@ -203,7 +205,7 @@ impl Lever {
         let balance = balance.unwrap_or_default().abs();
         let cash =
             self.price.daily.balances(Money::ZERO).into_iter().fold(self.price.cash_released, Money::max);
-        let profit = self.price.annual_profit + self.price.one_off_profit;
+        let profit = self.price.yearly() + self.price.one_off_profit;
         !self.kind.needs_return
             || self.edits.is_empty()
             || cash.decimal() > balance * dec!(0.001)

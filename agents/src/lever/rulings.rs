@@ -2,7 +2,7 @@
 
 use rust_decimal::dec;
 use wco_ledger::{Finding, FindingCode, words};
-use wco_report::{Extent, Outcome};
+use wco_report::{Extent, Outcome, State};
 
 use super::Lever;
 use crate::analysis::Analysis;
@@ -10,34 +10,40 @@ use crate::analysis::Analysis;
 impl Analysis {
     /// The lever with what was last decided on it; or, if that was to reject it as it still is, why it is left out.
     pub(crate) fn admit(&self, lever: Lever) -> Result<Lever, Finding> {
-        let Some(ruling) = self.memory.rulings.iter().find(|ruling| ruling.key == lever.key()) else {
+        let ruling = self.memory.rulings.iter().find(|ruling| ruling.key == lever.key());
+        let Some(ruling) = ruling.filter(|it| it.outcome != Outcome::Reopened) else {
             return Ok(lever);
         };
         let why = if ruling.reason.is_empty() { String::new() } else { format!(": “{}”", ruling.reason) };
         let decided =
             format!("{} by {} on {}{why}.", ruling.outcome.label(), ruling.by, words::date(ruling.day()));
-        let changes = self.changes(&ruling.extent, &lever.extent);
-        match (ruling.outcome, changes.is_empty()) {
-            (Outcome::Accepted, true) => {
-                Ok(Lever { earlier: Some(decided), accepted: Some(ruling.clone()), ..lever })
+        let mut changes = self.changes(&ruling.extent, &lever.extent);
+        let mut ruling = ruling.clone();
+        // Only a full analysis asks for a decision again.
+        if let Some(current) = &self.current {
+            match current.recommendations.iter().find(|it| it.key == ruling.key) {
+                Some(open) if !matches!(open.state, State::Locked | State::Rejected) => {
+                    return Ok(Lever { earlier: open.earlier.clone(), accepted: None, ..lever });
+                }
+                _ => (changes, ruling.extent.covered) = (Vec::new(), None),
             }
-            (Outcome::Accepted, false) => Ok(Lever {
+        }
+        match (ruling.outcome == Outcome::Accepted, changes.is_empty()) {
+            (true, true) => Ok(Lever { earlier: Some(decided), accepted: Some(ruling), ..lever }),
+            (true, false) => Ok(Lever {
                 earlier: Some(format!(
                     "{decided} It needs accepting again because {}.",
                     words::list(&changes)
                 )),
                 ..lever
             }),
-            (Outcome::Rejected, false) => Ok(Lever {
+            (false, false) => Ok(Lever {
                 earlier: Some(format!("{decided} It is back because {}.", words::list(&changes))),
                 ..lever
             }),
-            (Outcome::Rejected, true) => {
+            (false, true) => {
                 let title = self.aliases.reveal(&lever.title.fill(&lever.facts().into(), self.currency()));
-                let message = format!(
-                    "Left out, since little has changed: {title}. {decided} To have it back, run `wco roadmap accept {}`.",
-                    ruling.recommendation
-                );
+                let message = format!("Left out, since little has changed: {title}. {decided}");
                 Err(Finding::info(FindingCode::AdviceRejected, message))
             }
         }

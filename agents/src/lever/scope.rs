@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 use wco_forecast::Plan;
-use wco_ledger::{Assumptions, Books, Date, Share, Side};
+use wco_ledger::{Assumptions, Books, Date, OwnAssumptions, Share, Side, SupplierMark};
+use wco_report::Funding;
 
+use super::kind::{Impact, LeverKind};
 use super::targets::{self, Target};
 use super::tuning::Tuning;
 use crate::analysis::Analysis;
@@ -26,6 +28,8 @@ pub(crate) struct Form {
     pub without: Arc<HashSet<Subject>>,
     /// For a lever that is decided bill by bill.
     pub payments: Option<Arc<[BillPayment]>>,
+    /// For the lever that arranges it.
+    pub funding: Option<Arc<Funding>>,
 }
 
 impl Form {
@@ -51,6 +55,9 @@ pub(crate) struct Scope<'a> {
     pub analysis: &'a Analysis,
     pub plan: &'a Plan<'a>,
     pub form: &'a Form,
+    pub kind: &'static LeverKind,
+    /// One party or item with assumptions of its own. None is all the others.
+    pub only: Option<(Subject, OwnAssumptions)>,
 }
 
 impl<'a> Scope<'a> {
@@ -62,20 +69,51 @@ impl<'a> Scope<'a> {
         &self.books().settings.assumptions
     }
 
-    /// The first business day on which anyone can act.
-    pub fn start(self) -> Date {
-        self.books().settings.calendar.on_or_after(self.books().as_of + 1 + self.form.days_waited())
+    pub fn own(self) -> OwnAssumptions {
+        self.only.map(|(_, own)| own).unwrap_or_default()
     }
 
+    /// The first business day on which anyone can act.
+    pub fn start(self) -> Date {
+        let first = self.books().as_of + 1 + self.form.days_waited();
+        self.books().settings.calendar.on_or_after(self.own().from.map_or(first, |from| from.max(first)))
+    }
+
+    /// A day that a person has given allows for the notice already.
+    pub fn after_notice(self, days: u16) -> Date {
+        self.start() + if self.own().from.is_some() { 0 } else { i32::from(days) }
+    }
+
+    /// The take-up.
     pub fn share(self, planned: Share) -> Share {
-        if self.form.tuning == Tuning::HalfTakeUp { planned.half() } else { planned }
+        self.cautious(self.own().take_up.unwrap_or(planned))
+    }
+
+    pub fn cautious(self, share: Share) -> Share {
+        if self.form.tuning == Tuning::HalfTakeUp { share.half() } else { share }
+    }
+
+    pub fn covers(self, subject: Subject) -> bool {
+        let analysis = self.analysis;
+        let is_open_to_it = match subject {
+            // A step must not win back the cash that a scenario takes away.
+            Subject::Party(Side::Receivable, party) => !self.books().is_supposed_slow(party),
+            Subject::Party(Side::Payable, party) => {
+                self.kind.impact != Impact::Stretches
+                    || analysis.payables.mark(party) == SupplierMark::Negotiable
+            }
+            Subject::Item(_) | Subject::Payment(_) => true,
+        };
+        let is_meant = match self.only {
+            Some((only, _)) => only == subject,
+            None => !analysis.adjusted.touches(self.kind.key, subject),
+        };
+        is_open_to_it && is_meant && !self.form.without.contains(&subject)
     }
 
     /// Those that the form keeps, in the same order; none if there are none.
     pub fn keep(self, mut targets: Vec<Target>) -> Option<Vec<Target>> {
-        // A step must not win back the cash that a scenario takes away.
-        let is_supposed = |subject| matches!(subject, Subject::Party(Side::Receivable, party) if self.books().is_supposed_slow(party));
-        targets.retain(|it| !is_supposed(it.subject) && !self.form.without.contains(&it.subject));
+        targets.retain(|it| self.covers(it.subject));
         if self.form.is_narrow || self.form.tuning == Tuning::LargestOnly {
             let (largest, _) = targets::largest(&targets);
             targets.retain(|target| largest.iter().any(|&(subject, _)| subject == target.subject));

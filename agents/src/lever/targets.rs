@@ -20,22 +20,39 @@ pub(crate) struct Target {
     pub note: String,
     /// The day on which to pay or to take delivery.
     pub date: Option<Date>,
+    pub moved_from: Option<Date>,
     /// Terms in days or a reorder point in units: as it is, if that is known, and as it should be.
     pub setting: Option<(Option<f64>, f64)>,
+    /// It comes before larger ones.
+    pub is_urgent: bool,
 }
 
 impl Target {
     pub fn new(subject: Subject, amount: Money, note: String) -> Target {
-        Target { subject, document: None, order: None, amount, note, date: None, setting: None }
+        Target {
+            subject,
+            document: None,
+            order: None,
+            amount,
+            note,
+            date: None,
+            moved_from: None,
+            setting: None,
+            is_urgent: false,
+        }
     }
 
     pub fn party(side: Side, party: PartyId, amount: Money, note: String) -> Target {
         Target::new(Subject::Party(side, party), amount, note)
     }
 
-    pub fn new_terms(side: Side, party: PartyId, amount: Money, [now, new]: [i32; 2]) -> Target {
+    pub fn new_terms(side: Side, party: PartyId, amount: Money, [now, new]: [i32; 2], from: Date) -> Target {
         let note = format!("from {now} to {}", wco_ledger::words::days(new.into()));
-        Target { setting: Some((Some(now.into()), new.into())), ..Target::party(side, party, amount, note) }
+        Target {
+            setting: Some((Some(now.into()), new.into())),
+            date: Some(from),
+            ..Target::party(side, party, amount, note)
+        }
     }
 
     pub fn document(
@@ -64,7 +81,7 @@ pub(super) fn largest(targets: &[Target]) -> (Vec<(Subject, Money)>, usize) {
     }
     let mut totals: Vec<_> = totals.into_iter().collect();
     let count = totals.len();
-    let order = |&(_, (total, first)): &(Subject, (Money, usize))| (-total, first);
+    let order = |&(_, (total, first)): &(Subject, (Money, usize))| (!targets[first].is_urgent, -total, first);
     if totals.len() > NAMED {
         totals.select_nth_unstable_by_key(NAMED, order);
         totals.truncate(NAMED);
@@ -76,7 +93,7 @@ pub(super) fn largest(targets: &[Target]) -> (Vec<(Subject, Money)>, usize) {
 /// As a worklist has it.
 fn name(analysis: &Analysis, subject: Subject) -> String {
     match subject {
-        Subject::Party(..) => analysis.aliases.key(subject).to_owned(),
+        Subject::Party(..) | Subject::Payment(_) => analysis.aliases.key(subject).to_owned(),
         Subject::Item(_) => analysis.aliases.name(subject),
     }
 }
@@ -93,6 +110,7 @@ pub(crate) fn worklist(analysis: &Analysis, measure: &str, targets: &[Target], l
                     books.ledger(side).zip(target.document).map(|(ledger, id)| ledger.document(id));
                 (document.map(|it| it.number.to_string()), None, document.map(|it| it.origin))
             }
+            (Subject::Payment(_), None) => (None, None, None),
             (Subject::Item(item), None) => {
                 let item = books.stock.as_ref().map(|stock| stock.item(item));
                 (None, item.map(|it| it.sku.to_string()), item.map(|it| it.origin))
@@ -106,6 +124,7 @@ pub(crate) fn worklist(analysis: &Analysis, measure: &str, targets: &[Target], l
             place: origin.map(|origin| books.place(origin)),
             sku,
             date: target.date,
+            moved_from: target.moved_from,
             now: target.setting.and_then(|(now, _)| now),
             new: target.setting.map(|(_, new)| new),
         }

@@ -13,13 +13,13 @@ impl Lever {
         self.value_at(&self.price, 0)
     }
 
-    /// Yearly profit for the part of the year that it is in force, plus one-off profit, the cost of capital on cash
+    /// Yearly profit and notional savings for the part of the year that it is in force, plus one-off profit, the cost of capital on cash
     /// that it holds for a while, and what it guards or strains, less effort. Dead stock was worth no more unsold, so the loss
     /// on it does not count.
     pub(crate) fn value_at(&self, price: &Price, further_delay: i32) -> Money {
         let in_force = Decimal::from((YEAR_DAYS - self.form.days_waited() - further_delay).max(0))
             / Decimal::from(YEAR_DAYS);
-        let yearly = self.currency.round((price.annual_profit + self.guarded) * in_force);
+        let yearly = self.currency.round((price.yearly() + self.guarded) * in_force);
         yearly + price.one_off_profit + price.inventory_loss + price.timing_value
             - self.goodwill
             - self.effort
@@ -38,8 +38,12 @@ impl Lever {
 
     /// It moves single payments, and leaves nothing changed once they are made.
     pub(crate) fn is_timing(&self) -> bool {
-        let is_deferral =
-            |action: &Action| matches!(action, Action::Orders { effect: OnOrder::Defer { .. }, .. });
+        let is_deferral = |action: &Action| {
+            matches!(
+                action,
+                Action::Orders { effect: OnOrder::Defer { .. }, .. } | Action::MovePayment { .. }
+            )
+        };
         self.edits.iter().all(|edit| edit.bill().is_some() || is_deferral(&edit.action))
     }
 

@@ -9,7 +9,9 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 use wco_forecast::{Engine, Evidence, Outlook, RunRate};
-use wco_ledger::{Books, DocumentId, Fact, Finding, FindingCode, PartyId, Side, Value, words};
+use wco_ledger::{
+    Books, DocumentId, Fact, Finding, FindingCode, Id, PartyId, Side, SupplierMark, Value, words,
+};
 use wco_report::{Forecast, Payables};
 
 pub(crate) use discounts::annual_return;
@@ -29,6 +31,7 @@ pub struct Study {
     pub(crate) taken: Vec<BillPayment>,
     pub(crate) duplicates: Vec<duplicates::Pair>,
     copies: HashSet<DocumentId>,
+    marks: Vec<SupplierMark>,
     /// Why future purchases look wrong, in which case no lever counts on them.
     pub(crate) implausible: Option<Finding>,
 }
@@ -46,6 +49,7 @@ pub fn analyse(books: &Books, evidence: &Arc<Evidence>) -> Study {
         taken: Vec::new(),
         duplicates: Vec::new(),
         copies: HashSet::default(),
+        marks: Vec::new(),
         implausible,
     };
     let Some(ledger) = &books.payables else { return study };
@@ -53,7 +57,9 @@ pub fn analyse(books: &Books, evidence: &Arc<Evidence>) -> Study {
     let aged = Aged::of(books, ledger, Side::Payable);
     let on_purchases =
         RunRate::days(aged.balance, books.settings.purchase_tax_rate, RunRate::of(books).purchases);
-    (study.ranked, study.section.suppliers) = suppliers::ranked(ledger, &study.outlook).into_iter().unzip();
+    study.marks = suppliers::marks(books, ledger, &study.outlook);
+    (study.ranked, study.section.suppliers) =
+        suppliers::ranked(ledger, &study.outlook, &study.marks).into_iter().unzip();
     study.duplicates = duplicates::find(ledger, books.as_of);
     study.copies = study.duplicates.iter().map(|pair| pair.copy).collect();
     study.section = Payables {
@@ -80,7 +86,7 @@ fn implausible(books: &Books, outlook: &Outlook) -> Option<Finding> {
     let sold = currency.round(rate.revenue?.max(rate.cogs?));
     let bought = outlook.daily_volume() * 30.0 / (1.0 + books.settings.purchase_tax_rate.to_f64());
     let message = format!(
-        "Purchases run at {} a month against sales of {}, which looks wrong. Check payables.csv and financials.csv. \
+        "Purchases run at {} a month against sales of {}, which looks wrong. Check the payables and the monthly figures. \
          The forecast rests on it; the roadmap counts no cash from future bills.",
         words::money(currency.round_f64(bought.round()), currency),
         words::money(currency.round(rate.revenue?), currency),
@@ -90,6 +96,10 @@ fn implausible(books: &Books, outlook: &Outlook) -> Option<Finding> {
 }
 
 impl Study {
+    pub(crate) fn mark(&self, supplier: PartyId) -> SupplierMark {
+        self.marks.get(supplier.index()).copied().unwrap_or_default()
+    }
+
     /// Such a bill is to be checked, so no other lever moves it.
     pub(crate) fn may_be_a_copy(&self, bill: DocumentId) -> bool {
         self.copies.contains(&bill)

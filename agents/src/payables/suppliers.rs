@@ -2,11 +2,41 @@
 
 use rust_decimal::dec;
 use wco_forecast::Outlook;
-use wco_ledger::{Ledger, Money, PartyId, words};
+use wco_ledger::{Adjusting, Books, Id, Ledger, Money, PartyId, SupplierMark, words};
 use wco_report::{Segment, Supplier};
 
+/// Words in the names of those who set their own terms.
+const UTILITIES_AND_TAX_OFFICES: &str = "electric, electricity, power, energy, edison, utility, utilities, gas, water, \
+    sewer, telecom, telephone, tax, taxes, taxation, revenue, irs, hmrc, treasury, treasurer, comptroller, customs, \
+    city of, county, council, finanzamt, hauptzollamt, stadtwerke, strom, energie, énergie, urssaf, impôts";
+
+/// In the order of the suppliers' ids. A person's word outranks the bills' and the name's. A supplier of inventory is
+/// no utility, whatever it is called.
+pub(super) fn marks(books: &Books, ledger: &Ledger, outlook: &Outlook) -> Vec<SupplierMark> {
+    let usual = |(party, profile): (PartyId, &wco_forecast::Profile)| {
+        let name = ledger.parties.name(party);
+        let supplies_items = books.stock.as_ref().is_some_and(|stock| stock.suppliers.find(name).is_some());
+        if profile.critical {
+            SupplierMark::Critical
+        } else if !supplies_items && words::holds_one_of(name, UTILITIES_AND_TAX_OFFICES) {
+            SupplierMark::NotNegotiable
+        } else {
+            SupplierMark::Negotiable
+        }
+    };
+    let mut marks: Vec<_> = outlook.parties().map(usual).collect();
+    for adjustment in &books.adjustments {
+        if let (Adjusting::Mark { mark }, Some(party)) =
+            (&adjustment.change, ledger.parties.find(&adjustment.name))
+        {
+            marks[party.index()] = *mark;
+        }
+    }
+    marks
+}
+
 /// The largest spend first. A supplier is large while those before it hold under 80% of spend.
-pub(super) fn ranked(ledger: &Ledger, outlook: &Outlook) -> Vec<(PartyId, Supplier)> {
+pub(super) fn ranked(ledger: &Ledger, outlook: &Outlook, marks: &[SupplierMark]) -> Vec<(PartyId, Supplier)> {
     let mut active: Vec<_> =
         outlook.parties().filter(|(_, it)| it.billed.is_positive() || !it.balance.is_zero()).collect();
     active.sort_by_key(|(_, profile)| -profile.billed);
@@ -15,7 +45,8 @@ pub(super) fn ranked(ledger: &Ledger, outlook: &Outlook) -> Vec<(PartyId, Suppli
     let mut before = Money::ZERO;
     let mut suppliers = Vec::with_capacity(active.len());
     for (party, profile) in active {
-        let segment = match (before.decimal() < total * dec!(0.8), profile.critical) {
+        let mark = marks[party.index()];
+        let segment = match (before.decimal() < total * dec!(0.8), mark == SupplierMark::Critical) {
             (true, true) => Segment::Strategic,
             (true, false) => Segment::Leverage,
             (false, true) => Segment::Bottleneck,
@@ -34,6 +65,7 @@ pub(super) fn ranked(ledger: &Ledger, outlook: &Outlook) -> Vec<(PartyId, Suppli
             terms_days: tenths(profile.terms.get()),
             days_late: tenths(profile.late.get()),
             segment,
+            mark,
         };
         suppliers.push((party, supplier));
     }

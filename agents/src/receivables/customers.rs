@@ -1,7 +1,7 @@
 //! Customers by lateness and trend, and how much rests on the largest.
 
-use wco_forecast::{Outlook, Profile};
-use wco_ledger::{Fact, Ledger, Money, PartyId, Value, words};
+use wco_forecast::{Basis, Outlook, Profile};
+use wco_ledger::{Fact, Id, Ledger, Money, PartyId, Value, words};
 use wco_report::{Customer, Receivables, Trend};
 
 /// A smaller change in lateness than this is ordinary scatter.
@@ -9,30 +9,39 @@ const TREND_DAYS: f64 = 5.0;
 const CHRONIC_DAYS_LATE: f64 = 15.0;
 const CHRONIC_DAYS_OVERDUE: f64 = 30.0;
 
-/// The most overdue money first, then the largest balance.
+/// Any that has stopped paying first, then the most overdue money, then the largest balance.
 pub(super) fn ranked(ledger: &Ledger, outlook: &Outlook) -> Vec<(PartyId, Customer)> {
     let owed: Money = outlook.profiles.iter().map(|profile| profile.balance.max(Money::ZERO)).sum();
     let tenths = |days: Option<f64>| days.map(|days| words::round(days, 1));
-    let customer = |party, profile: &Profile| Customer {
+    let mut never_paid = vec![Money::ZERO; outlook.profiles.len()];
+    for invoice in outlook.open.iter().filter(|it| matches!(it.basis, Basis::Stopped | Basis::Aging(_))) {
+        never_paid[ledger.document(invoice.document).party.index()] +=
+            invoice.owed - invoice.flows.iter().map(|flow| flow.amount).sum();
+    }
+    let customer = |party: PartyId, profile: &Profile| Customer {
         name: ledger.parties.name(party).to_owned(),
         balance: profile.balance,
-        overdue: profile.overdue,
+        overdue: profile.overdue + profile.overdue_credits,
         share: if profile.balance.is_positive() {
             words::round(profile.balance.to_f64() / owed.to_f64(), 4)
         } else {
             0.0
         },
         terms_days: tenths(profile.terms.get()),
-        days_late: tenths(profile.late.get()),
+        days_late: tenths(profile.late_so_far.get()),
         days_overdue: tenths(profile.days_overdue.get()),
         trend: trend(profile),
         chronic: is_chronic(profile),
+        stopped_days: profile.stop.map(|stop| stop.days),
+        expected_loss: profile.stop.map(|_| never_paid[party.index()]),
     };
     let active = outlook
         .parties()
         .filter(|(_, it)| !it.balance.is_zero() || !it.overdue.is_zero() || it.late.count > 0);
     let mut customers: Vec<_> = active.map(|(party, profile)| (party, customer(party, profile))).collect();
-    customers.sort_by_cached_key(|(_, customer)| (-customer.overdue, -customer.balance));
+    customers.sort_by_cached_key(|(_, customer)| {
+        (customer.stopped_days.is_none(), -customer.overdue, -customer.balance)
+    });
     customers
 }
 
@@ -73,6 +82,12 @@ pub(super) fn facts(section: &Receivables, outlook: &Outlook) -> Vec<Fact> {
                    invoices over 30 days overdue on average";
     let worsening = "Paid over 5 days later in the last 90 days than in the rest of the year";
     let figures = [
+        (
+            "expected_loss",
+            "Expected loss on customers that have stopped paying",
+            section.expected_loss.map(Value::Money),
+            "Their open invoices, less all that the forecast ever expects of them",
+        ),
         (
             "largest_share",
             "Largest customer's share of receivables",

@@ -8,7 +8,7 @@ mod offer;
 use std::sync::Arc;
 
 use wco_forecast::{Engine, Evidence, Outlook};
-use wco_ledger::{Books, Fact, PartyId, Side};
+use wco_ledger::{Books, Fact, Finding, FindingCode, PartyId, Side, words};
 use wco_report::Receivables;
 
 use crate::aging::Aged;
@@ -38,6 +38,7 @@ pub fn analyse(books: &Books, evidence: &Arc<Evidence>) -> Study {
         collection_effectiveness: effectiveness::index(books, ledger, aged.overdue()),
         largest_share: customers::concentration(&customers, 1),
         top_five_share: customers::concentration(&customers, 5),
+        expected_loss: customers.iter().filter_map(|it| it.expected_loss).reduce(|one, other| one + other),
         aging: aged.aging,
         customers,
         ..Receivables::default()
@@ -53,6 +54,23 @@ pub fn analyse(books: &Books, evidence: &Arc<Evidence>) -> Study {
 }
 
 impl Study {
+    pub(crate) fn findings(&self, books: &Books) -> Vec<Finding> {
+        const NAMED: usize = 5;
+        let money = |amount| words::money(amount, books.currency());
+        let finding = |customer: &wco_report::Customer| {
+            let message = format!(
+                "The books show no payment from {} for {}, and it owes {}. The forecast expects to lose {} of it. Stop shipping \
+                 on credit, demand payment, and consider a provision.",
+                customer.name,
+                words::days(customer.stopped_days?.into()),
+                money(customer.balance),
+                money(customer.expected_loss?),
+            );
+            Some(Finding::warning(FindingCode::StoppedPaying, message))
+        };
+        self.section.customers.iter().map_while(finding).take(NAMED).collect()
+    }
+
     /// Whether a discount for every customer pays depends on the forecast, so it comes after it.
     pub(crate) fn weigh_discount(&mut self, engine: &Engine) {
         self.section.discount_offer = offer::to_everyone(engine);

@@ -23,8 +23,8 @@ pub(super) fn to_everyone(engine: &Engine) -> Option<DiscountOffer> {
         annual_cost: -offered.annual_discounts,
         // If no slow payer takes it, all that is left is the prompt ones.
         cost_on_prompt_payers: -price(Share::NONE).annual_discounts,
-        annual_benefit: offered.annual_profit - offered.annual_discounts,
-        pays: offered.annual_profit.is_positive(),
+        annual_benefit: offered.yearly() - offered.annual_discounts,
+        pays: offered.yearly().is_positive(),
     })
 }
 

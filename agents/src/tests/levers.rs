@@ -10,7 +10,42 @@ use crate::lever::{Form, Lever, LeverKind, Tuning};
 type Case = (&'static str, Run, &'static [(&'static str, f64)]);
 
 fn kinds() -> impl Iterator<Item = &'static LeverKind> {
-    wco_report::Agent::ALL.into_iter().flat_map(catalog::kinds)
+    wco_report::Agent::ALL.into_iter().flat_map(catalog::kinds).chain([&catalog::movable::MOVE_PAYMENTS])
+}
+
+fn consultants_cases() -> Vec<Case> {
+    let shipped: String =
+        (1..=3).map(|it| format!("{it},Alder,2026-03-20,2026-04-19,40000,2026-03-14\n")).collect();
+    let shipped = format!("invoice,customer,issued,due,amount,shipped\n{shipped}");
+    let owed = format!("{INVOICES}1,Alder,2026-03-20,2026-04-19,90000,");
+    let orders =
+        "side,order,party,date,open_amount\nsales,S1,Alder,2026-04-02,3000\nsales,S2,Alder,2026-04-03,1000";
+    let machine = "name,amount,date,movable\nPress,-900,2026-04-08,yes\nGrant,1000,2026-04-24,";
+    vec![
+        // 3,000 a day × (6 − 1) days.
+        ("invoice_sooner", run(PUNCTUAL, &[TRADING, ("receivables", &shipped)]), &[("cash", 15000.)]),
+        // 3,000 a day × three quarters in large orders × 25% × 40% × 30 days.
+        (
+            "ask_deposits",
+            run(PUNCTUAL, &[TRADING, ("receivables", &owed), ("orders", orders)]),
+            &[("cash", 6750.)],
+        ),
+        // Daily runs become weekly, so a bill waits two whole days more: 1,500 × 2.
+        (
+            "fewer_runs",
+            run(
+                "payment_runs = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday']\n[assumptions]\nsupplier_terms_days = 30",
+                &[TRADING, ("payables", &[BILLS, &habit("Oak", 0, ",,")].concat())],
+            ),
+            &[("cash", 3000.), ("wait", 2.)],
+        ),
+        // It waits for the grant, and the low point goes from −400 to 500.
+        (
+            "move_payments",
+            run("", &[("accounts", "account,balance\nMain,500"), ("schedule", machine)]),
+            &[("cash", 0.), ("lift", 900.), ("later", 0.), ("cash_in_horizon", 0.)],
+        ),
+    ]
 }
 
 fn ledger_cases() -> Vec<Case> {
@@ -79,23 +114,23 @@ fn ledger_cases() -> Vec<Case> {
 fn stock_cases() -> Vec<Case> {
     let held = |row: &str| run("", &[TRADING, ("inventory", &[ITEMS, row].concat())]);
     vec![
-        // 80% of (700 − 100 − 100) × 10, carried at 25%.
+        // 80% of (700 − 100 − 100) × 10, carried at 25%, of which the 8% of interest reaches the accounts.
         (
             "run_down_excess",
             held("Bolt,700,10,30,100,0,"),
-            &[("cash", 4000.), ("profit", 1000.), ("days", -2.)],
+            &[("cash", 4000.), ("profit", 320.), ("notional", 680.), ("days", -2.)],
         ),
         // Cash is 30% of cost, but the days are its whole cost.
         (
             "sell_dead_stock",
             held("Bolt,1000,10,30,0,0,"),
-            &[("cash", 3000.), ("cash_in_horizon", 3000.), ("loss", 7000.), ("profit", 2500.), ("days", -5.)],
+            &[("cash", 3000.), ("cash_in_horizon", 3000.), ("loss", 7000.), ("profit", 240.), ("days", -5.)],
         ),
         // (1,673 − 173) × 2.
         (
             "restock",
             held("Bolt,173,2,21,1800,300,"),
-            &[("cash", -3000.), ("cash_in_horizon", -3000.), ("profit", -750.), ("days", 1.5)],
+            &[("cash", -3000.), ("cash_in_horizon", -3000.), ("profit", -240.), ("days", 1.5)],
         ),
         ("check_stock", held("Bolt,200000,10,30,100,0,"), &[("total", 2_000_000.)]),
     ]
@@ -155,7 +190,7 @@ fn order_cases() -> Vec<Case> {
         (
             "lower_reorder_points",
             ordered("Bolt,Oak,150,10,30,100,0,180"),
-            &[("cash", 640.), ("profit", 160.)],
+            &[("cash", 640.), ("profit", 51.2)],
         ),
     ]
 }
@@ -193,7 +228,9 @@ fn cash_cases() -> Vec<Case> {
 }
 
 fn cases() -> impl Iterator<Item = Case> {
-    [ledger_cases(), arrears_cases(), stock_cases(), order_cases(), cash_cases()].into_iter().flatten()
+    [consultants_cases(), ledger_cases(), arrears_cases(), stock_cases(), order_cases(), cash_cases()]
+        .into_iter()
+        .flatten()
 }
 
 #[test]

@@ -84,6 +84,6 @@ fn negative_usage_is_a_finding_and_no_reason_to_sell() {
         assert_eq!(run.has_finding(FindingCode::NegativeUsage), status == Unknown);
         assert_eq!(run.entry("sell_dead_stock").is_some(), status == Dead);
         let facts = run.analysis.inventory.item_facts(run.analysis.books(), ItemId::at(0));
-        assert!(facts.iter().all(|fact| fact.id.as_str() != "excess"));
+        assert_eq!(facts.iter().any(|fact| fact.id.as_str().ends_with("excess")), status == Dead);
     }
 }

@@ -9,32 +9,35 @@ use super::codes::Codes;
 use super::draft::pattern;
 
 pub(super) static ALIAS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"\b(?:(?i:customer|supplier|item) )?(?<code>[CSI][0-9]{4,})\b"));
+    LazyLock::new(|| pattern(r"\b(?:(?i:customer|supplier|item|payment) )?(?<code>[CSIP][0-9]{4,})\b"));
 
-/// A customer, a supplier or a stock item.
+/// A customer, a supplier, an item of inventory or a movable payment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
     Party(Side, PartyId),
     Item(ItemId),
+    /// Its place among the schedule's movable payments.
+    Payment(usize),
 }
 
 impl Subject {
     pub fn party(self) -> Option<PartyId> {
         match self {
             Subject::Party(_, party) => Some(party),
-            Subject::Item(_) => None,
+            Subject::Item(_) | Subject::Payment(_) => None,
         }
     }
 
     /// The first part of its facts' ids.
     pub fn noun(self) -> &'static str {
-        ["customer", "supplier", "item"][self.list()]
+        ["customer", "supplier", "item", "payment"][self.list()]
     }
 
     fn at(list: usize, index: usize) -> Subject {
         match Side::BOTH.get(list) {
             Some(&side) => Subject::Party(side, PartyId::at(index)),
-            None => Subject::Item(ItemId::at(index)),
+            None if list == 2 => Subject::Item(ItemId::at(index)),
+            None => Subject::Payment(index),
         }
     }
 
@@ -42,6 +45,7 @@ impl Subject {
         match self {
             Subject::Party(side, _) => side as usize,
             Subject::Item(_) => 2,
+            Subject::Payment(_) => 3,
         }
     }
 
@@ -49,6 +53,7 @@ impl Subject {
         match self {
             Subject::Party(_, party) => party.index(),
             Subject::Item(item) => item.index(),
+            Subject::Payment(at) => at,
         }
     }
 }
@@ -56,22 +61,28 @@ impl Subject {
 #[derive(Debug)]
 pub struct Aliases {
     books: Arc<Books>,
-    /// Customers', suppliers' and items'.
-    codes: [Codes; 3],
+    payments: Vec<String>,
+    /// Customers', suppliers', items' and payments'.
+    codes: [Codes; 4],
 }
 
 impl Aliases {
     pub fn of(books: Arc<Books>) -> Aliases {
+        Aliases::with_payments(books, Vec::new())
+    }
+
+    pub(crate) fn with_payments(books: Arc<Books>, payments: Vec<String>) -> Aliases {
         let company = books.settings.id.as_str();
         let parties = |side| books.ledger(side).into_iter().flat_map(|ledger: &Ledger| ledger.parties.iter());
         let items = books.stock.iter().flat_map(|stock| &stock.items);
-        let lists: [(char, Vec<&str>); 3] = [
+        let lists: [(char, Vec<&str>); 4] = [
             ('C', parties(Side::Receivable).map(|(_, name)| name).collect()),
             ('S', parties(Side::Payable).map(|(_, name)| name).collect()),
             ('I', items.map(|item| item.sku.as_str()).collect()),
+            ('P', payments.iter().map(String::as_str).collect()),
         ];
         let codes = lists.map(|(letter, names)| Codes::of(company, letter, &names));
-        Aliases { books, codes }
+        Aliases { books, payments, codes }
     }
 
     /// Such as `C4821`.
@@ -81,7 +92,7 @@ impl Aliases {
 
     /// Such as `Customer C4821`.
     pub fn alias(&self, subject: Subject) -> String {
-        format!("{} {}", ["Customer", "Supplier", "Item"][subject.list()], self.code(subject))
+        format!("{} {}", ["Customer", "Supplier", "Item", "Payment"][subject.list()], self.code(subject))
     }
 
     pub fn subject(&self, code: &str) -> Option<Subject> {
@@ -99,6 +110,7 @@ impl Aliases {
         let key = match subject {
             Subject::Party(side, party) => self.books.ledger(side).map(|ledger| ledger.parties.name(party)),
             Subject::Item(item) => self.books.stock.as_ref().map(|stock| stock.item(item).sku.as_str()),
+            Subject::Payment(at) => self.payments.get(at).map(String::as_str),
         };
         key.unwrap_or_default()
     }
@@ -106,7 +118,9 @@ impl Aliases {
     /// As it reads in a sentence.
     pub fn name(&self, subject: Subject) -> String {
         match (subject, self.description(subject)) {
-            (Subject::Party(..), _) if self.key(subject).contains(char::is_alphabetic) => {
+            (Subject::Party(..) | Subject::Payment(_), _)
+                if self.key(subject).contains(char::is_alphabetic) =>
+            {
                 self.key(subject).to_owned()
             }
             (_, "") => format!("{} {}", subject.noun(), self.key(subject)),
@@ -132,8 +146,9 @@ impl Aliases {
         &self.books.settings.name
     }
 
+    /// Without payments, whose names are ordinary words such as "Dividend".
     pub(super) fn all(&self) -> impl Iterator<Item = Subject> {
-        let lists = self.codes.iter().enumerate();
+        let lists = self.codes.iter().enumerate().take(3);
         lists.flat_map(|(list, codes)| (0..codes.len()).map(move |index| Subject::at(list, index)))
     }
 

@@ -14,7 +14,7 @@ use crate::{RenderError, spreadsheet};
 
 #[derive(Clone, Default, Deserialize, JsonSchema)]
 pub struct Selection {
-    /// Any part of any text in a row, in either case.
+    /// Any part of any text in a row, in either case and with or without accents.
     #[serde(default)]
     pub q: String,
     /// A column's key, with `-` before it for the largest first.
@@ -46,6 +46,8 @@ pub struct Head {
     pub key: &'static str,
     pub label: &'static str,
     pub class: &'static str,
+    /// The page that each name in it opens.
+    pub page: Option<&'static str>,
 }
 
 /// The rows that were asked for.
@@ -63,8 +65,9 @@ pub fn select<'a, T>(
     skip: usize,
     most: usize,
 ) -> Result<Selected<'a>, Failure> {
-    let wanted = selection.q.trim().to_lowercase();
-    let holds = |datum| matches!(datum, Datum::Text(text) if text.to_lowercase().contains(&wanted));
+    let plain = |text: &str| deunicode::deunicode(text).to_lowercase();
+    let wanted = plain(selection.q.trim());
+    let holds = |datum| matches!(datum, Datum::Text(text) if plain(text).contains(&wanted));
     let mut found: Vec<_> = items
         .iter()
         .filter(|item| wanted.is_empty() || columns.iter().any(|it| holds((it.datum)(item))))
@@ -129,7 +132,7 @@ impl Selected<'_> {
     }
 
     pub fn cells(&self, currency: Currency) -> Vec<Vec<Traced>> {
-        let cell = |(datum, fact): &(Datum, Option<String>)| {
+        let cell = |((datum, fact), head): (&(Datum, Option<String>), &Head)| {
             let text = match *datum {
                 Datum::Text(text) => text.to_owned(),
                 Datum::Money(amount) => words::cents(amount, currency),
@@ -139,8 +142,9 @@ impl Selected<'_> {
                 Datum::Date(date) => words::date(date),
                 Datum::Missing => return Traced::plain("—"),
             };
-            Traced { text, fact: fact.clone() }
+            head.page
+                .map_or_else(|| Traced::fact(text.clone(), fact.clone()), |path| Traced::party(path, &text))
         };
-        self.rows.iter().map(|row| row.iter().map(cell).collect()).collect()
+        self.rows.iter().map(|row| row.iter().zip(&self.heads).map(cell).collect()).collect()
     }
 }

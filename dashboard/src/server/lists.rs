@@ -5,9 +5,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use wco_ledger::Side;
 use wco_orchestrator::OpenRun;
-use wco_report::{
-    Customer, Decision, DiscountChoice, ExpectedDocument, Segment, StockItem, StockStatus, Supplier,
-};
+use wco_report::{Customer, Decision, DiscountChoice, ExpectedDocument, Segment, StockItem, Supplier};
 
 use super::failure::Failure;
 use super::listing::{Column, Datum, Head, Selected, Selection, select};
@@ -66,8 +64,12 @@ impl OpenList<'_> {
     pub fn select(&self, selection: &Selection, skip: usize, most: usize) -> Result<Selected<'_>, Failure> {
         let report = self.run.report();
         match self.list {
-            List::Invoices => select(&self.documents, &documents("Customer"), selection, skip, most),
-            List::Bills => select(&self.documents, &documents("Supplier"), selection, skip, most),
+            List::Invoices => {
+                select(&self.documents, &documents("Customer", "/customer"), selection, skip, most)
+            }
+            List::Bills => {
+                select(&self.documents, &documents("Supplier", "/supplier"), selection, skip, most)
+            }
             List::Customers => select(&report.receivables.customers, &customers(), selection, skip, most),
             List::Suppliers => select(&report.payables.suppliers, &suppliers(), selection, skip, most),
             List::Discounts => select(&report.payables.discounts, &discounts(), selection, skip, most),
@@ -79,7 +81,11 @@ impl OpenList<'_> {
 type Read<T> = for<'a> fn(&'a T) -> Datum<'a>;
 
 fn column<T>(class: &'static str, key: &'static str, label: &'static str, datum: Read<T>) -> Column<T> {
-    Column { head: Head { key, label, class }, datum, fact: |_| None }
+    Column { head: Head { key, label, class, page: None }, datum, fact: |_| None }
+}
+
+fn named<T>(key: &'static str, label: &'static str, page: &'static str, datum: Read<T>) -> Column<T> {
+    Column { head: Head { key, label, class: "text", page: Some(page) }, datum, fact: |_| None }
 }
 
 fn figure<T>(key: &'static str, label: &'static str, datum: Read<T>) -> Column<T> {
@@ -103,9 +109,9 @@ fn fact(noun: &str, name: &str, figure: &str) -> Option<String> {
     Some(format!("{noun}.{name}.{figure}"))
 }
 
-fn documents(party: &'static str) -> [Column<ExpectedDocument>; 8] {
+fn documents(party: &'static str, page: &'static str) -> [Column<ExpectedDocument>; 8] {
     [
-        column("text", "party", party, |it| Datum::Text(&it.party)),
+        named("party", party, page, |it| Datum::Text(&it.party)),
         column("label", "number", "Number", |it| Datum::Text(&it.number)),
         figure("open", "Open", |it| Datum::Money(it.open)),
         figure("due", "Due", |it| Datum::Date(it.due)),
@@ -118,7 +124,7 @@ fn documents(party: &'static str) -> [Column<ExpectedDocument>; 8] {
 
 fn customers() -> [Column<Customer>; 7] {
     [
-        column("text", "name", "Customer", |it| Datum::Text(&it.name)),
+        named("name", "Customer", "/customer", |it| Datum::Text(&it.name)),
         traced(
             "balance",
             "Balance",
@@ -153,9 +159,9 @@ fn customers() -> [Column<Customer>; 7] {
     ]
 }
 
-fn suppliers() -> [Column<Supplier>; 7] {
+fn suppliers() -> [Column<Supplier>; 8] {
     [
-        column("text", "name", "Supplier", |it| Datum::Text(&it.name)),
+        named("name", "Supplier", "/supplier", |it| Datum::Text(&it.name)),
         column("label", "segment", "Segment", |it| {
             Datum::Text(match it.segment {
                 Segment::Strategic => "Strategic",
@@ -164,6 +170,7 @@ fn suppliers() -> [Column<Supplier>; 7] {
                 Segment::Routine => "Routine",
             })
         }),
+        column("label", "mark", "Mark", |it| Datum::Text(it.mark.label())),
         traced(
             "balance",
             "Balance",
@@ -189,7 +196,7 @@ fn suppliers() -> [Column<Supplier>; 7] {
 
 fn discounts() -> [Column<DiscountChoice>; 8] {
     [
-        column("text", "supplier", "Supplier", |it| Datum::Text(&it.supplier)),
+        named("supplier", "Supplier", "/supplier", |it| Datum::Text(&it.supplier)),
         column("label", "invoice", "Number", |it| Datum::Text(&it.invoice)),
         figure("open", "Open", |it| Datum::Money(it.open)),
         figure("saving", "Saving", |it| Datum::Money(it.saving)),
@@ -206,20 +213,14 @@ fn discounts() -> [Column<DiscountChoice>; 8] {
     ]
 }
 
-fn items() -> [Column<StockItem>; 10] {
+fn items() -> [Column<StockItem>; 11] {
     [
-        column("label", "sku", "SKU", |it| Datum::Text(&it.sku)),
+        named("sku", "SKU", "/item", |it| Datum::Text(&it.sku)),
         column("text", "description", "Description", |it| Datum::Text(&it.description)),
         column("label", "class", "Class", |it| or_missing(it.class, |class| Datum::Text(class.label()))),
-        column("label", "status", "Status", |it| {
-            Datum::Text(match it.status {
-                StockStatus::Healthy => "Healthy",
-                StockStatus::Short => "Short",
-                StockStatus::Excess => "Excess",
-                StockStatus::Slow => "Slow",
-                StockStatus::Dead => "Dead",
-                StockStatus::Unknown => "Unknown",
-            })
+        column("label", "status", "Status", |it| Datum::Text(it.status.label())),
+        column("label", "kind", "Kind", |it| {
+            or_missing(it.kind, |kind| Datum::Text(wco_ledger::InventoryKind::label(Some(kind))))
         }),
         traced("on_hand", "On hand", |it| Datum::Number(it.on_hand), |it| fact("item", &it.sku, "on_hand")),
         traced(

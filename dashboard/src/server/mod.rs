@@ -21,8 +21,6 @@ use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use wco_orchestrator::{Secret, Service};
 
-pub use pages::address;
-
 #[derive(Clone)]
 struct App {
     service: Service,

@@ -15,7 +15,9 @@ use wco_report::{
     Schedule, ScheduleItem, StoredScore, Submission, Token, Trace, UploadChange, UploadedFile,
 };
 
-use super::api::{advice, books, jobs, people, prompts, runs, schedule, session, treasury, weekly};
+use super::api::{
+    advice, books, jobs, letters, people, plan, prompts, runs, schedule, session, treasury, weekly,
+};
 use super::listing::Selection;
 use super::paging::{Page, Paging};
 use super::route::{Access, Route, delete, get, patch, post, put};
@@ -43,6 +45,7 @@ pub fn all() -> Vec<Route> {
     let api = [
         of_runs(),
         of_advice(),
+        of_the_plan(),
         of_the_week(),
         of_the_desk(),
         of_transfers(),
@@ -63,8 +66,12 @@ fn of_runs() -> Vec<Route> {
             .query::<Paging>().gives::<Page<RunSummary>>(),
         get("/api/runs/{run}", VIEWER, runs::report, "A report as it was made; `latest` names the newest")
             .gives::<Report>(),
-        get("/api/runs/{run}/report.html", VIEWER, runs::board_report, "The board report, as one file")
+        get("/api/runs/{run}/report.html", VIEWER, runs::appendix, "The board pack's appendix, as one file")
             .gives_media("text/html"),
+        get("/api/runs/{run}/board.html", VIEWER, runs::board, "The board pack's two pages, as one file")
+            .gives_media("text/html"),
+        get("/api/runs/{run}/scenarios.csv", VIEWER, runs::scenarios, "The base, the saved scenarios and the downside cases")
+            .gives_media("text/csv"),
         get("/api/runs/{run}/changes", VIEWER, runs::changes, "What is different from a week before")
             .gives::<Option<Changes>>(),
         get("/api/runs/{run}/cycles", VIEWER, runs::cycles, "The cycle at each date up to the run's")
@@ -95,6 +102,8 @@ fn of_advice() -> Vec<Route> {
             .takes::<advice::Reason>().gives::<Ruling>(),
         post("/api/recommendations/{id}/reject", APPROVER, advice::reject, "Reject one, with a reason")
             .takes::<advice::Reason>().gives::<Ruling>(),
+        post("/api/recommendations/{id}/reopen", APPROVER, advice::reopen, "Take a rejection back")
+            .gives::<Ruling>(),
         put("/api/recommendations/{id}/assignment", APPROVER, advice::assign, "Say who is to carry it out")
             .takes::<advice::Assignee>().gives::<Assignment>(),
         get("/api/assignments", VIEWER, advice::assignments, "Who has which lever")
@@ -109,6 +118,41 @@ fn of_advice() -> Vec<Route> {
             .gives::<Vec<PromptEvent>>(),
         post("/api/prompts/{agent}/rollback", APPROVER, prompts::roll_back, "Roll an amendment back")
             .takes::<prompts::Rollback>().gives::<Vec<PromptEvent>>(),
+    ]
+}
+
+#[rustfmt::skip]
+fn of_the_plan() -> Vec<Route> {
+    vec![
+        get("/api/target", VIEWER, plan::target, "The target that runs aim at; a job's `goal` sets it")
+            .gives::<wco_report::StandingTarget>(),
+        delete("/api/target", ANALYST, plan::clear_target, "Clear it"),
+        get("/api/adjustments", VIEWER, plan::adjustments, "What people have said of single parties and items")
+            .query::<Paging>().gives::<Page<wco_ledger::Adjustment>>(),
+        post("/api/adjustments", ANALYST, plan::adjust, "Leave one out of a step, give it its own assumptions, or mark it")
+            .takes::<wco_orchestrator::NewAdjustment>().gives::<wco_ledger::Adjustment>(),
+        delete("/api/adjustments/{entry}", ANALYST, plan::remove_adjustment, "Take one back"),
+        get("/api/scenarios", VIEWER, plan::scenarios, "The saved scenarios")
+            .query::<Paging>().gives::<Page<wco_report::SavedScenario>>(),
+        post("/api/scenarios", ANALYST, plan::save_scenario, "Save one, with a `name` and a list under `change`")
+            .takes::<Value>().gives::<wco_report::SavedScenario>(),
+        delete("/api/scenarios/{entry}", ANALYST, plan::remove_scenario, "Remove one"),
+        get("/api/notes", VIEWER, plan::notes, "Notes on parties and items")
+            .query::<Paging>().gives::<Page<wco_report::PartyNote>>(),
+        post("/api/notes", ANALYST, plan::add_note, "Add one")
+            .takes::<wco_orchestrator::NewNote>().gives::<wco_report::PartyNote>(),
+        delete("/api/notes/{entry}", ANALYST, plan::remove_note, "Remove one"),
+        get("/api/runs/{run}/letters", VIEWER, letters::list, "Letters of one kind. None is ever sent")
+            .query::<letters::Wanted>().query::<Paging>().gives::<Page<wco_report::Letter>>(),
+        get("/api/runs/{run}/letters.html", VIEWER, letters::printable, "The same, to print")
+            .query::<letters::Wanted>().gives_media("text/html"),
+        get("/api/runs/{run}/letter.eml", VIEWER, letters::draft, "The first of them, as a mail draft")
+            .query::<letters::Wanted>().gives_media("message/rfc822"),
+        get("/api/templates", VIEWER, letters::templates, "The letters' templates")
+            .query::<Paging>().gives::<Page<wco_report::LetterTemplate>>(),
+        put("/api/templates/{name}", ANALYST, letters::set_template, "Use the company's own wording")
+            .takes::<letters::Wording>(),
+        delete("/api/templates/{name}", ANALYST, letters::reset_template, "Go back to the built-in wording"),
     ]
 }
 
@@ -161,6 +205,8 @@ fn of_the_desk() -> Vec<Route> {
             .query::<treasury::Horizon>().gives::<Vec<Transfer>>(),
         put("/api/treasury/policy", ADMIN, treasury::adopt, "Put a policy in force")
             .takes::<treasury::PolicyText>(),
+        patch("/api/treasury/policy", ADMIN, treasury::amend, "Change its usual rules, as a new version")
+            .takes::<treasury::PolicyValues>(),
         put("/api/treasury/documents/{name}", ADMIN, treasury::add_document, "Add or replace a policy document")
             .takes_media("text/plain"),
         delete("/api/treasury/documents/{name}", ADMIN, treasury::remove_document, "Remove one"),
@@ -250,6 +296,8 @@ fn of_jobs() -> Vec<Route> {
             .gives::<Vec<Upcoming>>(),
         get("/api/alerts", VIEWER, jobs::alerts, "Alerts and their delivery, the newest first")
             .query::<Paging>().gives::<Page<Alert>>(),
+        post("/api/alerts/test", ADMIN, jobs::test_alert, "Send a test by one channel, and wait for the outcome")
+            .takes::<jobs::ToTest>(),
         get("/api/preferences", ADMIN, jobs::preferences, "The schedule, and where alerts go")
             .gives::<Preferences>(),
         patch("/api/preferences", ADMIN, jobs::change_preferences, "Change them")
@@ -286,11 +334,16 @@ fn of_people() -> Vec<Route> {
             .query::<Paging>().gives::<Page<Member>>(),
         post("/api/invitations", ADMIN, people::invite, "Make a link by which to join, or set a new password")
             .takes::<people::Invitee>().gives::<people::ShownOnce>(),
+        get("/api/invitations", ADMIN, people::invitations, "The links that still work")
+            .query::<Paging>().gives::<Page<wco_report::OpenInvitation>>(),
+        delete("/api/invitations/{user}", ADMIN, people::withdraw_invitation, "Withdraw one"),
         put("/api/members/{user}", ADMIN, people::change_role, "Change a member's role")
             .takes::<people::NewRole>(),
         delete("/api/members/{user}", ADMIN, people::remove, "Remove a member, with their tokens"),
         post("/api/companies", Access::Owner, people::add_company, "Make a company")
             .takes::<people::NewCompany>(),
+        post("/api/companies/remove", Access::Owner, people::remove_company, "Remove another company, and all that is stored of it")
+            .takes::<people::Named>(),
     ]
 }
 
@@ -300,7 +353,14 @@ fn for_browsers() -> Vec<Route> {
         get("/welcome", OPEN, pages::entry::welcome, "Use a one-time link"),
         get("/", VIEWER, pages::overview::page, "Overview"),
         get("/roadmap", VIEWER, pages::roadmap::page, "Roadmap"),
-        get("/forecast", VIEWER, pages::ledgers::forecast, "Forecast"),
+        get("/forecast", VIEWER, pages::forecast::page, "Forecast"),
+        get("/method", VIEWER, pages::forecast::method, "How the forecast was made, and the findings"),
+        get("/cell", VIEWER, pages::forecast::cell, "The rows in a cell of the forecast"),
+        get("/customer", VIEWER, pages::party::customer, "One customer"),
+        get("/supplier", VIEWER, pages::party::supplier, "One supplier"),
+        get("/item", VIEWER, pages::party::item, "One item"),
+        get("/letters", VIEWER, pages::letters::page, "Letters"),
+        get("/company", ANALYST, pages::company::page, "The books' settings"),
         get("/variance", VIEWER, pages::weekly::variance, "Variance"),
         get("/liquidity", VIEWER, pages::weekly::liquidity, "Liquidity"),
         get("/treasury", VIEWER, pages::treasury::page, "Treasury"),

@@ -53,7 +53,7 @@ pub async fn amend(
         };
         let version = Version(lineage.newest().0 + 1);
         let (status, next) = match analysis.books().settings.learning.needs_approval {
-            true => (PromptStatus::Proposed, format!("waits for `wco prompts approve {}`", agent.key())),
+            true => (PromptStatus::Proposed, "waits for a person's approval".to_owned()),
             false => (PromptStatus::Trial, "is on trial from the next run".to_owned()),
         };
         let message = format!("Version {version} of the {} prompt {next}. {cause}", name(*agent));

@@ -194,7 +194,7 @@ fn fall(agent: Agent, cases: &[Case], now: &Yardstick, settings: Learning) -> Op
     let (now, then) = (statistics::means(&recent)?, statistics::means(&earlier)?);
     let gain = statistics::unpaired(&recent, &earlier, None, settings.least_scores);
     let message = format!(
-        "The {} agent's scores have fallen from {} to {}. Read its advice with care, and see `wco prompts list` for a change of prompt or model.",
+        "The {} agent's scores have fallen from {} to {}. Read its advice with care, and look for a change of prompt or model.",
         name(agent),
         words::number(then.overall, 2),
         words::number(now.overall, 2),

@@ -35,6 +35,7 @@ pub(super) fn books(books: &Books, side: Side, ledger: Ledger, as_of: Date) -> B
         edits: Vec::new(),
         rules: Vec::new(),
         schedule_entries: Vec::new(),
+        adjustments: Vec::new(),
         revalued: Default::default(),
         intercompany: Default::default(),
         earlier: books.earlier.iter().filter(|snapshot| snapshot.as_of < as_of).cloned().collect(),

@@ -111,7 +111,7 @@ impl Evidence {
         let rate = Some(self.tax_rate(books))
             .filter(|it| *it >= LEAST_TAX_RATE && books.settings.sales_tax_rate == Share::NONE)?;
         let message = format!(
-            "Receipts are about {} more than revenue, which the forecast takes for sales tax. Set `sales_tax_rate`, so that DSO leaves it out.",
+            "Receipts are about {} more than revenue, which the forecast takes for sales tax. Give its rate in the settings, so that DSO leaves it out.",
             words::percent(words::round(rate, 2))
         );
         Some(Finding::info(FindingCode::TaxInReceipts, message))

@@ -11,7 +11,7 @@ use rust_decimal::prelude::ToPrimitive;
 use wco_ledger::{Action, BankRule, Books, Side, Statement};
 use wco_report::{CheckedAgainst, ItemSource, ItemState};
 
-pub use rows::ItemRows;
+pub use rows::{ItemRows, MovablePayment};
 
 use crate::bank::{Bank, BankLine, Clues, Kind};
 use crate::closing::Replay;

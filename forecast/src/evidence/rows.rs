@@ -1,10 +1,10 @@
 //! The lines that an item of the schedule rests on.
 
-use wco_ledger::{Books, Money, Month, Origin, ScheduleId};
+use wco_ledger::{Books, Money, Month, Origin, Recurrence, ScheduleId};
 use wco_report::ScheduleItem;
 
 use super::Evidence;
-use crate::BankLine;
+use crate::{BankLine, Flow};
 
 #[derive(Default)]
 pub struct ItemRows<'a> {
@@ -13,7 +13,21 @@ pub struct ItemRows<'a> {
     pub expenses: Vec<(Origin, &'a str, Month, Money)>,
 }
 
+/// An item that a person has marked as movable, with its payments in the 13 weeks.
+pub struct MovablePayment<'a> {
+    pub name: &'a str,
+    pub flows: &'a [Flow],
+}
+
 impl Evidence {
+    /// A cost that is spread over its month has no day to move.
+    pub fn movable(&self) -> impl Iterator<Item = MovablePayment<'_>> {
+        let marked = self.items.iter().filter(|it| it.movable && it.amount.is_negative());
+        marked
+            .filter(|it| it.recurrence != Recurrence::Spread)
+            .map(|it| MovablePayment { name: &it.name, flows: &it.flows })
+    }
+
     /// Those in the forecast first, and the largest of them first.
     pub fn schedule(&self, books: &Books) -> Vec<ScheduleItem> {
         let mut items: Vec<_> = self.items.iter().map(|it| it.record(books)).collect();

@@ -1,7 +1,7 @@
 //! The borrowing base: what the lender counts of receivables and stock, today and at each week's end.
 
-use wco_ledger::{Date, Facility, Id, Ledger, Money, PartyId, Side};
-use wco_report::Certificate;
+use wco_ledger::{Date, Facility, Id, InventoryKind, Ledger, Money, PartyId, Share, Side};
+use wco_report::{Certificate, InventoryAdvance, KindTotal};
 
 use crate::{DAYS, Engine, Flow, flow};
 
@@ -16,26 +16,45 @@ pub(super) struct Customer {
 pub(super) struct Base<'a> {
     pub engine: &'a Engine,
     pub facility: &'a Facility,
-    pub stock: Option<Money>,
+    /// Empty without a stock list.
+    pub stock: &'a [KindTotal],
 }
 
 impl Base<'_> {
-    /// Base = eligible receivables × their advance rate + stock × its advance rate. Stock and contra balances stay
-    /// as they are today. None if a table that it advances against was not supplied.
+    /// Base = eligible receivables × their advance rate + each kind of eligible inventory × its own, less reserves.
+    /// Inventory and contra balances stay as they are today. None if a table that it advances against was not supplied.
     pub fn on(&self, day: Date) -> Option<(Certificate, Vec<Customer>)> {
         let books = &self.engine.books;
         let facility = self.facility;
-        let is_needed = |rate: wco_ledger::Share| !rate.decimal().is_zero();
-        let stock =
-            self.stock.or((!is_needed(facility.inventory_advance)).then_some(Money::ZERO))?.max(Money::ZERO);
-        if books.receivables.is_none() && is_needed(facility.receivables_advance) {
+        let lends_on_stock =
+            InventoryKind::ALL.into_iter().any(|it| facility.advance_on(Some(it)) > Share::NONE);
+        if (self.stock.is_empty() && lends_on_stock)
+            || (books.receivables.is_none() && facility.receivables_advance > Share::NONE)
+        {
             return None;
         }
         let (certificate, customers) = self.receivables(day);
-        let advances =
-            [certificate.eligible * facility.receivables_advance, stock * facility.inventory_advance];
-        let borrowing_base = advances.into_iter().map(|it| books.currency().round(it)).sum();
-        Some((Certificate { stock, borrowing_base, ..certificate }, customers))
+        let inventory = self.inventory();
+        let advances = books.currency().round(certificate.eligible * facility.receivables_advance)
+            + inventory.iter().map(|it| it.advance).sum();
+        let certificate = Certificate {
+            stock: inventory.iter().map(|it| it.value).sum(),
+            reserves: facility.reserves.min(advances),
+            borrowing_base: (advances - facility.reserves).max(Money::ZERO),
+            ..certificate
+        };
+        Some((certificate, customers))
+    }
+
+    pub fn inventory(&self) -> Vec<InventoryAdvance> {
+        let advance = |&KindTotal { kind, value, dead, .. }: &KindTotal| {
+            let value = value.max(Money::ZERO);
+            let ineligible = if self.facility.lends_on_dead_stock { Money::ZERO } else { dead.min(value) };
+            let rate = self.facility.advance_on(kind);
+            let advance = self.engine.books.currency().round((value - ineligible) * rate);
+            InventoryAdvance { kind, value, ineligible, rate: rate.decimal(), advance }
+        };
+        self.stock.iter().map(advance).collect()
     }
 
     /// In this order: age, cross-aging, credits and payables to the same name, then concentration.

@@ -79,8 +79,8 @@ fn in_schedule<'a>(books: &Books, facility: &Facility, items: &'a [Item]) -> imp
 pub(crate) fn finding(books: &Books, items: &[Item]) -> Option<Finding> {
     let facility = books.settings.facility.as_ref().filter(|it| !it.interest_scheduled)?;
     if facility.interest_rate.decimal().is_zero() && facility.drawn.is_positive() {
-        let message = "The forecast charges no interest on what is drawn on the facility. Set `interest_rate` under \
-                       [facility], or `interest_scheduled = true` if schedule.csv pays it.";
+        let message = "The forecast charges no interest on what is drawn on the facility. Give its interest rate in the \
+                       settings, or say there that the schedule pays it.";
         return Some(Finding::warning(FindingCode::NoInterestRate, message));
     }
     let item = in_schedule(books, facility, items).find(|it| !it.flows.is_empty())?;

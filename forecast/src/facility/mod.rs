@@ -6,8 +6,8 @@ mod interest;
 mod release;
 mod revolver;
 
-use wco_ledger::{Books, Finding, FindingCode, Money};
-use wco_report::{FacilityPosition, Forecast, Liquidity};
+use wco_ledger::{Books, Finding, FindingCode};
+use wco_report::{FacilityPosition, Forecast, KindTotal, Liquidity};
 
 use crate::Engine;
 use base::Base;
@@ -16,7 +16,7 @@ pub use release::Collateral;
 
 impl Engine {
     /// Availability = the lesser of the limit and the base, less what is drawn.
-    pub fn facility_position(&self, stock: Option<Money>) -> Option<FacilityPosition> {
+    pub fn facility_position(&self, stock: &[KindTotal]) -> Option<FacilityPosition> {
         let facility = self.books.settings.facility.as_ref()?;
         let base = Base { engine: self, facility, stock };
         let today = self.books.as_of;
@@ -25,13 +25,14 @@ impl Engine {
             limit: facility.limit,
             drawn: facility.drawn,
             eligible_receivables: self.books.receivables.as_ref().map(|_| base.receivables(today).0.eligible),
+            inventory: base.inventory(),
             borrowing_base,
             availability: borrowing_base.map(|base| base.min(facility.limit) - facility.drawn),
         })
     }
 
     /// None with neither a facility nor a covenant, without accounts, or if the base is not known.
-    pub fn liquidity(&self, forecast: &Forecast, stock: Option<Money>) -> Option<Liquidity> {
+    pub fn liquidity(&self, forecast: &Forecast, stock: &[KindTotal]) -> Option<Liquidity> {
         let settings = &self.books.settings;
         let base = settings.facility.as_ref().map(|facility| Base { engine: self, facility, stock });
         let (terms, weeks) = revolver::weeks(&self.books, forecast, base.as_ref())?;

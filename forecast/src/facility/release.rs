@@ -1,7 +1,8 @@
 //! What a lever adds to liquidity: its cash, less what it takes out of the borrowing base.
 
 use rust_decimal::Decimal;
-use wco_ledger::{Action, DocumentId, Edit, Id, Money, PartyId, Side};
+use wco_ledger::{Action, DocumentId, Edit, Id, InventoryKind, Money, PartyId, Side};
+use wco_report::KindTotal;
 
 use super::base::{Base, Customer};
 use crate::{Engine, Price};
@@ -15,7 +16,7 @@ pub struct Collateral<'a> {
 
 impl<'a> Collateral<'a> {
     /// None without a facility whose base is known.
-    pub fn of(engine: &'a Engine, stock: Option<Money>) -> Option<Collateral<'a>> {
+    pub fn of(engine: &'a Engine, stock: &'a [KindTotal]) -> Option<Collateral<'a>> {
         let base = Base { engine, facility: engine.books.settings.facility.as_ref()?, stock };
         let (certificate, customers) = base.on(engine.books.as_of)?;
         Some(Collateral { base, customers, borrowing_base: certificate.borrowing_base })
@@ -32,9 +33,22 @@ impl<'a> Collateral<'a> {
             .engine
             .books
             .currency()
-            .round(from_receivables + price.inventory * facility.inventory_advance);
+            .round(from_receivables + price.inventory * self.inventory_rate(edits));
         self.borrowing_base = (before + change).max(Money::ZERO);
         price.cash_released + self.borrowing_base.min(facility.limit) - before.min(facility.limit)
+    }
+
+    /// Only dead stock is sold. What is bought or not bought has the mean rate of the eligible stock that can be.
+    fn inventory_rate(&self, edits: &[Edit]) -> Decimal {
+        let facility = self.base.facility;
+        if !facility.lends_on_dead_stock && edits.iter().any(|it| matches!(it.action, Action::Sell { .. })) {
+            return Decimal::ZERO;
+        }
+        let mut bought = self.base.inventory();
+        bought.retain(|it| it.kind != Some(InventoryKind::WorkInProgress));
+        let advance: Money = bought.iter().map(|it| it.advance).sum();
+        let eligible = bought.iter().map(|it| it.value - it.ineligible).sum();
+        advance.share_of(eligible).unwrap_or(facility.inventory_advance.decimal())
     }
 
     /// Of the receivables that the edits release for good.

@@ -42,8 +42,10 @@ pub(super) fn weeks(
             |drawn: Money, days| accrued(books, drawn - rules.scheduled_balance, rules.interest_rate, days);
         // The old month is paid for to its last day, on the balance before this week's draw.
         let (interest, carried, days) = match week.has_first_of_month() {
-            true => (last.accrued + charge(last.drawn, 7 - week.end.day()), Money::ZERO, week.end.day()),
-            false => (Money::ZERO, last.accrued, 7),
+            true => {
+                (last.accrued + charge(last.drawn, week.days() - week.end.day()), Money::ZERO, week.end.day())
+            }
+            false => (Money::ZERO, last.accrued, week.days()),
         };
         let cash = last.cash + week.net - interest;
         let ceiling = ceiling(certificate);
@@ -88,7 +90,7 @@ fn terms(facility: &Facility) -> FacilityTerms {
 pub(super) fn interest_finding(books: &Books, weeks: &[LiquidityWeek]) -> Option<Finding> {
     let facility = books.settings.facility.as_ref().filter(|it| it.interest_rate.decimal().is_zero())?;
     let is_told = facility.drawn.is_positive() && !facility.interest_scheduled;
-    let message = "No interest is charged on draws on the facility. Set `interest_rate` under [facility].";
+    let message = "No interest is charged on draws on the facility. Give its interest rate in the settings.";
     (!is_told && weeks.iter().any(|it| it.draw.is_positive()))
         .then(|| Finding::info(FindingCode::NoInterestRate, message))
 }

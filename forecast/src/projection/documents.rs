@@ -121,12 +121,20 @@ impl DocumentEdit<'_> {
             }
             OnDocument::Settle { concession } => return Some(self.settle(old, concession)),
             OnDocument::Date { part, is_promise } => self.date(old, part.min(old.owed), is_promise),
-            OnDocument::Withhold => match outlook.side {
+            OnDocument::Withhold { until } => match outlook.side {
                 Side::Receivable => {
                     let flows = open::disputed(document, old.owed, &outlook.timing, horizon, currency);
                     old.restated(Basis::Disputed, flows)
                 }
-                Side::Payable => old.restated(Basis::OnHold, Vec::new()),
+                Side::Payable if until >= horizon.last() => old.restated(Basis::OnHold, Vec::new()),
+                // It is paid once the hold ends, or when it would have been if that is later.
+                Side::Payable => {
+                    let end = horizon.settle(until + 1);
+                    let usual = [Flow { date: horizon.settle(document.due), amount: -old.owed }];
+                    let flows = if old.flows.is_empty() { &usual[..] } else { &old.flows };
+                    let held = flows.iter().map(|it| Flow { date: it.date.max(end), ..*it });
+                    old.restated(Basis::OnHold, flow::tidy(held.collect()))
+                }
             },
         };
         Some((new, None))
@@ -145,9 +153,15 @@ impl DocumentEdit<'_> {
 
     /// The rest keeps the timing that it had.
     fn date(&self, old: &Expected, part: Money, is_promise: bool) -> Expected {
-        let mut flows =
-            flow::scaled(&old.flows, (old.owed - part).to_f64() / old.owed.to_f64(), self.currency);
-        flows.push(Flow { date: self.from, amount: self.outlook.side.cash(part) });
-        old.restated(if is_promise { Basis::Promised(self.from) } else { Basis::Stated }, flow::tidy(flows))
+        let earlier = old.promised.as_deref().cloned().unwrap_or_default();
+        let free = old.owed - flow::total(&earlier).abs();
+        let taken_back = earlier.iter().map(|it| Flow { amount: -it.amount, ..*it });
+        let rest = flow::tidy(old.flows.iter().copied().chain(taken_back).collect());
+        let part = part.min(free);
+        let left = if free.is_positive() { (free - part).to_f64() / free.to_f64() } else { 0.0 };
+        let dated = [earlier, vec![Flow { date: self.from, amount: self.outlook.side.cash(part) }]].concat();
+        let flows = flow::tidy([flow::scaled(&rest, left, self.currency), dated.clone()].concat());
+        let basis = if is_promise { Basis::Promised(self.from) } else { Basis::Stated };
+        Expected { promised: Some(dated.into()), ..old.restated(basis, flows) }
     }
 }

@@ -147,6 +147,11 @@ impl Projection {
                 Arc::make_mut(&mut self.scheduled).add_flows(horizon, &flow);
                 Arc::make_mut(&mut self.manual_lines).push((line, date));
             }
+            Action::MovePayment { amount, to } => {
+                let amount = books.currency().round(amount * share);
+                let flows = [Flow { date: from, amount }, Flow { date: to, amount: -amount }];
+                Arc::make_mut(&mut self.scheduled).add_flows(horizon, &flows);
+            }
         }
     }
 

@@ -17,8 +17,10 @@ pub struct Price {
     pub cash_released: Money,
     /// The day from which the cash stays within a hundredth of that.
     pub complete: Date,
-    /// The cost of capital on that cash, carrying cost saved, and discounts taken less those given.
+    /// What reaches the accounts: interest on that cash, and discounts taken less those given.
     pub annual_profit: Money,
+    /// The rest of the cost of capital on that cash or, on inventory, of its carrying cost.
+    pub notional_savings: Money,
     /// The part of that which is discounts.
     pub annual_discounts: Money,
     /// A year's margin on the sales that it drives away, which is in `annual_profit` too.
@@ -42,6 +44,11 @@ pub struct Price {
 }
 
 impl Price {
+    /// A year's profit and notional savings together.
+    pub fn yearly(&self) -> Money {
+        self.annual_profit + self.notional_savings
+    }
+
     /// What it has added to cash by that day's close, within a year.
     pub fn cash_by(&self, date: Date) -> Money {
         self.on(date).map_or(Money::ZERO, |(cash, _)| cash)
@@ -97,14 +104,17 @@ impl Projection {
         let inventory_loss =
             gained(&|it| it.inventory_sold.cost.total() - it.inventory_sold.proceeds.total());
         // Carrying cost already includes the capital in inventory, so inventory earns that rate and not both.
-        let not_held = gained(&|it| it.trade[purchases].orders.cancelled) - end.inventory;
-        let saved = (end.owed[purchases] - end.owed[sales]) * settings.cost_of_capital
-            + not_held * settings.carrying_cost_rate;
+        // What is sold under cost counts at what it fetches.
+        let not_held = gained(&|it| it.trade[purchases].orders.cancelled) - end.inventory - inventory_loss;
+        let not_owed = end.owed[purchases] - end.owed[sales];
+        let saved = not_owed * settings.cost_of_capital + not_held * settings.carrying_cost_rate;
+        let interest = currency.round((not_owed + not_held) * settings.interest_rate());
         let year = change.iter().take(YEAR_DAYS as usize);
         Price {
             cash_released,
             complete: self.inputs.horizon.date(days_to_rest(&change, cash_released)),
-            annual_profit: currency.round(saved) + annual_discounts - lost_margin,
+            annual_profit: interest + annual_discounts - lost_margin,
+            notional_savings: currency.round(saved) - interest,
             annual_discounts,
             lost_margin,
             one_off_profit: gained(&|it| it.trade[purchases].documents.waived.total())

@@ -52,6 +52,7 @@ fn change(item: &mut Item, entry: &ScheduleEntry, books: &Books, bank: &Bank) {
     item.changed_by = Some(entry.by.clone());
     item.name = entry.name.clone().unwrap_or(item.name.clone());
     item.category = entry.category.clone().or(item.category.take());
+    item.movable = entry.movable.unwrap_or(item.movable);
     if item.state == ItemState::OneOff {
         item.question = None;
     }

@@ -54,6 +54,7 @@ pub(crate) struct Item {
     pub place: Option<Place>,
     /// Its account is restricted, so it moves none of the forecast's cash.
     pub restricted: bool,
+    pub movable: bool,
     /// The words that it is known by in the files, whatever it is now called.
     pub text: String,
     /// Places among the bank's lines, and among the expenses.
@@ -89,6 +90,7 @@ pub(crate) fn typed(books: &Books) -> Vec<Item> {
             until: row.until,
             place: Some(Place { origin: row.origin, account: row.account.clone(), currency: row.currency }),
             restricted: row.restricted,
+            movable: row.movable,
             basis: books.place(row.origin),
             ..Item::new(
                 id,
@@ -131,6 +133,7 @@ impl Item {
             sales_tax: None,
             place: None,
             restricted: false,
+            movable: false,
             text: name.to_owned(),
             lines: Vec::new(),
             expenses: Vec::new(),
@@ -223,6 +226,7 @@ impl Item {
             recurrence: self.recurrence.clone(),
             next,
             in_forecast: flow::total(&self.flows),
+            movable: self.movable,
             basis: self.basis.clone(),
             changed_by: self.changed_by.clone(),
             question: self.question.clone(),

@@ -1,4 +1,5 @@
-use wco_ledger::{Action, Currency, FindingCode, Id, Line, Money, OnDocument, Share, Side};
+use wco_ledger::{Action, Currency, FindingCode, Id, InventoryKind, Line, Money, OnDocument, Share, Side};
+use wco_report::KindTotal;
 
 use super::{dated, engine, has_finding};
 
@@ -29,11 +30,44 @@ fn the_borrowing_base_and_what_is_left_of_it() {
              ineligible_after_days = 90\n{terms}"
         );
         let engine = engine(&settings, &[("receivables", INVOICES), ("payables", BILLS)]);
-        let stock = stock.map(|value: i32| Currency::USD.round(value.into()));
-        let position = engine.facility_position(stock).unwrap();
+        let stock = Vec::from_iter(stock.map(of_no_kind));
+        let position = engine.facility_position(&stock).unwrap();
         let found = [position.eligible_receivables, position.borrowing_base, position.availability];
         assert_eq!(found.map(|amount| amount.map(Money::to_f64)), expected, "{terms}");
     }
+}
+
+fn of_no_kind(value: i32) -> KindTotal {
+    KindTotal { kind: None, items: 1, value: Currency::USD.round(value.into()), dead: Money::ZERO, dio: None }
+}
+
+#[test]
+fn each_kind_of_inventory_has_its_own_advance() {
+    // Each kind holds 1,000, of which 200 is dead.
+    let dead = Currency::USD.round(200.into());
+    let kinds = InventoryKind::ALL.map(|kind| KindTotal { kind: Some(kind), dead, ..of_no_kind(1000) });
+    for (terms, base) in [
+        ("", 800.0),
+        ("finished_goods_advance = 0.6\nwork_in_progress_advance = 0.1", 960.0),
+        ("lends_on_dead_stock = true\nreserves = 150", 850.0),
+        ("reserves = 5000", 0.0),
+    ] {
+        let position = engine(&format!("{ON_STOCK}{terms}"), &[CASH]).facility_position(&kinds).unwrap();
+        assert_eq!(position.borrowing_base.map(Money::to_f64), Some(base), "{terms}");
+    }
+}
+
+#[test]
+fn weeks_end_on_the_chosen_day_and_lose_no_cash() {
+    // The books close on a Tuesday.
+    let engine = engine(&format!("week_ends_on = 'friday'\n{ON_STOCK}"), &[CASH, BILL_AND_RECEIPT]);
+    let forecast = engine.forecast();
+    let days: Vec<_> = forecast.weeks.iter().map(|week| week.days()).collect();
+    assert_eq!(days, [&[3][..], &[7; 12], &[4]].concat());
+    assert_eq!([1, 3].map(|week| forecast.weeks[week].net.to_f64()), [-36050.0, 40000.0]);
+    assert_eq!(forecast.risk_weeks.iter().map(|it| it.week).collect::<Vec<_>>(), [2, 3, 4]);
+    let weeks = engine.liquidity(&forecast, &[of_no_kind(100_000)]).unwrap().weeks;
+    assert_eq!((weeks.len(), weeks[2].draw.to_f64()), (15, 36000.0));
 }
 
 const CASH: (&str, &str) = ("accounts", "account,balance\nMain,100");
@@ -43,7 +77,7 @@ const ON_STOCK: &str = "minimum_cash = 50\n[facility]\nlimit = 50000\nreceivable
 
 fn liquidity(settings: &str, stock: i32) -> wco_report::Liquidity {
     let engine = engine(&format!("{ON_STOCK}{settings}"), &[CASH, BILL_AND_RECEIPT]);
-    engine.liquidity(&engine.forecast(), Some(Currency::USD.round(stock.into()))).unwrap()
+    engine.liquidity(&engine.forecast(), &[of_no_kind(stock)]).unwrap()
 }
 
 #[test]
@@ -81,7 +115,7 @@ fn the_base_falls_as_invoices_are_paid_and_grow_old() {
                     2,Birch,2026-01-15,2026-02-14,100,2026-06-01";
     let engine =
         engine("[facility]\nlimit = 1000\ninventory_advance = 0", &[CASH, ("receivables", invoices)]);
-    let weeks = engine.liquidity(&engine.forecast(), None).unwrap().weeks;
+    let weeks = engine.liquidity(&engine.forecast(), &[]).unwrap().weeks;
     let bases: Vec<_> = weeks[..4].iter().map(|it| it.certificate.unwrap().borrowing_base.to_f64()).collect();
     assert_eq!(bases, [255.0, 255.0, 85.0, 0.0]);
 }
@@ -98,7 +132,7 @@ fn collecting_adds_only_what_the_bank_was_not_lending() {
         let settle = Action::Documents { side: Side::Receivable, documents: vec![Id::at(invoice)], effect };
         let edits = [settle.starting(engine.books.as_of + 7)];
         let release =
-            crate::Collateral::of(&engine, None).unwrap().release(&edits, &engine.plan().price(&edits));
+            crate::Collateral::of(&engine, &[]).unwrap().release(&edits, &engine.plan().price(&edits));
         assert_eq!(release.to_f64(), added, "{limit} {invoice}");
     }
 }
@@ -140,7 +174,7 @@ fn interest_on_what_is_drawn_is_in_the_forecast_once() {
         assert_eq!(has_finding(&engine, FindingCode::InterestInSchedule), is_in_schedule, "{row}");
         // With no draw, the liquidity view is the forecast.
         let forecast = engine.forecast();
-        let weeks = engine.liquidity(&forecast, Some(Currency::USD.round(100_000.into()))).unwrap().weeks;
+        let weeks = engine.liquidity(&forecast, &[of_no_kind(100_000)]).unwrap().weeks;
         assert_eq!(Some(weeks[13].cash), forecast.weeks[12].closing_cash);
     }
 }

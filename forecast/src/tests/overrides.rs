@@ -27,10 +27,19 @@ fn what_people_know_outranks_the_ledger() {
     let cases = [
         (vec![], "04-15 80", vec![]),
         (vec![promise("2026-04-07")], "04-07 80", vec![InForce]),
-        (vec![promise("2026-04-07"), promise("2026-04-09")], "04-09 80", vec![InForce]),
+        (vec![promise("2026-04-07"), promise("2026-04-09")], "04-09 80", vec![InForce, Replaced]),
         (
             vec![json!({"kind": "expected", "date": "2026-05-04"}), promise("2026-04-07")],
-            "05-04 80",
+            "04-07 80",
+            vec![InForce, Replaced],
+        ),
+        // The 20 that has been paid since goes to the sooner part.
+        (
+            vec![
+                json!({"kind": "promise", "date": "2026-04-20", "amount": "25"}),
+                json!({"kind": "promise", "date": "2026-04-07", "amount": "35"}),
+            ],
+            "04-07 15, 04-15 40, 04-20 25",
             vec![InForce, InForce],
         ),
         // 20 of it has been paid since.
@@ -43,8 +52,8 @@ fn what_people_know_outranks_the_ledger() {
         (vec![promise("2026-03-31")], "04-15 80", vec![Broken]),
         (
             vec![json!({"kind": "promise", "date": "2026-04-07", "until": "2026-03-30"})],
-            "04-15 80",
-            vec![Expired],
+            "04-07 80",
+            vec![InForce],
         ),
         (vec![json!({"kind": "dispute", "number": "7"})], "04-15 80", vec![Gone]),
         (vec![json!({"kind": "dispute", "number": "2"})], "04-15 80", vec![Done]),
@@ -76,7 +85,7 @@ fn holds_dates_and_lines_move_payments() {
     let engine = engine_of(books);
     assert_eq!(
         [Line::OpenPayables, Line::Scheduled].map(|line| dated(&engine, line)),
-        ["04-06 -30", "04-13 -12"]
+        ["04-06 -30, 05-07 -100", "04-13 -12"]
     );
 }
 

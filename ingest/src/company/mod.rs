@@ -1,5 +1,6 @@
 //! `company.toml` into checked settings.
 
+pub(crate) mod form;
 mod ranges;
 mod sheet;
 mod terms;
@@ -7,7 +8,8 @@ mod written;
 
 use toml::de::{DeTable, DeValue};
 use wco_ledger::{
-    Benchmark, Calendar, CompanyId, Currency, Date, Facility, Finding, FindingCode, Holidays, Settings, Share,
+    Benchmark, Calendar, CompanyId, Currency, Date, Facility, Finding, FindingCode, Holidays, InventoryKind,
+    Settings, Share,
 };
 
 pub use terms::TermsMap;
@@ -43,6 +45,27 @@ pub struct Fault {
     pub problem: String,
 }
 
+/// As [`read`], for settings that were typed into a form, whose user has seen no file.
+pub(crate) fn read_as_form(text: &str) -> Result<Company, Error> {
+    let Ok(written) = toml::from_str(text) else { return read(text) };
+    checked(written).map_err(|faults| {
+        let describe = |it: &Fault| {
+            let key =
+                if it.section.is_empty() { it.key.clone() } else { format!("{}/{}", it.section, it.key) };
+            format!(
+                "{} {}",
+                form::label(&key),
+                it.problem.split("; add a line").next().unwrap_or_default().replace('`', "")
+            )
+        };
+        Error::Unusable {
+            problems: faults.iter().map(describe).collect(),
+            questions: Vec::new(),
+            bad_rows: Vec::new(),
+        }
+    })
+}
+
 pub fn read(text: &str) -> Result<Company, Error> {
     let line = |offset: usize| newlines(text.as_bytes().get(..offset).unwrap_or_default()) + 1;
     let written: Written = toml::from_str(text).map_err(|error| {
@@ -75,7 +98,7 @@ pub fn checked(written: Written) -> Result<Company, Vec<Fault>> {
     let default = Settings::new(name.trim(), currency);
     let mut findings = Vec::new();
     if written.holidays.is_none() && Holidays::for_currency(currency).is_none() {
-        let advice = "List them under holidays in company.toml.";
+        let advice = "List them under holidays in the settings.";
         let message =
             format!("No bank holidays are built in for {currency}, so only weekends are closed. {advice}");
         findings.push(Finding::info(FindingCode::NoHolidays, message));
@@ -94,9 +117,11 @@ pub fn checked(written: Written) -> Result<Company, Vec<Fault>> {
         collection: written.collection,
         assumptions: written.assumptions,
         facility: written.facility.map(|written| facility(&written, currency)),
+        funding: written.funding,
         covenants: written.covenants,
         tolerance: written.tolerance,
         payment_runs: written.payment_runs,
+        week_ends_on: written.week_ends_on,
         tax: written.tax,
         schedule_is_complete: written.schedule_is_complete,
         intercompany: written.intercompany,
@@ -147,11 +172,20 @@ fn benchmark(own: WrittenBenchmark, sector: Benchmark) -> Benchmark {
 }
 
 fn facility(written: &WrittenFacility, currency: Currency) -> Facility {
+    let own =
+        [written.raw_material_advance, written.work_in_progress_advance, written.finished_goods_advance];
     Facility {
         limit: currency.round(written.limit),
         drawn: currency.round(written.drawn),
         receivables_advance: written.receivables_advance.unwrap_or(Share::percent(85)),
         inventory_advance: written.inventory_advance.unwrap_or(Share::percent(50)),
+        kind_advances: InventoryKind::ALL
+            .into_iter()
+            .zip(own)
+            .filter_map(|(kind, it)| Some((kind, it?)))
+            .collect(),
+        lends_on_dead_stock: written.lends_on_dead_stock,
+        reserves: currency.round(written.reserves),
         ineligible_after_days: written.ineligible_after_days.unwrap_or(90),
         cross_age: written.cross_age.or(Some(Share::percent(25))),
         concentration: written.concentration,

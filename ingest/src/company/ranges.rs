@@ -31,8 +31,17 @@ impl Checks {
         if let Some(facility) = &written.facility {
             self.within("limit", Some(facility.limit), Decimal::ZERO..=limit);
             self.within("drawn", Some(facility.drawn), Decimal::ZERO..=limit);
+            self.within("reserves", Some(facility.reserves), Decimal::ZERO..=limit);
             self.within("ineligible_after_days", facility.ineligible_after_days, 1..=730);
         }
+
+        self.section = "funding";
+        self.within(
+            "factoring_advance",
+            Some(written.funding.factoring_advance.decimal()),
+            dec!(0.1)..=dec!(1),
+        );
+        self.within("supplier_finance_days", Some(written.funding.supplier_finance_days), 1..=365);
 
         self.section = "covenants";
         let terms = &written.covenants;
@@ -125,9 +134,12 @@ pub fn faults(written: &Written) -> Vec<Fault> {
         ("order_notice_days", assumed.order_notice_days),
         ("order_deferral_days", assumed.order_deferral_days),
         ("deferral_days", assumed.deferral_days),
+        ("move_days", assumed.move_days),
+        ("invoice_days", assumed.invoice_days),
     ] {
         checks.within(key, Some(days), 0..=365);
     }
+    checks.within("days_between_runs", Some(assumed.days_between_runs), 1..=31);
     checks.within("discount_rate", Some(assumed.discount_rate.decimal()), Decimal::ZERO..=dec!(0.2));
 
     checks.section = "roadmap";

@@ -13,7 +13,7 @@ const UNKNOWN_TERMS: Kind = Kind {
     level: Level::Warning,
     code: FindingCode::UnknownTerms,
     what: "These payment terms give no due date or discount, wherever they appear",
-    advice: "Say what each means under [terms] in company.toml, like \"ZB01\" = \"2/10 Net 30\".",
+    advice: "Say what each means under terms in the settings, like \"ZB01\" = \"2/10 Net 30\".",
 };
 
 #[derive(Default)]

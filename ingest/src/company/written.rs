@@ -6,7 +6,7 @@ use rust_decimal::Decimal;
 use serde::Deserialize;
 use toml::Value;
 use wco_ledger::{
-    Assumptions, CollectionOdds, Covenants, Currency, Date, Holidays, Learning, ModelSettings,
+    Assumptions, CollectionOdds, Covenants, Currency, Date, FundingRates, Holidays, Learning, ModelSettings,
     RoadmapSettings, RunDay, Sector, Share, TaxCalendar, Tolerance, Tracing,
 };
 
@@ -40,9 +40,11 @@ pub struct Written {
     pub learning: Learning,
     pub tracing: Tracing,
     pub facility: Option<WrittenFacility>,
+    pub funding: FundingRates,
     pub covenants: Covenants,
     pub tolerance: Tolerance,
     pub payment_runs: Vec<RunDay>,
+    pub week_ends_on: Option<wco_ledger::WeekEnd>,
     pub tax: Option<TaxCalendar>,
     pub schedule_is_complete: bool,
     pub intercompany: BTreeMap<String, String>,
@@ -67,6 +69,13 @@ pub struct WrittenFacility {
     pub drawn: Decimal,
     pub receivables_advance: Option<Share>,
     pub inventory_advance: Option<Share>,
+    pub raw_material_advance: Option<Share>,
+    pub work_in_progress_advance: Option<Share>,
+    pub finished_goods_advance: Option<Share>,
+    #[serde(default)]
+    pub lends_on_dead_stock: bool,
+    #[serde(default)]
+    pub reserves: Decimal,
     pub ineligible_after_days: Option<u16>,
     pub cross_age: Option<Share>,
     pub concentration: Option<Share>,

@@ -37,6 +37,13 @@ const UNCLEAR_STATUS: Kind = Kind {
     advice: "Fill in `open_amount`, or use open, paid, void, draft or cancelled.",
 };
 
+const ODD_SHIP_DATE: Kind = Kind {
+    level: Level::Info,
+    code: FindingCode::ShipDateUnread,
+    what: "These ship dates cannot be read, so they are left out",
+    advice: "Write a date, or leave the cell empty.",
+};
+
 struct Reader<'a> {
     draft: Draft<'a>,
     context: &'a Context<'a>,
@@ -64,6 +71,7 @@ pub fn read<'a>(side: Side, sheet: &Sheet<'a>, context: &'a Context<'a>, log: &m
         Field::Disputed,
         Field::Hold,
         Field::Critical,
+        Field::Shipped,
     ];
     let columns = columns.map(|field| sheet.column(field));
     let rows = sheet.most_rows();
@@ -74,10 +82,10 @@ pub fn read<'a>(side: Side, sheet: &Sheet<'a>, context: &'a Context<'a>, log: &m
 }
 
 impl Reader<'_> {
-    fn row(&mut self, row: &mut Row<'_>, columns: &[Column; 15]) -> Option<()> {
+    fn row(&mut self, row: &mut Row<'_>, columns: &[Column; 16]) -> Option<()> {
         let [invoice, party, entity, issued, due, terms, currency, amount, open, paid_on, rest @ ..] =
             *columns;
-        let [status_column, promised_on, disputed, hold, critical] = rest;
+        let [status_column, promised_on, disputed, hold, critical, shipped] = rest;
         let status = self.status(row.raw(status_column));
         if status == Some(Status::Void) {
             return None;
@@ -89,6 +97,7 @@ impl Reader<'_> {
             [amount, open].map(|it| row.amount(it, Some(currency)).map(|it| currency.round(it)));
         let (paid_on, promised_on) = (row.date(paid_on), row.date(promised_on));
         let [disputed, hold, critical] = [disputed, hold, critical].map(|column| row.flag(column));
+        let shipped = row.unless_unreadable(shipped, &ODD_SHIP_DATE, Row::date);
         row.sound()?;
         let (party, issued, amount) = (party?, issued?, amount?);
 
@@ -113,6 +122,7 @@ impl Reader<'_> {
             disputed,
             hold,
             critical,
+            days_to_invoice: shipped.and_then(|day| u8::try_from((issued - day).max(0)).ok()),
             origin: row.origin,
         };
         let is_paid = paid_on.map_or(status == Some(Status::Paid), |day| day <= as_of);

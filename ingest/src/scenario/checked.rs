@@ -83,7 +83,9 @@ impl<'a> Checker<'a> {
     }
 
     fn any_party(&self, side: Side, name: Option<String>) -> Checked<Option<PartyId>> {
-        name.map(|name| self.party(side, &name)).transpose()
+        let is_everyone =
+            |name: &String| name.trim().eq_ignore_ascii_case("all") && self.party(side, name).is_err();
+        name.filter(|name| !is_everyone(name)).map(|name| self.party(side, &name)).transpose()
     }
 
     /// For a change to future business, which the books must show some of.
@@ -163,12 +165,14 @@ impl<'a> Checker<'a> {
 
     fn items(&self, supplier: Option<String>, sku: Option<String>) -> Checked<Items> {
         let Stock { items, suppliers, .. } = self.stock()?;
-        match (supplier, sku) {
+        let is_everyone =
+            |name: &String| name.trim().eq_ignore_ascii_case("all") && suppliers.find(name).is_none();
+        match (supplier.filter(|it| !is_everyone(it)), sku) {
             (None, None) => Ok(Items::All),
             (Some(_), Some(_)) => Err("give `supplier` or `sku`, not both".to_owned()),
             (Some(name), None) => {
                 let missing =
-                    || unknown("supplier in inventory.csv", &name, suppliers.iter().map(|(_, name)| name));
+                    || unknown("supplier of inventory", &name, suppliers.iter().map(|(_, name)| name));
                 suppliers.find(&name).map(Items::From).ok_or_else(missing)
             }
             (None, Some(sku)) => {

@@ -17,9 +17,9 @@ pub const NOT_A_MONTH: &str = "is not a month; write it like 2026-03";
 const OTHER_ORDER: &str = "is not in the order that the file's other dates or date_order give; \
     write it like 2026-03-31";
 const UNSETTLED_ORDER: &str = "has its day, month and year in an order that the file does not settle; \
-    set date_order to \"dmy\", \"mdy\" or \"ymd\" in company.toml, or write dates like 2026-03-31";
+    set date_order to \"dmy\", \"mdy\" or \"ymd\" in the settings, or write dates like 2026-03-31";
 const UNSETTLED_MARK: &str = "has a decimal mark that the file does not settle; \
-    set decimal_mark to \".\" or \",\" in company.toml";
+    set decimal_mark to \".\" or \",\" in the settings";
 const OTHER_MARK: &str = "lacks the decimal mark that the file's other numbers or decimal_mark give; \
     write them all alike";
 /// What programs write for no value.

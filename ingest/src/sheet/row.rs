@@ -22,7 +22,7 @@ pub const ASSUMED_MARK: Kind = Kind {
     level: Level::Warning,
     code: FindingCode::DecimalMarkAssumed,
     what: "These numbers were read with a point before the decimals and a comma between thousands",
-    advice: "Set decimal_mark to \".\" or \",\" in company.toml to confirm or change that.",
+    advice: "Set decimal_mark to \".\" or \",\" in the settings to confirm or change that.",
 };
 
 #[derive(Clone, Copy)]

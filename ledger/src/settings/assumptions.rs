@@ -54,6 +54,18 @@ pub struct Assumptions {
     pub deferral_days: u16,
     /// What a supplier's patience is taken to cost for each week or part of one, as a share of the bill.
     pub deferral_cost: Share,
+    /// The longest that a payment marked as movable is put off.
+    pub move_days: u16,
+    /// A sales order of this share of a month's revenue is large enough for a deposit.
+    pub deposit_above: Share,
+    /// As a share of the order.
+    pub deposit_share: Share,
+    /// The share of large orders on which a deposit is agreed.
+    pub deposit_take_up: Share,
+    /// The days from shipping to invoicing that can be reached.
+    pub invoice_days: u16,
+    /// How seldom suppliers could be paid.
+    pub days_between_runs: u16,
     /// What spare cash would earn in a year.
     pub deposit_rate: Share,
 }
@@ -85,6 +97,12 @@ impl Default for Assumptions {
             order_cost: None,
             deferral_days: 14,
             deferral_cost: Share::percent(2),
+            move_days: 90,
+            deposit_above: Share::percent(2),
+            deposit_share: Share::percent(25),
+            deposit_take_up: Share::percent(40),
+            invoice_days: 1,
+            days_between_runs: 7,
             deposit_rate: Share::percent(3),
         }
     }

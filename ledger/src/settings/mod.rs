@@ -16,10 +16,10 @@ use serde::{Deserialize, Serialize};
 
 pub use assumptions::{Assumptions, CollectionCurve, CollectionOdds};
 pub use learning::{Learning, Tracing};
-pub use lender::{Covenants, Facility, Tolerance};
+pub use lender::{Covenants, Facility, FundingRates, Tolerance};
 pub use model::{ModelSettings, Provider};
 pub use roadmap::{CashPath, RoadmapSettings};
-pub use routine::{RunDay, TaxCalendar, TaxPeriod};
+pub use routine::{RunDay, TaxCalendar, TaxPeriod, WeekEnd};
 pub use sector::{Benchmark, Sector};
 
 use crate::{Calendar, Currency, Money, Share, Side};
@@ -47,10 +47,15 @@ pub struct Settings {
     pub assumptions: Assumptions,
     pub roadmap: RoadmapSettings,
     pub facility: Option<Facility>,
+    #[serde(default)]
+    pub funding: FundingRates,
     pub covenants: Covenants,
     pub tolerance: Tolerance,
     /// Suppliers are paid on these days alone. Empty for any business day.
     pub payment_runs: Vec<RunDay>,
+    /// None counts weeks from the books' date.
+    #[serde(default)]
+    pub week_ends_on: Option<WeekEnd>,
     pub tax: Option<TaxCalendar>,
     /// The user's word that the schedule holds every payment outside the ledgers.
     #[serde(default)]
@@ -83,9 +88,11 @@ impl Settings {
             assumptions: Assumptions::default(),
             roadmap: RoadmapSettings::default(),
             facility: None,
+            funding: FundingRates::default(),
             covenants: Covenants::default(),
             tolerance: Tolerance::default(),
             payment_runs: Vec::new(),
+            week_ends_on: None,
             tax: None,
             schedule_is_complete: false,
             intercompany: BTreeMap::new(),
@@ -93,6 +100,13 @@ impl Settings {
             learning: Learning::default(),
             tracing: Tracing::default(),
         }
+    }
+
+    /// What cash that is freed saves in the accounts, yearly: the facility's rate if it has one, and never more than
+    /// the cost of capital.
+    pub fn interest_rate(&self) -> Share {
+        let stated = self.facility.as_ref().map(|it| it.interest_rate).filter(|&it| it > Share::NONE);
+        stated.map_or(self.cost_of_capital, |rate| rate.min(self.cost_of_capital))
     }
 
     pub fn tax_rate(&self, side: Side) -> Share {

@@ -20,6 +20,25 @@ pub enum RunDay {
     Friday,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WeekEnd {
+    #[serde(alias = "Monday")]
+    Monday,
+    #[serde(alias = "Tuesday")]
+    Tuesday,
+    #[serde(alias = "Wednesday")]
+    Wednesday,
+    #[serde(alias = "Thursday")]
+    Thursday,
+    #[serde(alias = "Friday")]
+    Friday,
+    #[serde(alias = "Saturday")]
+    Saturday,
+    #[serde(alias = "Sunday")]
+    Sunday,
+}
+
 /// When the tax in sales, less that in purchases, is paid over.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -9,7 +9,7 @@ use crate::{Error, Fault, History, OpenRun, Subject, clock};
 const ASSIGNEE_CHARS: usize = 100;
 
 impl Workspace {
-    /// As it was made, with its whole worklist.
+    /// With its whole worklist.
     pub async fn recommendation(&self, id: &str) -> Result<(OpenRun, Recommendation), Error> {
         let missing = || Fault::Missing.saying("This company has no such recommendation.");
         let run = self.history().run(id.split_once('.').ok_or_else(missing)?.0).await?;
@@ -54,7 +54,7 @@ impl Workspace {
 
     pub async fn assignments(&self) -> Result<Vec<Assignment>, Error> {
         let mut all = self.store().assignments(self.company()).await?;
-        all.retain(|it| !it.to.is_empty());
+        all.retain(|it| !it.to.is_empty() || it.due.is_some());
         Ok(all)
     }
 

@@ -43,7 +43,25 @@ impl Service {
         }
         let basis = basis(run.report(), run.stale_days().await?);
         news.iter_mut().for_each(|it| it.lines.push(basis.clone()));
-        self.queue(company, &preferences, news).await
+        self.queue(company, &channels(&preferences), news, false).await
+    }
+
+    /// What stands now, for channels that have not heard it.
+    pub(super) async fn tell_standing(&self, company: &CompanyId, to: &[Channel]) -> Result<(), Error> {
+        let Some(latest) = self.store.runs(company, 1).await?.pop().filter(|_| !to.is_empty()) else {
+            return Ok(());
+        };
+        let (run, preferences) =
+            (self.history.load(company, latest.run).await?, self.store.preferences(company).await?);
+        let standing = [
+            risk(run.report(), &[]),
+            no_all_clear(run.report(), &preferences),
+            cycle(&run, &preferences).await?,
+        ];
+        let mut news: Vec<_> = standing.into_iter().flatten().collect();
+        let basis = basis(run.report(), run.stale_days().await?);
+        news.iter_mut().for_each(|it| it.lines.push(basis.clone()));
+        self.queue(company, to, news, true).await
     }
 
     /// The same failure is told once a week.
@@ -55,20 +73,24 @@ impl Service {
             SecretHash::of(&cause).as_str()
         );
         let news = News { id, subject: format!("the {} failed", job.kind.key()), lines: vec![cause] };
-        self.queue(&job.company, &preferences, vec![news]).await
+        self.queue(&job.company, &channels(&preferences), vec![news], false).await
     }
 
     async fn queue(
         &self,
         company: &CompanyId,
-        preferences: &Preferences,
+        to: &[Channel],
         news: Vec<News>,
+        may_repeat: bool,
     ) -> Result<(), Error> {
         let earlier = self.store.alerts(company, ALERTS_SEARCHED).await?;
         // One that never arrived does not stop the same news going out again.
         let id = |news: &News, channel: Channel| {
             let id = format!("{} by {channel:?}", news.id).to_lowercase();
-            format!("{id} {}", earlier.iter().filter(|it| it.id.starts_with(&id) && is_lost(it)).count())
+            format!(
+                "{id} {}",
+                earlier.iter().filter(|it| it.id.starts_with(&id) && (may_repeat || is_lost(it))).count()
+            )
         };
         let alert = |news: &News, channel: Channel| Alert {
             id: id(news, channel),
@@ -81,15 +103,39 @@ impl Service {
             sent_at: None,
             error: None,
         };
-        let alerts: Vec<_> = news
-            .iter()
-            .flat_map(|news| channels(preferences).into_iter().map(move |channel| alert(news, channel)))
-            .collect();
+        let alerts: Vec<_> =
+            news.iter().flat_map(|news| to.iter().map(move |&channel| alert(news, channel))).collect();
         Ok(self.store.queue_alerts(&alerts).await?)
     }
 }
 
 impl Workspace {
+    pub fn has_mail_server(&self) -> bool {
+        self.service.environment.mail.is_some()
+    }
+
+    /// At once, so that the caller hears why it failed.
+    pub async fn test_alert(&self, channel: Channel) -> Result<(), Error> {
+        let (company, preferences) = (self.company().clone(), self.preferences().await?);
+        if !channels(&preferences).contains(&channel) {
+            return Err(
+                crate::Fault::Conflict.saying("Nothing is set for this channel. Save its address first.")
+            );
+        }
+        let alert = Alert {
+            id: "test".to_owned(),
+            subject: format!("{company}: a test of its alerts"),
+            text: format!("{} sent this test. Alerts will arrive here.", self.member.user),
+            company,
+            created_at: clock::now(),
+            channel,
+            attempts: 0,
+            sent_at: None,
+            error: None,
+        };
+        self.service.send(&alert, &preferences).await.map_err(|why| crate::Fault::Upstream.saying(why))
+    }
+
     /// The newest first.
     pub async fn alerts(&self, limit: usize) -> Result<Vec<Alert>, Error> {
         Ok(self.store().alerts(self.company(), limit).await?)

@@ -128,6 +128,27 @@ pub(super) fn first_settings(company: &CompanyId, preferences: &Preferences) -> 
 }
 
 impl Workspace {
+    /// What has changed since the run that would change its figures, in words.
+    pub async fn changed_since(&self, run: &wco_report::Report) -> Result<Option<&'static str>, Error> {
+        let is_new = |at: Timestamp| at > run.created_at;
+        let has_new_files = match self.service.shelf(self.company()).await?.map(|it| it.source) {
+            Some(Source::Folder(_, modified)) => modified.into_iter().any(|(_, at)| is_new(at)),
+            Some(Source::Upload(_)) => self.upload_changes(1).await?.into_iter().any(|it| is_new(it.at)),
+            _ => false,
+        };
+        if has_new_files {
+            return Ok(Some("The files or the settings have changed since this run."));
+        }
+        let has_entries = self.store().has_entries_since(self.company(), run.run).await?;
+        Ok(has_entries
+            .then_some("Overrides, the schedule, adjustments or scenarios have changed since this run."))
+    }
+
+    /// Whether the company has had a full analysis.
+    pub async fn is_set_up(&self) -> Result<bool, Error> {
+        Ok(self.store().last_analysis(self.company(), RunId(Uuid::max())).await?.is_some())
+    }
+
     /// The uploaded company.toml, or the one that stands in for it. None if the books are not uploaded tables.
     pub async fn settings_text(&self) -> Result<Option<String>, Error> {
         Ok(self.settings_file().await?.as_ref().map(upload::settings_text).transpose()?)

@@ -13,10 +13,10 @@ const WEEK_DAYS: i32 = 7;
 const WATCHED: [(&str, &str, bool); 6] = [
     ("forecast.opening_cash", "Cash", true),
     ("forecast.lowest_cash", "Low point", true),
-    ("ccc.ccc", "Cash cycle", false),
+    ("ccc.ccc", "Cash conversion cycle", false),
     ("receivables.overdue", "Overdue invoices", false),
     ("payables.overdue", "Overdue bills", false),
-    ("inventory.value", "Stock", false),
+    ("inventory.value", "Inventory", false),
 ];
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]

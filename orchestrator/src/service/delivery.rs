@@ -29,8 +29,7 @@ impl Service {
                 continue;
             }
             let preferences = self.store.preferences(&alert.company).await?;
-            let sent = tokio::time::timeout(WAIT, self.send(&alert, &preferences)).await;
-            alert.error = sent.unwrap_or_else(|_| Err("There was no answer in time.".to_owned())).err();
+            alert.error = self.send(&alert, &preferences).await.err();
             alert.sent_at = alert.error.is_none().then(clock::now);
             let is_over = alert.error.is_none() || alert.attempts >= MOST_ATTEMPTS;
             let again = (!is_over).then(|| clock::now() + FIRST_RETRY * 4_u32.pow(alert.attempts - 1));
@@ -43,7 +42,12 @@ impl Service {
         Ok(())
     }
 
-    async fn send(&self, alert: &Alert, preferences: &Preferences) -> Result<(), String> {
+    pub(super) async fn send(&self, alert: &Alert, preferences: &Preferences) -> Result<(), String> {
+        let sent = tokio::time::timeout(WAIT, self.deliver(alert, preferences)).await;
+        sent.unwrap_or_else(|_| Err("There was no answer in time.".to_owned()))
+    }
+
+    async fn deliver(&self, alert: &Alert, preferences: &Preferences) -> Result<(), String> {
         match alert.channel {
             Channel::Webhook => {
                 post(alert, preferences.webhook.as_deref().ok_or("The webhook has been removed.")?).await
@@ -79,12 +83,18 @@ async fn post(alert: &Alert, url: &str) -> Result<(), String> {
 }
 
 async fn mail(alert: &Alert, to: &[String], server: &Mail) -> Result<(), String> {
-    let from = server
+    let from: lettre::message::Mailbox = server
         .from
         .as_ref()
         .and_then(|from| from.parse().ok())
         .ok_or("Set WCO_SMTP_FROM to the sender's address.")?;
-    let start = Message::builder().from(from).subject(&alert.subject).header(ContentType::TEXT_PLAIN);
+    // Gmail refuses mail that has no id.
+    let id = format!("<{}@{}>", uuid::Uuid::now_v7(), from.email.domain());
+    let start = Message::builder()
+        .message_id(Some(id))
+        .from(from)
+        .subject(&alert.subject)
+        .header(ContentType::TEXT_PLAIN);
     let addressed = to
         .iter()
         .filter_map(|address| address.parse().ok())

@@ -6,7 +6,7 @@ use jiff::SignedDuration;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use wco_ledger::{CompanyId, Currency};
-use wco_report::{Invitation, Member, Preferences, Role, UserName};
+use wco_report::{Invitation, Member, OpenInvitation, Preferences, Role, UserName};
 
 use super::people::company_named;
 use super::{Secret, Service, Session, Workspace, user_named};
@@ -82,7 +82,11 @@ impl Service {
                     is_owner: true,
                 }
             }
-            Invitation::Join { company, user, role, .. } => Member { company, user, role, is_owner: false },
+            Invitation::Join { company, user, role, .. } => {
+                // A link that sets a new password takes no role away.
+                let known = self.store.members(&company).await?.into_iter().find(|it| it.user == user);
+                Member { company, user, role: known.map_or(role, |it| it.role.max(role)), is_owner: false }
+            }
             Invitation::Demo { company } => {
                 Member { company, user: user_named("demo")?, role: Role::Admin, is_owner: false }
             }
@@ -98,6 +102,7 @@ impl Service {
         self.store.set_member(&member).await?;
         if let Some(hash) = hash {
             self.store.set_password(&member.user, &hash).await?;
+            self.store.forget_attempts("", Some(&format!("user {}", member.user))).await?;
         }
         if invitation == Invitation::SetUp {
             self.start_preferences(&member.company, form.currency, form.time_zone).await?;
@@ -129,13 +134,24 @@ impl Workspace {
         self.service.invite(&Invitation::Join { company, user, role, by }).await
     }
 
-    pub(super) async fn withdraw_invitations(&self, user: &UserName) -> Result<(), Error> {
-        let admins = self.members().await?.into_iter().filter(|it| it.role == Role::Admin);
-        for by in admins.map(|it| Some(it.user)).chain([None]) {
-            for role in Role::ALL {
-                let (company, user, by) = (self.company().clone(), user.clone(), by.clone());
-                self.store().use_invitation(&Invitation::Join { company, user, role, by }).await?;
+    /// The links that still work, the first to expire first.
+    pub async fn invitations(&self) -> Result<Vec<OpenInvitation>, Error> {
+        let open = |(invitation, expires_at)| match invitation {
+            Invitation::Join { company, user, role, by } if company == *self.company() => {
+                Some(OpenInvitation { user, role, by, expires_at })
             }
+            _ => None,
+        };
+        Ok(self.store().invitations(clock::now()).await?.into_iter().filter_map(open).collect())
+    }
+
+    pub async fn withdraw_invitations(&self, user: &UserName) -> Result<(), Error> {
+        for OpenInvitation { user, role, by, .. } in
+            self.invitations().await?.into_iter().filter(|it| it.user == *user)
+        {
+            self.store()
+                .use_invitation(&Invitation::Join { company: self.company().clone(), user, role, by })
+                .await?;
         }
         Ok(())
     }

@@ -19,6 +19,7 @@ const MOST_WAITING: usize = 5;
 #[serde(default, deny_unknown_fields)]
 pub struct NewJob {
     pub kind: JobKind,
+    /// It lasts until it is cleared.
     pub goal: Option<Goal>,
     pub skip_bad_rows: bool,
 }
@@ -91,9 +92,11 @@ impl Workspace {
 
     pub async fn start_job(&self, wanted: NewJob) -> Result<Job, Error> {
         self.service.shelf(self.company()).await?.ok_or_else(no_books)?;
-        if matches!(wanted.goal, Some(Goal::Cash { amount, .. }) if !amount.is_positive() || amount.decimal() > wco_ledger::Money::LIMIT.into())
-        {
-            return Err(Fault::Invalid.saying("A target in cash is an amount above zero, such as 2000000."));
+        if let Some(goal) = wanted.goal {
+            match self.with_history(async move |history, _| history.set_target(Some(goal)).await).await {
+                Ok(()) | Err(Error::NoRuns) => {}
+                Err(error) => return Err(error),
+            }
         }
         if self.jobs(MOST_WAITING).await?.iter().filter(|job| !job.state.has_ended()).count() == MOST_WAITING
         {

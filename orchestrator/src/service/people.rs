@@ -37,6 +37,22 @@ impl Workspace {
         Ok(company)
     }
 
+    /// For good, with every run, file and log. Not the one that the caller is in, so that they stay signed in.
+    pub async fn remove_company(&self, name: &str) -> Result<(), Error> {
+        let company = CompanyId::new(name);
+        if company == *self.company() {
+            return Err(Fault::Conflict.saying("You are working in this company. Switch to another first."));
+        }
+        if !self.store().companies().await?.contains(&company) {
+            return Err(Fault::Missing.saying("There is no company of that name. Type it exactly."));
+        }
+        let theirs = self.service.workspace(Member { company: company.clone(), ..self.member.clone() });
+        for invitation in theirs.invitations().await? {
+            theirs.withdraw_invitations(&invitation.user).await?;
+        }
+        Ok(self.store().remove_company(&company).await?)
+    }
+
     /// The user's own, in every company.
     pub async fn memberships(&self) -> Result<Vec<Member>, Error> {
         Ok(self.store().memberships(&self.member.user).await?)

@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wco_ledger::Date;
-use wco_report::{JobKind, Preferences};
+use wco_report::{Channel, JobKind, Preferences};
 
 use super::Workspace;
 use crate::{Error, Fault, OpenRun, clock};
@@ -122,6 +122,12 @@ impl Workspace {
             || !self.history().runs(1).await?.is_empty();
         now.since = has_books.then(|| before.since.filter(|_| is_same).unwrap_or_else(clock::now));
         self.store().set_preferences(self.company(), &now).await?;
+        let new = [
+            (Channel::Webhook, now.webhook.is_some() && now.webhook != before.webhook),
+            (Channel::Email, now.emails.iter().any(|it| !before.emails.contains(it))),
+        ];
+        let new: Vec<_> = new.into_iter().filter_map(|(channel, is_new)| is_new.then_some(channel)).collect();
+        self.service.tell_standing(self.company(), &new).await?;
         Ok(now)
     }
 

@@ -26,7 +26,7 @@ pub async fn plan_books(
     let history = History::of(environment.clone(), company.clone()).await?;
     let treasury = Treasury { history, company, actor, today: clock::today(), model: ModelChoice::default() };
     let books = earlier::recall_all(books, environment).await;
-    treasury.dated().await?.plan_for(&block_in_place(|| Cash::of_books(books)), request).await
+    treasury.dated().await?.plan_for(&block_in_place(|| crate::open_run::cash_of(books)), request).await
 }
 
 impl Treasury {

@@ -1,5 +1,8 @@
 //! The weekly loop: what people know, how the last forecast did, and sending the next.
 
+mod adjustments;
+mod letters;
+mod notes;
 mod overrides;
 mod review;
 mod rules;
@@ -13,20 +16,21 @@ use wco_ledger::{Books, CompanyId, Date, EntryId, Money};
 use wco_report::RunId;
 use wco_storage::Entry;
 
+pub use adjustments::NewAdjustment;
+pub use notes::NewNote;
 pub use overrides::{NewOverride, OverrideKind};
 pub use review::variance;
 pub use rules::{NewComment, NewRule};
 pub use schedule::{ItemChange, NewItem};
-pub use submit::Sendable;
 
 use crate::{Error, Fault, History, earlier};
 
-fn new_id() -> EntryId {
+pub(crate) fn new_id() -> EntryId {
     EntryId(Uuid::now_v7())
 }
 
 /// Trimmed, and on one line.
-fn checked(what: &'static str, text: &str, most: usize) -> Result<String, Error> {
+pub(crate) fn checked(what: &'static str, text: &str, most: usize) -> Result<String, Error> {
     let text = text
         .split(|it: char| it.is_whitespace() || it.is_control())
         .filter(|it| !it.is_empty())
@@ -69,7 +73,7 @@ impl History {
     }
 
     /// Those of the newest run, without overrides.
-    async fn latest_books(&self) -> Result<Books, Error> {
+    pub(crate) async fn latest_books(&self) -> Result<Books, Error> {
         let company = self.only_company()?;
         self.books(company, self.latest_id(company).await?).await
     }
@@ -83,7 +87,7 @@ impl History {
         Ok(books)
     }
 
-    async fn withdraw<T: Entry>(
+    pub(crate) async fn withdraw<T: Entry>(
         &self,
         noun: &str,
         name: &str,

@@ -6,6 +6,8 @@ use serde::Deserialize;
 use wco_forecast::DAYS;
 use wco_ledger::{Books, Currency, Date, DocumentName, Knowledge, Overridden, Override, Side, words};
 
+use wco_report::{Outcome, Recommendation, Report, Ruling};
+
 use super::{checked, checked_amount, checked_category, checked_date, invalid, new_id};
 use crate::{Error, History, clock};
 
@@ -62,10 +64,66 @@ impl History {
                 books.as_of
             )));
         }
+        if let Some(date) = knowledge.date().filter(|&date| until < date) {
+            return Err(invalid(format!(
+                "It would expire before its own day, {date}. Give a later day, or none."
+            )));
+        }
         let reason = checked("The reason", &new.reason, 300)?;
         let entry = Override { id: new_id(), knowledge, by: by.to_owned(), reason, at: clock::now(), until };
         self.store.add_entry(&books.settings.id, entry.id, &entry).await?;
         Ok((entry, books.currency()))
+    }
+
+    /// The schedule forgets a payment once its day has passed, so each one that an accepted step puts off is kept as
+    /// a line. Any other decision on the step takes back those whose first day is still to come.
+    pub(crate) async fn keep_moved_payments(
+        &self,
+        report: &Report,
+        advice: &Recommendation,
+        ruling: &Ruling,
+    ) -> Result<(), Error> {
+        let company = &report.company_id;
+        let moved = || advice.worklist.items.iter().filter_map(|it| Some((it, it.moved_from?, it.date?)));
+        if moved().next().is_none() {
+            return Ok(());
+        }
+        let today = self.store.runs(company, 1).await?.first().map_or(report.as_of, |it| it.as_of);
+        let mut kept = Vec::new();
+        for entry in self.store.entries::<Override>(company, None).await? {
+            match entry.knowledge {
+                Knowledge::Line { moved_from: Some(day), .. } if day > today => {
+                    self.store.withdraw(company, entry.id, new_id(), &ruling.by).await?;
+                }
+                Knowledge::Line { name, moved_from: Some(day), .. } => kept.push((name, day)),
+                _ => {}
+            }
+        }
+        for (item, from, date) in moved().filter(|_| ruling.outcome == Outcome::Accepted) {
+            if kept.contains(&(item.name.clone(), from)) {
+                continue;
+            }
+            let scheduled = report.forecast.schedule.iter().find(|it| it.name == item.name);
+            let category = scheduled.and_then(|it| it.category.clone());
+            let knowledge = Knowledge::Line {
+                name: item.name.clone(),
+                amount: -item.amount,
+                date,
+                category,
+                moved_from: Some(from),
+            };
+            let reason = format!("An accepted step puts it off from {}", words::date(from));
+            let entry = Override {
+                id: new_id(),
+                knowledge,
+                by: ruling.by.clone(),
+                reason,
+                at: ruling.at,
+                until: date + GRACE_DAYS,
+            };
+            self.store.add_entry(company, entry.id, &entry).await?;
+        }
+        Ok(())
     }
 
     pub async fn remove_override(&self, name: &str, by: &str) -> Result<Override, Error> {
@@ -103,6 +161,7 @@ fn knowledge(new: &NewOverride, books: &Books) -> Result<Knowledge, Error> {
                 .ok_or_else(|| invalid("A line needs an amount, with a minus sign for cash going out."))?,
             date: date()?,
             category: checked_category(new.category.as_deref())?,
+            moved_from: None,
         },
     })
 }

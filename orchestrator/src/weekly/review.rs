@@ -1,7 +1,7 @@
 //! Finds the forecasts and books to look back on, and keeps the record of accuracy.
 
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tokio::task::block_in_place;
 use uuid::Uuid;
@@ -155,30 +155,28 @@ impl History {
         Ok(record)
     }
 
-    /// Of the steps that stand accepted, from runs on earlier books.
+    /// Of every step that was ever accepted on earlier books, from the first time that it was.
     async fn results(&self, now: &Books) -> Result<Vec<StepResult>, Error> {
         let (company, mut runs) = (&now.settings.id, BTreeMap::new());
-        let mut accepted = self.store.rulings(company).await?;
-        accepted.retain(|it| it.outcome == Outcome::Accepted);
-        for run in accepted.iter().filter_map(|it| it.recommendation.run()) {
-            if !runs.contains_key(&run)
-                && let Some(report) = self.store.report(company, run).await?
-            {
-                let is_earlier = report.as_of < now.as_of && report.currency == now.currency();
+        let rulings = self.store.all_rulings(company).await?;
+        let mut keys = BTreeSet::new();
+        let accepted: Vec<_> =
+            rulings.iter().filter(|it| it.outcome == Outcome::Accepted && keys.insert(&it.key)).collect();
+        for run in accepted.iter().filter_map(|it| it.recommendation.run()).collect::<BTreeSet<_>>() {
+            let is_earlier = |it: &Report| it.as_of < now.as_of && it.currency == now.currency();
+            if let Some(report) = self.store.report(company, run).await?.filter(is_earlier) {
                 runs.insert(
                     run,
-                    if is_earlier { Some((report, self.books(company, run).await?)) } else { None },
+                    (report, self.books(company, run).await?, self.store.flows(company, run).await?),
                 );
             }
         }
-        let commitments = accepted.iter().rev().filter_map(|ruling| {
-            let (report, books) = runs.get(&ruling.recommendation.run()?)?.as_ref()?;
+        let commitments = accepted.iter().filter_map(|ruling| {
+            let (report, books, flows) = runs.get(&ruling.recommendation.run()?)?;
             let advice = report.recommendations.iter().find(|it| it.id == ruling.recommendation)?;
-            Some(Commitment {
-                advice,
-                step: report.roadmap.steps.iter().find(|it| it.recommendation == advice.id),
-                books,
-            })
+            let last = rulings.iter().rfind(|it| it.key == ruling.key)?;
+            let rejected_on = (last.outcome == Outcome::Rejected).then(|| last.day());
+            Some(Commitment { advice, report, books, flows, rejected_on })
         });
         let commitments: Vec<_> = commitments.collect();
         Ok(block_in_place(|| wco_review::results(&commitments, now)))

@@ -24,6 +24,9 @@ pub struct NewItem {
     /// Its last day, if it repeats.
     pub until: Option<Date>,
     pub category: Option<String>,
+    /// The roadmap may put it off when cash is short.
+    #[serde(default)]
+    pub movable: bool,
 }
 
 /// What is left out stays as it is. With nothing at all, the item is confirmed.
@@ -40,6 +43,7 @@ pub struct ItemChange {
     pub repeat: Option<Repeat>,
     /// Its last day. One that has passed ends it now.
     pub until: Option<Date>,
+    pub movable: Option<bool>,
 }
 
 impl History {
@@ -61,7 +65,9 @@ impl History {
             dates: ItemDates { first, recurrence: Recurrence::of(first, new.repeat) },
         };
         let item = ScheduleId::of(&new_id().0.to_string());
-        self.enter(books, ScheduleEntry { until: new.until, kept: Some(kept), ..blank(item, by) }).await
+        let movable = new.movable.then_some(true);
+        self.enter(books, ScheduleEntry { until: new.until, kept: Some(kept), movable, ..blank(item, by) })
+            .await
     }
 
     pub async fn change_item(&self, id: &str, change: &ItemChange, by: &str) -> Result<ScheduleItem, Error> {
@@ -84,6 +90,7 @@ impl History {
             amount: amount.or((is_confirmation && item.is_fixed).then_some(item.amount)),
             dates: new_dates(&item, change, &books)?,
             until: change.until,
+            movable: change.movable,
             ..blank(item.id.clone(), by)
         };
         if is_confirmation || entry.amount.is_some() || entry.dates.is_some() {
@@ -162,6 +169,7 @@ fn blank(item: ScheduleId, by: &str) -> ScheduleEntry {
         dates: None,
         until: None,
         kept: None,
+        movable: None,
         by: by.to_owned(),
         at: clock::now(),
     }

@@ -3,15 +3,9 @@
 use std::sync::Arc;
 
 use wco_ledger::{Override, words};
-use wco_report::{ExpectedFlows, Pack, Report, State, Submission};
+use wco_report::{Pack, Report, Sendable, State, Submission};
 
 use crate::{Error, Fault, History, OpenRun, clock};
-
-/// What a workbook is made from, besides its report.
-pub struct Sendable {
-    pub flows: Vec<ExpectedFlows>,
-    pub pack: Pack,
-}
 
 impl OpenRun {
     /// As it was frozen, if the run was submitted, and else as things stand.
@@ -22,9 +16,18 @@ impl OpenRun {
         self.history.cache.packs.get_or_insert_async(&key, make).await
     }
 
+    /// A submitted run has the decisions and owners that it was submitted with.
     pub async fn sendable(&self) -> Result<Sendable, Error> {
         let flows = self.history.store.flows(self.company(), self.report().run).await?;
-        Ok(Sendable { flows, pack: Arc::unwrap_or_clone(self.pack().await?) })
+        let pack = Arc::unwrap_or_clone(self.pack().await?);
+        let Some(submission) = &pack.submission else {
+            return Ok(Sendable { report: self.shared_report(), flows, pack });
+        };
+        let mut report = self.as_made().clone();
+        let mut rulings = self.history.store.all_rulings(self.company()).await?;
+        rulings.retain(|it| report.predates(it) && it.at <= submission.at);
+        report.decide(&rulings, &pack.assignments);
+        Ok(Sendable { report: Arc::new(report), flows, pack })
     }
 
     /// What someone who is about to submit this run should know.
@@ -32,15 +35,33 @@ impl OpenRun {
         let report = self.report();
         let entered: Vec<Override> = self.history.store.entries(self.company(), None).await?;
         let sent: Vec<Submission> = self.history.store.entries(self.company(), None).await?;
-        let late = entered.iter().filter(|it| it.at > report.created_at).count();
-        let late = (late > 0).then(|| {
-            format!("It lacks {} entered since it was made. Run again first.", words::count(late, "override"))
+        let added = entered.iter().filter(|it| it.at > report.created_at).count();
+        let removed =
+            report.overrides.iter().filter(|own| entered.iter().all(|it| it.id != own.entry.id)).count();
+        let late = [(added, "lacks", "entered"), (removed, "still counts", "removed")]
+            .into_iter()
+            .filter(|it| it.0 > 0);
+        let late = late.map(|(count, verb, how)| {
+            format!("It {verb} {} {how} since it was made. Run again first.", words::count(count, "override"))
         });
         let rival = sent.iter().find(|it| it.as_of == report.as_of && it.run != report.run);
         let rival = rival.map(|it| {
             format!("Run {} of the same books' date has been submitted, by {}.", it.run.short(), it.by)
         });
-        Ok(late.into_iter().chain(rival).collect())
+        let outside = report
+            .accepted_outside()
+            .map(|it| format!("It lacks the accepted step “{}”. Run again first.", it.title));
+        Ok(late.chain(outside).chain(rival).collect())
+    }
+
+    /// Whether its workbooks, being frozen, lack a decision that the plan has.
+    pub async fn is_decided_since_submission(&self) -> Result<bool, Error> {
+        let sent: Vec<Submission> = self.history.store.entries(self.company(), None).await?;
+        let mut moves = self.report().recommendations.iter().flat_map(|it| &it.moves);
+        Ok(sent
+            .iter()
+            .find(|it| it.run == self.report().run)
+            .is_some_and(|sent| moves.any(|it| it.at > sent.at)))
     }
 
     /// Submitting a run again changes nothing, and gives its first submission.
@@ -54,14 +75,14 @@ impl History {
         if let Some(frozen) = self.store.pack(&report.company_id, report.run).await? {
             return Ok(frozen);
         }
-        let mut advice = report.recommendations.clone();
-        self.apply_decisions(&report.summary(), &mut advice).await?;
+        let advice = &report.recommendations;
         let in_state = |state| advice.iter().filter(|it| it.state == state).map(|it| it.id.clone()).collect();
         Ok(Pack {
             submission: None,
             review: self.review_afresh(report).await?,
             accepted: in_state(State::Locked),
             rejected: in_state(State::Rejected),
+            assignments: advice.iter().filter_map(|it| it.assignment.clone()).collect(),
         })
     }
 

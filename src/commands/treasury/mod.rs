@@ -96,7 +96,7 @@ async fn plan(args: PlanArgs, company: &CompanyArg, context: &Context) -> anyhow
         let (mut page, trial) = (Page::default(), if request.policy.is_some() { ", which is not in force" } else { "" });
         let policy = plan.policy_version.map_or("with no policy".to_owned(), |it| format!("under version {it} of the policy{trial}"));
         page.title(&format!("{} at {}, {policy}", plan.company, words::date(plan.as_of)));
-        page.plain(wco_dashboard::plain_plan(plan, args.details));
+        page.plain(wco_presentation::plain_plan(plan, args.details));
         page.gap();
         match (plan.proposals.is_empty() || request.policy.is_some(), plan.policy_version) {
             (true, _) => {}

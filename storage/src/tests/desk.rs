@@ -70,7 +70,7 @@ pub fn cash(as_of: Date, accounts: &str, schedule: &str) -> Cash {
         ("accounts.csv", &format!("account,balance,iban\n{accounts}")),
         ("schedule.csv", &format!("name,amount,date,category,account\n{schedule}")),
     ];
-    Cash::of_books(Arc::new(wco_ingest::parse_text(&files).unwrap()))
+    Cash::of_books(Arc::new(wco_ingest::parse_text(&files).unwrap()), &[])
 }
 
 pub fn payment(to: &str, amount: i64) -> NewTransfer {

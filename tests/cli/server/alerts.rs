@@ -112,3 +112,20 @@ fn each_alert_goes_out_once_on_each_channel_and_is_tried_again() {
     assert_eq!(risks("account,balance\nMain,-900000\n"), 4, "the same stretch has grown");
     assert_holds(&server.get(&analyst, "/").text, &["The last analysis failed."]);
 }
+
+#[test]
+fn a_channel_can_be_tested_and_a_new_one_gets_the_standing_alerts() {
+    let mut user = User::with_books(&[]);
+    let mails = mail_server(&mut user);
+    let server = Server::start(&user, &[]);
+    let owner = server.set_up();
+    let test = || server.call(&owner, "POST /api/alerts/test", json!({"channel": "email"}));
+    assert_eq!(test().status, 409);
+    user.reads(&["schedule", "--company", "One", "--ccc-threshold", "10"]);
+    server.upload(&owner, &[]);
+    server.run(&owner, json!({}));
+    server.call(&owner, "PATCH /api/preferences", json!({"emails": "cfo@example.com"})).json();
+    eventually(|| mails.lock().unwrap().iter().any(|it| it.contains("cycle")).then_some(()));
+    test().json();
+    assert_holds(&mails.lock().unwrap().concat(), &["test", "Message-ID"]);
+}

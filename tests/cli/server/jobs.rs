@@ -41,10 +41,8 @@ fn a_job_is_followed_to_its_end_and_a_forecast_asks_no_model() {
         (0, forecast["run"].clone())
     );
     let advice = server.get(&analyst, "/api/recommendations").json()["items"].take();
-    assert!(
-        column(&advice, "id")[0].starts_with(analysis["run"].as_str().unwrap()),
-        "advice is the full analysis's"
-    );
+    let first = server.get(&analyst, &format!("/api/runs/{}", analysis["run"].as_str().unwrap())).json();
+    assert_eq!(column(&advice, "key"), column(&first["recommendations"], "key"));
 
     let scores = |path| server.get(&analyst, path).json()["items"].as_array().unwrap().len();
     let before = scores("/api/evaluations");
@@ -132,7 +130,7 @@ fn a_forecast_keeps_to_the_newest_books_and_to_the_advice_decided() {
     server.upload(&approver, &[]);
     let run = server.run(&approver, json!({}))["run"].take();
     server.run(&approver, json!({"kind": "forecast"}));
-    for (verb, words) in [("accept", "· Accepted"), ("reject", "A step has been rejected")] {
+    for (verb, is_shown) in [("accept", true), ("reject", false)] {
         server
             .call(
                 &approver,
@@ -140,7 +138,7 @@ fn a_forecast_keeps_to_the_newest_books_and_to_the_advice_decided() {
                 json!({"reason": "Agreed"}),
             )
             .json();
-        assert_holds(&server.get(&approver, "/").text, &["From the full analysis", words]);
+        assert_eq!(server.get(&approver, "/").text.contains("· Accepted"), is_shown);
     }
     let posted = json!({"company_name": "One", "as_of": "2026-04-30", "opening_cash_balance": 5});
     server.call(&approver, "POST /api/analyze", posted).json();

@@ -5,6 +5,7 @@ mod alerts;
 mod books;
 mod documents;
 mod jobs;
+mod pages;
 mod postgres;
 mod treasury;
 mod uploads;

@@ -29,6 +29,9 @@ const RULES: [(&str, &str); 6] = [
          POST /api/books/layouts, GET /api/books/settings, PATCH /api/books/settings, \
          POST /api/overrides, DELETE /api/overrides/{entry}, POST /api/rules, DELETE /api/rules/{entry}, \
          POST /api/comments, DELETE /api/comments/{entry}, \
+         DELETE /api/target, POST /api/adjustments, DELETE /api/adjustments/{entry}, GET /company, \
+         POST /api/scenarios, DELETE /api/scenarios/{entry}, POST /api/notes, DELETE /api/notes/{entry}, \
+         PUT /api/templates/{name}, DELETE /api/templates/{name}, \
          POST /api/scheduled, PATCH /api/scheduled/{item}, DELETE /api/scheduled/{item}, \
          POST /api/treasury/plan, POST /api/treasury/plan.html, POST /api/treasury/plan/{step}/propose, \
          POST /api/treasury/stop, PUT /api/treasury/bank-files/{name}, POST /api/transfers, \
@@ -38,6 +41,7 @@ const RULES: [(&str, &str); 6] = [
     (
         "approver",
         "POST /api/recommendations/{id}/accept, POST /api/recommendations/{id}/reject, \
+         POST /api/recommendations/{id}/reopen, \
          PUT /api/recommendations/{id}/assignment, POST /api/prompts/{agent}/approve, POST /api/prompts/{agent}/rollback, \
          POST /api/runs/{run}/submit, POST /api/treasury/resume, POST /api/transfers/{transfer}/approve, \
          POST /api/transfers/{transfer}/decline, POST /api/transfers/{transfer}/confirm",
@@ -46,9 +50,10 @@ const RULES: [(&str, &str); 6] = [
         "admin",
         "GET /settings, GET /api/preferences, PATCH /api/preferences, GET /api/members, POST /api/invitations, \
          PUT /api/members/{user}, DELETE /api/members/{user}, PUT /api/treasury/policy, \
+         PATCH /api/treasury/policy, POST /api/alerts/test, GET /api/invitations, DELETE /api/invitations/{user}, \
          PUT /api/treasury/documents/{name}, DELETE /api/treasury/documents/{name}",
     ),
-    ("owner", "POST /api/companies"),
+    ("owner", "POST /api/companies, POST /api/companies/remove"),
 ];
 
 /// What fills the parts of a path that name no company's record.
@@ -76,6 +81,17 @@ fn routes(document: &Value) -> Vec<String> {
             methods.as_object().unwrap().keys().map(move |it| format!("{} {path}", it.to_uppercase()))
         })
         .collect()
+}
+
+/// What a page about one thing is asked for.
+fn subject(route: &str) -> &'static str {
+    match route {
+        "GET /customer" => "name=Alder%20Tools%20Ltd",
+        "GET /supplier" => "name=Cedar%20Steel",
+        "GET /item" => "name=BOLT-9",
+        "GET /cell" => "from=2026-04-01&to=2026-04-07",
+        _ => "",
+    }
 }
 
 fn body(route: &str) -> Value {
@@ -147,7 +163,8 @@ fn walk(user: &User) {
     assert!(ruled.iter().all(|route| all.contains(&route.to_string())) && all.len() > 60);
     for route in &all {
         let (least, is_api) = (least_role(route), route.contains(" /api/"));
-        let query = if is_api { String::new() } else { format!("?fact=ccc.dso&run={run}") };
+        let query =
+            if is_api { String::new() } else { format!("?fact=ccc.dso&run={run}&{}", subject(route)) };
         let ask = |caller: &Caller| server.call(caller, &(filled(route) + &query), body(route));
         assert!(
             ask(&Caller::default()).header("content-security-policy").starts_with("default-src 'none'"),
@@ -168,9 +185,18 @@ fn walk(user: &User) {
         }
         let theirs = ask(&stranger);
         let shows_run = !is_api
-            && !["/data", "/schedule", "/overrides", "/runs", "/account", "/settings", "/treasury"]
-                .iter()
-                .any(|it| route.ends_with(it));
+            && ![
+                "/data",
+                "/schedule",
+                "/overrides",
+                "/runs",
+                "/account",
+                "/settings",
+                "/treasury",
+                "/company",
+            ]
+            .iter()
+            .any(|it| route.ends_with(it));
         assert!(
             theirs.status == 404 || !(shows_run || records.iter().any(|(name, _)| route.contains(name))),
             "{route}: {}",

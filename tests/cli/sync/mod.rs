@@ -201,7 +201,7 @@ fn each_system_gives_the_same_books() {
         assert_eq!(
             column(&report["findings"], "code")
                 .into_iter()
-                .filter(|it| it.contains("pa") || it.contains("same"))
+                .filter(|it| (it.contains("pa") && *it != "stopped_paying") || it.contains("same"))
                 .count(),
             0,
             "{}",

@@ -202,7 +202,7 @@ fn route<'a>(position: &Position<'a>, from: &str, stranger: &'a Destination) -> 
     if let (End::Revolver, other) | (other, End::Revolver) = (source, target) {
         let Some(account) = position.facility_account() else {
             return Err(Error::Invalid(
-                "The books have no facility, or no account in its currency. Add [facility] to company.toml."
+                "The books have no facility, or no account in its currency. Give it in the settings."
                     .to_owned(),
             ));
         };
@@ -214,7 +214,9 @@ fn route<'a>(position: &Position<'a>, from: &str, stranger: &'a Destination) -> 
         }
     }
     position.route(source, target).ok_or_else(|| {
-        Error::Invalid("The books have no rate for that payee's currency. Add it to rates.csv.".to_owned())
+        Error::Invalid(
+            "The books have no rate for that payee's currency. Supply it with the exchange rates.".to_owned(),
+        )
     })
 }
 

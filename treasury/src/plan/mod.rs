@@ -165,7 +165,9 @@ fn pools(network: &Network<'_>, closes: &Closes) -> Vec<Pool> {
 fn missing(position: &Position<'_>, desk: &Desk, plan: &Plan, after: &[Gauge]) -> Vec<String> {
     let (books, mut missing) = (position.books(), Vec::new());
     if position.accounts.is_empty() {
-        return vec!["Bank balances. Supply accounts.csv, or a statement of each account.".to_owned()];
+        return vec![
+            "Bank balances. Supply a list of the accounts, or a statement of each account.".to_owned(),
+        ];
     }
     missing.extend(position.unknown_scopes());
     missing.extend(

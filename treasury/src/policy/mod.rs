@@ -2,6 +2,7 @@
 
 mod checked;
 mod documents;
+mod form;
 
 use std::collections::BTreeMap;
 
@@ -12,6 +13,7 @@ use wco_report::treasury::ClaimId;
 
 use crate::Error;
 pub(crate) use documents::Library;
+pub use form::{policy_form, policy_with};
 
 pub const EXAMPLE: &str = include_str!("example.toml");
 

@@ -50,7 +50,6 @@ fn cash_on(as_of: &str, accounts: &str, schedule: &str, settings: &str) -> Cash 
         ("company.toml", &*format!("{COMPANY}as_of = {as_of}\n{settings}")),
         ("accounts.csv", &format!("{ACCOUNTS}{accounts}\n")),
         ("schedule.csv", &format!("{SCHEDULE}{schedule}\n")),
-        ("inventory.csv", "sku,on_hand,unit_cost\nBOLT,2000000,1\n"),
         (
             "receivables.csv",
             "invoice,customer,issued,due,amount,paid_on\nR-1,Alder,2026-02-01,2026-03-03,900,2026-03-05\n",
@@ -61,7 +60,10 @@ fn cash_on(as_of: &str, accounts: &str, schedule: &str, settings: &str) -> Cash 
             "invoice,supplier,issued,due,amount,paid_on\nB-77,Fir Freight,2026-02-01,2026-03-03,900,2026-03-05\n",
         ),
     ];
-    Cash::of_books(Arc::new(wco_ingest::parse_text(&files).unwrap()))
+    let value = wco_ledger::Currency::USD.round_f64(2e6);
+    let stock =
+        wco_report::KindTotal { kind: None, items: 1, value, dead: wco_ledger::Money::ZERO, dio: None };
+    Cash::of_books(Arc::new(wco_ingest::parse_text(&files).unwrap()), &[stock])
 }
 
 fn order(from: &str, to: &str, amount: &str) -> NewTransfer {

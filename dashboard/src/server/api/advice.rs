@@ -15,6 +15,8 @@ use crate::server::guard::Visitor;
 use crate::server::pages::Which;
 use crate::server::paging::{Page, Paging};
 
+const WORK_ITEMS: usize = 20;
+
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Reason {
@@ -48,15 +50,18 @@ pub async fn list(
     Query(which): Query<Which>,
     Query(paging): Query<Paging>,
 ) -> Reply<Page<Recommendation>> {
-    match which.advised(&visitor).await? {
-        Some(run) => paging.of(run.recommendations().await?),
+    match which.open(&visitor).await? {
+        Some(run) => paging.of(run.report().recommendations.iter().cloned().map(|mut it| {
+            it.worklist.items.truncate(WORK_ITEMS);
+            it
+        })),
         None => paging.of([]),
     }
 }
 
 pub async fn worklist(visitor: Visitor, Path(id): Path<String>) -> Result<Response, Failure> {
     let (run, advice) = visitor.workspace.recommendation(&id).await?;
-    let csv = crate::worklist_csv(&advice.worklist, run.report().currency)?;
+    let csv = wco_presentation::worklist_csv(&advice.worklist, run.report().currency)?;
     Ok(download(&format!("{}-{}.csv", advice.key, run.report().as_of), "text/csv", csv))
 }
 
@@ -66,6 +71,10 @@ pub async fn accept(visitor: Visitor, Path(id): Path<String>, Json(body): Json<R
 
 pub async fn reject(visitor: Visitor, Path(id): Path<String>, Json(body): Json<Reason>) -> Reply<Ruling> {
     Ok(Json(visitor.workspace.decide(&id, Outcome::Rejected, body.reason).await?))
+}
+
+pub async fn reopen(visitor: Visitor, Path(id): Path<String>) -> Reply<Ruling> {
+    Ok(Json(visitor.workspace.decide(&id, Outcome::Reopened, String::new()).await?))
 }
 
 pub async fn assign(

@@ -31,6 +31,9 @@ pub struct NewSettings {
     minimum_cash: Option<Money>,
     /// Your word that the schedule holds every payment outside the ledgers.
     schedule_is_complete: Option<bool>,
+    /// As a form takes them, by keys such as `facility/limit`, with rates in percent. An empty one is cleared.
+    #[serde(default)]
+    values: std::collections::BTreeMap<String, String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -120,10 +123,13 @@ pub async fn settings(visitor: Visitor) -> Reply<Option<String>> {
 }
 
 pub async fn change_settings(visitor: Visitor, Json(body): Json<NewSettings>) -> Done {
-    let NewSettings { text, name, currency, as_of, minimum_cash, schedule_is_complete } = body;
+    let NewSettings { text, name, currency, as_of, minimum_cash, schedule_is_complete, values } = body;
     visitor
         .workspace
-        .change_settings(text, &BasicSettings { name, currency, as_of, minimum_cash, schedule_is_complete })
+        .change_settings(
+            text,
+            &BasicSettings { name, currency, as_of, minimum_cash, schedule_is_complete, values },
+        )
         .await?;
     Ok(NoContent)
 }

@@ -75,3 +75,13 @@ pub async fn preferences(visitor: Visitor) -> Reply<Preferences> {
 pub async fn change_preferences(visitor: Visitor, Json(changes): Json<NewPreferences>) -> Reply<Preferences> {
     Ok(Json(visitor.workspace.change_preferences(changes).await?))
 }
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+pub struct ToTest {
+    channel: wco_report::Channel,
+}
+
+pub async fn test_alert(visitor: Visitor, Json(body): Json<ToTest>) -> super::Done {
+    visitor.workspace.test_alert(body.channel).await?;
+    Ok(axum::response::NoContent)
+}

@@ -3,7 +3,9 @@
 pub mod advice;
 pub mod books;
 pub mod jobs;
+pub mod letters;
 pub mod people;
+pub mod plan;
 pub mod prompts;
 pub mod runs;
 pub mod schedule;
@@ -15,15 +17,20 @@ use axum::body::Body;
 use axum::extract::Request;
 use axum::http::header;
 use axum::response::{IntoResponse, NoContent, Response};
-use wco_orchestrator::Workspace;
+use wco_orchestrator::{Error, Workspace};
 
 use super::App;
 use super::failure::Failure;
 
 type Done = Result<NoContent, Failure>;
 
+/// A company with no run has none of them.
+fn or_none<T>(found: Result<Vec<T>, Error>) -> Result<Vec<T>, Error> {
+    if let Err(Error::NoRuns) = found { Ok(Vec::new()) } else { found }
+}
+
 /// `name` is never a user's text.
-fn download(name: &str, media: &'static str, body: String) -> Response {
+fn download(name: &str, media: &'static str, body: impl IntoResponse) -> Response {
     let disposition = format!("attachment; filename=\"{name}\"");
     (
         [

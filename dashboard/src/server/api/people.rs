@@ -6,10 +6,10 @@ use axum::response::NoContent;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wco_ledger::Currency;
-use wco_report::{Member, Role, Token, UserName};
+use wco_report::{Member, OpenInvitation, Role, Token, UserName};
 
 use super::Done;
-use crate::server::failure::Reply;
+use crate::server::failure::{Failure, Reply};
 use crate::server::guard::Visitor;
 use crate::server::paging::{Page, Paging};
 use crate::server::{App, welcome_link};
@@ -29,6 +29,11 @@ pub struct Invitee {
 pub struct NewCompany {
     name: String,
     currency: Currency,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Named {
+    name: String,
 }
 
 /// A token or a link. Only its hash is kept.
@@ -74,5 +79,22 @@ pub async fn remove(visitor: Visitor, Path(user): Path<UserName>) -> Done {
 
 pub async fn add_company(visitor: Visitor, Json(body): Json<NewCompany>) -> Done {
     visitor.workspace.add_company(&body.name, body.currency).await?;
+    Ok(NoContent)
+}
+
+pub async fn remove_company(visitor: Visitor, Json(body): Json<Named>) -> Done {
+    visitor.workspace.remove_company(&body.name).await?;
+    Ok(NoContent)
+}
+
+pub async fn invitations(visitor: Visitor, Query(paging): Query<Paging>) -> Reply<Page<OpenInvitation>> {
+    paging.of(visitor.workspace.invitations().await?)
+}
+
+pub async fn withdraw_invitation(visitor: Visitor, Path(user): Path<UserName>) -> Done {
+    if !visitor.workspace.invitations().await?.iter().any(|it| it.user == user) {
+        return Err(Failure::new(wco_orchestrator::Fault::Missing, "That person has no open invitation."));
+    }
+    visitor.workspace.withdraw_invitations(&user).await?;
     Ok(NoContent)
 }

@@ -36,14 +36,26 @@ pub async fn list(visitor: Visitor, Query(paging): Query<Paging>) -> Reply<Page<
 
 pub async fn report(visitor: Visitor, Path(run): Path<String>) -> Result<Response, Failure> {
     let run = visitor.workspace.history().run(&run).await?;
-    Ok(block_in_place(|| Json(run.report()).into_response()))
+    Ok(block_in_place(|| Json(run.as_made()).into_response()))
 }
 
-pub async fn board_report(visitor: Visitor, Path(run): Path<String>) -> Result<Response, Failure> {
+pub async fn appendix(visitor: Visitor, Path(run): Path<String>) -> Result<Response, Failure> {
     let run = visitor.workspace.history().run(&run).await?;
-    let recommendations = run.recommendations().await?;
-    let page = block_in_place(|| crate::html_report(&Report { recommendations, ..run.report().clone() }))?;
+    let report = run.dated_report().await?;
+    let page = block_in_place(|| wco_presentation::html_report(&report))?;
     Ok(download(&format!("working-capital-{}.html", run.report().as_of), "text/html", page))
+}
+
+pub async fn board(visitor: Visitor, Path(run): Path<String>) -> Result<Response, Failure> {
+    let run = visitor.workspace.history().run(&run).await?;
+    let page = wco_presentation::html_board(&run.dated_report().await?)?;
+    Ok(download(&format!("board-{}.html", run.report().as_of), "text/html", page))
+}
+
+pub async fn scenarios(visitor: Visitor, Path(run): Path<String>) -> Result<Response, Failure> {
+    let run = visitor.workspace.history().run(&run).await?;
+    let csv = wco_presentation::scenarios_csv(run.report())?;
+    Ok(download(&format!("scenarios-{}.csv", run.report().as_of), "text/csv", csv))
 }
 
 pub async fn changes(visitor: Visitor, Path(run): Path<String>) -> Reply<Option<Changes>> {

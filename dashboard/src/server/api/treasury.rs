@@ -70,6 +70,22 @@ pub async fn adopt(visitor: Visitor, Json(policy): Json<PolicyText>) -> Done {
     Ok(NoContent)
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PolicyValues {
+    /// By each rule's name, as the form takes them. An empty one takes its claim out.
+    values: std::collections::BTreeMap<String, String>,
+}
+
+pub async fn amend(visitor: Visitor, Json(body): Json<PolicyValues>) -> Done {
+    let treasury = visitor.workspace.treasury().await?;
+    let run = visitor.workspace.history().run(wco_orchestrator::History::LATEST).await?;
+    let (policy, report) = (treasury.state().await?.policy, run.report());
+    let text = wco_orchestrator::policy_with(policy.as_deref(), &body.values, report.currency, report.as_of);
+    treasury.adopt(&text.map_err(wco_orchestrator::Error::from)?).await?;
+    Ok(NoContent)
+}
+
 pub async fn add_document(
     State(app): State<App>,
     visitor: Visitor,

@@ -8,11 +8,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio::task::block_in_place;
 use wco_ledger::{Overridden, Override};
-use wco_orchestrator::{Error, NewComment, NewOverride, NewRule};
+use wco_orchestrator::{NewComment, NewOverride, NewRule};
 use wco_report::{Comment, Review, RuleUse, Submission};
 
-use super::Done;
-use crate::Reader;
+use wco_presentation::Reader;
+
+use super::{Done, or_none};
 use crate::server::failure::{Failure, Reply};
 use crate::server::guard::Visitor;
 use crate::server::paging::{Page, Paging};
@@ -32,7 +33,7 @@ pub async fn workbook(
 ) -> Result<Response, Failure> {
     let run = visitor.workspace.history().run(&run).await?;
     let sendable = run.sendable().await?;
-    let bytes = block_in_place(|| crate::workbook(run.report(), &sendable, reader))?;
+    let bytes = block_in_place(|| wco_presentation::workbook(&sendable, reader))?;
     let name = format!("attachment; filename=\"{}-{}.xlsx\"", reader.file_stem(), run.report().as_of);
     Ok(([(header::CONTENT_TYPE, XLSX.to_owned()), (header::CONTENT_DISPOSITION, name)], bytes)
         .into_response())
@@ -56,11 +57,6 @@ pub async fn submit(visitor: Visitor, Path(run): Path<String>) -> Reply<Submissi
 
 pub async fn submissions(visitor: Visitor, Query(paging): Query<Paging>) -> Reply<Page<Submission>> {
     paging.of(visitor.workspace.history().submissions().await?)
-}
-
-/// A company with no run has none of them.
-fn or_none<T>(found: Result<Vec<T>, Error>) -> Result<Vec<T>, Error> {
-    if let Err(Error::NoRuns) = found { Ok(Vec::new()) } else { found }
 }
 
 pub async fn overrides(visitor: Visitor, Query(paging): Query<Paging>) -> Reply<Page<Overridden>> {

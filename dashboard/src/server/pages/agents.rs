@@ -8,8 +8,8 @@ use wco_orchestrator::OpenRun;
 use wco_report::{Agent, Job, JobId, PromptVersion, Role, StoredScore};
 
 use super::amendments::{self, Amendment};
-use super::series::Series;
 use super::{Frame, Shown, Which, trace};
+use crate::charts::LineChart;
 use crate::parts::Table;
 use crate::server::guard::Visitor;
 
@@ -26,9 +26,11 @@ struct Agents {
     /// The one asked for, or one under way.
     job: Option<Job>,
     may_run: bool,
+    /// Why the model gave less than it was asked for.
+    failures: Vec<String>,
     cards: Vec<Card>,
     has_scores: bool,
-    scores: Option<Series>,
+    scores: Option<LineChart>,
     amendments: Vec<Amendment>,
     timeline: Option<Table>,
     phoenix: Option<String>,
@@ -64,7 +66,9 @@ pub async fn page(visitor: Visitor, Query(which): Query<Which>, Query(watched): 
         Some(run) => run.trace().await.ok().unzip(),
         None => (None, None),
     };
+    let findings = run.iter().flat_map(|run| &run.report().findings).filter(|it| it.code.is_about_a_model());
     let page = Agents {
+        failures: findings.map(|it| it.message.clone()).collect(),
         job,
         may_run: role >= Role::Analyst,
         cards,
@@ -110,16 +114,21 @@ fn facts(agent: Agent, run: &OpenRun, versions: &[PromptVersion]) -> [(&'static 
 }
 
 /// Each run's mean for each agent. `scores` has the newest first.
-fn over_time(scores: &[StoredScore]) -> Option<Series> {
+fn over_time(scores: &[StoredScore]) -> Option<LineChart> {
     let of_runs: Vec<_> = scores.iter().rev().filter(|it| it.text.is_none()).collect();
     let point = |run: &[&StoredScore]| {
         let means = Agent::ALL
             .map(|agent| mean(run.iter().filter(|it| it.agent == Some(agent)).map(|it| it.score.overall)));
-        (run[0].created_at.as_second(), means)
+        (run[0].created_at.strftime("%-d %b").to_string(), means)
     };
     let points: Vec<_> = of_runs
         .chunk_by(|one, next| one.created_at.as_second() == next.created_at.as_second())
         .map(point)
         .collect();
-    Series::new("Mean score in each run, out of 10", Agent::ALL.map(Agent::label), &points)
+    let series = Agent::ALL
+        .into_iter()
+        .enumerate()
+        .map(|(at, agent)| (agent.label(), points.iter().map(|it| it.1[at]).collect()));
+    let days: Vec<_> = points.iter().map(|it| it.0.clone()).collect();
+    LineChart::new("Mean score in each run, out of 10", &days, series.collect(), words::tenths)
 }

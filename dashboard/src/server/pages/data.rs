@@ -35,7 +35,7 @@ struct Data<'a> {
     zone: String,
     may_run: bool,
     most_bytes: u64,
-    settings: Option<String>,
+    is_first_day: bool,
 }
 
 pub async fn page(
@@ -58,8 +58,7 @@ pub async fn page(
         zone: workspace.preferences().await?.time_zone,
         may_run,
         most_bytes: app.service.limits.upload_bytes,
-        // Settings that cannot be read are among the reading's problems.
-        settings: workspace.settings_text().await.ok().flatten().filter(|_| may_run),
+        is_first_day: reading.source == BooksOrigin::Upload && !workspace.is_set_up().await?,
     };
     Frame::plain("Data", &visitor, &page).await
 }

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use askama::Template;
 use axum::response::Html;
-use wco_ledger::{FindingCode, Level, words};
+use wco_ledger::{FindingCode, words};
 use wco_orchestrator::OpenRun;
 use wco_report::{Job, JobKind, Member, Report, Role};
 
@@ -15,29 +15,31 @@ use crate::server::guard::Visitor;
 
 const RECENT: usize = 10;
 
-/// Each page's path, title, least role and whether it shows a run.
-const MENU: [(&str, &str, Role, bool); 17] = [
-    ("/", "Overview", Role::Viewer, true),
-    ("/roadmap", "Roadmap", Role::Viewer, true),
-    ("/forecast", "Forecast", Role::Viewer, true),
-    ("/variance", "Variance", Role::Viewer, true),
-    ("/liquidity", "Liquidity", Role::Viewer, true),
-    ("/treasury", "Treasury", Role::Viewer, false),
-    ("/schedule", "Schedule", Role::Viewer, false),
-    ("/overrides", "Overrides", Role::Viewer, false),
-    ("/results", "Results", Role::Viewer, true),
-    ("/receivables", "Receivables", Role::Viewer, true),
-    ("/payables", "Payables", Role::Viewer, true),
-    ("/inventory", "Inventory", Role::Viewer, true),
-    ("/scenarios", "Scenarios", Role::Viewer, true),
-    ("/agents", "Agents", Role::Viewer, true),
-    ("/data", "Data", Role::Viewer, false),
-    ("/runs", "Runs", Role::Viewer, false),
-    ("/settings", "Settings", Role::Admin, false),
+/// Each page's job, path, title, least role and whether it shows a run.
+const MENU: [(&str, &str, &str, Role, bool); 19] = [
+    ("", "/", "Overview", Role::Viewer, true),
+    ("Cash", "/forecast", "Forecast", Role::Viewer, true),
+    ("Cash", "/liquidity", "Liquidity", Role::Viewer, true),
+    ("Cash", "/scenarios", "Scenarios", Role::Viewer, true),
+    ("Cash", "/treasury", "Treasury", Role::Viewer, false),
+    ("The plan", "/roadmap", "Roadmap", Role::Viewer, true),
+    ("The plan", "/letters", "Letters", Role::Viewer, true),
+    ("The plan", "/results", "Results", Role::Viewer, true),
+    ("Each week", "/data", "Data", Role::Viewer, false),
+    ("Each week", "/schedule", "Schedule", Role::Viewer, false),
+    ("Each week", "/overrides", "Overrides", Role::Viewer, false),
+    ("Each week", "/variance", "Variance", Role::Viewer, true),
+    ("Ledgers", "/receivables", "Receivables", Role::Viewer, true),
+    ("Ledgers", "/payables", "Payables", Role::Viewer, true),
+    ("Ledgers", "/inventory", "Inventory", Role::Viewer, true),
+    ("Set-up", "/company", "Company", Role::Analyst, false),
+    ("Set-up", "/agents", "Agents", Role::Viewer, true),
+    ("Set-up", "/runs", "Runs", Role::Viewer, false),
+    ("Set-up", "/settings", "Settings", Role::Admin, false),
 ];
 
 pub struct Frame<'a> {
-    pub title: &'static str,
+    pub title: &'a str,
     pub visitor: &'a Visitor,
     pub which: &'a Which,
     pub run: Option<&'a OpenRun>,
@@ -46,10 +48,15 @@ pub struct Frame<'a> {
 #[derive(Template)]
 #[template(path = "app/frame.html")]
 struct Framed<'a> {
-    title: &'static str,
+    title: &'a str,
     member: &'a Member,
     csrf_token: String,
-    menu: Vec<(String, &'static str)>,
+    /// Each page's address and title, after its job's name if it is that job's first.
+    menu: Vec<(&'static str, String, &'static str)>,
+    /// What has changed since the latest run, and whether the member may run it again.
+    changed: Option<(&'static str, bool)>,
+    /// The first day's step that this page is, until the first full analysis.
+    set_up: Option<usize>,
     report: Option<&'a Report>,
     flags: Vec<Flag>,
     /// A template's output.
@@ -84,18 +91,33 @@ impl Frame<'_> {
     pub async fn show(self, body: &(impl Template + Sync)) -> Shown {
         let (member, flags) = (&self.visitor.workspace.member, self.flags().await?);
         let body = match self.run {
-            Some(run) => body.render_with_values(&(Traced::RUN, run as &dyn Any)),
+            Some(run) => body.render_with_values(&(Traced::RUN, &run.shared_report() as &dyn Any)),
             None => body.render(),
         };
-        let link = |(path, title, _, shows_run)| {
-            (address(path, &[("run", if shows_run { self.which.name() } else { "" })]), title)
+        let mut last_job = "";
+        let link = |(job, path, title, _, shows_run)| {
+            let heading = if std::mem::replace(&mut last_job, job) == job { "" } else { job };
+            (heading, address(path, &[("run", if shows_run { self.which.name() } else { "" })]), title)
+        };
+        let workspace = &self.visitor.workspace;
+        let changed = match self.run.filter(|_| self.which.run.is_none() && self.title != "Agents") {
+            Some(run) => workspace.changed_since(run.report()).await?,
+            None => None,
+        };
+        let step = ["Data", "Company", "Schedule"].into_iter().position(|it| it == self.title);
+        let set_up = if step.is_some() && member.role >= Role::Analyst && !workspace.is_set_up().await? {
+            step
+        } else {
+            None
         };
         let page = Framed {
             title: self.title,
             member,
             csrf_token: self.visitor.session.as_ref().map(|it| it.csrf_token()).unwrap_or_default(),
-            menu: MENU.into_iter().filter(|(_, _, least, _)| member.role >= *least).map(link).collect(),
+            menu: MENU.into_iter().filter(|(_, _, _, least, _)| member.role >= *least).map(link).collect(),
             report: self.run.map(OpenRun::report),
+            changed: changed.map(|it| (it, member.role >= Role::Analyst)),
+            set_up,
             flags,
             body: body.map_err(RenderError::from)?,
         };
@@ -137,6 +159,11 @@ impl Frame<'_> {
         {
             flag(true, "A stale file.", &stale.message, Some(("/data", "See the files")));
         }
+        if run.is_decided_since_submission().await? {
+            let text =
+                "This run’s workbooks stay as they were sent. Later decisions reach those of the next run.";
+            flag(false, "Submitted.", text, None);
+        }
         // A forecast that worked does not make up for a full analysis that failed.
         let is_made_good = |job: &Job| {
             runs.iter()
@@ -156,39 +183,17 @@ impl Frame<'_> {
                 Some((&address("/agents", &[("job", &job.id.0)]), "See why")),
             );
         }
-        flags.extend(about_figures(report));
+        let shown = wco_presentation::alarms(report)
+            .into_iter()
+            .filter(|it| it.is_about_figures && self.title != "Overview");
+        flags.extend(shown.map(|it| Flag {
+            is_alarm: true,
+            lead: it.lead,
+            text: it.text,
+            link: Some((address(it.page, &[("run", self.which.name())]), "See more")),
+        }));
         Ok(flags)
     }
-}
-
-fn about_figures(report: &Report) -> Vec<Flag> {
-    let mut flags = Vec::new();
-    let mut flag = |lead, text: &str, (to, words): (&str, _)| {
-        flags.push(Flag { is_alarm: true, lead, text: text.to_owned(), link: Some((to.to_owned(), words)) });
-    };
-    let forecast = address("/forecast", &[("run", &report.run.to_string())]);
-    match report.caveat() {
-        Some(caveat) if report.is_checked() => {
-            flag(
-                "Not reconciled.",
-                &caveat,
-                (&format!("{forecast}#reconciliation"), "See the reconciliation"),
-            );
-        }
-        Some(caveat) => flag("No all-clear.", &caveat, ("/schedule", "See the schedule")),
-        None => {}
-    }
-    let findings = format!("{forecast}#findings");
-    if report.incomplete {
-        flag(
-            "Incomplete.",
-            "Rows that could not be read were left out, so any figure may be wrong.",
-            (&findings, "See which"),
-        );
-    } else if let Some(error) = report.findings.iter().find(|finding| finding.level == Level::Error) {
-        flag("Check this first.", &error.message, (&findings, "All findings"));
-    }
-    flags
 }
 
 impl Framed<'_> {

@@ -2,25 +2,21 @@
 
 use askama::Template;
 use axum::extract::Query;
-use jiff::tz::TimeZone;
 use wco_ledger::words;
 use wco_orchestrator::Upcoming;
-use wco_report::{Alert, Channel, CyclePoint, Job, JobKind, JobState, RunSummary, Submission};
+use wco_report::{Alert, Channel, Job, JobKind, JobState, RunSummary, Submission};
 
 use super::pager::{Pager, Position, ROWS};
-use super::series::Series;
-use super::{Frame, Shown, Which, address, time};
+use super::{Frame, Shown, address, time};
 use crate::parts::{Cell, Emphasis, Table};
 use crate::server::guard::Visitor;
 
-const DATES: usize = 400;
 const RECENT: usize = 10;
 
 #[derive(Template)]
 #[template(path = "app/history.html")]
 struct History {
     upcoming: [Upcoming; 2],
-    cycle: Option<Series>,
     runs: Table,
     pager: Pager,
     more: [Table; 2],
@@ -32,13 +28,8 @@ pub async fn page(visitor: Visitor, Query(position): Query<Position>) -> Shown {
         workspace.preferences().await?.time_zone,
         workspace.history().runs(position.skip() + ROWS + 1).await?,
     );
-    let points = match Which::default().open(&visitor).await? {
-        Some(run) => run.cycles(DATES).await?,
-        None => Vec::new(),
-    };
     let page = History {
         upcoming: workspace.upcoming().await?,
-        cycle: cycle(&points),
         runs: runs(
             &all.iter().skip(position.skip()).take(ROWS).collect::<Vec<_>>(),
             &workspace.history().submissions().await?,
@@ -50,18 +41,6 @@ pub async fn page(visitor: Visitor, Query(position): Query<Position>) -> Shown {
     Frame::plain("Runs", &visitor, &page).await
 }
 
-fn cycle(points: &[CyclePoint]) -> Option<Series> {
-    let point = |CyclePoint { as_of, cycle, .. }: &CyclePoint| {
-        let second = TimeZone::UTC.to_timestamp(as_of.civil().into()).ok()?.as_second();
-        Some((second, [cycle.ccc, cycle.dso, cycle.dio, cycle.dpo]))
-    };
-    Series::new(
-        "The cycle, in days",
-        ["CCC", "DSO", "DIO", "DPO"],
-        &points.iter().rev().filter_map(point).collect::<Vec<_>>(),
-    )
-}
-
 fn runs(runs: &[&RunSummary], submitted: &[Submission], zone: &str) -> Table {
     Table::of("Runs", runs)
         .label("Books at", |it| {
@@ -71,8 +50,9 @@ fn runs(runs: &[&RunSummary], submitted: &[Submission], zone: &str) -> Table {
         .label("Kind", |it| {
             let kind = if it.forecast_only { JobKind::Forecast } else { JobKind::Analysis };
             format!(
-                "{}{}{}",
+                "{}{}{}{}",
                 kind.label(),
+                if it.incomplete { ", incomplete" } else { "" },
                 if it.demo { ", demo" } else { "" },
                 if submitted.iter().any(|sent| sent.run == it.run) { ", submitted" } else { "" }
             )
@@ -81,7 +61,8 @@ fn runs(runs: &[&RunSummary], submitted: &[Submission], zone: &str) -> Table {
         .figure("CCC", |it| it.ccc.map(words::tenths))
         .figure("Lowest cash", |it| it.lowest_cash.map(|cash| words::money(cash, it.currency)))
         .figure("Weeks at risk", |it| it.risk_weeks_in_words())
-        .figure("Cash to release", |it| words::money(it.cash_released, it.currency))
+        .figure("Cash release, as made", |it| words::money(it.cash_released, it.currency))
+        .emphasis(|it| if it.incomplete { Emphasis::Alarm } else { Emphasis::None })
         .table()
 }
 

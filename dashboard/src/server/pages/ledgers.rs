@@ -1,4 +1,4 @@
-//! The forecast, and the three ledgers with their lists.
+//! The three ledgers with their lists.
 
 use askama::Template;
 use askama::filters::HtmlSafe;
@@ -26,7 +26,6 @@ type Asked = (Query<Which>, Query<Tab>, Query<Selection>, Query<Position>);
 #[derive(Template)]
 #[template(path = "app/sections.html")]
 struct Sections {
-    lead: &'static str,
     above: Section,
     listed: Option<Listed>,
     below: Vec<Section>,
@@ -47,27 +46,6 @@ struct Listed {
 }
 
 impl HtmlSafe for Listed {}
-
-pub async fn forecast(visitor: Visitor, Query(which): Query<Which>) -> Shown {
-    let Some(run) = which.open(&visitor).await? else { return Frame::empty("Forecast", &visitor).await };
-    let report = run.report();
-    let known = [
-        sections::reconciliation::section(report),
-        sections::timing::section(report),
-        Some(sections::cycle::section(report)),
-    ];
-    let page = Sections {
-        lead: "Any underlined figure opens to its formula and its invoices.",
-        above: sections::forecast::section(report).untitled(),
-        listed: None,
-        below: known
-            .into_iter()
-            .flatten()
-            .chain([sections::method::findings(&report.findings), sections::method::section(report)])
-            .collect(),
-    };
-    Frame { title: "Forecast", visitor: &visitor, which: &which, run: Some(&run) }.show(&page).await
-}
 
 pub async fn receivables(visitor: Visitor, asked: Asked) -> Shown {
     ledger("Receivables", &[List::Customers, List::Invoices], sections::receivables::section, visitor, asked)
@@ -92,14 +70,14 @@ pub async fn inventory(visitor: Visitor, asked: Asked) -> Shown {
 async fn ledger(
     title: &'static str,
     lists: &[List],
-    section: fn(&Report) -> Section,
+    section: fn(&Report, sections::Lists) -> Section,
     visitor: Visitor,
     asked: Asked,
 ) -> Shown {
     let Some(run) = asked.0.open(&visitor).await? else { return Frame::empty(title, &visitor).await };
-    let [above, below] = section(run.report()).split();
+    let [above, below] = section(run.report(), sections::Lists::Omitted).split();
     let listed = Listed::new(&format!("/{}", title.to_lowercase()), lists, &run, &asked).await?;
-    let page = Sections { lead: "", above, listed: Some(listed), below: vec![below] };
+    let page = Sections { above, listed: Some(listed), below: vec![below] };
     Frame { title, visitor: &visitor, which: &asked.0, run: Some(&run) }.show(&page).await
 }
 
@@ -132,7 +110,7 @@ impl Listed {
                 .collect(),
             run: which.name().to_owned(),
             selection: selection.0.clone(),
-            export: address(&format!("/api/runs/{}/lists/{}/csv", run.report().run, list.key()), &view[2..]),
+            export: format!("/api/runs/{}/lists/{}/csv", run.report().run, list.key()),
             heads: selected.heads.iter().map(head).collect(),
             rows: selected.cells(run.report().currency),
             pager: position.pager(selected.count, true, path, &view),

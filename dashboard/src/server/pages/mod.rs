@@ -2,18 +2,21 @@
 
 pub mod agents;
 mod amendments;
+pub mod company;
 pub mod data;
 pub mod entry;
 pub mod explain;
+pub mod forecast;
 mod frame;
 pub mod history;
 pub mod ledgers;
+pub mod letters;
 pub mod overview;
 mod pager;
+pub mod party;
 pub mod roadmap;
 pub mod scenarios;
 pub mod schedule;
-mod series;
 pub mod settings;
 mod trace;
 pub mod treasury;
@@ -27,6 +30,7 @@ use wco_orchestrator::OpenRun;
 
 use super::failure::Failure;
 use super::guard::Visitor;
+pub(super) use crate::parts::address;
 use frame::Frame;
 
 type Shown = Result<Html<String>, Failure>;
@@ -39,7 +43,7 @@ pub struct Which {
 
 impl Which {
     /// None if the company has no run yet.
-    async fn open(&self, visitor: &Visitor) -> Result<Option<OpenRun>, Failure> {
+    pub async fn open(&self, visitor: &Visitor) -> Result<Option<OpenRun>, Failure> {
         let name = match &self.run {
             Some(name) => Some(name.clone()),
             None => visitor.workspace.history().runs(1).await?.pop().map(|latest| latest.run.to_string()),
@@ -59,13 +63,6 @@ impl Which {
     fn name(&self) -> &str {
         self.run.as_deref().unwrap_or_default()
     }
-}
-
-/// Leaves out parameters that are empty.
-pub fn address(path: &str, parameters: &[(&str, &str)]) -> String {
-    let filled = parameters.iter().filter(|(_, value)| !value.is_empty());
-    let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(filled).finish();
-    if query.is_empty() { path.to_owned() } else { format!("{path}?{query}") }
 }
 
 /// In the company's time zone.

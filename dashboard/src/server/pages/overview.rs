@@ -2,15 +2,15 @@
 
 use askama::Template;
 use axum::extract::Query;
-use wco_ledger::{Currency, Money, words};
+use wco_ledger::{Currency, Date, Money, words};
 use wco_orchestrator::Changes;
-use wco_report::{Cycle, CyclePoint, Report, State};
+use wco_presentation::Verdict;
+use wco_report::{Cycle, Report};
 
 use super::{Frame, Shown, Which, address};
 use crate::charts::CashChart;
 use crate::parts::Traced;
 use crate::server::guard::Visitor;
-use crate::verdict::Verdict;
 
 const TREND_DATES: usize = 91;
 
@@ -20,12 +20,7 @@ struct Overview {
     verdict: Verdict,
     tiles: Vec<Tile>,
     chart: Option<CashChart>,
-    /// The latest full analysis's, as on the Roadmap page, with its date if the figures are a later forecast's.
-    plan: Verdict,
-    planned_on: Option<String>,
-    counts_rejected_step: bool,
-    /// Of each step, in order.
-    states: Vec<State>,
+    run: String,
     roadmap: String,
     changes: Option<Changes>,
     currency: Currency,
@@ -42,24 +37,16 @@ struct Tile {
 
 pub async fn page(visitor: Visitor, Query(which): Query<Which>) -> Shown {
     let Some(run) = which.open(&visitor).await? else { return Frame::empty("Overview", &visitor).await };
-    let advised = which.advised(&visitor).await?;
-    let advised = advised.as_ref().unwrap_or(&run);
-    let (report, planned, mut points) = (run.report(), advised.report(), run.cycles(TREND_DATES).await?);
-    let advice = advised.recommendations().await?;
-    let is_rejected = |key: &String| advice.iter().any(|it| it.key == *key && it.state == State::Rejected);
-
-    points.reverse();
+    let report = run.report();
+    let mut points: Vec<_> = report.trend.iter().map(|it| (it.end, it.cycle)).collect();
+    let last_month = points.last().map(|it| it.0);
+    let runs = run.cycles(TREND_DATES).await?;
+    points.extend(runs.iter().rev().filter(|it| Some(it.as_of) > last_month).map(|it| (it.as_of, it.cycle)));
     let overview = Overview {
         verdict: Verdict::new(report),
         tiles: cash(report).into_iter().chain(cycle(report, &points)).collect(),
         chart: CashChart::new(report),
-        plan: Verdict::new(planned),
-        planned_on: (planned.run != report.run).then(|| words::date(planned.as_of)),
-        counts_rejected_step: report.steps().any(|(_, step)| is_rejected(&step.key)),
-        states: planned
-            .steps()
-            .filter_map(|(_, step)| Some(advice.iter().find(|it| it.id == step.id)?.state))
-            .collect(),
+        run: which.name().to_owned(),
         roadmap: address("/roadmap", &[("run", which.name())]),
         changes: run.changes().await?,
         currency: report.currency,
@@ -68,7 +55,7 @@ pub async fn page(visitor: Visitor, Query(which): Query<Which>) -> Shown {
 }
 
 fn traced(text: Option<String>, fact: &str) -> Traced {
-    text.map_or(Traced::plain("—"), |text| Traced { text, fact: Some(fact.to_owned()) })
+    text.map_or(Traced::plain("—"), |text| Traced::fact(text, Some(fact.to_owned())))
 }
 
 fn cash(report: &Report) -> [Tile; 2] {
@@ -76,7 +63,7 @@ fn cash(report: &Report) -> [Tile; 2] {
     let tile = |label, amount: Option<Money>, fact, note: Option<String>| Tile {
         label,
         value: traced(amount.map(money), fact),
-        note: amount.and(note).unwrap_or_else(|| "Needs accounts.csv".to_owned()),
+        note: amount.and(note).unwrap_or_else(|| "Needs bank balances".to_owned()),
         is_alarm: amount.is_some_and(|amount| amount < forecast.minimum_cash),
         trend: None,
     };
@@ -96,7 +83,7 @@ fn cash(report: &Report) -> [Tile; 2] {
     ]
 }
 
-fn cycle(report: &Report, points: &[CyclePoint]) -> [Tile; 4] {
+fn cycle(report: &Report, points: &[(Date, Cycle)]) -> [Tile; 4] {
     let sector = &report.benchmark;
     let tile = |label, fact, days: fn(&Cycle) -> Option<f64>, sector: f64, needs: &str| Tile {
         label,
@@ -107,16 +94,16 @@ fn cycle(report: &Report, points: &[CyclePoint]) -> [Tile; 4] {
         trend: trend(points, days),
     };
     [
-        tile("Cash cycle (CCC)", "ccc.ccc", |it| it.ccc, sector.ccc, "all three parts"),
+        tile("Cash conversion cycle", "ccc.ccc", |it| it.ccc, sector.ccc, "all three parts"),
         tile("Receivables (DSO)", "ccc.dso", |it| it.dso, sector.dso, "invoices and revenue"),
-        tile("Inventory (DIO)", "ccc.dio", |it| it.dio, sector.dio, "stock and cost of goods"),
+        tile("Inventory (DIO)", "ccc.dio", |it| it.dio, sector.dio, "inventory and cost of goods"),
         tile("Payables (DPO)", "ccc.dpo", |it| it.dpo, sector.dpo, "bills and cost of goods"),
     ]
 }
 
 /// The line's height is at least five days, so that noise does not look like a trend.
-fn trend(points: &[CyclePoint], days: fn(&Cycle) -> Option<f64>) -> Option<(String, String)> {
-    let known: Vec<_> = points.iter().filter_map(|point| Some((point.as_of, days(&point.cycle)?))).collect();
+fn trend(points: &[(Date, Cycle)], days: fn(&Cycle) -> Option<f64>) -> Option<(String, String)> {
+    let known: Vec<_> = points.iter().filter_map(|point| Some((point.0, days(&point.1)?))).collect();
     let &[(first, from), .., (last, to)] = known.as_slice() else { return None };
     let (low, high) =
         known.iter().fold((from, from), |(low, high), &(_, days)| (low.min(days), high.max(days)));

@@ -1,68 +1,108 @@
-//! The steps to the target, and a person's say on each.
+//! The company's plan, and a person's say on each step.
 
 use askama::Template;
+use askama::filters::HtmlSafe;
 use axum::extract::Query;
-use wco_ledger::words;
-use wco_report::{Recommendation, Role, State};
+use wco_ledger::{About, Adjustment, words};
+use wco_orchestrator::Adjustable;
+use wco_report::{LetterKind, Recommendation, RejectedStep, Role, State};
 
-use super::{Frame, Shown, Which};
+use super::{Frame, Shown, Which, address};
+use crate::RenderError;
 use crate::parts::Section;
-use crate::sections::{self, Action, Controls};
+use crate::sections::roadmap::adjustment_words;
+use crate::sections::{self, Action};
 use crate::server::guard::Visitor;
+
+/// Names that a form offers. Any other can be typed.
+const SUGGESTIONS: usize = 50;
 
 #[derive(Template)]
 #[template(path = "app/roadmap.html")]
-struct Roadmap {
+struct Roadmap<'a> {
     adviser: String,
+    funding: Option<Section>,
     plan: Option<Section>,
-    has_rejected_step: bool,
+    has_target: bool,
+    is_repriced: bool,
     actions: Vec<Action>,
-    may_run: bool,
+    rejected: &'a [RejectedStep],
+    adjustments: Adjustments,
+    role: Role,
+}
+
+#[derive(Template)]
+#[template(path = "app/controls.html")]
+struct Controls<'a> {
+    advice: &'a Recommendation,
+    may_decide: bool,
+    adjust: Option<Adjust>,
+    letters: Option<String>,
+}
+
+/// The form by which one party or item is left out of a step, or has assumptions of its own.
+#[derive(Template)]
+#[template(path = "app/adjust.html")]
+pub(super) struct Adjust {
+    key: String,
+    pub label: String,
+    what: Adjustable,
+    /// The one that it is for, or else those to choose from.
+    name: Option<String>,
+    names: Vec<String>,
+}
+
+impl HtmlSafe for Adjust {}
+
+#[derive(Template)]
+#[template(path = "app/adjustments.html")]
+pub(super) struct Adjustments {
+    pub all: Vec<Adjustment>,
+    pub may_change: bool,
+}
+
+impl HtmlSafe for Adjustments {}
+
+impl Adjust {
+    pub fn new(advice: &Recommendation, name: Option<&str>) -> Option<Adjust> {
+        let what = wco_orchestrator::adjustable(&advice.key)?;
+        let mut names = Vec::new();
+        for item in advice.worklist.items.iter().take(if name.is_some() { 0 } else { 10 * SUGGESTIONS }) {
+            let own = item.sku.as_ref().filter(|_| what.about == About::Item).unwrap_or(&item.name);
+            if names.len() < SUGGESTIONS && !names.contains(own) {
+                names.push(own.clone());
+            }
+        }
+        let label = words::capitalised(&advice.key.replace('_', " "));
+        Some(Adjust { key: advice.key.clone(), label, what, name: name.map(str::to_owned), names })
+    }
 }
 
 pub async fn page(visitor: Visitor, Query(which): Query<Which>) -> Shown {
-    let Some(run) = which.advised(&visitor).await? else { return Frame::empty("Roadmap", &visitor).await };
-    let (report, role) = (run.report(), visitor.workspace.member.role);
-    let (advice, assignments) = (run.recommendations().await?, visitor.workspace.assignments().await?);
-    let action = |advice: &Recommendation| {
-        let mut action = Action::new(report, advice);
-        action.controls = Some(Controls {
-            id: advice.id.to_string(),
-            state: advice.state,
+    let Some(run) = which.open(&visitor).await? else { return Frame::empty("Roadmap", &visitor).await };
+    let (report, role, history) = (run.report(), visitor.workspace.member.role, visitor.workspace.history());
+    let mut actions: Vec<_> = Action::all(report).collect();
+    for action in &mut actions {
+        let advice = &report.recommendations[action.place - 1];
+        let controls = Controls {
+            advice,
             may_decide: role >= Role::Approver,
-            decision: decision(advice),
-            assignment: assignments.iter().find(|it| it.key == advice.key).cloned(),
-            has_worklist: advice.worklist.count > 0,
-        });
-        action
-    };
+            adjust: Adjust::new(advice, None).filter(|_| role >= Role::Analyst),
+            letters: LetterKind::of_step(&advice.key)
+                .map(|kind| address("/letters", &[("run", which.name()), ("kind", kind.key())])),
+        };
+        action.controls = Some(controls.render().map_err(RenderError::from)?);
+    }
     let roadmap = Roadmap {
-        adviser: crate::page::adviser(report),
+        adviser: wco_presentation::adviser(report),
+        funding: sections::funding::section(report),
         plan: sections::roadmap::section(report).map(Section::untitled),
-        has_rejected_step: advice
-            .iter()
-            .any(|it| it.state == State::Rejected && report.steps().any(|(_, step)| step.id == it.id)),
-        actions: advice.iter().map(action).collect(),
-        may_run: role >= Role::Analyst,
+        has_target: history.target().await?.is_some(),
+        is_repriced: report.roadmap.repriced.is_some(),
+        actions,
+        rejected: &report.roadmap.rejected,
+        adjustments: Adjustments { all: history.adjustments().await?, may_change: role >= Role::Analyst },
+        role,
     };
     Frame { title: "Roadmap", visitor: &visitor, which: &which, run: Some(&run) }.show(&roadmap).await
-}
-
-fn decision(advice: &Recommendation) -> Option<String> {
-    let last = advice.moves.last().filter(|it| it.by_person)?;
-    let (verb, day) =
-        (if last.to == State::Rejected { "Rejected" } else { "Accepted" }, last.at.strftime("%-d %b %Y"));
-    let said = [format!("{verb} by {} on {day}", last.by), last.why.clone()];
-    Some(
-        said.into_iter()
-            .filter(|it| !it.is_empty() && it.trim_end_matches('.') != verb)
-            .collect::<Vec<_>>()
-            .join(": "),
-    )
-}
-
-impl Roadmap {
-    fn count(&self) -> String {
-        words::count(self.actions.len(), "recommendation")
-    }
 }

@@ -64,6 +64,8 @@ struct Form<'a> {
     report: &'a Report,
     may_compare: bool,
     downside: Option<Section>,
+    saved: Option<Section>,
+    stored: Vec<wco_report::SavedScenario>,
 }
 
 #[derive(Template)]
@@ -77,6 +79,8 @@ pub async fn page(visitor: Visitor, Query(which): Query<Which>) -> Shown {
         report,
         may_compare: visitor.workspace.member.role >= Role::Analyst,
         downside: scenarios::downside(report),
+        saved: scenarios::saved(report),
+        stored: visitor.workspace.history().scenarios().await?,
     };
     Frame { title: "Scenarios", visitor: &visitor, which: &which, run: Some(&run) }.show(&form).await
 }

@@ -14,6 +14,9 @@ struct Settings<'a> {
     preferences: Preferences,
     upcoming: [Upcoming; 2],
     members: Vec<Member>,
+    /// With when each expires.
+    invitations: Vec<(String, wco_report::OpenInvitation)>,
+    has_mail_server: bool,
 }
 
 #[derive(Template)]
@@ -27,7 +30,15 @@ struct Account<'a> {
 
 pub async fn page(visitor: Visitor) -> Shown {
     let it = &visitor.workspace;
+    let zone = it.preferences().await?.time_zone;
     let page = Settings {
+        invitations: it
+            .invitations()
+            .await?
+            .into_iter()
+            .map(|open| (time(open.expires_at, &zone), open))
+            .collect(),
+        has_mail_server: it.has_mail_server(),
         me: &it.member,
         preferences: it.preferences().await?,
         upcoming: it.upcoming().await?,

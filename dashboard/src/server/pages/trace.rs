@@ -28,7 +28,7 @@ pub fn timeline(trace: &Trace) -> Option<Table> {
     let table = Table::top("", &rows, SPANS)
         .class("trace")
         .text("Step", |(span, depth)| {
-            let name = format!("{}{}", "\u{2003}".repeat(*depth), span.name);
+            let name = format!("{}{}", "\u{2003}".repeat(*depth), span.name.replace('_', " "));
             span.fault.as_ref().map_or(name.clone().into(), |fault| {
                 Cell::Noted(name, fault.chars().take(FAULT_CHARS).collect())
             })

@@ -86,6 +86,10 @@ impl Page<'_> {
         self.role >= Role::Approver && it.state == TransferState::Pending && !self.is_own(it) && !has_decided
     }
 
+    fn policy_fields(&self) -> super::company::Fields {
+        super::company::Fields(wco_orchestrator::policy_form(self.desk.policy.as_deref()))
+    }
+
     fn policy_text(&self) -> &str {
         self.desk.policy.as_deref().unwrap_or(EXAMPLE_POLICY)
     }

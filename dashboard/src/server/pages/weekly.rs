@@ -6,6 +6,7 @@ use serde::Deserialize;
 use wco_ledger::{Currency, Date, Overridden, Standing, words};
 use wco_report::{LineVariance, Report, Review, Role, Submission, VarianceLine};
 
+use super::forecast::Sections;
 use super::{Frame, Shown, Which, address};
 use crate::parts::{Block, Section};
 use crate::sections;
@@ -47,10 +48,6 @@ pub async fn variance(visitor: Visitor, Query(which): Query<Which>, Query(extent
     Frame { title: "Variance", visitor: &visitor, which: &which, run: Some(&run) }.show(&page).await
 }
 
-#[derive(Template)]
-#[template(source = "{% for section in self.0 %}{{ section }}{% endfor %}", ext = "html")]
-struct Sections(Vec<Section>);
-
 pub async fn results(visitor: Visitor, Query(which): Query<Which>) -> Shown {
     let Some(run) = which.open(&visitor).await? else { return Frame::empty("Results", &visitor).await };
     let none = || {
@@ -60,7 +57,8 @@ pub async fn results(visitor: Visitor, Query(which): Query<Which>) -> Shown {
             [Block::Missing("There are no earlier books to compare with. Come back after next week's run.")],
         )]
     };
-    let page = Sections(run.pack().await?.review.as_ref().map_or_else(none, sections::results::sections));
+    let results = run.pack().await?.review.as_ref().map_or_else(none, sections::results::sections);
+    let page = Sections(results.into_iter().chain(sections::cycle::trend(run.report())).collect());
     Frame { title: "Results", visitor: &visitor, which: &which, run: Some(&run) }.show(&page).await
 }
 
@@ -70,9 +68,7 @@ pub async fn liquidity(visitor: Visitor, Query(which): Query<Which>) -> Shown {
         Section::new(
             "facility",
             "",
-            [Block::Missing(
-                "The settings give no facility and no covenant. Add [facility] or [covenants] under Data.",
-            )],
+            [Block::Missing("The settings give no facility and no covenant. Add them under Company.")],
         )
     };
     let page = Sections(

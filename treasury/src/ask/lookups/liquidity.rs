@@ -149,7 +149,7 @@ fn payroll(plan: &Plan, day: Option<Date>) -> String {
             .map(|it| format!("The nearest is on {}.", words::day_and_month(it)));
         return format!(
             "No payroll is scheduled {asked}. {}",
-            nearest.unwrap_or("Add it to schedule.csv, with the category `payroll`.".to_owned())
+            nearest.unwrap_or("Add it to the schedule, as payroll.".to_owned())
         );
     };
     let accounts = plan.forecast.iter().filter(|it| it.date == payday && paid(it).is_some());
