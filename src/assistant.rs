@@ -70,8 +70,26 @@ struct Changes {
     run: Run,
 }
 
+#[derive(Deserialize, JsonSchema)]
+struct Asked {
+    question: wco_report::Query,
+    #[serde(flatten)]
+    run: Run,
+}
+
 #[tool_router]
 impl Tools {
+    #[tool(
+        description = "One question from wco's menu, such as whether cash is enough or an amount can be afforded. Code gives the verdict.",
+        annotations(read_only_hint = true, open_world_hint = false)
+    )]
+    async fn question(&self, Parameters(Asked { question, run }): Parameters<Asked>) -> CallToolResult {
+        self.read(run, async move |it| {
+            Ok(json!(self.workspace().await?.treasury().await?.answer(&it, &question).await?))
+        })
+        .await
+    }
+
     #[tool(
         description = "The newest runs, each with its id and its books' date.",
         annotations(read_only_hint = true, open_world_hint = false)

@@ -10,9 +10,9 @@ use clap::{CommandFactory, Parser, Subcommand};
 use wco_orchestrator::Environment;
 
 use commands::{
-    analyze, ask, audit, backtest, comment, compare, connect, db, demo, doctor, evaluate, expected, explain,
-    generate, init, inspect, invite, judge, letters, liquidity, mcp, overrides, prompts, roadmap, rules,
-    runs, scenarios, schedule, scheduled, serve, sync, token, trace, treasury, variance,
+    analyze, ask, audit, backtest, benchmark, comment, compare, connect, db, demo, doctor, evaluate,
+    expected, explain, generate, init, inspect, invite, judge, letters, liquidity, mcp, overrides, prompts,
+    roadmap, rules, runs, scenarios, schedule, scheduled, serve, sync, token, trace, treasury, variance,
 };
 
 /// It asks the system for memory in large pages, and faults on small ones are much of a large run's time.
@@ -66,7 +66,7 @@ enum Command {
     Liquidity(liquidity::Args),
     /// Cover shortfalls: the plan, the policy, approvals, payment files and the bank's receipts
     Treasury(treasury::Args),
-    /// Ask the treasury desk, such as "can we make payroll on the 15th?"
+    /// Ask about the latest run, such as "do we have enough cash?" or "who is most overdue?"
     Ask(ask::Args),
     /// Read or verify the treasury desk's log
     Audit(audit::Args),
@@ -84,6 +84,8 @@ enum Command {
     Evaluate(evaluate::Args),
     /// See, compare, approve and roll back the agents' prompts
     Prompts(prompts::Args),
+    /// Score the rules and a model, by code, on small companies with planted troubles
+    Benchmark(benchmark::Args),
     /// Test a judging model
     Judge(judge::Args),
     /// Show a run's steps with their times and tokens, or send missed traces to Phoenix
@@ -137,6 +139,7 @@ async fn main() -> ExitCode {
         Command::Roadmap(args) => roadmap::run(args, &context).await,
         Command::Letters(args) => letters::run(args, &context).await,
         Command::Scenarios(args) => scenarios::run(args, &context).await,
+        Command::Benchmark(args) => benchmark::run(args, &context).await,
         Command::Evaluate(args) => evaluate::run(args, &context).await,
         Command::Prompts(args) => prompts::run(args, &context).await,
         Command::Judge(args) => judge::run(args, &context).await,

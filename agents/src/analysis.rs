@@ -1,10 +1,12 @@
 //! The three specialists' results joined with the forecast: every figure that no model can change.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use wco_forecast::{Engine, Evidence, group, group_findings, liquidity_findings};
 use wco_ledger::{Books, CashPath, Currency, Fact, Facts, Finding, Money, Side};
-use wco_report::{Agent, Case, Cycle, FacilityPosition, Forecast, Goal, Group, Liquidity, Ruling};
+use wco_report::{
+    Agent, Case, Cycle, ExpectedFlows, FacilityPosition, Forecast, Goal, Group, Liquidity, Query, Ruling,
+};
 
 use crate::adjusted::{self, Adjusted};
 use crate::cycle::{self, Balances};
@@ -32,6 +34,8 @@ pub struct Analysis {
     pub findings: Vec<Finding>,
     /// The user's objective as a model may see it.
     objective: String,
+    /// Worked out only if a model asks.
+    flows: OnceLock<Vec<ExpectedFlows>>,
     pub(crate) balances: Balances,
     pub(crate) adjusted: Adjusted,
     pub(crate) memory: Memory,
@@ -78,8 +82,7 @@ impl Analysis {
         ]
         .concat();
 
-        let movable = engine.evidence().movable().map(|it| it.name.to_owned()).collect();
-        let aliases = Aliases::with_payments(books.clone(), movable);
+        let aliases = Aliases::with_schedule(books.clone(), &forecast);
         let objective = match &books.settings.objective {
             Some(objective) if books.settings.model.share_names => clip(objective, OBJECTIVE_CHARS),
             Some(objective) => clip(&aliases.mask(objective), OBJECTIVE_CHARS),
@@ -99,6 +102,7 @@ impl Analysis {
             facts,
             findings,
             objective,
+            flows: OnceLock::new(),
             balances,
             adjusted: Adjusted::of(&books),
             memory: Memory::default(),
@@ -187,6 +191,30 @@ impl Analysis {
         brief.heading("Facts");
         brief.facts(self.facts.iter().filter(is_relevant));
         brief
+    }
+
+    pub fn flows(&self) -> &[ExpectedFlows] {
+        self.flows.get_or_init(|| self.engine.expected_flows())
+    }
+
+    /// A question from the menu as a model may see it, with how it was understood.
+    pub fn look_up(&self, query: &Query) -> (String, String) {
+        let view = wco_questions::View {
+            books: self.books(),
+            cycle: self.cycle,
+            forecast: &self.forecast,
+            flows: self.flows(),
+            receivables: &self.receivables.section,
+            payables: &self.payables.section,
+            inventory: &self.inventory.section,
+            facility: self.facility.as_ref(),
+            liquidity: self.liquidity.as_ref(),
+            report: None,
+            review: None,
+        };
+        let found = wco_questions::answer(&view, query);
+        let text = found.map_or_else(|it| it.why, |it| [vec![it.verdict], it.sentences].concat().join(" "));
+        (wco_questions::restate(&view, query), self.aliases.mask_with_payments(&text))
     }
 
     /// The text of a finished brief.

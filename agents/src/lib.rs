@@ -39,7 +39,7 @@ pub mod cash_flow;
 mod tests;
 
 pub use advice::{Advice, Counsel, Review};
-pub use adviser::{Adviser, advise, instruction};
+pub use adviser::{Adviser, advise, describe_cash, instruction};
 pub use analysis::Analysis;
 pub use cash_flow::{Entry, Roadmap};
 pub use catalog::{Adjustable, adjustable};

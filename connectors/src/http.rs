@@ -108,12 +108,14 @@ impl Http {
             };
             attempt += 1;
             if wait > LONGEST_WAIT {
-                return Err(self.fault(format!(
-                    "has reached its limit on calls; try again in {} minutes",
-                    wait.as_secs().div_ceil(60)
-                )));
+                return Err(self
+                    .fault(format!(
+                        "has reached its limit on calls; try again in {} minutes",
+                        wait.as_secs().div_ceil(60)
+                    ))
+                    .passing());
             } else if attempt == ATTEMPTS {
-                return Err(fault);
+                return Err(fault.passing());
             }
             tokio::time::sleep(wait).await;
         }

@@ -1,9 +1,11 @@
 //! Accounting systems and rate services, read into rows of the books' tables. Nothing here writes to them.
 
+mod cashbook;
 mod connection;
 mod error;
 mod http;
 mod oauth;
+mod profit;
 pub mod rates;
 mod snapshot;
 mod systems;

@@ -1,5 +1,6 @@
 //! A person's consent, and the tokens that follow from it.
 
+use async_trait::async_trait;
 use aws_lc_rs::digest::{SHA256, digest};
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
@@ -9,14 +10,39 @@ use url::Url;
 
 use crate::connection::private;
 use crate::http::{Http, address, form};
-use crate::systems::{quickbooks, xero};
-use crate::{Connection, Error, Secret, System, vault};
+use crate::{Connection, Error, Secret, System, systems, vault};
 
 pub(crate) struct Endpoints {
     pub api: &'static str,
     pub consent: &'static str,
     pub tokens: &'static str,
     pub scopes: &'static str,
+    /// Whether an app may prove itself so, with no secret.
+    pub takes_pkce: bool,
+}
+
+/// A system that is reached by a person's consent.
+#[async_trait]
+pub(crate) trait OAuth: Sync {
+    fn endpoints(&self) -> Endpoints;
+
+    /// The id of the company that the consent is for. None if the address should name it, and does not.
+    async fn company(&self, grant: Grant<'_>) -> Result<Option<String>, Error>;
+}
+
+/// A consent that has just been given.
+pub(crate) struct Grant<'a> {
+    pub http: &'a Http,
+    pub api: &'a Url,
+    pub token: &'a Secret,
+    /// The address that the browser was sent back to.
+    pub landed: Option<&'a Url>,
+    /// The company that the user has named.
+    pub wanted: Option<&'a str>,
+}
+
+pub(crate) fn field(url: Option<&Url>, name: &str) -> Option<String> {
+    Some(url?.query_pairs().find(|(key, _)| key == name)?.1.into_owned())
 }
 
 /// The app that the user has registered with the service.
@@ -46,8 +72,9 @@ pub(crate) struct Tokens {
     pub refresh_token: Secret,
 }
 
-fn endpoints(system: System) -> Endpoints {
-    if system == System::Xero { xero::ENDPOINTS } else { quickbooks::ENDPOINTS }
+fn provider(system: System) -> Result<&'static dyn OAuth, Error> {
+    let by_key = || Error::Setup(format!("{} is reached by a key, and takes no consent.", system.name()));
+    systems::of(system).oauth().ok_or_else(by_key)
 }
 
 fn known(url: &str) -> Result<Url, Error> {
@@ -61,7 +88,8 @@ impl Application {
         http: &mut Http,
         grant: &[(&str, &str)],
     ) -> Result<Tokens, Error> {
-        let url = private(self.token_url.clone().map_or_else(|| known(endpoints(system).tokens), Ok)?)?;
+        let own = provider(system)?.endpoints().tokens;
+        let url = private(self.token_url.clone().map_or_else(|| known(own), Ok)?)?;
         let public = self.client_secret.is_none().then_some(("client_id", self.client_id.as_str()));
         let body = form(&[grant, public.as_slice()].concat());
         http.secrets.extend(self.client_secret.iter().map(|it| it.0.clone()));
@@ -95,12 +123,13 @@ impl Consent {
         redirect: &str,
         api: Option<Url>,
     ) -> Result<Consent, Error> {
-        if system == System::QuickBooks && application.client_secret.is_none() {
-            return Err(Error::Setup(
-                "Set WCO_ERP_SECRET to your QuickBooks app's client secret.".to_owned(),
-            ));
+        let (service, state) = (provider(system)?.endpoints(), vault::random()?);
+        if !service.takes_pkce && application.client_secret.is_none() {
+            return Err(Error::Setup(format!(
+                "Set WCO_ERP_SECRET to your {} app's client secret.",
+                system.name()
+            )));
         }
-        let (service, state) = (endpoints(system), vault::random()?);
         let verifier = application.client_secret.is_none().then(vault::random).transpose()?;
         let fields = [
             ("response_type", "code"),
@@ -123,8 +152,7 @@ impl Consent {
     /// `landed` is the address that the browser was sent back to. `company` chooses among Xero's organisations.
     pub async fn given(self, landed: &str, company: Option<&str>) -> Result<Connection, Error> {
         let landed = Url::parse(landed.trim()).ok();
-        let field =
-            |name: &str| Some(landed.as_ref()?.query_pairs().find(|(key, _)| key == name)?.1.into_owned());
+        let field = |name: &str| field(landed.as_ref(), name);
         let again = |why: &str| {
             Error::Setup(format!(
                 "{why}. Run `wco connect` again, allow access, and paste the browser's whole address."
@@ -139,10 +167,17 @@ impl Consent {
         let proof = self.verifier.as_deref().map(|it| ("code_verifier", it));
         let tokens =
             self.application.tokens(self.system, &mut http, &[&grant[..], proof.as_slice()].concat()).await?;
-        let company = match self.system {
-            System::Xero => xero::tenant(&http, &self.api, &tokens.access_token, company).await?,
-            _ => field("realmId").ok_or_else(|| again("That address names no company"))?,
+        let grant = Grant {
+            http: &http,
+            api: &self.api,
+            token: &tokens.access_token,
+            landed: landed.as_ref(),
+            wanted: company,
         };
+        let company = provider(self.system)?
+            .company(grant)
+            .await?
+            .ok_or_else(|| again("That address names no company"))?;
         Ok(Connection {
             system: self.system,
             url: self.api,
@@ -150,5 +185,26 @@ impl Consent {
             application: Some(self.application),
             secret: tokens.refresh_token,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_system_is_asked_only_at_its_own_address() {
+        for (system, has_secret, outcome) in [
+            (System::Xero, false, "https://login.xero.com/"),
+            (System::QuickBooks, true, "https://appcenter.intuit.com/"),
+            (System::QuickBooks, false, "Set WCO_ERP_SECRET to your QuickBooks app's"),
+            (System::ErpNext, true, "ERPNext is reached by a key"),
+        ] {
+            let client_secret = has_secret.then(|| "secret".to_owned().into());
+            let application = Application { client_id: "app".to_owned(), client_secret, token_url: None };
+            let asked = Consent::ask(system, application, "http://localhost/", None);
+            let said = asked.map_or_else(|error| error.to_string(), |it| it.link.to_string());
+            assert!(said.starts_with(outcome), "{said}");
+        }
     }
 }

@@ -5,7 +5,11 @@ use std::collections::{BTreeMap, HashSet};
 use rust_decimal::Decimal;
 use serde::Deserialize;
 use wco_ingest::Rows;
-use wco_ledger::{Currency, Date, Money, Month, Side, Table, words};
+use wco_ingest::synced::{BANK_FILE, Delivery, Difference, PROFIT_FILE};
+use wco_ledger::{Currency, Date, Money, Month, ProfitSection, Side, SourceFile, Table, words};
+
+use crate::cashbook::{self, Cashbook};
+use crate::profit::{self, Profit};
 
 const RATE_DIGITS: u32 = 10;
 
@@ -31,11 +35,20 @@ pub struct Organisation {
 
 pub struct Snapshot {
     pub organisation: Organisation,
-    pub(crate) documents: Vec<Document>,
-    pub(crate) items: Vec<Item>,
-    pub(crate) accounts: Vec<Account>,
-    /// Revenue and cost of goods sold, the earliest first.
-    pub(crate) months: Vec<(Month, [Decimal; 2])>,
+    pub(crate) today: Date,
+    pub(crate) ledgers: Ledgers,
+    /// The earliest first.
+    pub(crate) months: Vec<(Month, Profit)>,
+    /// A sentence for each report that the system would not give.
+    pub(crate) refusals: Vec<String>,
+}
+
+/// What a sync cannot do without.
+pub(crate) struct Ledgers {
+    pub documents: Vec<Document>,
+    pub items: Vec<Item>,
+    pub accounts: Vec<Account>,
+    pub differences: Vec<Difference>,
 }
 
 /// In its own currency. A credit is negative, and so are its settlements.
@@ -54,6 +67,14 @@ pub(crate) struct Document {
     pub terms: String,
     pub is_held: bool,
     pub settlements: Vec<Settlement>,
+    /// The earliest first. They come to `amount`, and stand in for `due` and `terms`.
+    pub instalments: Vec<Instalment>,
+}
+
+pub(crate) struct Instalment {
+    pub due: Date,
+    pub amount: Decimal,
+    pub terms: String,
 }
 
 #[derive(Clone, Copy)]
@@ -72,9 +93,11 @@ pub(crate) struct Item {
 }
 
 pub(crate) struct Account {
+    pub id: String,
     pub name: String,
     pub currency: Currency,
     pub balance: Decimal,
+    pub cashbook: Option<Cashbook>,
 }
 
 fn number(value: Decimal) -> String {
@@ -92,15 +115,44 @@ impl Document {
         let date = self.settlements.iter().map(|it| it.date).max().unwrap_or(self.issued);
         (!self.currency.round(amount).is_zero()).then_some(Settlement { date, amount, is_cash: false })
     }
+
+    /// One for each instalment, of which the earliest is paid first.
+    fn rows(&self) -> Vec<Vec<String>> {
+        let whole = [Instalment {
+            due: self.due.unwrap_or(self.issued),
+            amount: self.amount,
+            terms: self.terms.clone(),
+        }];
+        let parts = if self.instalments.is_empty() { &whole[..] } else { &self.instalments };
+        let mut paid = self.amount - self.open;
+        let row = |(at, part): (usize, &Instalment)| {
+            let own = if at + 1 == parts.len() { paid } else { paid.min(part.amount).max(Decimal::ZERO) };
+            paid -= own;
+            let cells = [
+                words::cell(&self.number),
+                words::cell(&self.party),
+                self.issued.to_string(),
+                part.due.to_string(),
+                number(part.amount),
+                number(part.amount - own),
+                self.currency.to_string(),
+                part.terms.clone(),
+            ];
+            let hold = (self.side == Side::Payable).then(|| if self.is_held { "yes" } else { "" }.to_owned());
+            cells.into_iter().chain(hold).collect()
+        };
+        parts.iter().enumerate().map(row).collect()
+    }
 }
 
 impl Snapshot {
     pub fn is_empty(&self) -> bool {
-        self.documents.is_empty()
+        self.ledgers.documents.is_empty()
     }
 
     pub fn notes(&self) -> Vec<String> {
         let unexplained = self
+            .ledgers
             .documents
             .iter()
             .filter(|it| it.amount.is_sign_positive() && it.unexplained().is_some())
@@ -110,6 +162,7 @@ impl Snapshot {
             words::count(unexplained, "document")
         );
         let unvalued = self
+            .ledgers
             .items
             .iter()
             .filter(|it| !it.on_hand.is_zero() && it.value.checked_div(it.on_hand) <= Some(Decimal::ZERO))
@@ -118,12 +171,27 @@ impl Snapshot {
             "The system gives no cost for {} in stock, so stock may differ from its ledger account.",
             words::count(unvalued, "item")
         );
-        (unexplained > 0).then_some(note).into_iter().chain((unvalued > 0).then_some(stock)).collect()
+        let notes = (unexplained > 0).then_some(note).into_iter().chain((unvalued > 0).then_some(stock));
+        let differences = self.ledgers.differences.iter().map(Difference::sentence);
+        differences.chain(notes).chain(self.refusals.iter().cloned()).collect()
     }
 
-    pub fn tables(mut self) -> Vec<Rows> {
-        self.documents.retain(|it| !it.amount.is_zero());
-        self.documents.sort_by(|one, other| (one.issued, &one.id).cmp(&(other.issued, &other.id)));
+    /// The last sync's profit and loss is still true of its months, so it may stay. Its bank transactions may not,
+    /// since their closing balance could pass for today's.
+    pub fn delivery(mut self) -> Delivery {
+        let file = |name: &str, text: String| SourceFile { name: name.to_owned(), bytes: text.into_bytes() };
+        let profit = (!self.months.is_empty()).then(|| file(PROFIT_FILE, profit::file(&self.months)));
+        let bank = file(BANK_FILE, cashbook::file(&self.ledgers.accounts, self.today));
+        Delivery {
+            tables: self.tables(),
+            reports: profit.into_iter().chain([bank]).collect(),
+            differences: self.ledgers.differences,
+        }
+    }
+
+    fn tables(&mut self) -> Vec<Rows> {
+        self.ledgers.documents.retain(|it| !it.amount.is_zero());
+        self.ledgers.documents.sort_by(|one, other| (one.issued, &one.id).cmp(&(other.issued, &other.id)));
         self.number_each_once();
         let item = |it: &Item| {
             let cost = it
@@ -138,9 +206,10 @@ impl Snapshot {
             ]
         };
         let account = |it: &Account| vec![words::cell(&it.name), number(it.balance), it.currency.to_string()];
-        let traded = self.months.iter().skip_while(|(_, figures)| figures.iter().all(Decimal::is_zero));
-        let month = |(month, [revenue, cogs]): &(Month, [Decimal; 2])| {
-            vec![month.to_string(), number(*revenue), number(*cogs), "actual".to_owned()]
+        let month = |(month, profit): &(Month, Profit)| {
+            let [revenue, cogs] =
+                [ProfitSection::Revenue, ProfitSection::CostOfSales].map(|it| number(profit.total(it)));
+            vec![month.to_string(), revenue, cogs, "actual".to_owned()]
         };
         vec![
             self.ledger(Side::Receivable),
@@ -148,11 +217,15 @@ impl Snapshot {
             Rows::new(
                 Table::Payments,
                 "side invoice date amount party kind",
-                self.documents.iter().flat_map(payments),
+                self.ledgers.documents.iter().flat_map(payments),
             ),
-            Rows::new(Table::Inventory, "sku description on_hand unit_cost", self.items.iter().map(item)),
-            Rows::new(Table::Accounts, "account balance currency", self.accounts.iter().map(account)),
-            Rows::new(Table::Financials, "month revenue cogs kind", traded.map(month)),
+            Rows::new(
+                Table::Inventory,
+                "sku description on_hand unit_cost",
+                self.ledgers.items.iter().map(item),
+            ),
+            Rows::new(Table::Accounts, "account balance currency", self.ledgers.accounts.iter().map(account)),
+            Rows::new(Table::Financials, "month revenue cogs kind", self.months.iter().map(month)),
             self.rates(),
         ]
     }
@@ -160,7 +233,7 @@ impl Snapshot {
     /// The books know a document by its party and number, which a system lets be blank or used twice.
     fn number_each_once(&mut self) {
         let mut seen = HashSet::new();
-        for it in &mut self.documents {
+        for it in &mut self.ledgers.documents {
             let party = it.party.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
             if it.number.trim().is_empty() || !seen.insert((it.side, party, it.number.trim().to_owned())) {
                 it.number = format!("{} #{}", it.number.trim(), it.id).trim().to_owned();
@@ -169,32 +242,20 @@ impl Snapshot {
     }
 
     fn ledger(&self, side: Side) -> Rows {
-        let row = |it: &Document| {
-            let (due, [number_text, party]) =
-                (it.due.unwrap_or(it.issued), [&it.number, &it.party].map(|it| words::cell(it)));
-            let cells = [
-                number_text,
-                party,
-                it.issued.to_string(),
-                due.to_string(),
-                number(it.amount),
-                number(it.open),
-                it.currency.to_string(),
-                it.terms.clone(),
-            ];
-            let hold = (side == Side::Payable).then(|| if it.is_held { "yes" } else { "" }.to_owned());
-            cells.into_iter().chain(hold).collect()
-        };
         let columns = match side {
             Side::Receivable => "invoice customer issued due amount open_amount currency terms",
             Side::Payable => "invoice supplier issued due amount open_amount currency terms hold",
         };
-        Rows::new(side.table(), columns, self.documents.iter().filter(|it| it.side == side).map(row))
+        Rows::new(
+            side.table(),
+            columns,
+            self.ledgers.documents.iter().filter(|it| it.side == side).flat_map(Document::rows),
+        )
     }
 
     /// Each foreign currency's, on each day on which a document gives one.
     fn rates(&self) -> Rows {
-        let foreign = self.documents.iter().filter(|it| it.currency != self.organisation.currency);
+        let foreign = self.ledgers.documents.iter().filter(|it| it.currency != self.organisation.currency);
         let rated = foreign.filter_map(|it| {
             Some(((it.issued, it.currency.code()), it.rate.filter(|it| *it > Decimal::ZERO)?))
         });

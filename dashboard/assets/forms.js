@@ -28,6 +28,10 @@ export function fieldsOf(container) {
     const holder = path.reduce((outer, part) => (outer[part] ??= {}), fields);
     holder[key] = input.type === "checkbox" ? input.checked : "number" in dataset ? Number(value) : value;
   }
+  // A choice from a list brings the fields in its data.
+  for (const input of container.querySelectorAll("input[list]:enabled")) {
+    Object.assign(fields, [...input.list.options].find((it) => it.value === input.value)?.dataset);
+  }
   return fields;
 }
 
@@ -93,6 +97,28 @@ document.addEventListener("submit", (event) => {
   attempt(form, async () => {
     const response = await call(...form.dataset.call.split(" "), fieldsOf(form));
     await follow(form, response.status === 204 ? null : await response.json());
+  });
+});
+
+const ask = document.querySelector(".ask");
+ask?.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const output = document.querySelector("#answer");
+  const element = (tag, textContent, more) => Object.assign(document.createElement(tag), { textContent }, more);
+  output.replaceChildren();
+  attempt(ask, async () => {
+    const answer = await (await call("POST", "/api/ask", fieldsOf(ask))).json();
+    const links = answer.links.map((it) => element("a", it.label, { className: "link", href: `${it.page}?${new URLSearchParams(it.query)}` }));
+    if (answer.proposal) links.push(element("a", "See the queue", { className: "link", href: "/treasury" }));
+    const notes = [
+      answer.understood && `Taken as: ${answer.understood}`,
+      ...answer.citations.map((it) => `${it.id}: ${it.text} (${it.source})`),
+      answer.author === "model" && "The explanation is a model's. The verdict and every figure are computed.",
+    ];
+    const all = (tag, texts) => texts.filter(Boolean).map((text) => element(tag, text));
+    const opens = element("span", "", { className: "row" });
+    opens.append(...links);
+    output.append(element("b", answer.verdict), ...all("span", [answer.explanation, ...answer.missing]), ...all("small", notes), opens);
   });
 });
 

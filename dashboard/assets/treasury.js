@@ -1,22 +1,7 @@
-// The treasury page's question box, its uploads, and a policy's trial.
+// The treasury page's uploads, and a policy's trial.
 import { attempt, call, fieldsOf } from "./forms.js";
 
 const element = (tag, text) => Object.assign(document.createElement(tag), { textContent: text });
-
-const ask = document.querySelector(".ask");
-ask.addEventListener("submit", (event) => {
-  event.preventDefault();
-  const output = ask.querySelector("output");
-  output.replaceChildren();
-  attempt(ask, async () => {
-    const answer = await (await call("POST", "/api/ask", fieldsOf(ask))).json();
-    if (answer.proposal) return saved();
-    const cited = answer.citations.map((it) => `${it.id}: ${it.text} (${it.source})`);
-    const by = answer.author === "model" ? ["The explanation is a model's. The verdict and every figure are computed."] : [];
-    const lines = [answer.explanation, ...answer.missing].filter(Boolean).map((text) => element("span", text));
-    output.append(element("b", answer.verdict), ...lines, ...[...cited, ...by].map((text) => element("small", text)));
-  });
-});
 
 function saved() {
   sessionStorage.setItem("saved", "yes");
@@ -29,15 +14,23 @@ for (const form of document.querySelectorAll("[data-put]")) {
     attempt(form, async () => {
       const [files, remarks] = [[...input.files], []];
       input.value = "";
-      let hasChanged = false;
+      let [hasChanged, hasTrouble] = [false, false];
       for (const file of files) {
-        const response = await call("PUT", form.dataset.put + encodeURIComponent(file.name), file);
-        const { events, warnings } = response.status === 204 ? { events: [file.name], warnings: [] } : await response.json();
-        remarks.push(...warnings.map((it) => `${file.name}: ${it}`));
-        hasChanged ||= events.length > 0;
+        try {
+          const response = await call("PUT", form.dataset.put + encodeURIComponent(file.name), file);
+          const { events, warnings } = response.status === 204 ? { events: ["Added."], warnings: [] } : await response.json();
+          const said = [...events, ...warnings];
+          remarks.push(...(said.length ? said : ["It says nothing new of any transfer."]).map((it) => `${file.name}: ${it}`));
+          hasChanged ||= events.length > 0;
+          hasTrouble ||= warnings.length > 0;
+        } catch (error) {
+          if (files.length === 1) throw error;
+          remarks.push(`${file.name} was not imported. ${error.message}`);
+          hasTrouble = true;
+        }
       }
-      if (hasChanged && !remarks.length) return saved();
-      remarks.push(hasChanged ? "Reload the page to see the rest." : "It says nothing new of any transfer.");
+      if (hasChanged && !hasTrouble) return saved();
+      if (hasChanged) remarks.push("Reload the page to see what has changed.");
       form.querySelector("output").replaceChildren(...remarks.map((text) => element("span", text)));
     }),
   );

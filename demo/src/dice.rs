@@ -15,6 +15,7 @@ pub enum Part {
     Suppliers,
     Bills,
     Stock,
+    Troubled,
 }
 
 pub struct Dice(ChaCha8Rng);
@@ -27,6 +28,7 @@ impl Dice {
             Part::Suppliers => 2,
             Part::Bills => 3,
             Part::Stock => 4,
+            Part::Troubled => 5,
         };
         Dice(ChaCha8Rng::seed_from_u64(SEED + offset))
     }

@@ -18,6 +18,7 @@ mod table;
 mod tests;
 mod timeline;
 mod trade;
+mod troubled;
 
 use wco_ledger::SourceFile;
 
@@ -25,6 +26,7 @@ use bank::Bank;
 use financials::Financials;
 use names::Names;
 use timeline::Timeline;
+pub use troubled::{Trouble, Troubled, troubled};
 
 /// How many earlier weeks [`books_before`] can give.
 pub const WEEKS_OF_HISTORY: usize = 5;

@@ -1,6 +1,7 @@
 //! Judging advice, and learning from the scores: code checks, the judge, the devil's advocate, prompt amendments and experiments.
 
 mod advocate;
+pub mod benchmark;
 mod calibration;
 mod checks;
 mod damage;
@@ -8,6 +9,7 @@ mod dossier;
 pub mod experiment;
 mod judge;
 pub mod prompts;
+pub mod second_look;
 mod statistics;
 
 pub use advocate::{Dissent, argue};

@@ -14,7 +14,9 @@ use crate::rates::{self, Rates};
 use crate::sheet::Sheet;
 use crate::source::Source;
 use crate::versions::{self, Chosen, Known};
-use crate::{Answers, Error, Options, bank, dating, ledger, schedule, schema, slots, stock, tables, undated};
+use crate::{
+    Answers, Error, Options, bank, dating, ledger, schedule, schema, slots, stock, synced, tables, undated,
+};
 
 /// Books of either form, with their settings read and their rows still unread.
 pub struct Input<'a> {
@@ -59,12 +61,14 @@ pub struct Context<'a> {
 }
 
 pub fn books(input: Input<'_>, options: &Options) -> Result<Books, Error> {
-    let Input { mut company, sources, sheets, listed, statements, logs, answers, is_json, mut log } = input;
+    let Input { mut company, sources, sheets, listed, mut statements, logs, answers, is_json, mut log } =
+        input;
     let files: Vec<_> = sources.iter().map(|source| source.name.clone()).collect();
     let home = company.settings.currency;
     let known = Known { sources: &sources, answers: &answers, home, as_of: options.as_of.or(company.as_of) };
     let sheets = sheets.into_iter().chain(listed.into_iter().map(|it| sheet_of(it, &files))).collect();
     let mut chosen = versions::choose(sheets, known, &mut log);
+    log.findings.extend(synced::give_way_to_the_bank(&mut statements));
     let mut downloads = bank::downloads::by_account(statements, known, &mut log);
     let as_of = dating::as_of(&chosen, &downloads, known, options.today, &mut log);
 
@@ -95,6 +99,7 @@ pub fn books(input: Input<'_>, options: &Options) -> Result<Books, Error> {
         .extend(company.as_of.filter(|&own| own != as_of).and_then(|own| undated::finding(&books, own)));
     log.findings.extend(company.findings);
     log.findings.extend(company.control.findings(&books));
+    log.findings.extend(company.unreconciled.iter().map(synced::Difference::finding));
     // After the control totals, which are of whole ledgers.
     log.findings.extend(books.set_aside_intercompany());
     let earlier: Vec<_> = earlier.into_iter().map(|it| Arc::new(it.with_outsiders(&books))).collect();

@@ -27,6 +27,7 @@ mod sheet;
 mod slots;
 mod source;
 mod stock;
+pub mod synced;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -80,6 +81,16 @@ pub fn parse(files: &[SourceFile], options: &Options) -> Result<Books, Error> {
         loose if loose.is_empty() => strict,
         loose => assemble::books(gather::input(files, &loose)?, options),
     }
+}
+
+/// Those of a `company.toml` among `files`, or else the defaults.
+pub fn model_settings(files: &[SourceFile]) -> wco_ledger::ModelSettings {
+    #[derive(serde::Deserialize)]
+    struct Only {
+        model: wco_ledger::ModelSettings,
+    }
+    let file = files.iter().find(|it| it.name == schema::COMPANY);
+    file.and_then(|it| toml::from_slice::<Only>(&it.bytes).ok()).map(|it| it.model).unwrap_or_default()
 }
 
 /// For tests. Today is 31 March 2026, and tables alone are a dollar company's books on that day.

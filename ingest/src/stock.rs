@@ -67,29 +67,30 @@ pub fn read(
     (!stock.items.is_empty()).then_some(stock)
 }
 
+const ITEM_COLUMNS: [Field; 14] = [
+    Field::Sku,
+    Field::OnHand,
+    Field::UnitCost,
+    Field::LeadTimeDays,
+    Field::AnnualRevenue,
+    Field::Description,
+    Field::Category,
+    Field::Kind,
+    Field::Supplier,
+    Field::Entity,
+    Field::ReorderPoint,
+    Field::MinOrder,
+    Field::MonthlyDemand,
+    Field::MonthlyDemandSd,
+];
+
 fn items(sheet: Option<&Sheet<'_>>, context: &Context<'_>, log: &mut Log) -> (Stock, Skus) {
     let (mut skus, mut suppliers) = (Skus::default(), Names::default());
     let (mut origins, mut entities) = (Vec::<wco_ledger::Origin>::new(), Names::default());
     let home = context.rates.home;
     let mut elsewhere = Vec::new();
     let mut kinds = Kinds::default();
-    let columns = [
-        Field::Sku,
-        Field::OnHand,
-        Field::UnitCost,
-        Field::LeadTimeDays,
-        Field::AnnualRevenue,
-        Field::Description,
-        Field::Category,
-        Field::Kind,
-        Field::Supplier,
-        Field::Entity,
-        Field::ReorderPoint,
-        Field::MinOrder,
-        Field::MonthlyDemand,
-        Field::MonthlyDemandSd,
-    ];
-    let mut items = Sheet::collect(sheet, columns, log, |row, columns| {
+    let mut items = Sheet::collect(sheet, ITEM_COLUMNS, log, |row, columns| {
         let [
             sku_column,
             held,

@@ -10,6 +10,7 @@ use crate::company::{self, Company};
 use crate::log::Log;
 use crate::schema::{self, Role};
 use crate::sheet::Sheet;
+use crate::synced::{self, Delivery};
 use crate::upload::{BasicSettings, settings_text, settings_with};
 use crate::{Error, Rows, folder};
 
@@ -69,13 +70,24 @@ impl Update {
 
     /// Gives a sentence for each file that loses rows.
     pub fn publish(&self, tables: &[Rows], settings: Option<&BasicSettings>) -> Result<Vec<String>, Error> {
-        let (style, mut notes) = (self.company.as_ref().map(|it| it.style).unwrap_or_default(), Vec::new());
+        let settings = settings.map(|changes| self.settings(changes)).transpose()?;
+        self.write(tables, Vec::from_iter(settings))
+    }
+
+    /// As [`Update::publish`], with all else that a sync brings.
+    pub fn deliver(&self, delivery: &Delivery, settings: &BasicSettings) -> Result<Vec<String>, Error> {
+        let settings = synced::noted(self.settings(settings)?, &delivery.differences)?;
+        self.write(&delivery.tables, delivery.reports.iter().cloned().chain([settings]).collect())
+    }
+
+    fn settings(&self, changes: &BasicSettings) -> Result<SourceFile, Error> {
         let own = self.file(Role::Company);
-        let settings = settings.map(|changes| settings_with(own, changes)).transpose()?;
-        let mut files = Vec::from_iter(
-            settings
-                .map(|new| SourceFile { name: own.map_or(new.name.clone(), |it| it.name.clone()), ..new }),
-        );
+        let new = settings_with(own, changes)?;
+        Ok(SourceFile { name: own.map_or(new.name.clone(), |it| it.name.clone()), ..new })
+    }
+
+    fn write(&self, tables: &[Rows], mut files: Vec<SourceFile>) -> Result<Vec<String>, Error> {
+        let (style, mut notes) = (self.company.as_ref().map(|it| it.style).unwrap_or_default(), Vec::new());
         for rows in tables {
             let old = self.file(Role::Table(rows.table));
             let (file, note) = rows.merged(old, style)?;
@@ -126,7 +138,13 @@ fn finish(folder: &Path) -> std::io::Result<()> {
             fs::create_dir_all(&previous)
                 .and_then(|()| fs::copy(&place, previous.join(entry.file_name())))?;
         }
-        fs::rename(entry.path(), place)?;
+        // An empty file stands for none.
+        if entry.metadata()?.len() > 0 {
+            fs::rename(entry.path(), place)?;
+        } else {
+            place.exists().then(|| fs::remove_file(&place)).transpose()?;
+            fs::remove_file(entry.path())?;
+        }
     }
     fs::remove_dir(ready)
 }

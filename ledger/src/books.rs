@@ -140,6 +140,19 @@ impl Books {
         }
     }
 
+    /// Those of `earlier` that may carry these books' statements back. An accounting system names its accounts
+    /// otherwise than the bank, so joining one's to the other's would count each payment twice.
+    pub fn joinable_statements<'a>(&self, earlier: &'a Books) -> &'a [crate::Statement] {
+        let is_synced = |books: &Books| {
+            books.slots.iter().flat_map(|it| &it.files).any(|it| it == crate::Slot::SYNCED_BANK_FILE)
+        };
+        if self.statements.is_empty() || is_synced(self) == is_synced(earlier) {
+            &earlier.statements
+        } else {
+            &[]
+        }
+    }
+
     /// The latest first.
     pub fn actual_months(&self) -> impl Iterator<Item = &MonthFigures> {
         self.financials.iter().rev().filter(|figures| figures.kind == MonthKind::Actual)

@@ -153,6 +153,7 @@ pub enum FindingCode {
     AgentFailed,
     AdviceRejected,
     DropRefused,
+    ProposalRefused,
     AdjustmentUnmatched,
     TargetLapsed,
     ScenarioUnpriced,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::{Cause, ModelError};
 
 const MAX_ATTEMPTS: usize = 4;
-const MAX_WAIT: Duration = Duration::from_secs(60);
+const MAX_WAIT: Duration = Duration::from_secs(61);
 
 /// The faults that one request has met.
 #[derive(Default)]

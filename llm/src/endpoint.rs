@@ -13,6 +13,8 @@ pub struct Endpoint {
     pub key: Option<ApiKey>,
     /// For one attempt, from connecting to the last byte.
     pub timeout: Duration,
+    /// The most for one reply, thinking included.
+    pub reply_tokens: Option<u32>,
 }
 
 impl Endpoint {

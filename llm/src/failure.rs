@@ -27,6 +27,8 @@ pub enum Cause {
     Timeout,
     /// The model stopped before the end of its reply.
     CutOff,
+    /// The server cut the prompt to fit its context.
+    PromptCut,
     /// The server's answer is not in the provider's format.
     Garbled,
     /// The model's text is not what was asked for.
@@ -65,7 +67,7 @@ impl Failure {
             Cause::Timeout => FindingCode::ModelTimeout,
             Cause::CutOff | Cause::Garbled | Cause::BadReply => FindingCode::ModelBadReply,
             Cause::Budget => FindingCode::ModelBudget,
-            Cause::Unsendable => FindingCode::ModelRequest,
+            Cause::Unsendable | Cause::PromptCut => FindingCode::ModelRequest,
         }
     }
 }
@@ -96,6 +98,10 @@ impl fmt::Display for Failure {
             }
             Cause::Timeout => ("did not answer in time", "Run again, or allow it more time"),
             Cause::CutOff => ("did not finish its reply", ANOTHER_MODEL),
+            Cause::PromptCut => (
+                "was given only a part of the prompt",
+                "Give the server 16,000 tokens of context, as OLLAMA_CONTEXT_LENGTH does",
+            ),
             Cause::Garbled => ("sent an answer that could not be read", "Check the base URL"),
             Cause::BadReply => ("did not reply in the form asked for", ANOTHER_MODEL),
             Cause::Budget => {

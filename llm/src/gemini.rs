@@ -14,6 +14,7 @@ use crate::{Cause, Endpoint, Model, ModelError, Outgoing, Reply, Request, SetupE
 pub struct Gemini {
     id: String,
     route: Route,
+    reply_tokens: u32,
 }
 
 impl Gemini {
@@ -35,7 +36,11 @@ impl Gemini {
         }
         let path = format!("v1beta/models/{id}:generateContent");
         let route = Route::new(base, &path, endpoint, HeaderName::from_static("x-goog-api-key"), "")?;
-        Ok(Gemini { id: id.to_owned(), route })
+        Ok(Gemini {
+            id: id.to_owned(),
+            route,
+            reply_tokens: endpoint.reply_tokens.unwrap_or(MAX_OUTPUT_TOKENS),
+        })
     }
 }
 
@@ -43,6 +48,11 @@ impl Gemini {
 impl Model for Gemini {
     fn provider(&self) -> &str {
         "gemini"
+    }
+
+    /// The free tier's.
+    fn calls_a_minute(&self) -> Option<usize> {
+        Some(5)
     }
 
     fn id(&self) -> &str {
@@ -55,9 +65,9 @@ impl Model for Gemini {
             "systemInstruction": {"parts": [{"text": request.system}]},
             "contents": [{"role": "user", "parts": [{"text": request.user}]}],
             "generationConfig": {
-                "maxOutputTokens": MAX_OUTPUT_TOKENS,
+                "maxOutputTokens": self.reply_tokens,
                 "responseMimeType": "application/json",
-                "responseJsonSchema": request.schema.json(),
+                "responseJsonSchema": lightened(request.schema.json().clone()),
                 // The one level that every model since Gemini 3 takes.
                 "thinkingConfig": {"thinkingLevel": "LOW"},
             },
@@ -67,9 +77,50 @@ impl Model for Gemini {
         Outgoing { label: request.label.clone(), url: self.route.url(), body }
     }
 
+    async fn offered(&self) -> Vec<String> {
+        let listing = self.route.get(2, "models", Some("pageSize=1000")).await.unwrap_or_default();
+        let writes = |it: &&Value| items(&it["supportedGenerationMethods"]).any(|it| it == "generateContent");
+        let names = items(&listing["models"]).filter(writes).filter_map(|it| it["name"].as_str());
+        names.map(|it| it.trim_start_matches("models/").to_owned()).collect()
+    }
+
     async fn generate(&self, request: &Request) -> Result<Reply, ModelError> {
         self.route.post(&self.outgoing(request).body, &Dialect { reply: read_reply, error: read_error }).await
     }
+}
+
+/// Gemini unrolls a list to its `maxItems`, and refuses a schema whose choices then come to too much text. So a heavy
+/// list has its limit in words, and the reply is still checked against the whole schema.
+fn lightened(mut schema: Value) -> Value {
+    const HEAVIEST_LIST: usize = 300;
+    fn choices(schema: &Value) -> usize {
+        match schema {
+            Value::Object(all) => all
+                .iter()
+                .map(|(key, it)| if key == "enum" { it.to_string().len() } else { choices(it) })
+                .sum(),
+            other => items(other).map(choices).sum(),
+        }
+    }
+    let most = schema.get("maxItems").and_then(Value::as_u64).unwrap_or(0) as usize;
+    let is_heavy = most > 1 && most * choices(&schema) > HEAVIEST_LIST;
+    match &mut schema {
+        Value::Object(all) => {
+            if is_heavy {
+                let said = all
+                    .get("description")
+                    .and_then(Value::as_str)
+                    .map(|it| format!("{it}. "))
+                    .unwrap_or_default();
+                all.insert("description".to_owned(), format!("{said}At most {most} items").into());
+                all.shift_remove("maxItems");
+            }
+            all.values_mut().for_each(|it| *it = lightened(it.take()));
+        }
+        Value::Array(all) => all.iter_mut().for_each(|it| *it = lightened(it.take())),
+        _ => {}
+    }
+    schema
 }
 
 fn read_reply(answer: &Value) -> Result<Reply, ModelError> {
@@ -115,6 +166,8 @@ fn read_error(error: &Value) -> (Option<Cause>, Option<Duration>) {
     let bad_key =
         details().any(|detail| detail["reason"].as_str().is_some_and(|why| why.starts_with("API_KEY_")));
     let wait = details().find_map(|detail| seconds(detail["retryDelay"].as_str()?.strip_suffix('s')?));
+    // The delay is rounded down, and is "0s" in the last second.
+    let wait = wait.map(|it| it.saturating_add(Duration::from_secs(1)));
     (daily.then_some(Cause::Quota).or(bad_key.then_some(Cause::Key)), wait)
 }
 

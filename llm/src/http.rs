@@ -67,6 +67,15 @@ impl Route {
         })
     }
 
+    /// Gets `path`, in the place of the last `levels` parts of its own.
+    pub async fn get(&self, levels: usize, path: &str, query: Option<&str>) -> Option<Value> {
+        let mut url = self.url.clone();
+        url.set_path(&format!("{}/{path}", self.url.path().rsplitn(levels + 1, '/').last()?));
+        url.set_query(query);
+        let client = self.client.get_or_try_init(|| async { self.build_client() }).await.ok()?;
+        read_json(client.get(url).headers(self.headers.clone()).send().await.ok()?).await.ok()
+    }
+
     async fn exchange(&self, body: &Value, dialect: &Dialect) -> Result<Reply, ModelError> {
         let client =
             self.client.get_or_try_init(|| async { self.build_client() }).await.map_err(network_error)?;

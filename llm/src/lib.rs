@@ -11,6 +11,7 @@ mod http;
 mod meter;
 mod model;
 mod openai;
+mod pace;
 mod review;
 mod schema;
 mod session;

@@ -22,6 +22,16 @@ pub trait Model: Send + Sync {
     /// What [`generate`](Model::generate) would send.
     fn outgoing(&self, request: &Request) -> Outgoing;
 
+    /// The pace to keep once it has said that a limit is reached.
+    fn calls_a_minute(&self) -> Option<usize> {
+        None
+    }
+
+    /// The ids of the models that its server offers. Empty if it will not say.
+    async fn offered(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Makes one attempt, and does not check the reply against the schema.
     async fn generate(&self, request: &Request) -> Result<Reply, ModelError>;
 }

@@ -10,11 +10,15 @@ use crate::http::{Dialect, Route, count};
 use crate::model::MAX_OUTPUT_TOKENS;
 use crate::{Cause, Endpoint, Model, ModelError, Outgoing, Reply, Request, SetupError, Usage};
 
+/// A server such as vLLM refuses a request whose prompt and reply could together pass its context.
+const LOCAL_REPLY_TOKENS: u32 = 2_048;
+
 #[derive(Debug)]
 pub struct OpenAi {
     id: String,
     route: Route,
     output_cap_field: &'static str,
+    reply_tokens: u32,
 }
 
 impl OpenAi {
@@ -34,8 +38,10 @@ impl OpenAi {
         let hosted =
             base.domain().is_some_and(|host| host.ends_with(".openai.com") || host.ends_with(".azure.com"));
         let output_cap_field = if hosted { "max_completion_tokens" } else { "max_tokens" };
+        let reply_tokens =
+            endpoint.reply_tokens.unwrap_or(if hosted { MAX_OUTPUT_TOKENS } else { LOCAL_REPLY_TOKENS });
         let route = Route::new(base, "chat/completions", endpoint, AUTHORIZATION, "Bearer ")?;
-        Ok(OpenAi { id: model_id.to_owned(), route, output_cap_field })
+        Ok(OpenAi { id: model_id.to_owned(), route, output_cap_field, reply_tokens })
     }
 }
 
@@ -60,14 +66,49 @@ impl Model for OpenAi {
                 "type": "json_schema",
                 "json_schema": {"name": "reply", "strict": true, "schema": request.schema.json()},
             },
-            self.output_cap_field: MAX_OUTPUT_TOKENS,
+            self.output_cap_field: self.reply_tokens,
         });
         Outgoing { label: request.label.clone(), url: self.route.url(), body }
     }
 
     async fn generate(&self, request: &Request) -> Result<Reply, ModelError> {
-        self.route.post(&self.outgoing(request).body, &Dialect { reply: read_reply, error: read_error }).await
+        let reply = self
+            .route
+            .post(&self.outgoing(request).body, &Dialect { reply: read_reply, error: read_error })
+            .await?;
+        match is_cut(request.system.len() + request.user.len(), reply.usage.input) {
+            true => {
+                Err(ModelError::new(Cause::PromptCut, format!("it read only {} tokens", reply.usage.input))
+                    .with_partial(reply))
+            }
+            false => Ok(reply),
+        }
     }
+
+    async fn offered(&self) -> Vec<String> {
+        let listing = self.route.get(2, "models", None).await.unwrap_or_default();
+        listing["data"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(|it| Some(it["id"].as_str()?.to_owned()))
+            .collect()
+    }
+}
+
+/// Ollama cuts a long prompt to its context, or to half of it, and says nothing. Only the count shows it: a power of
+/// two, and too few for text of this kind, which has under four characters to a token.
+fn is_cut(chars: usize, tokens: u64) -> bool {
+    (10..18).any(|power| tokens.abs_diff(1 << power) <= 4) && chars as f64 > 4.2 * tokens as f64
+}
+
+#[test]
+fn a_prompt_is_cut_if_its_count_is_a_small_power_of_two() {
+    assert_eq!(
+        [(16_000, 2_050), (20_000, 4_096), (14_000, 4_096), (16_000, 900)]
+            .map(|(chars, tokens)| is_cut(chars, tokens)),
+        [true, true, false, false]
+    );
 }
 
 fn read_reply(answer: &Value) -> Result<Reply, ModelError> {

@@ -9,6 +9,7 @@ use tracing::Instrument;
 
 use crate::backoff::Backoff;
 use crate::meter::{Meter, Target};
+use crate::pace::Pace;
 use crate::review::{Flaw, repair, review};
 use crate::schema::Validator;
 use crate::span::{close_span, open_span};
@@ -22,8 +23,9 @@ pub struct Session {
     adviser: Arc<dyn Model>,
     judge: Arc<dyn Model>,
     meter: Mutex<Meter>,
+    pace: Mutex<Pace>,
     /// Present in a rehearsal.
-    rehearsed: Option<Mutex<Vec<Outgoing>>>,
+    rehearsed: Option<Mutex<Vec<(Role, Request)>>>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -41,7 +43,13 @@ type Verdict<T> = Result<T, Flaw<T>>;
 
 impl Session {
     pub fn new(adviser: Arc<dyn Model>, judge: Arc<dyn Model>, budget: Budget) -> Session {
-        Session { adviser, judge, meter: Mutex::new(Meter::new(budget)), rehearsed: None }
+        Session {
+            adviser,
+            judge,
+            meter: Mutex::new(Meter::new(budget)),
+            pace: Mutex::default(),
+            rehearsed: None,
+        }
     }
 
     /// A session that sends nothing, and keeps what it would have sent.
@@ -63,6 +71,10 @@ impl Session {
     }
 
     pub fn rehearsed(&self) -> Vec<Outgoing> {
+        self.rehearsed_requests().iter().map(|(role, request)| self.model(*role).outgoing(request)).collect()
+    }
+
+    pub fn rehearsed_requests(&self) -> Vec<(Role, Request)> {
         self.rehearsed.as_ref().map(|rehearsed| lock(rehearsed).clone()).unwrap_or_default()
     }
 
@@ -80,7 +92,7 @@ impl Session {
         let schema = vet(&request, &outgoing)
             .map_err(|why| AskError::Failed(Failure::new(Cause::Unsendable, model.id(), &why)))?;
         if let Some(rehearsed) = &self.rehearsed {
-            lock(rehearsed).push(outgoing);
+            lock(rehearsed).push((role, request));
             return Err(AskError::Rehearsal);
         }
         let read = |text: &str| review(text, &schema, &check);
@@ -119,6 +131,10 @@ impl Session {
         let target = Target::new(model, &model.outgoing(request));
         let mut backoff = Backoff::default();
         loop {
+            let start = model.calls_a_minute().and_then(|most| lock(&self.pace).book(model.id(), most));
+            if let Some(start) = start.filter(|_| lock(&self.meter).allows(&target, attempt).is_ok()) {
+                tokio::time::sleep_until(start).await;
+            }
             let mut call = unanswered(model, role, request, attempt);
             let index = lock(&self.meter).open(&target, call.clone())?;
             let span = open_span(&call);
@@ -132,6 +148,9 @@ impl Session {
                 Err(error) => error,
             };
 
+            if error.cause == Cause::RateLimit && error.retry_after.is_some() {
+                lock(&self.pace).begin(model.id());
+            }
             attempt = Attempt::Retry;
             let wait = backoff.after(&error).filter(|_| lock(&self.meter).allows(&target, attempt).is_ok());
             let Some(wait) = wait else {

@@ -65,6 +65,7 @@ pub(crate) fn report(
         recommendations,
         roadmap: roadmap.record(analysis, run),
         model,
+        second_look: outcome.second_look.clone(),
         findings,
         facts: roadmap.named_facts(analysis),
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::Value;
 use wco_ledger::{ModelSettings, Provider};
-use wco_llm::{Request, Role, Schema, Session};
+use wco_llm::{AskError, Cause, Request, Role, Session};
 
 use crate::models::Models;
 use crate::run::{self, BooksSource, RunRequest};
@@ -83,29 +83,50 @@ async fn models(
             "The rules advise alone. For a model, set GEMINI_API_KEY and use `--llm gemini`.",
         )];
     };
-    // A session remembers a refused key, so each model has its own.
-    match (models.session_of(1), models.session_of(1)) {
-        (Ok(first), Ok(second)) => {
-            vec![model(&first, "adviser", Role::Adviser).await, model(&second, "judge", Role::Judge).await]
-        }
-        (Err(error), _) | (_, Err(error)) => vec![Diagnosis::of("model", Err(error))],
-    }
+    let both = async {
+        // A session remembers a refused key, so each model has its own.
+        let (first, second) = (models.session_of(1)?, models.session_of(1)?);
+        let requests = run::of_the_demo(models.rehearsal()?).await?;
+        Ok::<_, Error>(vec![
+            model(&first, "adviser", Role::Adviser, &requests).await,
+            model(&second, "judge", Role::Judge, &requests).await,
+        ])
+    };
+    both.await.unwrap_or_else(|error| vec![Diagnosis::of("model", Err(error))])
 }
 
-async fn model(session: &Session, part: &'static str, role: Role) -> Diagnosis {
-    let request = Request {
-        label: format!("doctor.{part}"),
-        system: "This is a test of the connection. Reply as the schema asks.".to_owned(),
-        user: "Are you ready?".to_owned(),
-        schema: Schema::object([("ready", Schema::choice(["yes"]))]),
+/// It sends the largest request that the demo company would, since a tiny one passes where a real one is refused.
+async fn model(session: &Session, part: &'static str, role: Role, requests: &[(Role, Request)]) -> Diagnosis {
+    const LISTED: usize = 40;
+    let own = requests.iter().filter(|it| it.0 == role).map(|it| &it.1);
+    let Some(request) = own.max_by_key(|it| it.user.len() + 10 * it.schema.json().to_string().len()) else {
+        return Diagnosis::off(part, "There is no request to send.");
     };
-    let (model, reply) = (session.model(role), session.ask(role, request, |_: &Value| Ok(())).await);
-    Diagnosis::of(
-        part,
-        reply.map(|_| {
-            format!("{} answers in the form asked for, with `--llm {}`.", model.id(), model.provider())
-        }),
-    )
+    let (model, request) =
+        (session.model(role), Request { label: format!("doctor.{part}"), ..request.clone() });
+    let found = match session.ask(role, request, |_: &Value| Ok(())).await {
+        Ok(_) => Ok(format!(
+            "{} answers a full request in the form asked for, with `--llm {}`.",
+            model.id(),
+            model.provider()
+        )),
+        Err(AskError::Failed(failure)) if failure.cause() == Cause::UnknownModel => {
+            let offered = model.offered().await;
+            let listed = offered
+                .iter()
+                .take(LISTED)
+                .map(|it| wco_agents::clip(&it.replace(char::is_control, ""), 60))
+                .collect::<Vec<_>>()
+                .join(", ");
+            Err(if offered.is_empty() {
+                failure.to_string()
+            } else {
+                format!("{failure} It may have been retired. On offer: {listed}.")
+            })
+        }
+        Err(error) => Err(error.to_string()),
+    };
+    Diagnosis::of(part, found)
 }
 
 pub(crate) async fn collector(environment: &Environment) -> Diagnosis {

@@ -63,7 +63,8 @@ pub(crate) async fn add_statements(books: &mut Books, store: &Store, run: RunId)
     while let Some((_, older)) = later.split_first().filter(|_| books.as_of - from < STATEMENT_DAYS) {
         let at = older.partition_point(|(_, as_of)| *as_of >= from - 1);
         let then = stored_books::load(store, &company, later[at].0).await?;
-        if !join_statements(&mut books.statements, &then.statements) {
+        let earlier = books.joinable_statements(&then);
+        if !join_statements(&mut books.statements, earlier) {
             break;
         }
         from = statements_reach(books).unwrap_or(from);

@@ -88,6 +88,14 @@ impl Environment {
         Environment { store: file.to_str().map(str::to_owned), ..self.clone() }
     }
 
+    /// Opening a file that is not there would make an empty store.
+    pub fn require_store(&self) -> Result<(), Error> {
+        match self.store.as_deref().is_some_and(|it| it.contains("://") || Path::new(it).exists()) {
+            true => Ok(()),
+            false => Err(crate::Fault::Missing.saying("There is no store to copy. Check WCO_DB.")),
+        }
+    }
+
     pub(crate) async fn open_store(&self) -> Result<Store, Error> {
         Ok(Store::open(self.store.as_deref().ok_or(Error::NoDataFolder)?).await?)
     }

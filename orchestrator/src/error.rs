@@ -178,7 +178,8 @@ impl From<wco_treasury::Error> for Error {
 
 impl From<wco_connectors::Error> for Error {
     fn from(error: wco_connectors::Error) -> Error {
-        let is_upstream = matches!(error, wco_connectors::Error::Service { .. });
+        let is_upstream =
+            matches!(error, wco_connectors::Error::Service { .. } | wco_connectors::Error::Outage { .. });
         if is_upstream { Fault::Upstream } else { Fault::Unavailable }.saying(error.to_string())
     }
 }

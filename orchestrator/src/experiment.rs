@@ -29,6 +29,16 @@ impl ExperimentPlan {
         self.cases.len() * CALLS_PER_CASE
     }
 
+    /// The other agents keep their base prompts.
+    pub(crate) fn prompts(&self) -> crate::benchmark::Prompts {
+        let of = |(version, own): (&Version, &String)| {
+            let instruction =
+                |agent| if agent == self.agent { own.clone() } else { wco_agents::instruction(agent, &[]) };
+            (format!(", {} v{version}", self.agent.key()), Agent::ALL.map(instruction))
+        };
+        self.versions.iter().zip(&self.instructions).map(of).collect()
+    }
+
     pub fn cases(&self) -> usize {
         self.cases.len()
     }

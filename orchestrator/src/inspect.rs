@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use wco_ingest::starter;
 use wco_report::Inspection;
 
-use crate::Error;
+use crate::models::Models;
+use crate::{Environment, Error, Fault, ModelChoice};
 
 /// One for each sheet, those that are recognised first, and any fault that would stop a run.
 pub fn inspect(path: &Path) -> Result<(Vec<Inspection>, Option<Error>), Error> {
@@ -28,4 +29,30 @@ pub fn write_starter_layout(file: &Path, found: &Inspection) -> Result<Option<Pa
         Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(None),
         Err(source) => Err(Error::Write { path, source }),
     }
+}
+
+/// A model's reading of a file's headings, for a person to confirm.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct SuggestedColumns {
+    /// Each heading with its field.
+    pub columns: Vec<(String, String)>,
+}
+
+/// None unless a model is chosen and the settings beside the file share names. Only its headings are sent.
+pub async fn suggest_columns(
+    environment: &Environment,
+    choice: &ModelChoice,
+    file: &Path,
+    found: &Inspection,
+) -> Result<Option<SuggestedColumns>, Error> {
+    let settings = wco_ingest::model_settings(&wco_ingest::load_one(file)?.1);
+    let models = Models::chosen(choice, &settings, environment)
+        .filter(|_| settings.share_names && found.headers.len() > 1);
+    let Some(session) = models.map(|it| it.session_of(1)).transpose()? else { return Ok(None) };
+    let mut fields: Vec<_> =
+        starter::pickable().into_iter().flat_map(|it| it.fields).map(|(field, _)| field).collect();
+    fields.sort_unstable();
+    fields.dedup();
+    let columns = wco_evaluator::second_look::columns(&session, &found.headers, &fields).await;
+    Ok(Some(SuggestedColumns { columns: columns.map_err(|why| Fault::Upstream.saying(why))? }))
 }

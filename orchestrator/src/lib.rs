@@ -1,7 +1,9 @@
 //! The agent graph and every use case, once. Only this crate reads the clock, the environment or the store.
 
+mod asking;
 mod assembly;
 mod backtest;
+mod benchmark;
 mod clock;
 mod compare;
 mod doctor;
@@ -38,6 +40,7 @@ mod weekly;
 mod workers;
 
 pub use backtest::backtest;
+pub use benchmark::benchmark;
 pub use compare::compare;
 pub use doctor::{Diagnosis, Health, diagnose};
 pub use environment::Environment;
@@ -46,7 +49,7 @@ pub use evaluate::{Subject, calibrate};
 pub use experiment::ExperimentPlan;
 pub use files::{export_demo, init};
 pub use history::History;
-pub use inspect::{inspect, write_starter_layout};
+pub use inspect::{SuggestedColumns, inspect, suggest_columns, write_starter_layout};
 pub use models::ModelChoice;
 pub use open_run::OpenRun;
 pub use party::{CellDocument, CellRow, PartyHistory};

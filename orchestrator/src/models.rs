@@ -12,8 +12,8 @@ use wco_storage::Store;
 use crate::{Environment, Error, Event, Progress};
 
 /// A local server answers to any id.
-const OPENAI_ADVISER: &str = "gpt-5-mini";
-const OPENAI_JUDGE: &str = "gpt-5";
+const OPENAI_ADVISER: &str = "gpt-6.1-terra";
+const OPENAI_JUDGE: &str = "gpt-6.1-sol";
 
 /// What the user asked for, which wins over the books' settings.
 #[derive(Clone, Debug, Default)]
@@ -84,7 +84,12 @@ impl<'a> Models<'a> {
     fn model(&self, role: Role) -> Result<Arc<dyn Model>, Error> {
         let service = self.environment.service(self.provider());
         let timeout = Duration::from_secs(self.settings.timeout_seconds.into());
-        let endpoint = Endpoint { base_url: service.base_url.clone(), key: service.key.clone(), timeout };
+        let endpoint = Endpoint {
+            base_url: service.base_url.clone(),
+            key: service.key.clone(),
+            timeout,
+            reply_tokens: self.settings.reply_tokens,
+        };
         let (adviser, judge) = (self.settings.adviser.as_deref(), self.settings.judge.as_deref());
         Ok(match (self.provider(), role) {
             (Provider::OpenAi, Role::Adviser) => {
@@ -127,7 +132,7 @@ impl<'a> Models<'a> {
             ),
         };
         format!(
-            "This sends to {recipient}: your objective and your reasons for decisions, totals and ratios, the weekly forecast, and figures for a few \
+            "This sends to {recipient}: your objective and your reasons for decisions, totals and ratios, the weekly forecast by category, and figures for a few \
              customers, suppliers and items {names}. No ledger row is sent. {terms} `--show-prompts` prints the requests \
              without sending them."
         )

@@ -6,11 +6,11 @@ use enum_map::EnumMap;
 use tokio::task::block_in_place;
 use tracing::{Instrument, info_span};
 use wco_agents::{Adviser, Analysis, Counsel, Roadmap, cash_flow, inventory, payables, receivables};
-use wco_evaluator::{Dissent, Dossier, Verdict};
+use wco_evaluator::{Dissent, Dossier, Verdict, second_look};
 use wco_forecast::Evidence;
 use wco_ledger::{Books, Finding, FindingCode};
 use wco_llm::Session;
-use wco_report::Agent;
+use wco_report::{Agent, SecondLook};
 
 use crate::graph::{self, Graph};
 use crate::learning::Past;
@@ -25,6 +25,7 @@ pub enum Task {
     Advise(Agent),
     Judge(Agent),
     Advocate,
+    Review,
 }
 
 fn graph(is_judged: bool) -> Graph<Task> {
@@ -32,7 +33,7 @@ fn graph(is_judged: bool) -> Graph<Task> {
     let specialists = Agent::SPECIALISTS.into_iter().flat_map(|agent| {
         [(Task::Analyse(agent), forecast), (forecast, Task::Advise(agent)), (Task::Advise(agent), roadmap)]
     });
-    let judges = Agent::ALL.map(Task::Judge).into_iter().chain([Task::Advocate]);
+    let judges = Agent::ALL.map(Task::Judge).into_iter().chain([Task::Advocate, Task::Review]);
     let judges = judges.filter(|_| is_judged).map(|task| (roadmap, task));
     Graph::from_edges(specialists.chain(judges))
 }
@@ -42,6 +43,7 @@ pub(crate) struct Outcome {
     pub roadmap: Roadmap,
     pub verdicts: EnumMap<Agent, Verdict>,
     pub dissent: Dissent,
+    pub second_look: Option<SecondLook>,
     /// Tasks that failed.
     pub findings: Vec<Finding>,
 }
@@ -62,6 +64,7 @@ struct Board {
     roadmap: OnceLock<Roadmap>,
     verdicts: EnumMap<Agent, OnceLock<Verdict>>,
     dissent: OnceLock<Dissent>,
+    second_look: OnceLock<(Option<SecondLook>, Vec<Finding>)>,
 }
 
 #[derive(Default)]
@@ -93,6 +96,7 @@ pub(crate) async fn run(
         roadmap: OnceLock::new(),
         verdicts: EnumMap::default(),
         dissent: OnceLock::new(),
+        second_look: OnceLock::new(),
     });
     let start = |task| board.clone().work(task).in_current_span();
     let failed = graph::run(&tasks, start).await.map_err(|cycle| Error::Internal(cycle.to_string()))?;
@@ -107,7 +111,9 @@ pub(crate) async fn run(
     };
     let verdicts = board.verdicts.map(|_, verdict| verdict.into_inner().unwrap_or_default());
     let dissent = board.dissent.into_inner().unwrap_or_default();
-    Ok(Outcome { analysis, roadmap, verdicts, dissent, findings: failed.into_iter().map(failure).collect() })
+    let (second_look, mut findings) = board.second_look.into_inner().unwrap_or_default();
+    findings.extend(failed.into_iter().map(failure));
+    Ok(Outcome { analysis, roadmap, verdicts, dissent, second_look, findings })
 }
 
 impl Board {
@@ -118,6 +124,7 @@ impl Board {
             Task::Advise(agent) => self.advise(agent).await,
             Task::Judge(agent) => self.judge(agent).await,
             Task::Advocate => self.argue().await,
+            Task::Review => self.review().await,
         }
         (self.progress)(Event::Finished(task));
     }
@@ -180,6 +187,17 @@ impl Board {
         }
     }
 
+    async fn review(&self) {
+        if let (Some(session), Some(analysis), Some(roadmap)) =
+            (&self.session, self.analysis.get(), self.roadmap.get())
+        {
+            let look =
+                second_look::review(session, &self.past.instruction(Agent::CashFlow), analysis, roadmap)
+                    .await;
+            self.second_look.get_or_init(|| look);
+        }
+    }
+
     fn peers(&self) -> Vec<Counsel> {
         self.counsel.values().filter_map(OnceLock::get).cloned().collect()
     }
@@ -190,6 +208,7 @@ fn failure(task: Task) -> Finding {
         Task::Analyse(agent) | Task::Advise(agent) => (agent, "advice"),
         Task::Judge(agent) => (agent, "scores"),
         Task::Advocate => (Agent::CashFlow, "devil's advocate"),
+        Task::Review => (Agent::CashFlow, "review"),
     };
     let message = format!(
         "A fault in wco itself cost the {} agent its {missing}. The figures are not affected. Please report it.",

@@ -53,6 +53,11 @@ impl Standing {
 
     pub async fn add_to(&self, report: &mut Report, books: &Books, store: Option<&Store>) {
         tokio::task::block_in_place(|| crate::scenarios::price(&self.scenarios, books, report));
+        if let Some(current) = &self.current {
+            // The drafts quote that day's figures, so only the questions last.
+            let kept = |it| wco_report::SecondLook { lender_note: None, board_paragraph: None, ..it };
+            report.second_look = current.second_look.clone().map(kept);
+        }
         report.findings.extend(self.findings.iter().cloned());
         report.findings.sort_by_key(|finding| finding.level);
         if let Some(store) = store {

@@ -253,6 +253,17 @@ pub async fn rehearse(environment: &Environment, request: &RunRequest) -> Result
     Ok(requests)
 }
 
+/// The requests of a run on the fictional company.
+pub(crate) async fn of_the_demo(
+    rehearsal: wco_llm::Session,
+) -> Result<Vec<(wco_llm::Role, wco_llm::Request)>, Error> {
+    let (_, books) = block_in_place(|| read(&RunRequest::of(BooksSource::Demo)))?;
+    let (session, past) = (Arc::new(rehearsal), Past::load(None, &books.settings.id, true).await);
+    pipeline::run(Arc::new(books), Arc::default(), Some(session.clone()), Arc::new(past), Arc::new(|_| ()))
+        .await?;
+    Ok(session.rehearsed_requests())
+}
+
 #[tracing::instrument(name = "read the books", skip_all, fields(kind = "CHAIN"))]
 pub(crate) fn read(request: &RunRequest) -> Result<(Vec<SourceFile>, Books), Error> {
     let files = match &request.books {

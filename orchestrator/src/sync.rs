@@ -117,9 +117,12 @@ pub async fn sync(environment: &Environment, folder: &Path, today: Option<Date>)
         )));
     }
     let changes = BasicSettings { as_of: Some(today), ..settings(&books, &snapshot.organisation)? };
-    let (notes, tables) = (snapshot.notes(), snapshot.tables());
-    let notes = [notes, block_in_place(|| books.publish(&tables, Some(&changes)))?].concat();
-    Ok(Synced { fetched: tables.iter().map(|rows| fetched(system.name(), today, rows)).collect(), notes })
+    let (notes, delivery) = (snapshot.notes(), snapshot.delivery());
+    let notes = [notes, block_in_place(|| books.deliver(&delivery, &changes))?].concat();
+    Ok(Synced {
+        fetched: delivery.tables.iter().map(|rows| fetched(system.name(), today, rows)).collect(),
+        notes,
+    })
 }
 
 /// For `as_of`, else the books' own date, else today.

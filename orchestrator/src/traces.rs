@@ -57,6 +57,13 @@ pub(crate) async fn keep(
     }
 }
 
+/// For a trace that is no run's. An answer is worth more than its trace, so a fault is let go.
+pub(crate) async fn send_now(environment: &Environment, trace: &Trace) {
+    if let Ok(Some(collector)) = environment.collector() {
+        collector.send(trace, WAIT_IN_A_RUN).await.ok();
+    }
+}
+
 /// What Phoenix lists beside the trace.
 fn outline(report: &Report) -> String {
     let (steps, cash) = (

@@ -13,6 +13,7 @@ pub fn plain_report(report: &Report, with_details: bool) -> Vec<Plain> {
     parts.extend(verdict.alarms.into_iter().map(|it| Plain::Alarm(format!("{} {}", it.lead, it.text))));
     parts.extend([verdict.figures.plain(), Plain::Text(verdict.outlook), Plain::Text(verdict.remedy)]);
     let sections = [
+        sections::second_look::questions(report),
         Some(sections::cycle::section(report)),
         sections::forecast::risks(report),
         sections::reconciliation::section(report),
@@ -21,6 +22,8 @@ pub fn plain_report(report: &Report, with_details: bool) -> Vec<Plain> {
     ];
     parts.extend(sections.iter().flatten().flat_map(Section::plain));
     parts.extend(plain_roadmap(report, with_details));
+    let by_a_model = [sections::second_look::drafts(report), sections::second_look::categories(report)];
+    parts.extend(by_a_model.iter().flatten().flat_map(Section::plain));
     parts.extend(sections::forecast::basis(report).plain());
     // These two are among the alarms.
     let is_said =

@@ -86,6 +86,9 @@ pub struct StepForm {
     pub waits: bool,
     /// It covers the largest few alone.
     pub is_narrow: bool,
+    /// For an adviser's own action: its subject's alias, and its days.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub composed: Option<(String, u16)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

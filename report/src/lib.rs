@@ -7,6 +7,7 @@ mod access;
 mod advice;
 mod backtest;
 mod backtest_words;
+mod benchmark;
 mod benefits;
 mod case;
 mod evaluation;
@@ -28,6 +29,7 @@ mod model;
 mod notebook;
 mod plan;
 mod prompt;
+mod query;
 mod question;
 mod reading;
 mod reconciliation;
@@ -39,6 +41,7 @@ mod scenario;
 mod schedule;
 mod schedule_item;
 mod score;
+mod second_look;
 mod stock_backtest;
 mod timing;
 mod trace;
@@ -55,6 +58,7 @@ pub use backtest::{
     Backtest, ClosingBacktest, ClosingErrors, Coverage, Errors, Horizon, LedgerBacktest, Measure, Method,
     MethodErrors, PastForecast,
 };
+pub use benchmark::{AdviserScore, Benchmark, CompanyScore};
 pub use case::{Case, CaseEntry, Exhibit, Extent};
 pub use evaluation::{Calibration, Check, DamageResult, Evaluation, Tally};
 pub use experiment::{Conclusion, Experiment, LeftOut, PairedCase, Replay};
@@ -88,6 +92,7 @@ pub use prompt::{
     Amendment, Conduct, Evidence, Example, PromptEvent, PromptStatus, PromptVersion, Sample, Version,
     Yardstick,
 };
+pub use query::{Direction, Exchange, Link, Query, Ranking, Ratio, Total};
 pub use question::{Choice, Question};
 pub use reading::{Answered, BooksOrigin, FileReading, MappingOffer, Reading};
 pub use reconciliation::{CategoryCash, Reconciliation};
@@ -103,6 +108,7 @@ pub use schedule::{
 };
 pub use schedule_item::{ItemSource, ItemState, Schedule, ScheduleItem};
 pub use score::{Dimension, Gain, Means, Reasons, Score};
+pub use second_look::{Concern, ConcernKind, SecondLook, SuggestedCategory};
 pub use stock_backtest::{Service, StockBacktest};
 pub use timing::{ExpectedDocument, HistoryLevel, MethodError, PaymentTiming};
 pub use trace::{Attribute, Span, SpanId, SpanKind, Trace, TraceId};

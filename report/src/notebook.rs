@@ -86,3 +86,10 @@ pub struct Comment {
     #[schemars(with = "String")]
     pub at: Timestamp,
 }
+
+impl Comment {
+    /// It stays with its forecast as the books move on.
+    pub fn is_on(&self, variance: &crate::Variance) -> bool {
+        variance.from < self.as_of && self.as_of <= variance.to
+    }
+}

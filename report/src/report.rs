@@ -72,6 +72,9 @@ pub struct Report {
     /// None if no model was asked.
     pub model: Option<ModelUse>,
     /// The gravest first.
+    /// None without a model.
+    #[serde(default)]
+    pub second_look: Option<crate::SecondLook>,
     pub findings: Vec<Finding>,
     pub facts: Facts,
 }

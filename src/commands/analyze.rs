@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use serde_json::json;
-use wco_ledger::{Date, words};
+use wco_ledger::{Date, FindingCode, words};
 use wco_orchestrator::{BooksSource, History, RunRequest};
 use wco_report::Report;
 
@@ -88,11 +88,22 @@ pub struct Job {
 
 pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let report = args.job.run(args.books.request(), context).await?;
-    let Some((Report { forecast, currency, .. }, Condition::Risk)) = report.zip(args.fail_on) else {
+    let Some((Report { forecast, currency, findings, incomplete, .. }, Condition::Risk)) =
+        report.zip(args.fail_on)
+    else {
         return Ok(());
     };
     let weeks: Vec<_> = forecast.risk_weeks.iter().map(|risk| risk.week).collect();
+    let lacks_entries =
+        findings.iter().any(|it| matches!(it.code, FindingCode::OverridesUnread | FindingCode::NotSaved));
     let risk = match forecast.lowest {
+        Some(_) if weeks.is_empty() && lacks_entries => {
+            "A risk cannot be ruled out. The store failed, so the forecast may lack your overrides."
+                .to_owned()
+        }
+        Some(_) if weeks.is_empty() && incomplete => {
+            "A risk cannot be ruled out. Rows were left out.".to_owned()
+        }
         None => "Without bank balances, a risk cannot be ruled out.".to_owned(),
         Some(_) if weeks.is_empty() => match forecast.caveat(currency).filter(|_| forecast.may_flatter()) {
             Some(caveat) => format!("A risk cannot be ruled out. {caveat}"),

@@ -7,7 +7,7 @@ use crate::terminal::Page;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// On cash, a transfer, an invoice or the policy. A request to transfer gives a proposal, and nothing more
+    /// On cash, a party, a ratio, the plan or the desk. A request to transfer gives a proposal, and nothing more
     question: String,
     #[command(flatten)]
     company: CompanyArg,
@@ -25,6 +25,11 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
             .chain(&answer.missing)
             .filter(|it| !it.is_empty())
             .for_each(|it| page.paragraph(it));
+        if !answer.understood.is_empty() {
+            page.aside(&format!("Taken as: {}", answer.understood));
+        }
+        let facts = answer.links.iter().flat_map(|it| &it.query).filter(|(key, _)| key == "fact");
+        facts.take(1).for_each(|(_, id)| page.aside(&format!("For its rows: wco explain latest {id}")));
         answer.citations.iter().for_each(|it| page.aside(&wco_presentation::citation_words(it)));
         if answer.author == Author::Model {
             page.aside("The explanation is a model's. The verdict and every figure are computed.");

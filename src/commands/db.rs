@@ -27,6 +27,7 @@ enum Command {
 }
 
 pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
+    context.environment.require_store()?;
     let service = context.service().await?;
     match args.command {
         Command::Copy { to } => {

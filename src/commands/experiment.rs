@@ -20,6 +20,9 @@ pub struct Args {
     /// The most stored runs to replay, up to 100
     #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u8).range(1..=100))]
     cases: u8,
+    /// Score both by code on the seeded companies, in place of judging stored runs
+    #[arg(long, conflicts_with = "dry_run")]
+    benchmark: bool,
     /// Say how many calls it would make, and stop
     #[arg(long)]
     dry_run: bool,
@@ -34,6 +37,11 @@ pub async fn run(args: Args, history: &History, context: &Context) -> anyhow::Re
             .show(&json!({"cases": plan.cases(), "calls": plan.calls()}), |_| Page::of(&plan.words()));
     }
     let choice = args.model.choice();
+    if args.benchmark {
+        let scored =
+            terminal::watch(async |progress| history.benchmark(plan, &choice, progress).await).await?;
+        return context.show(&scored, super::benchmark::page);
+    }
     let experiment =
         terminal::watch(async |progress| history.experiment(plan, &choice, progress).await).await?;
     context.show(&experiment, prompts::experiment)

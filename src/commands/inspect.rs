@@ -13,6 +13,8 @@ use crate::terminal::{self, MISSING, Page, Tone};
 pub struct Args {
     /// An export, a workbook or a bank statement. Settings and layouts in its folder apply
     file: PathBuf,
+    #[command(flatten)]
+    model: super::ModelArgs,
 }
 
 #[derive(Serialize)]
@@ -34,6 +36,22 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
             terminal::say(&format!(
                 "Wrote {}. Fill in its columns, and inspect the file again.",
                 path.display()
+            ));
+        }
+        if !context.json
+            && let Some(suggested) = wco_orchestrator::suggest_columns(
+                &context.environment,
+                &args.model.choice(),
+                &args.file,
+                first,
+            )
+            .await?
+        {
+            let columns: Vec<_> =
+                suggested.columns.iter().map(|(heading, field)| format!("{heading} as {field}")).collect();
+            terminal::say(&format!(
+                "A model suggests, for you to confirm in the layout: {}.",
+                columns.join(", ")
             ));
         }
     }

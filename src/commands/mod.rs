@@ -5,6 +5,7 @@ pub mod analyze;
 pub mod ask;
 pub mod audit;
 pub mod backtest;
+pub mod benchmark;
 pub mod comment;
 pub mod compare;
 pub mod connect;

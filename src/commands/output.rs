@@ -1,6 +1,7 @@
 //! The ways in which a report is given out.
 
 use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
@@ -83,7 +84,7 @@ fn write_worklists(report: &Report, folder: &Path) -> anyhow::Result<()> {
     for (number, advice) in &to_do {
         make_folder(folder)?;
         let path = folder.join(format!("{number:02}-{}.csv", advice.key));
-        fs::write(&path, worklist(report, advice)?).map_err(|error| unwritable(&path, &error))?;
+        replace(&path, worklist(report, advice)?).map_err(|error| unwritable(&path, &error))?;
     }
     if !to_do.is_empty() {
         terminal::say(&format!("Wrote {} to {}", words::count(to_do.len(), "worklist"), folder.display()));
@@ -109,11 +110,25 @@ pub fn make_folder(folder: &Path) -> anyhow::Result<()> {
 }
 
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> anyhow::Result<()> {
-    fs::write(path, content).map_err(|error| unwritable(path, &error))?;
+    replace(path, content).map_err(|error| unwritable(path, &error))?;
     terminal::say(&format!("Wrote {}", path.display()));
     Ok(())
 }
 
-fn unwritable(path: &Path, error: &std::io::Error) -> anyhow::Error {
+/// The file is private, as a temporary one is, and a failure leaves the earlier one whole.
+pub fn replace(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
+    // A pipe or a device cannot be replaced.
+    if fs::metadata(path).is_ok_and(|it| !it.is_file()) {
+        return fs::write(path, content);
+    }
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    file.write_all(content.as_ref())?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> anyhow::Error {
     anyhow!("Could not write {}: {error}. Give `--out` a folder that you can write to.", path.display())
 }

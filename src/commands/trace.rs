@@ -23,6 +23,8 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    /// Show the trace of the latest question that a model took part in
+    Question,
     /// Send the collector every stored trace that it lacks
     Push {
         /// Leave out messages, advice and reasons, even if the newest run's settings do not
@@ -44,6 +46,7 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
             );
             Ok(())
         }
+        Some(Command::Question) => context.show(&history.question_trace().await?, page),
         None => context.show(&history.run(&args.run).await?.trace().await?.0, page),
     }
 }

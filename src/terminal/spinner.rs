@@ -47,7 +47,7 @@ impl Display {
                 match task {
                     Task::Analyse(_) => "Analysing".to_owned(),
                     Task::Advise(_) => "Advising".to_owned(),
-                    Task::Judge(_) | Task::Advocate => "Judging".to_owned(),
+                    Task::Judge(_) | Task::Advocate | Task::Review => "Judging".to_owned(),
                 }
             }
             Event::Finished(task) => {
@@ -58,6 +58,7 @@ impl Display {
         let agent = |task: &Task| match task {
             Task::Analyse(agent) | Task::Advise(agent) | Task::Judge(agent) => agent.label().to_lowercase(),
             Task::Advocate => "the devil's advocate".to_owned(),
+            Task::Review => "the review".to_owned(),
         };
         let agents: Vec<_> = self.running.iter().map(agent).collect();
         self.bar.set_message(if agents.is_empty() {

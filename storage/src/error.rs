@@ -1,6 +1,7 @@
 //! What can go wrong with a store, and what to do about it.
 
 use std::fmt::Display;
+use std::path::PathBuf;
 
 use wco_report::RunId;
 
@@ -22,6 +23,10 @@ pub enum Problem {
         "has a URL that cannot be read; write it like postgres://USER:PASSWORD@HOST/DATABASE, with any @, / or # in the password percent-encoded"
     )]
     BadUrl,
+    #[error("is given as keywords, which are not read; write it like postgres://USER:PASSWORD@HOST/DATABASE")]
+    Keywords,
+    #[error("has an sslrootcert, {}, that cannot be used ({why}); name a PEM file of certificates", path.display())]
+    BadAuthority { path: PathBuf, why: String },
     #[error("cannot be reached ({0}); check the server and WCO_DB")]
     Unreachable(String),
     #[error("is not an SQLite file; use PostgreSQL's own pg_dump for it")]

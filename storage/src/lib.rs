@@ -23,6 +23,7 @@ mod save;
 mod sqlite;
 #[cfg(test)]
 mod tests;
+mod tls;
 mod traces;
 mod uploads;
 
@@ -58,10 +59,11 @@ impl Store {
             Arc::new(database)
         }
         let (location, database) = match place.split_once("://") {
-            None => (place.to_owned(), Sqlite::open(place.into()).await.map(shared)),
             Some(("postgres" | "postgresql", _)) => {
                 (postgres::location(place), postgres::Postgres::open(place).await.map(shared))
             }
+            _ if has_keywords(place) => ("host=…".to_owned(), Err(Problem::Keywords)),
+            None => (place.to_owned(), Sqlite::open(place.into()).await.map(shared)),
             // A password may be anywhere in the rest of a URL.
             Some((scheme, _)) => (format!("{scheme}://…"), Err(Problem::Unsupported)),
         };
@@ -102,6 +104,16 @@ impl Store {
     async fn located<T>(&self, work: impl Future<Output = Result<T, Problem>>) -> Result<T, StoreError> {
         work.await.map_err(|problem| StoreError { location: self.location.to_string(), problem })
     }
+}
+
+/// Whether it is a connection string such as `host=db password=…` or `Server=db;Pwd=…`, and so no path.
+fn has_keywords(place: &str) -> bool {
+    const KEYWORDS: [&str; 10] =
+        ["host", "hostaddr", "server", "port", "dbname", "database", "user", "password", "pwd", "service"];
+    place.match_indices('=').any(|(at, _)| {
+        let key = place[..at].trim_end().rsplit(|it: char| it.is_whitespace() || ";\"'".contains(it)).next();
+        KEYWORDS.iter().any(|known| key.is_some_and(|key| key.eq_ignore_ascii_case(known)))
+    })
 }
 
 /// Runs long work on borrowed data, which `spawn_blocking` would need a copy of, while the runtime's

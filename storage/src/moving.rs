@@ -54,13 +54,22 @@ impl Store {
         if to.exists() {
             return Err(at(Problem::Exists));
         }
-        let path =
-            sqlite::create_private(to).map_err(|error| at(Problem::Inaccessible(error.to_string())))?;
-        let copied = self.database.change(sql!("VACUUM INTO $1", path.to_string_lossy().into_owned())).await;
-        copied.map(drop).map_err(|problem| {
-            // An empty file would pass for a backup.
-            std::fs::remove_file(&path).ok();
-            at(problem)
+        let inaccessible = |error: std::io::Error| at(Problem::Inaccessible(error.to_string()));
+        // Half a copy would pass for a backup, so it takes its name only once it is verified.
+        let mut partial = to.as_os_str().to_owned();
+        partial.push(format!(".{}.partial", std::process::id()));
+        let partial = sqlite::create_private(partial.as_ref()).map_err(inaccessible)?;
+        let copy = async {
+            self.database
+                .change(sql!("VACUUM INTO $1", partial.to_string_lossy().into_owned()))
+                .await
+                .map_err(at)?;
+            sqlite::verify(partial.clone()).await.map_err(at)?;
+            std::fs::File::open(&partial).and_then(|it| it.sync_all()).map_err(inaccessible)?;
+            std::fs::rename(&partial, to).map_err(inaccessible)
+        };
+        copy.await.inspect_err(|_| {
+            std::fs::remove_file(&partial).ok();
         })
     }
 

@@ -4,7 +4,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wco_ledger::{Adjustment, BankRule, CompanyId, EntryId, Override, ScheduleEntry};
 use wco_report::{
-    Accuracy, Comment, OwnTemplate, Pack, PartyNote, RunId, SavedScenario, StandingTarget, Submission,
+    Accuracy, Comment, Exchange, ModelCall, OwnTemplate, Pack, PartyNote, RunId, SavedScenario,
+    StandingTarget, Submission,
 };
 
 use crate::database::{Row, Statement, Value, sql};
@@ -31,6 +32,7 @@ entries! {
     Accuracy: "accuracy",
     Submission: "submission",
     Pack: "pack",
+    Exchange: "exchange",
 }
 
 impl Store {
@@ -58,6 +60,32 @@ impl Store {
             at.map_or_else(|| "z".to_owned(), |run| run.to_string()),
         );
         self.list(standing, Row::take_record).await
+    }
+
+    pub async fn save_exchange(
+        &self,
+        company: &CompanyId,
+        exchange: &Exchange,
+        calls: &[ModelCall],
+    ) -> Result<(), StoreError> {
+        let statements = || {
+            let mut all =
+                crate::judging::insert_calls(company, &exchange.id.0.to_string(), None, exchange.at, calls)?;
+            all.push(insert(company, exchange.id, exchange)?);
+            Ok(all)
+        };
+        self.write(statements()).await
+    }
+
+    /// The newest first.
+    pub async fn exchanges(&self, company: &CompanyId, limit: usize) -> Result<Vec<Exchange>, StoreError> {
+        let newest = sql!(
+            "SELECT record FROM entries WHERE company_id = $1 AND kind = $2 ORDER BY entry_id DESC LIMIT $3",
+            company,
+            Exchange::KIND,
+            limit
+        );
+        self.list(newest, Row::take_record).await
     }
 
     /// `now` is a new id, which dates the withdrawal.
@@ -116,11 +144,12 @@ impl Store {
     /// It changes whenever a review might: with any run, decision or entry of a person's.
     pub async fn review_stamp(&self, company: &CompanyId) -> Result<u64, StoreError> {
         let count = sql!(
-            "SELECT (SELECT count(*) FROM entries WHERE company_id = $1 AND kind <> $2)
+            "SELECT (SELECT count(*) FROM entries WHERE company_id = $1 AND kind NOT IN ($2, $3))
                  + (SELECT count(*) FROM withdrawals WHERE company_id = $1) + (SELECT count(*) FROM assignments WHERE company_id = $1)
                  + (SELECT count(*) FROM rulings WHERE company_id = $1) + (SELECT count(*) FROM runs WHERE company_id = $1)",
             company,
             Accuracy::KIND,
+            Exchange::KIND,
         );
         Ok(self.located(self.first(count)).await?.unwrap_or_default())
     }

@@ -10,12 +10,12 @@ use tokio_postgres::config::{Config, Host, SslMode};
 use tokio_postgres::error::SqlState;
 use tokio_postgres::types::private::BytesMut;
 use tokio_postgres::types::{IsNull, ToSql, Type, to_sql_checked};
-use tokio_postgres_rustls::MakeRustlsConnect;
 use url::Url;
 
 use crate::Problem;
 use crate::database::{Database, Row, Statement, Value};
 use crate::migrations::{self, HISTORY_TABLE};
+use crate::tls::{self, Authority};
 
 const CONNECTIONS: usize = 8;
 const CONNECT_LIMIT: Duration = Duration::from_secs(5);
@@ -41,6 +41,7 @@ pub fn location(url: &str) -> String {
 
 impl Postgres {
     pub async fn open(url: &str) -> Result<Postgres, Problem> {
+        let (url, authority) = tls::take_authority(url);
         // `require` is all that the client knows, and here it always verifies the certificate and the name.
         let url = url
             .replace("sslmode=verify-full", "sslmode=require")
@@ -54,7 +55,7 @@ impl Postgres {
             Host::Unix(_) => true,
         };
         if config.get_ssl_mode() == SslMode::Prefer {
-            config.ssl_mode(if config.get_hosts().iter().all(is_local) {
+            config.ssl_mode(if authority.is_none() && config.get_hosts().iter().all(is_local) {
                 SslMode::Disable
             } else {
                 SslMode::Require
@@ -63,14 +64,7 @@ impl Postgres {
         config.connect_timeout(CONNECT_LIMIT).tcp_user_timeout(SILENCE_LIMIT).keepalives_idle(SILENCE_LIMIT);
         let manager = match config.get_ssl_mode() {
             SslMode::Disable => Manager::new(config, tokio_postgres::NoTls),
-            _ => {
-                let none = |_| {
-                    Problem::Unreachable(
-                        "no certificate authority is installed; set SSL_CERT_FILE".to_owned(),
-                    )
-                };
-                Manager::new(config, MakeRustlsConnect::with_native_certs().map_err(none)?.0)
-            }
+            _ => Manager::new(config, authority.unwrap_or(Authority::System).connector()?),
         };
         let pool = Pool::builder(manager)
             .max_size(CONNECTIONS)

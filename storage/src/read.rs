@@ -65,8 +65,8 @@ impl Store {
         let matches = sql!(
             "SELECT run_id FROM runs
              WHERE company_id = $1
-               AND ($2 = substr(run_id, 1, length($2))
-                    OR $2 = substr(run_id, length(run_id) - length($2) + 1))
+               AND ($2 = substr(run_id, 1, length(CAST($2 AS TEXT)))
+                    OR $2 = substr(run_id, length(run_id) - length(CAST($2 AS TEXT)) + 1))
              ORDER BY created_at DESC, run_id DESC LIMIT $3",
             company,
             fragment.to_ascii_lowercase(),

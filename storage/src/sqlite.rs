@@ -158,6 +158,16 @@ pub fn create_private(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
+/// Reads every page of a copy.
+pub async fn verify(path: PathBuf) -> Result<(), Problem> {
+    let check =
+        move || Connection::open(path)?.query_row("PRAGMA quick_check", [], |row| row.get::<_, String>(0));
+    match spawn_blocking(check).await.map_err(Problem::failed)?? {
+        verdict if verdict == "ok" => Ok(()),
+        fault => Err(Problem::Inaccessible(format!("the copy is damaged: {fault}"))),
+    }
+}
+
 /// The number of the last migration, or zero for an empty file. Writes nothing.
 fn stored_format(connection: &Connection) -> Result<i64, Problem> {
     let mut listing = connection.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'")?;

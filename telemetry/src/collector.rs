@@ -59,6 +59,15 @@ impl Collector {
         let experiment = experiment.clone();
         within(self, PUBLISH_LIMIT, async move |link| experiment::publish(link, &experiment).await).await
     }
+
+    /// Gives the page that compares the advisers.
+    pub async fn publish_benchmark(
+        &self,
+        benchmark: &wco_report::Benchmark,
+    ) -> Result<String, CollectorError> {
+        let benchmark = benchmark.clone();
+        within(self, PUBLISH_LIMIT, async move |link| crate::benchmark::publish(link, &benchmark).await).await
+    }
 }
 
 async fn annotate(link: &Link, trace: &Trace) -> Result<(), CollectorError> {

@@ -46,18 +46,25 @@ async fn dataset(link: &Link, experiment: &Experiment) -> Result<String, Collect
     let Experiment { company_id, agent, baseline, candidate, cases, .. } = experiment;
     let short_id = experiment.id.simple().to_string().split_off(24);
     let name = format!("{company_id} {} v{baseline} and v{candidate} {short_id}", agent.key());
-    // This also shows whether the server is Phoenix, before any case is sent to it.
-    let found = link.get("the dataset", &["v1", "datasets"], &[("name", &name)]).await?;
-    if let Some(dataset) = found.as_array().ok_or_else(|| link.not_phoenix())?.first() {
-        return id(link, dataset, "id");
-    }
     let body = json!({
-        "action": "create",
-        "name": name,
         "description": format!("Stored runs, replayed under two versions of the {} prompt.", agent.key()),
         "inputs": cases.iter().map(|case| json!({"as_of": case.as_of, "brief": case.brief})).collect::<Value>(),
         "metadata": cases.iter().map(|case| json!({"run": case.run})).collect::<Value>(),
     });
+    find_or_upload(link, &name, body).await
+}
+
+pub(crate) async fn find_or_upload(
+    link: &Link,
+    name: &str,
+    mut body: Value,
+) -> Result<String, CollectorError> {
+    // This also shows whether the server is Phoenix, before any case is sent to it.
+    let found = link.get("the dataset", &["v1", "datasets"], &[("name", name)]).await?;
+    if let Some(dataset) = found.as_array().ok_or_else(|| link.not_phoenix())?.first() {
+        return id(link, dataset, "id");
+    }
+    (body["action"], body["name"]) = ("create".into(), name.into());
     let made = link.post("the dataset", &["v1", "datasets", "upload"], &[("sync", "true")], &body).await?;
     id(link, &made, "dataset_id")
 }
@@ -92,6 +99,6 @@ async fn add_run(
     Ok(())
 }
 
-fn id(link: &Link, record: &Value, field: &str) -> Result<String, CollectorError> {
+pub(crate) fn id(link: &Link, record: &Value, field: &str) -> Result<String, CollectorError> {
     record[field].as_str().map(str::to_owned).ok_or_else(|| link.not_phoenix())
 }

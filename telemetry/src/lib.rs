@@ -15,6 +15,7 @@
 //! | Any other | `metadata.<field>` |
 
 mod annotations;
+mod benchmark;
 mod collector;
 mod error;
 mod experiment;

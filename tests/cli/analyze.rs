@@ -90,6 +90,23 @@ fn a_store_that_cannot_be_written_costs_only_the_saving() {
     let report = user.analyzes(&[]);
     assert_eq!((&report["saved"], &report["ccc"]["ccc"]), (&json!(false), &json!(62.5)));
     assert!(column(&report["findings"], "code").contains(&"not_saved"));
+    let done = user.command(&["analyze", "books", "--fail-on", "risk"]).output().unwrap();
+    assert_eq!(done.status.code(), Some(3));
+    assert_holds(&String::from_utf8_lossy(&done.stderr), &["may lack your overrides"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn what_is_written_is_private_and_only_a_real_store_is_backed_up() {
+    use std::os::unix::fs::PermissionsExt;
+    let user = User::with_books(&[]);
+    let done = user.command(&["db", "backup", "copy.db"]).output().unwrap();
+    assert!(done.status.code() == Some(1) && !user.path("copy.db").exists());
+    user.reads(&["analyze", "books", "--out", "pack"]);
+    user.reads(&["db", "backup", "pack/copy.db"]);
+    let files = fs::read_dir(user.path("pack")).unwrap().map(|it| it.unwrap().metadata().unwrap());
+    let modes: Vec<_> = files.filter(|it| it.is_file()).map(|it| it.permissions().mode() & 0o777).collect();
+    assert_eq!(modes, [0o600; 5]);
 }
 
 #[test]

@@ -59,6 +59,7 @@ fn every_tool_only_reads_and_only_its_own_company() {
             "Fine",
         ),
         ("what_if", json!({"changes": [{"kind": "sales"}]}), true, "percent"),
+        ("question", json!({"question": {"ask": "cash"}}), false, "Cash is $250,000"),
         ("scores", json!({}), false, r#""scores":[]"#),
         ("trace", json!({}), false, "read the books"),
     ];

@@ -190,7 +190,7 @@ fn typed_text_and_calibration_teach_nothing() {
     assert_eq!(runs(&user, 1), [""]);
     mock.calls();
     let report = user.analyzes(&GEMINI);
-    assert_eq!((statuses(&user).len(), mock.calls().len()), (4, 14), "one call drafts all four");
+    assert_eq!((statuses(&user).len(), mock.calls().len()), (4, 15), "one call drafts all four");
     assert!(column(&report["findings"], "code").contains(&"prompt_amended"));
 }
 

@@ -2,6 +2,7 @@
 #![expect(clippy::unwrap_used, clippy::panic, reason = "a test's helpers may fail it too")]
 
 mod analyze;
+mod asking;
 mod assistant;
 mod demo;
 mod history;
@@ -19,6 +20,7 @@ mod released;
 mod roadmap;
 mod scenarios;
 mod scheduled;
+mod second_look;
 mod server;
 mod sync;
 mod timing;

@@ -31,7 +31,7 @@ fn each_provider_advises_and_judges_without_changing_a_figure() {
 
         let report = user.analyzes(&["--llm", provider]);
         let calls = mock.calls();
-        assert_eq!((calls.len(), &report["model"]["tokens"]["total"]), (13, &json!(13_000)));
+        assert_eq!((calls.len(), &report["model"]["tokens"]["total"]), (14, &json!(14_000)));
         assert_eq!(
             calls.iter().map(|call| &call.model).collect::<BTreeSet<_>>().len(),
             2,
@@ -113,7 +113,9 @@ fn the_cash_flow_adviser_sets_the_order_of_the_steps() {
     let mut user = User::with_books(&[]);
     let _mock = Mock::serve(&mut user, |call| {
         let mut reply = call.fitting("Act on this soon.", 8);
-        reply.get_mut("order").and_then(Value::as_array_mut).into_iter().for_each(|order| order.reverse());
+        if let Some(steps) = call.schema["properties"]["order"]["items"]["enum"].as_array() {
+            reply["order"] = steps.iter().rev().cloned().collect();
+        }
         Answer::Json(reply)
     });
     let (plain, ordered) = (user.analyzes(&[]), user.analyzes(&GEMINI));
@@ -181,7 +183,7 @@ fn shown_prompts_are_what_goes_out_and_nothing_does() {
     let mock = Mock::serve(&mut user, Call::plainly);
     let shown = user.json(&["analyze", "books", "--llm", "gemini", "--show-prompts"]);
     assert!(mock.calls().is_empty() && !shown.to_string().contains(KEY));
-    assert_eq!((each(&shown).count(), user.json(&["runs", "list"])), (13, json!([])));
+    assert_eq!((each(&shown).count(), user.json(&["runs", "list"])), (14, json!([])));
 
     user.analyzes(&GEMINI);
     let sent: Vec<_> = mock.calls().into_iter().map(|call| call.body).collect();

@@ -35,7 +35,7 @@ fn a_run_is_a_tree_that_is_stored_and_sent_with_its_scores() {
     ] {
         assert_eq!(path_to(&trace, kind, name).join(" "), path);
     }
-    assert_holds(&user.reads(&["trace", "latest"]), &["analyze CHAIN", "13,000", "├ receivables.expand LLM"]);
+    assert_holds(&user.reads(&["trace", "latest"]), &["analyze CHAIN", "14,000", "├ receivables.expand LLM"]);
 
     let sent = [mock.posted("/v1/traces"), mock.posted("/v1/span_annotations")].map(|bodies| bodies.concat());
     assert_holds(&sent[0], &["openinference.span.kind", "Act on this soon."]);

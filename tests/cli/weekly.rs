@@ -165,6 +165,18 @@ fn two_mondays() {
     );
 
     assert_workbooks(&user, &first, &closing(&second, 12));
+    assert_comments_last(&user);
+}
+
+/// They outlast a day's move of the books, and one that comes after a submission is still shown.
+fn assert_comments_last(user: &User) {
+    let next_day = (user.json(&["variance"])["to"].as_str().unwrap().parse::<wco_ledger::Date>().unwrap()
+        + 1)
+    .to_string();
+    user.analyzes(&["--as-of", &next_day]);
+    user.reads(&["runs", "submit"]);
+    user.reads(&["comment", "add", "scheduled", "Said too late"]);
+    assert_holds(&user.reads(&["variance"]), &["Overtime again", "Said too late"]);
 }
 
 /// The first Monday's are as they were sent, and the second's keep what is internal from the lender.

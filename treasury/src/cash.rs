@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use wco_forecast::Engine;
-use wco_ledger::{Books, Category, Currency, Date, DocumentId, Line, Money, Side};
+use wco_ledger::{Books, Category, Currency, Line, Money};
 use wco_report::treasury::FlowKind;
-use wco_report::{ExpectedFlows, Forecast, KindTotal, flows_by_document};
+use wco_report::{ExpectedFlows, Forecast, KindTotal};
 
 pub struct Cash {
     pub books: Arc<Books>,
@@ -14,7 +14,6 @@ pub struct Cash {
     pub(crate) streams: Vec<(Stream, Days)>,
     /// The most that may be drawn on each day, if that is known.
     pub(crate) ceiling: Option<Vec<Money>>,
-    expected: HashMap<(Side, DocumentId), Date>,
     /// Why cash may be well under the forecast, if there is a reason.
     pub(crate) caveat: Option<String>,
 }
@@ -40,7 +39,6 @@ impl Cash {
     pub fn of(engine: &Engine, stock: &[KindTotal]) -> Cash {
         let books = engine.books.clone();
         let flows = engine.expected_flows();
-        let expected = expected_days(&books, &flows);
         let mut streams = HashMap::<_, Days>::new();
         for record in flows {
             let kind = kind(&record);
@@ -61,25 +59,10 @@ impl Cash {
         Cash {
             ceiling: ceiling(engine, &forecast, stock),
             streams: streams.into_iter().collect(),
-            expected,
             books,
             caveat,
         }
     }
-
-    pub(crate) fn expected_on(&self, side: Side, document: DocumentId) -> Option<Date> {
-        self.expected.get(&(side, document)).copied()
-    }
-}
-
-fn expected_days(books: &Books, flows: &[ExpectedFlows]) -> HashMap<(Side, DocumentId), Date> {
-    let mut days = HashMap::new();
-    for side in Side::BOTH {
-        let Some(ledger) = books.ledger(side) else { continue };
-        let pairs = flows_by_document(side, ledger, flows).into_iter();
-        days.extend(pairs.filter_map(|(id, flows)| Some(((side, id), flows.expected_on?))));
-    }
-    days
 }
 
 fn kind(record: &ExpectedFlows) -> FlowKind {

@@ -34,12 +34,14 @@ pub(crate) enum Kind {
     Availability,
     /// What is drawn, and may be repaid.
     Repayable,
+    /// What these accounts may put aside. Only the planner has it.
+    Idle(Vec<usize>),
     /// Over this many days.
     Period(usize),
 }
 
 impl Gauge {
-    fn new(
+    pub fn new(
         subject: impl Into<String>,
         kind: Kind,
         currency: Currency,
@@ -79,7 +81,8 @@ impl Gauge {
             [it.map(|(day, amount)| (day..DAYS, sign(amount))), None]
         };
         let effects = match &self.kind {
-            Kind::Floor(accounts) => match within(accounts) {
+            Kind::Idle(_) if !position.puts_aside(shift) && !position.may_be_repaid(shift) => [None, None],
+            Kind::Floor(accounts) | Kind::Idle(accounts) => match within(accounts) {
                 [Some(_), Some(_)] => [None, None],
                 entries => entries.map(|it| it.map(worth)),
             },
@@ -117,6 +120,7 @@ impl Gauge {
             Kind::Coverage => "short of its coverage ratio",
             Kind::Availability => "over what may be drawn",
             Kind::Repayable => "repaid beyond what is drawn",
+            Kind::Idle(_) => "putting aside more than it holds",
             Kind::Period(_) => "over its limit",
         };
         let short = days.filter(|&day| self.room[day].is_negative());

@@ -7,7 +7,7 @@ use jiff::tz::TimeZone;
 use rust_decimal::Decimal;
 use wco_forecast::DAYS;
 use wco_ledger::{Account, Books, Currency, Date, Money};
-use wco_report::treasury::{FlowKind, Holder, Leg, Transfer, TransferState};
+use wco_report::treasury::{Action, FlowKind, Holder, Leg, Transfer, TransferState};
 
 use crate::cash::Stream;
 use crate::policy::{Investment, Terms, plain};
@@ -64,12 +64,7 @@ impl<'a> Position<'a> {
     pub fn of(cash: &'a Cash, policy: Option<&'a Policy>, today: Date) -> Result<Position<'a>, Error> {
         static DEFAULTS: LazyLock<Terms> = LazyLock::new(Terms::default);
         let (books, terms) = (&*cash.books, policy.map_or(&*DEFAULTS, |it| &it.terms));
-        if let Some(policy) = policy.filter(|it| it.currency != books.currency()) {
-            let (own, theirs) = (policy.currency, books.currency());
-            return Err(Error::Conflict(format!(
-                "The policy's amounts are in {own}, and the books' in {theirs}. Write it in {theirs}."
-            )));
-        }
+        policy.map_or(Ok(()), |it| it.check_currency(books.currency()))?;
         let mut position = Position { cash, policy, terms, today, accounts: Vec::new() };
         books.accounts.iter().filter(|it| !it.restricted).for_each(|it| position.open(it));
         let mut totals = BTreeMap::<_, Money>::new();
@@ -158,6 +153,11 @@ impl<'a> Position<'a> {
         (date - self.date(0)).clamp(0, DAYS as i32 - 1) as usize
     }
 
+    /// The day from which a question counts. Old books are asked about as they stood.
+    pub fn reading_day(&self) -> Date {
+        if self.today - self.books().as_of > FRESH_DAYS { self.books().as_of } else { self.today }
+    }
+
     pub fn first_send(&self) -> Date {
         self.date(0).max(self.today)
     }
@@ -211,7 +211,14 @@ impl<'a> Position<'a> {
                 entry(name, holder, date, amount)
             };
             let out = leg(Leg::Debit, &it.from_account, &it.payer, (it.send_on, -it.debit));
-            let into = leg(Leg::Credit, &it.to_account, &it.payee, (it.value_date, it.amount));
+            // No more can arrive than the bank has sent.
+            let sent = transfer.receipts.iter().find(|it| it.leg == Leg::Debit && !it.is_return);
+            let arriving = match sent.map(|sent| sent.amount.abs()).filter(|&sent| sent < it.debit) {
+                Some(sent) if it.currency == it.debit_currency => sent.min(it.amount),
+                Some(_) if transfer.state == TransferState::Exception => Money::ZERO,
+                _ => it.amount,
+            };
+            let into = leg(Leg::Credit, &it.to_account, &it.payee, (it.value_date, arriving));
             let drawn =
                 out.or(into).filter(|_| crate::route::is_revolver(it.action)).map(|it| (it.day, it.amount));
             let is_waiting = transfer.state.is_open() && !is_return && it.send_on > as_of;
@@ -225,12 +232,35 @@ impl<'a> Position<'a> {
         vec![shift(false), shift(true)]
     }
 
+    /// What counts as things stand. One that is not yet issued covers nothing, though a payment to an outsider
+    /// already holds its cash.
+    pub fn standing_shifts(&self, transfers: &[Transfer]) -> Vec<Shift> {
+        let is_paid_away =
+            |it: &Transfer| it.proposal.action == Action::Wire && it.proposal.payee.entity.is_none();
+        let standing = transfers.iter().filter(|it| !it.state.is_unsent() || is_paid_away(it));
+        standing.flat_map(|it| self.shifts(it)).collect()
+    }
+
+    pub fn is_invested(&self, account: usize) -> bool {
+        self.accounts[account].investment.is_some()
+    }
+
+    /// It invests operating cash, or repays the revolver.
+    pub fn puts_aside(&self, shift: &Shift) -> bool {
+        shift.out.is_some_and(|it| !self.is_invested(it.account))
+            && (shift.drawn.is_some() || shift.into.is_some_and(|it| self.is_invested(it.account)))
+    }
+
+    /// It brings the facility's account cash that is no forecast: a draw, or an investment.
+    pub fn may_be_repaid(&self, shift: &Shift) -> bool {
+        shift.out.map_or(shift.drawn.is_some(), |it| self.is_invested(it.account))
+            && shift.into.is_some_and(|it| Some(it.account) == self.facility_account())
+    }
+
     /// Its credit is due by the books' date and no statement shows it, so the books may or may not hold it already.
     pub fn is_in_doubt(&self, transfer: &Transfer) -> bool {
         let is_credited = transfer.receipts.iter().any(|it| it.leg == Leg::Credit);
-        transfer.state == TransferState::Issued
-            && transfer.proposal.value_date <= self.books().as_of
-            && !is_credited
+        transfer.state.is_with_bank() && transfer.proposal.value_date <= self.books().as_of && !is_credited
     }
 
     /// The first business day on which anything can go.
@@ -258,6 +288,11 @@ impl CashAccount<'_> {
     /// From the company's currency to its own.
     pub fn amount_of(&self, value: Money) -> Money {
         self.details.currency.round(value.decimal().checked_div(self.rate).unwrap_or_default())
+    }
+
+    /// All that is forecast to come in by the close of that day.
+    pub fn receipts(&self, day: usize) -> Money {
+        self.closes[day] - self.details.held + self.amount_of(self.outflow[..=day].iter().copied().sum())
     }
 
     pub fn holder(&self) -> Holder {

@@ -1,3 +1,6 @@
+{%- macro holder(party) -%}
+<Nm>{{ party.bank_name() }}</Nm>{% if !party.address.is_empty() %}<PstlAdr>{% for (tag, text) in party.address %}<{{ tag }}>{{ text }}</{{ tag }}>{% endfor %}</PstlAdr>{% endif %}
+{%- endmacro -%}
 {%- macro account(party) -%}
 <Id>{% if party.is_iban %}<IBAN>{{ party.number }}</IBAN>{% else %}<Othr><Id>{{ party.number }}</Id></Othr>{% endif %}</Id>
 {%- endmacro -%}
@@ -26,21 +29,19 @@
       <BtchBookg>false</BtchBookg>
       <NbOfTxs>1</NbOfTxs>
       <CtrlSum>{{ amount }}</CtrlSum>
-      {%- if is_sepa || purpose.is_some() %}
-      <PmtTpInf>{% if is_sepa %}<SvcLvl><Cd>SEPA</Cd></SvcLvl>{% endif %}{% if let Some(purpose) = purpose %}<CtgyPurp><Cd>{{ purpose }}</Cd></CtgyPurp>{% endif %}</PmtTpInf>
-      {%- endif %}
+      <PmtTpInf><SvcLvl><Cd>{{ scheme.service_level }}</Cd></SvcLvl>{% if let Some(purpose) = purpose %}<CtgyPurp><Cd>{{ purpose }}</Cd></CtgyPurp>{% endif %}</PmtTpInf>
       <ReqdExctnDt>{% if is_version_9 %}<Dt>{{ it.send_on }}</Dt>{% else %}{{ it.send_on }}{% endif %}</ReqdExctnDt>
-      <Dbtr><Nm>{{ payer.name }}</Nm></Dbtr>
+      <Dbtr>{% call holder(payer) %}{% endcall %}</Dbtr>
       <DbtrAcct>{% call account(payer) %}{% endcall %}<Ccy>{{ it.debit_currency }}</Ccy></DbtrAcct>
       <DbtrAgt>{% call bank(payer) %}{% endcall %}</DbtrAgt>
-      <ChrgBr>{% if is_sepa %}SLEV{% else %}DEBT{% endif %}</ChrgBr>
+      <ChrgBr>{{ scheme.charge_bearer }}</ChrgBr>
       <CdtTrfTxInf>
         <PmtId><InstrId>{{ it.id }}</InstrId><EndToEndId>{{ it.id }}</EndToEndId></PmtId>
         <Amt><InstdAmt Ccy="{{ it.currency }}">{{ amount }}</InstdAmt></Amt>
         {%- if it.payee.bic.is_some() %}
         <CdtrAgt>{% call bank(payee) %}{% endcall %}</CdtrAgt>
         {%- endif %}
-        <Cdtr><Nm>{{ payee.name }}</Nm></Cdtr>
+        <Cdtr>{% call holder(payee) %}{% endcall %}</Cdtr>
         <CdtrAcct>{% call account(payee) %}{% endcall %}</CdtrAcct>
         <RmtInf><Ustrd>{{ it.id }} {{ it.action.label() }}</Ustrd></RmtInf>
       </CdtTrfTxInf>

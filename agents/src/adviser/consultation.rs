@@ -3,10 +3,11 @@
 use tracing::field::Empty;
 use tracing::{Span, info_span};
 use wco_forecast::{Plan, WEEKS};
-use wco_ledger::{Facts, Finding, FindingCode};
+use wco_ledger::{Category, Facts, Finding, FindingCode, words};
 use wco_llm::{AskError, Cause, Failure, Request, Role, Schema, Session};
-use wco_report::Agent;
+use wco_report::{Agent, Query};
 
+use super::composing;
 use super::questions::{self, Answer, Asked, Menu, Question};
 use super::reply::{self, Reply};
 use crate::advice::{Advice, Counsel};
@@ -84,6 +85,9 @@ impl<'a> Consultation<'a> {
         }
         let reply = match adviser {
             Adviser::Model { session, instruction } if !self.levers.is_empty() => {
+                if self.agent == Agent::CashFlow {
+                    describe_cash(self.analysis, &mut self.brief);
+                }
                 self.read_notes(peers);
                 self.consult(session, instruction).await
             }
@@ -92,6 +96,12 @@ impl<'a> Consultation<'a> {
         let dropped = reply
             .as_ref()
             .and_then(|reply| reply.dropped(&self.brief, &self.steps, self.analysis.currency()));
+        let composed = reply
+            .iter()
+            .flat_map(|it| &it.own_actions)
+            .map(|it| it.advice(self.analysis, self.plan, self.agent, &self.brief));
+        let composed: Vec<_> =
+            composed.filter_map(|it| it.map_err(|why| self.findings.push(why)).ok()).collect();
         let (picks, order) = reply.map(|reply| (reply.recommendations, reply.order)).unwrap_or_default();
 
         let mut advice: Vec<Advice> = Vec::new();
@@ -122,6 +132,7 @@ impl<'a> Consultation<'a> {
                 ));
             }
         }
+        advice.extend(composed);
         let step = |id: &String| {
             self.steps.iter().find(|lever| lever.id.as_str() == id).map(|lever| lever.id.clone())
         };
@@ -193,7 +204,12 @@ impl<'a> Consultation<'a> {
         };
         self.answer_all(asked);
 
-        let schema = reply::schema(&self.choices().collect::<Vec<_>>(), self.levers.len(), &self.steps);
+        let schema = reply::schema(
+            &self.choices().collect::<Vec<_>>(),
+            self.levers.len(),
+            &self.steps,
+            composing::schema(self.analysis, self.agent),
+        );
         let request = self.request("compress", instruction, schema, "Give your recommendations.");
         match session
             .ask(Role::Adviser, request, |reply: &Reply| guard(Some(self.agent), || reply.check(&self.brief)))
@@ -241,6 +257,7 @@ impl<'a> Consultation<'a> {
                 span.record("input", &answer.asked).record("output", answer.words(self.analysis));
                 self.brief.line(&format!("## {}", answer.asked));
                 self.brief.facts(answer.facts.iter().map(|(_, fact)| fact));
+                answer.text.iter().for_each(|text| self.brief.quote("Answer", text));
                 if let Some(lever) = answer.lever.as_ref().filter(|lever| lever.agent() == self.agent) {
                     self.brief.line(&format!("You may now choose this form, as {}.", lever.id));
                     self.brief.facts(&lever.facts());
@@ -290,6 +307,23 @@ impl<'a> Consultation<'a> {
         // A prompt can cause these. Any other failure is the provider's.
         self.is_vetoed = matches!(failure.cause(), Cause::BadReply | Cause::CutOff);
         None
+    }
+}
+
+/// What drives the low point, the categories beside the bank's actuals, and the largest scheduled items.
+pub fn describe_cash(analysis: &Analysis, brief: &mut Brief) {
+    const MOST_ITEMS: usize = 12;
+    brief.heading("The whole of cash. These figures are for your judgment, and have no placeholders");
+    for query in [Query::WhyLowest { from: None, to: None }, Query::Reconciliation] {
+        let (asked, answer) = analysis.look_up(&query);
+        brief.quote(&asked, &answer);
+    }
+    for item in analysis.forecast.schedule.iter().filter(|it| !it.in_forecast.is_zero()).take(MOST_ITEMS) {
+        let alias =
+            analysis.aliases.payment(&item.name).map(|it| analysis.aliases.alias(it)).unwrap_or_default();
+        let (category, total) =
+            (Category::of(item.category.as_deref()), words::money(item.in_forecast, analysis.currency()));
+        brief.line(&format!("{alias}: {category:?}. {}. {total} in the forecast.", item.recurrence.words()));
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! The adviser is a model or, without one or when it fails, the rules. Both take the same path.
 
+mod composing;
 mod consultation;
 mod prompt;
 mod questions;
@@ -9,8 +10,8 @@ mod reply;
 
 use wco_report::Agent;
 
-pub use consultation::Adviser;
 pub(crate) use consultation::Consultation;
+pub use consultation::{Adviser, describe_cash};
 pub use prompt::instruction;
 
 use crate::advice::Counsel;

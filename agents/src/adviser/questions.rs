@@ -4,7 +4,7 @@ use serde::Deserialize;
 use wco_forecast::{Plan, WEEKS};
 use wco_ledger::{Fact, Facts, Line, Money, Value};
 use wco_llm::Schema;
-use wco_report::{Agent, Inquiry};
+use wco_report::{Agent, Inquiry, Query, Ranking};
 
 use crate::analysis::Analysis;
 use crate::lever::{Form, Lever, LeverId, LeverKind, Tuning};
@@ -25,7 +25,18 @@ enum Wire {
     ItemDemand { item: String },
     PriceLever { lever: String },
     Week { week: usize },
+    Company { about: String },
 }
+
+/// Those on the shared menu that need no name, amount or day.
+static OF_THE_COMPANY: [(&str, Query); 6] = [
+    ("low_point", Query::WhyLowest { from: None, to: None }),
+    ("categories", Query::Reconciliation),
+    ("covenants", Query::Covenants),
+    ("overdue", Query::Ranking { list: Ranking::MostOverdue }),
+    ("slow_payers", Query::Ranking { list: Ranking::SlowestPayers }),
+    ("excess", Query::Ranking { list: Ranking::ExcessItems }),
+];
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Question {
@@ -33,6 +44,7 @@ pub(super) enum Question {
     Price(&'static LeverKind, Tuning),
     /// From 1.
     Week(usize),
+    Company(&'static Query),
 }
 
 impl Question {
@@ -44,6 +56,7 @@ impl Question {
             Question::About(Subject::Payment(_)) => "schedule",
             Question::Price(..) => "price_lever",
             Question::Week(_) => "week",
+            Question::Company(_) => "company",
         }
     }
 }
@@ -56,6 +69,7 @@ impl PartialEq for Question {
                 (a.key, tuned_a) == (b.key, tuned_b)
             }
             (Question::Week(a), Question::Week(b)) => a == b,
+            (Question::Company(a), Question::Company(b)) => a == b,
             _ => false,
         }
     }
@@ -100,6 +114,12 @@ impl Menu {
                 Schema::integer(1, WEEKS as i64),
                 "One week of the forecast before the roadmap, by line",
             ),
+            option(
+                "company",
+                "about",
+                Schema::choice(OF_THE_COMPANY.iter().map(|it| it.0)),
+                "A ranking, or the company's cash as a whole",
+            ),
         ]);
         Schema::object([("questions", Schema::list(question, FEWEST, MOST))])
     }
@@ -117,6 +137,9 @@ impl Menu {
                 found.map(|&(kind, tuning)| Question::Price(kind, tuning))
             }
             Wire::Week { week } => Some(Question::Week(week)),
+            Wire::Company { about } => {
+                OF_THE_COMPANY.iter().find(|it| it.0 == about).map(|it| Question::Company(&it.1))
+            }
         };
         asked.questions.into_iter().filter_map(read).collect()
     }
@@ -138,6 +161,8 @@ pub(super) struct Answer {
     pub facts: Vec<(String, Fact)>,
     /// The lever that was priced.
     pub lever: Option<Lever>,
+    /// An answer in words, with aliases.
+    pub text: Option<String>,
 }
 
 impl Answer {
@@ -146,6 +171,10 @@ impl Answer {
             (fact.label.split_once(": ").map_or(fact.label.as_str(), |(_, rest)| rest).to_owned(), fact)
         };
         let (asked, facts, lever) = match question {
+            Question::Company(query) => {
+                let (asked, text) = analysis.look_up(query);
+                return Answer { question, asked, facts: Vec::new(), lever: None, text: Some(text) };
+            }
             Question::About(subject) => {
                 let asked = format!("What do the books show of {}?", analysis.aliases.alias(subject));
                 (asked, analysis.facts_of(subject).into_iter().map(short).collect(), None)
@@ -171,23 +200,29 @@ impl Answer {
                 (asked, facts.map(|fact| (fact.label.to_lowercase(), fact)).collect(), lever)
             }
         };
-        Answer { question, asked, facts, lever }
+        Answer { question, asked, facts, lever, text: None }
     }
 
     /// A price for one lever has no bearing on another.
     pub fn bears_on(&self, lever: &Lever) -> bool {
         match self.question {
             Question::Price(kind, _) => kind.key == lever.key() || kind.agent != lever.agent(),
-            Question::About(_) | Question::Week(_) => true,
+            Question::About(_) | Question::Week(_) | Question::Company(_) => true,
         }
     }
 
     /// Written out now, because a lever's price changes once it has a place in the roadmap.
     pub fn record(&self, analysis: &Analysis) -> Inquiry {
-        Inquiry { question: analysis.aliases.reveal(&self.asked), answer: self.words(analysis) }
+        Inquiry {
+            question: analysis.aliases.reveal(&self.asked),
+            answer: analysis.aliases.reveal(&self.words(analysis)),
+        }
     }
 
     pub fn words(&self, analysis: &Analysis) -> String {
+        if let Some(text) = &self.text {
+            return text.clone();
+        }
         let part =
             |(words, fact): &(String, Fact)| format!("{words} {}", fact.value.words(analysis.currency()));
         let parts: Vec<_> = self.facts.iter().map(part).collect();

@@ -22,6 +22,8 @@ pub(super) struct Reply {
     #[serde(default)]
     drop: String,
     #[serde(default)]
+    pub own_actions: Vec<super::composing::OwnAction>,
+    #[serde(default)]
     drop_reason: String,
 }
 
@@ -35,7 +37,7 @@ pub(super) struct Pick {
 }
 
 /// `kinds` counts the levers that are not just forms of one another.
-pub(super) fn schema(levers: &[&Lever], kinds: usize, steps: &[Lever]) -> Schema {
+pub(super) fn schema(levers: &[&Lever], kinds: usize, steps: &[Lever], own: Option<Schema>) -> Schema {
     let pick = Schema::object([
         ("lever", Schema::choice(levers.iter().map(|lever| lever.id.as_str()))),
         ("text", Schema::text("The advice, with figures only as placeholders")),
@@ -44,12 +46,9 @@ pub(super) fn schema(levers: &[&Lever], kinds: usize, steps: &[Lever]) -> Schema
         ("confidence", Schema::choice(Confidence::ALL.map(Confidence::key))),
     ]);
     let mut fields = vec![("recommendations", Schema::list(pick, 1, kinds.min(MOST_RECOMMENDATIONS)))];
+    fields.extend(own.map(|it| ("own_actions", it)));
     if steps.len() > 1 {
-        let order = Schema::list(
-            Schema::choice(steps.iter().map(|lever| lever.id.as_str())),
-            steps.len(),
-            steps.len(),
-        );
+        let order = Schema::list(Schema::choice(steps.iter().map(|lever| lever.id.as_str())), 1, steps.len());
         fields.push((
             "order",
             order.described("The roadmap's steps, each once, in the order in which to take them"),

@@ -24,6 +24,14 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
+    /// In its one form.
+    pub fn alone(mut advice: Advice) -> Candidate {
+        if advice.is_contested() {
+            advice.hold(Hold::Contested);
+        }
+        Candidate { forms: vec![advice], discounts: Vec::new(), is_extra: false }
+    }
+
     pub fn advice(&self) -> &Advice {
         &self.forms[0]
     }

@@ -19,6 +19,7 @@ pub use roadmap::{Entry, Roadmap};
 use crate::advice::{Advice, Counsel};
 use crate::adviser::{Adviser, Consultation};
 use crate::analysis::Analysis;
+use crate::governance;
 use candidates::Candidate;
 use planner::{Planned, Planner};
 
@@ -74,9 +75,17 @@ fn revise<'a>(
     draft: Planned<'a>,
     own: &Counsel,
 ) -> Planned<'a> {
-    if own.order.is_empty() && own.dropped.is_none() {
+    let composed = own.advice.iter().filter(|it| it.lever.form.composed.is_some());
+    let repriced = composed.filter_map(|it| {
+        Some(it.clone().on(it.lever.reformed(planner.analysis, &planner.base, &it.lever.form)?))
+    });
+    let mut tested = repriced
+        .map(|it| Candidate::alone(governance::review(planner.analysis, &planner.base, it)))
+        .peekable();
+    if own.order.is_empty() && own.dropped.is_none() && tested.peek().is_none() {
         return draft;
     }
+    candidates.extend(tested);
     // The sort is stable, so steps that the adviser left out of its order follow the rest in the rules' order.
     let place =
         |advice: &Advice| own.order.iter().position(|id| *id == advice.lever.id).unwrap_or(usize::MAX);

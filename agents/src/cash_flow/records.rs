@@ -80,6 +80,10 @@ impl Roadmap {
                     tuning: lever.form.tuning.suffix().to_owned(),
                     waits: lever.form.delay > 0,
                     is_narrow: lever.form.is_narrow,
+                    composed: lever
+                        .form
+                        .composed
+                        .map(|(subject, days)| (analysis.aliases.code(subject).to_owned(), days)),
                 },
                 advised: super::repricing::earlier_advice(analysis, lever.key()),
                 assignment: None,

@@ -65,7 +65,9 @@ pub(super) fn planned<'a>(planner: &Planner<'a>, current: &Report, mut others: V
 
 fn form(analysis: &Analysis, advice: &Recommendation) -> Form {
     let tuning = Tuning::ALL.iter().copied().find(|it| it.suffix() == advice.form.tuning).unwrap_or_default();
-    let form = Form { is_narrow: advice.form.is_narrow, ..Form::tuned(tuning) };
+    let composed =
+        advice.form.composed.as_ref().and_then(|(code, days)| Some((analysis.aliases.subject(code)?, *days)));
+    let form = Form { composed, is_narrow: advice.form.is_narrow, ..Form::tuned(tuning) };
     let left = advice.start - analysis.books().as_of - 1 - form.days_waited();
     Form { delay: if advice.form.waits { left.max(0) } else { 0 }, ..form }
 }

@@ -3,6 +3,7 @@
 mod arrears;
 mod billing;
 pub(crate) mod cash_flow;
+pub(crate) mod composed;
 mod inventory;
 pub(crate) mod movable;
 mod orders;
@@ -29,7 +30,12 @@ pub(crate) fn kinds(agent: Agent) -> &'static [LeverKind] {
 }
 
 pub(crate) fn kind(key: &str) -> Option<&'static LeverKind> {
-    Agent::ALL.into_iter().flat_map(kinds).chain([&movable::MOVE_PAYMENTS]).find(|it| it.key == key)
+    Agent::ALL
+        .into_iter()
+        .flat_map(kinds)
+        .chain([&movable::MOVE_PAYMENTS])
+        .chain(&composed::COMPOSED)
+        .find(|it| it.key == key)
 }
 
 /// An agent's worthwhile levers, each priced alone on top of `plan`.

@@ -4,9 +4,8 @@ use wco_ledger::{Action, Fact, Money, Value, words};
 use wco_report::{Agent, Confidence, Disruption};
 
 use crate::lever::{Impact, LeverKind, Proposal, Scope, Target};
-use crate::text::Subject;
 
-pub(crate) static MOVE_PAYMENTS: LeverKind = LeverKind {
+pub(crate) const MOVE_PAYMENTS: LeverKind = LeverKind {
     key: "move_payments",
     agent: Agent::CashFlow,
     owner: "CFO",
@@ -40,7 +39,8 @@ fn move_payments(scope: Scope) -> Option<Proposal> {
     let longest = scope.assumptions().move_days;
     let mut cash = scope.analysis.on_path(scope.plan.balances());
     let low_before = cash.iter().copied().min()?;
-    let items = engine.evidence().movable().enumerate();
+    let marked = engine.evidence().movable().filter(|it| it.is_marked);
+    let items = marked.filter_map(|it| Some((scope.analysis.aliases.payment(it.name)?, it)));
     let mut payments: Vec<_> =
         items.flat_map(|(at, item)| item.flows.iter().map(move |flow| (at, *flow))).collect();
     payments.retain(|(_, flow)| flow.date >= scope.start());
@@ -58,11 +58,7 @@ fn move_payments(scope: Scope) -> Option<Proposal> {
         later += if to > horizon.last() { amount } else { Money::ZERO };
         edits.push(Action::MovePayment { amount, to }.starting(flow.date));
         let note = format!("from {} to {}", words::day_and_month(flow.date), words::day_and_month(to));
-        targets.push(Target {
-            date: Some(to),
-            moved_from: Some(flow.date),
-            ..Target::new(Subject::Payment(at), amount, note)
-        });
+        targets.push(Target { date: Some(to), moved_from: Some(flow.date), ..Target::new(at, amount, note) });
     }
     let last = targets.iter().filter_map(|it| it.date).max()?;
     let lift = cash.into_iter().min()? - low_before;

@@ -86,7 +86,7 @@ fn chase(scope: Scope) -> Option<Proposal> {
     Some(proposal)
 }
 
-const SHORTEN_TERMS: LeverKind = LeverKind {
+pub(super) const SHORTEN_TERMS: LeverKind = LeverKind {
     key: "shorten_terms",
     agent: Agent::Receivables,
     owner: "Sales director",

@@ -74,6 +74,11 @@ pub(crate) struct Proposal {
 impl LeverKind {
     /// Each party or item that has assumptions of its own is proposed by itself, and joined to the rest.
     pub(super) fn proposal(&'static self, analysis: &Analysis, plan: &Plan, form: &Form) -> Option<Proposal> {
+        if let Some((subject, days)) = form.composed {
+            let only =
+                Some((subject, wco_ledger::OwnAssumptions { terms_days: Some(days), ..Default::default() }));
+            return (self.propose)(Scope { analysis, plan, form, kind: self, only });
+        }
         let own = analysis.adjusted.on(self.key).iter().filter_map(|&(subject, own)| Some((subject, own?)));
         let parts = [None].into_iter().chain(own.map(Some));
         parts

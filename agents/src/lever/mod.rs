@@ -181,6 +181,22 @@ impl Lever {
         worklist(analysis, self.kind.measure, &self.targets, Worklist::ACTION_LIMIT)
     }
 
+    /// Each party or item with its share of the worklist, the largest first.
+    pub fn shares(&self) -> impl Iterator<Item = (Subject, f64)> {
+        let mut totals = foldhash::HashMap::<Subject, (f64, usize)>::default();
+        for (at, target) in self.targets.iter().enumerate() {
+            totals.entry(target.subject).or_insert((0.0, at)).0 += target.amount.to_f64();
+        }
+        let (whole, mut all) = (totals.values().map(|it| it.0).sum::<f64>().max(1.0), Vec::from_iter(totals));
+        all.sort_by(|(_, one), (_, other)| other.0.total_cmp(&one.0).then(one.1.cmp(&other.1)));
+        all.into_iter().map(move |(subject, (total, _))| (subject, total / whole))
+    }
+
+    /// Its cash by each of the forecast's days.
+    pub fn cash_by_day(&self) -> Vec<Money> {
+        self.price.daily.balances(Money::ZERO)
+    }
+
     pub fn agent(&self) -> Agent {
         self.kind.agent
     }

@@ -28,6 +28,8 @@ pub(crate) struct Form {
     pub without: Arc<HashSet<Subject>>,
     /// For a lever that is decided bill by bill.
     pub payments: Option<Arc<[BillPayment]>>,
+    /// For an adviser's own action: its subject, and the days of its terms or its delay.
+    pub composed: Option<(Subject, u16)>,
     /// For the lever that arranges it.
     pub funding: Option<Arc<Funding>>,
 }

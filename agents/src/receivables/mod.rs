@@ -16,9 +16,9 @@ use crate::aging::Aged;
 #[derive(Clone, Debug)]
 pub struct Study {
     pub(crate) outlook: Arc<Outlook>,
-    pub(crate) section: Receivables,
+    pub section: Receivables,
     /// In the order of the section's customers.
-    pub(crate) ranked: Vec<PartyId>,
+    pub ranked: Vec<PartyId>,
     pub(crate) facts: Vec<Fact>,
 }
 

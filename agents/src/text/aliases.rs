@@ -11,12 +11,12 @@ use super::draft::pattern;
 pub(super) static ALIAS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\b(?:(?i:customer|supplier|item|payment) )?(?<code>[CSIP][0-9]{4,})\b"));
 
-/// A customer, a supplier, an item of inventory or a movable payment.
+/// A customer, a supplier, an item of inventory or a scheduled payment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
     Party(Side, PartyId),
     Item(ItemId),
-    /// Its place among the schedule's movable payments.
+    /// Its place in the schedule.
     Payment(usize),
 }
 
@@ -71,7 +71,41 @@ impl Aliases {
         Aliases::with_payments(books, Vec::new())
     }
 
-    pub(crate) fn with_payments(books: Arc<Books>, payments: Vec<String>) -> Aliases {
+    pub fn with_schedule(books: Arc<Books>, forecast: &wco_report::Forecast) -> Aliases {
+        let mut names: Vec<_> = forecast.schedule.iter().map(|it| it.name.clone()).collect();
+        for it in &books.overrides {
+            if let wco_ledger::Knowledge::Line { name, .. } = &it.entry.knowledge
+                && !names.contains(name)
+            {
+                names.push(name.clone());
+            }
+        }
+        Aliases::with_payments(books, names)
+    }
+
+    /// The first of that name.
+    pub fn payment(&self, name: &str) -> Option<Subject> {
+        self.payments.iter().position(|it| it == name).map(Subject::Payment)
+    }
+
+    /// As [`Aliases::mask`], for text that wco wrote, where a scheduled item's name may be a bank's text.
+    pub fn mask_with_payments(&self, text: &str) -> String {
+        let mut named: Vec<_> = self.payments.iter().enumerate().filter(|(_, name)| name.len() > 2).collect();
+        named.sort_by_key(|(_, name)| std::cmp::Reverse(name.len()));
+        let hide = |text: String, (at, name): (usize, &String)| {
+            let is_plain =
+                !name.contains(' ') && wco_ledger::Category::of(Some(name)) != wco_ledger::Category::Other;
+            match Regex::new(&format!(r"(?i)\b{{start-half}}{}\b{{end-half}}", regex::escape(name))) {
+                Ok(written) if !is_plain => {
+                    written.replace_all(&text, self.alias(Subject::Payment(at))).into_owned()
+                }
+                _ => text,
+            }
+        };
+        self.mask(&named.into_iter().fold(text.to_owned(), hide))
+    }
+
+    fn with_payments(books: Arc<Books>, payments: Vec<String>) -> Aliases {
         let company = books.settings.id.as_str();
         let parties = |side| books.ledger(side).into_iter().flat_map(|ledger: &Ledger| ledger.parties.iter());
         let items = books.stock.iter().flat_map(|stock| &stock.items);

@@ -94,9 +94,13 @@ pub(super) fn check(
 }
 
 impl Draft {
-    /// For text that may quote these placeholders, and no alias.
-    pub fn check_quoting(&self, is_given: impl Fn(&str) -> bool) -> Result<(), Ungrounded> {
-        check(self, is_given, |_| false)
+    /// For text that may quote these placeholders, and name these aliases.
+    pub fn check_quoting(
+        &self,
+        is_given: impl Fn(&str) -> bool,
+        is_alias: impl Fn(&str) -> bool,
+    ) -> Result<(), Ungrounded> {
+        check(self, is_given, is_alias)
     }
 
     /// For text that may hold no figure and no name at all, not even by placeholder or alias.

@@ -220,7 +220,7 @@ fn of_the_desk() -> Vec<Route> {
             .query::<Paging>().gives::<Page<AuditEntry>>(),
         get("/api/audit/verify", VIEWER, treasury::verify, "Check its chain of hashes")
             .gives::<Verified>(),
-        post("/api/ask", VIEWER, treasury::ask, "Ask the desk. From an analyst, a request to transfer gives a proposal")
+        post("/api/ask", VIEWER, treasury::ask, "Ask about the latest run. From an analyst, a request to transfer gives a proposal")
             .takes::<treasury::Question>().gives::<Answer>(),
     ]
 }

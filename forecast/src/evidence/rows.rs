@@ -13,19 +13,23 @@ pub struct ItemRows<'a> {
     pub expenses: Vec<(Origin, &'a str, Month, Money)>,
 }
 
-/// An item that a person has marked as movable, with its payments in the 13 weeks.
+/// An item that has a day to move, with its payments in the 13 weeks.
 pub struct MovablePayment<'a> {
     pub name: &'a str,
     pub flows: &'a [Flow],
+    /// A person has said that it can wait.
+    pub is_marked: bool,
 }
 
 impl Evidence {
     /// A cost that is spread over its month has no day to move.
     pub fn movable(&self) -> impl Iterator<Item = MovablePayment<'_>> {
-        let marked = self.items.iter().filter(|it| it.movable && it.amount.is_negative());
-        marked
-            .filter(|it| it.recurrence != Recurrence::Spread)
-            .map(|it| MovablePayment { name: &it.name, flows: &it.flows })
+        let payments = self.items.iter().filter(|it| it.amount.is_negative());
+        payments.filter(|it| it.recurrence != Recurrence::Spread).map(|it| MovablePayment {
+            name: &it.name,
+            flows: &it.flows,
+            is_marked: it.movable,
+        })
     }
 
     /// Those in the forecast first, and the largest of them first.

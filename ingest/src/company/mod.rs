@@ -32,6 +32,8 @@ pub struct Company {
     pub interest: Option<written::Interest>,
     pub style: Style,
     pub control: crate::control::Control,
+    /// As the last sync found them.
+    pub unreconciled: Vec<crate::synced::Difference>,
     pub terms: TermsMap,
     pub findings: Vec<Finding>,
 }
@@ -138,6 +140,7 @@ pub fn checked(written: Written) -> Result<Company, Vec<Fault>> {
         interest: written.interest,
         style,
         control: written.control,
+        unreconciled: written.unreconciled,
         terms,
         findings,
     })

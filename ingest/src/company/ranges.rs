@@ -151,6 +151,7 @@ pub fn faults(written: &Written) -> Vec<Fault> {
     checks.within("timeout_seconds", Some(model.timeout_seconds), 1..=3600);
     checks.within("max_calls", Some(model.max_calls), 0..=1000);
     checks.within("max_retries", Some(model.max_retries), 0..=1000);
+    checks.within("reply_tokens", model.reply_tokens, 64..=128_000);
     checks.within("max_tokens", Some(model.max_tokens), 0..=1_000_000_000);
 
     checks.section = "learning";

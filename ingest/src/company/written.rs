@@ -32,6 +32,7 @@ pub struct Written {
     pub date_order: Option<DateOrder>,
     pub decimal_mark: Option<DecimalMark>,
     pub control: crate::control::Control,
+    pub unreconciled: Vec<crate::synced::Difference>,
     pub benchmark: WrittenBenchmark,
     pub collection: CollectionOdds,
     pub assumptions: Assumptions,

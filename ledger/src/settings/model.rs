@@ -20,6 +20,9 @@ pub struct ModelSettings {
     pub max_calls: u32,
     pub max_retries: u32,
     pub max_tokens: u64,
+    /// For one reply. None takes the provider's usual one.
+    #[serde(default)]
+    pub reply_tokens: Option<u32>,
 }
 
 impl Default for ModelSettings {
@@ -33,6 +36,7 @@ impl Default for ModelSettings {
             max_calls: 16,
             max_retries: 24,
             max_tokens: 400_000,
+            reply_tokens: None,
         }
     }
 }

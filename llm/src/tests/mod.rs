@@ -22,5 +22,6 @@ fn endpoint(base_url: &str) -> Endpoint {
         base_url: Some(base_url.into()),
         key: Some(ApiKey::new(KEY.into())),
         timeout: Duration::from_secs(60),
+        reply_tokens: None,
     }
 }

@@ -132,7 +132,8 @@ async fn a_cut_off_reply_keeps_its_tokens() {
 async fn the_wait_asked_for_is_read() {
     let header = |value: &str| ResponseTemplate::new(429).insert_header("retry-after", value);
     let cases = [
-        (GEMINI, quota(&["Minute"], "0.5s"), Some(500)),
+        (GEMINI, quota(&["Minute"], "0.5s"), Some(1_500)),
+        (GEMINI, quota(&["Minute"], "0s"), Some(1_000)),
         (GEMINI, quota(&["Minute"], "-1s"), None),
         (GEMINI, header("7"), Some(7_000)),
         (OPENAI, header("1.25"), Some(1_250)),

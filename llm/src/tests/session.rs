@@ -57,7 +57,7 @@ async fn only_passing_faults_are_retried() {
     // The steps, the outcome, the attempts made and the seconds spent waiting between them.
     let cases = [
         (vec![wait(0.5), fails(Unavailable), cut_off()], "8", 4, 2.5),
-        (vec![wait(65_205.0)], "8", 2, 60.0),
+        (vec![wait(65_205.0)], "8", 2, 61.0),
         (vec![fails(Unavailable), fails(Timeout)], "8", 3, 2.0),
         (vec![fails(Unavailable); 9], "model_unavailable", 4, 7.0),
         (vec![fails(RateLimit); 9], "model_quota", 4, 70.0),

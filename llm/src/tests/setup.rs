@@ -62,9 +62,9 @@ fn the_key_is_never_printed() {
 
 #[test]
 fn the_output_cap_has_the_name_that_the_server_heeds() {
-    for (url, field) in
-        [(OpenAi::BASE_URL, "max_completion_tokens"), ("http://localhost:11434/v1", "max_tokens")]
+    for (url, field, cap) in
+        [(OpenAi::BASE_URL, "max_completion_tokens", 8192), ("http://localhost:11434/v1", "max_tokens", 2048)]
     {
-        assert_eq!(OpenAi::new("m", &endpoint(url)).unwrap().outgoing(&request("")).body[field], 8192);
+        assert_eq!(OpenAi::new("m", &endpoint(url)).unwrap().outgoing(&request("")).body[field], cap);
     }
 }

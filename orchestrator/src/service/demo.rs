@@ -44,7 +44,14 @@ impl Service {
             let (company, history) =
                 (today.settings.id.clone(), History::of(environment, today.settings.id.clone()).await?);
             let actor = Actor { name: "treasurer".to_owned(), role: Role::Admin, is_signed_in: true };
-            let treasury = Treasury { history, company, actor, today: today.as_of, model };
+            let treasury = Treasury {
+                zone: jiff::tz::TimeZone::system(),
+                history,
+                company,
+                actor,
+                today: today.as_of,
+                model,
+            };
             treasury.adopt(wco_demo::POLICY).await?;
             // A stop file on this machine leaves the demo's queue empty, and its page says why.
             treasury.propose_steps(wco_treasury::DEFAULT_DAYS, &[]).await.ok();

@@ -178,8 +178,10 @@ impl Workspace {
         };
         let company = self.company().clone();
         let model = self.service.model.clone();
-        let today = schedule::day_of(&self.preferences().await?, crate::clock::now());
-        Treasury { history: self.history(), company, actor, today, model }.dated().await
+        let preferences = self.preferences().await?;
+        let (today, zone) =
+            (schedule::day_of(&preferences, crate::clock::now()), schedule::zone(&preferences));
+        Treasury { history: self.history(), company, actor, today, zone, model }.dated().await
     }
 
     /// For work that rereads books, and so runs on a worker. `work` gets the company's history and the member's name.

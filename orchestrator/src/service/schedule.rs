@@ -44,7 +44,7 @@ pub struct Upcoming {
     pub next: Option<String>,
 }
 
-fn zone(preferences: &Preferences) -> TimeZone {
+pub(super) fn zone(preferences: &Preferences) -> TimeZone {
     TimeZone::get(&preferences.time_zone).unwrap_or(TimeZone::UTC)
 }
 

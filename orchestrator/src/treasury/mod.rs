@@ -1,11 +1,11 @@
 //! The treasury desk's use cases. Each change is one transaction, which the store keeps whole or not at all.
 
-mod asking;
 mod planning;
 
 use std::path::Path;
 use std::sync::Arc;
 
+use jiff::tz::TimeZone;
 use tokio::task::block_in_place;
 use wco_ledger::{Books, CompanyId, Date, SourceFile};
 use wco_report::treasury::{
@@ -25,6 +25,7 @@ pub struct Treasury {
     pub(crate) company: CompanyId,
     pub(crate) actor: Actor,
     pub(crate) today: Date,
+    pub(crate) zone: TimeZone,
     pub(crate) model: ModelChoice,
 }
 
@@ -52,7 +53,9 @@ impl Treasury {
                 )
             }
         };
-        Treasury { history, company, actor, today: clock::today(), model }.dated().await
+        Treasury { history, company, actor, today: clock::today(), zone: TimeZone::system(), model }
+            .dated()
+            .await
     }
 
     /// The demo's day is always that of its books.
@@ -66,11 +69,11 @@ impl Treasury {
     }
 
     pub async fn state(&self) -> Result<DeskState, Error> {
-        Ok(self.begin(&mut self.desk().await?)?.state())
+        self.look(|it| Ok(it.state())).await
     }
 
     pub async fn transfer(&self, id: &TransferId) -> Result<Transfer, Error> {
-        Ok(self.begin(&mut self.desk().await?)?.desk().transfer(id)?.clone())
+        self.look(|it| it.desk().transfer(id).cloned()).await
     }
 
     /// The newest first.
@@ -84,6 +87,8 @@ impl Treasury {
 
     pub async fn adopt(&self, text: &str) -> Result<u32, Error> {
         let policy = Policy::parse(text)?;
+        let latest = self.store().runs(&self.company, 1).await?.pop();
+        latest.map_or(Ok(()), |run| policy.check_currency(run.currency))?;
         self.decide(|it| it.adopt(&policy).map(|()| policy.version)).await
     }
 
@@ -154,20 +159,44 @@ impl Treasury {
         self.decide(|it| it.post(id, reference)).await
     }
 
-    fn store(&self) -> &Store {
+    pub(crate) fn store(&self) -> &Store {
         &self.history.store
     }
 
-    async fn desk(&self) -> Result<Desk, Error> {
+    pub(crate) async fn desk(&self) -> Result<Desk, Error> {
         Ok(self.store().desk(&self.company).await??)
     }
 
-    fn begin<'a>(&'a self, desk: &'a mut Desk) -> Decided<Transaction<'a>> {
-        desk.begin(&self.actor, clock::now(), self.today, outside_stop(&self.history.environment))
+    pub(crate) fn begin<'a>(&'a self, desk: &'a mut Desk) -> Decided<Transaction<'a>> {
+        let begun =
+            desk.begin(&self.actor, clock::now(), self.today, outside_stop(&self.history.environment));
+        Ok(begun?.in_zone(self.zone.clone()))
     }
 
-    async fn decide<T>(&self, work: impl Fn(&mut Transaction<'_>) -> Decided<T>) -> Result<T, Error> {
-        Ok(self.store().at_desk(&self.company, |desk| work(&mut self.begin(desk)?)).await??)
+    pub(crate) async fn decide<T>(
+        &self,
+        work: impl Fn(&mut Transaction<'_>) -> Decided<T>,
+    ) -> Result<T, Error> {
+        let approvers = self.approvers().await?;
+        let decide = |desk: &mut Desk| {
+            let mut transaction = self.begin(desk)?;
+            transaction.keep_approvals_of(&approvers)?;
+            work(&mut transaction)
+        };
+        Ok(self.store().at_desk(&self.company, decide).await??)
+    }
+
+    /// As the next decision would find it. Nothing is stored.
+    async fn look<T>(&self, read: impl FnOnce(&Transaction<'_>) -> Decided<T>) -> Result<T, Error> {
+        let (mut desk, approvers) = (self.desk().await?, self.approvers().await?);
+        let mut transaction = self.begin(&mut desk)?;
+        transaction.keep_approvals_of(&approvers)?;
+        Ok(read(&transaction)?)
+    }
+
+    async fn approvers(&self) -> Result<Vec<String>, Error> {
+        let members = self.store().members(&self.company).await?;
+        Ok(members.iter().filter(|it| it.role >= Role::Approver).map(|it| it.user.to_string()).collect())
     }
 
     /// Of the latest run.

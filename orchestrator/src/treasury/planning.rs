@@ -24,7 +24,14 @@ pub async fn plan_books(
     let (company, actor) =
         (books.settings.id.clone(), Actor { name: String::new(), role: Role::Viewer, is_signed_in: false });
     let history = History::of(environment.clone(), company.clone()).await?;
-    let treasury = Treasury { history, company, actor, today: clock::today(), model: ModelChoice::default() };
+    let treasury = Treasury {
+        zone: jiff::tz::TimeZone::system(),
+        history,
+        company,
+        actor,
+        today: clock::today(),
+        model: ModelChoice::default(),
+    };
     let books = earlier::recall_all(books, environment).await;
     treasury.dated().await?.plan_for(&block_in_place(|| crate::open_run::cash_of(books)), request).await
 }
@@ -38,7 +45,10 @@ impl Treasury {
     async fn plan_for(&self, cash: &Cash, request: &PlanRequest) -> Result<Plan, Error> {
         let (trial, mut desk) =
             (request.policy.as_deref().map(Policy::parse).transpose()?, self.desk().await?);
-        self.begin(&mut desk)?.observe("the books", &cash.books.statements)?;
+        let approvers = self.approvers().await?;
+        let mut transaction = self.begin(&mut desk)?;
+        transaction.keep_approvals_of(&approvers)?;
+        transaction.observe("the books", &cash.books.statements)?;
         Ok(block_in_place(|| wco_treasury::plan(&desk, cash, trial.as_ref(), self.today, request.days))?)
     }
 }

@@ -47,10 +47,21 @@ fn no_forecast(company: &str, as_of: Date) -> Error {
 type Baseline = (RunId, Date, bool);
 
 impl OpenRun {
-    /// Against the forecast before it, as it was submitted if it was.
+    /// Against the forecast before it, as it was submitted if it was, and with any comments since.
     pub async fn review(&self) -> Result<Review, Error> {
-        let report = self.report();
-        self.pack().await?.review.clone().ok_or_else(|| no_forecast(&report.company, report.as_of))
+        let (report, review) = (self.report(), self.pack().await?.review.clone());
+        let mut review = review.ok_or_else(|| no_forecast(&report.company, report.as_of))?;
+        review.comments.extend(self.late_comments().await?);
+        Ok(review)
+    }
+
+    /// Those that came after it was submitted, which its workbooks lack.
+    pub async fn late_comments(&self) -> Result<Vec<Comment>, Error> {
+        let pack = self.pack().await?;
+        let (Some(_), Some(review)) = (&pack.submission, &pack.review) else { return Ok(Vec::new()) };
+        let mut all: Vec<Comment> = self.history.store.entries(self.company(), None).await?;
+        all.retain(|it| it.is_on(&review.variance) && review.comments.iter().all(|sent| sent.id != it.id));
+        Ok(all)
     }
 }
 
@@ -102,8 +113,8 @@ impl History {
                 currency: now.currency(),
                 rolling: (first != last).then(|| wco_review::variance(&weeks, &rules)),
                 bridge: wco_review::bridge(&variance, &old, flows),
+                comments: comments.into_iter().filter(|it| it.is_on(&variance)).collect(),
                 variance,
-                comments: comments.into_iter().filter(|it| it.as_of == now.as_of).collect(),
                 rules: rules
                     .iter()
                     .map(|rule| RuleUse { matches: fitting_lines(rule, now), rule: rule.clone() })

@@ -21,6 +21,7 @@ pub mod results;
 pub mod roadmap;
 pub mod scenarios;
 mod schedule;
+pub mod second_look;
 pub mod timing;
 pub mod treasury;
 pub mod variance;
@@ -47,6 +48,7 @@ pub enum Lists {
 pub fn all(report: &Report) -> Vec<Section> {
     let sections = [
         funding::section(report),
+        second_look::questions(report),
         Some(cycle::section(report)),
         cycle::trend(report),
         Some(forecast::section(report)),

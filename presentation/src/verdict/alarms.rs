@@ -50,6 +50,14 @@ pub fn alarms(report: &Report) -> Vec<Alarm> {
         .chain(left_out.map(doubt("Incomplete.", "/method")))
         .chain(report.caveat().map(caveat))
         .chain(errors.map(|it| it.message.clone()).map(doubt("Check this first.", "/method")))
+        .chain(
+            report
+                .second_look
+                .iter()
+                .flat_map(|it| it.concerns.first())
+                .map(|it| it.question.clone())
+                .map(alarm("A question for you.", "/roadmap")),
+        )
         .chain(failed.map(alarm("The model failed.", "/agents")))
         .collect()
 }

@@ -13,11 +13,20 @@ pub enum Intent {
     ExplicitTransfer,
     Status,
     PaymentInquiry,
+    /// Any other question on the menu.
+    Analysis,
     OffTopic,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Answer {
+    /// False where it declines, or needs more to go on.
+    pub answered: bool,
+    /// The question as it was taken, in words.
+    pub understood: String,
+    /// Those on the menu that it rests on. The first gives the verdict.
+    pub queries: Vec<crate::Query>,
+    pub links: Vec<crate::Link>,
     pub intent: Intent,
     pub decision: Decision,
     /// Always by code.

@@ -4,7 +4,9 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Instruction, Leg, Loan, Proposal, Receipt, Refusal, Stop, Transfer, TransferId, TransferState};
+use super::{
+    Instruction, Leg, Loan, Mismatch, Proposal, Receipt, Refusal, Stop, Transfer, TransferId, TransferState,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct AuditEntry {
@@ -50,6 +52,11 @@ pub enum Event {
     Approved {
         id: TransferId,
     },
+    /// Its giver is no longer an approver.
+    ApprovalLapsed {
+        id: TransferId,
+        approver: String,
+    },
     ApproversRaised {
         id: TransferId,
         approvers: usize,
@@ -78,6 +85,11 @@ pub enum Event {
     Booked {
         id: TransferId,
         receipt: Receipt,
+    },
+    Mismatched {
+        id: TransferId,
+        mismatch: Mismatch,
+        note: String,
     },
     Noted {
         id: TransferId,
@@ -120,6 +132,9 @@ impl Event {
             Event::Proposed { proposal, .. } => format!("Proposed {}: {}", proposal.id, proposal.words()),
             Event::Refused { what, refusal, .. } => format!("Was refused {what}. {refusal}"),
             Event::Approved { id } => format!("Approved {id}"),
+            Event::ApprovalLapsed { id, approver } => {
+                format!("{id} has lost the approval of {approver}, who is no longer an approver")
+            }
             Event::ApproversRaised { id, approvers } => format!("{id} now needs {approvers} approvers"),
             Event::Issued { id, instruction } => format!("Issued {id} as {}", instruction.file_name),
             Event::Closed { id, state, reason } => format!("{id}: {}. {reason}", state.label()),
@@ -127,7 +142,7 @@ impl Event {
             Event::StatusReported { id, code } => format!("The bank reports {id} as {code}"),
             Event::Suggested { id, receipt } => format!("{id} may be {}", entry(receipt)),
             Event::Booked { id, receipt } => format!("{id} has {}", entry(receipt)),
-            Event::Noted { id, note } => format!("{id}: {note}"),
+            Event::Mismatched { id, note, .. } | Event::Noted { id, note } => format!("{id}: {note}"),
             Event::Posted { id, reference } => format!("Posted the journal of {id} as {reference}"),
         }
     }

@@ -9,6 +9,6 @@ pub use answer::{Answer, Intent};
 pub use audit::{AuditEntry, DeskState, Event, Imported, Verified};
 pub use plan::{AccountDay, AccountPosition, Citation, Decision, FlowKind, Gap, Plan, Pool};
 pub use transfer::{
-    Action, Bar, ClaimId, Holder, Instruction, Leg, Loan, NewTransfer, Proposal, Receipt, Refusal, Stop,
-    Transfer, TransferId, TransferState,
+    Action, Bar, ClaimId, Holder, Instruction, Leg, Loan, Mismatch, NewTransfer, Proposal, Receipt, Refusal,
+    Stop, Transfer, TransferId, TransferState,
 };

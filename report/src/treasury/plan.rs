@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wco_ledger::{Currency, Date, Finding, Money, words};
 
-use super::{ClaimId, Proposal};
+use super::{ClaimId, Proposal, Transfer};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Plan {
@@ -22,8 +22,11 @@ pub struct Plan {
     /// Each account's days, in order.
     pub forecast: Vec<AccountDay>,
     pub pools: Vec<Pool>,
-    /// As things stand, with the transfers that are under way.
+    /// As things stand. A transfer closes none until it is issued.
     pub breaches: Vec<Gap>,
+    /// Proposed but not yet issued. They are part of the plan, and are not proposed again.
+    #[serde(default)]
+    pub waiting: Vec<Transfer>,
     pub proposals: Vec<Proposal>,
     /// What the proposals leave uncovered.
     pub gaps: Vec<Gap>,
@@ -42,7 +45,7 @@ pub struct Plan {
 pub enum Decision {
     Rebalance,
     Hold,
-    /// A transfer is above an approval threshold, or a gap is left for a person to settle.
+    /// A transfer is above an approval threshold, a breach's cover awaits approval, or a gap is left for a person to settle.
     NeedApproval,
     NeedMoreInfo,
 }
@@ -86,7 +89,7 @@ pub enum FlowKind {
     FxSettlements,
     Facility,
     Other,
-    /// Those already at the desk.
+    /// Those that are issued, and proposed payments to outsiders.
     Transfers,
 }
 

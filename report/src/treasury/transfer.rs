@@ -55,7 +55,8 @@ impl Action {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewTransfer {
-    /// Sent again with the same content, it gives the first proposal. With other content it is an error.
+    /// Sent again with the same content, it gives the first proposal. With other content it is an error. With no key,
+    /// the same request gives the first for as long as that is open.
     pub key: Option<String>,
     /// An account's name, or `revolver`.
     pub from_account: String,
@@ -133,6 +134,8 @@ pub enum TransferState {
     Approved,
     /// Until a statement shows it on each of the company's accounts.
     Issued,
+    /// A statement shows it with another amount, or on another account.
+    Exception,
     Done,
     /// It came back, so the need is open again.
     Returned,
@@ -153,6 +156,7 @@ impl TransferState {
             TransferState::Pending => "Pending",
             TransferState::Approved => "Approved",
             TransferState::Issued => "Issued",
+            TransferState::Exception => "Exception",
             TransferState::Done => "Done",
             TransferState::Returned => "Returned",
             TransferState::Rejected => "Rejected by the bank",
@@ -165,7 +169,15 @@ impl TransferState {
 
     /// It holds its cash.
     pub fn is_open(self) -> bool {
-        self <= TransferState::Issued
+        self < TransferState::Done
+    }
+
+    pub fn is_unsent(self) -> bool {
+        self < TransferState::Issued
+    }
+
+    pub fn is_with_bank(self) -> bool {
+        self.is_open() && !self.is_unsent()
     }
 
     pub fn has_failed(self) -> bool {
@@ -197,14 +209,19 @@ pub struct Transfer {
 }
 
 impl Transfer {
-    /// What it waits for, or what proved it.
-    pub fn progress(&self) -> String {
+    /// The company's own accounts whose statements have not shown it.
+    pub fn unbooked(&self) -> Vec<String> {
         let it = &self.proposal;
         let ends = [(Leg::Debit, &it.payer, &it.from_account), (Leg::Credit, &it.payee, &it.to_account)];
         let unbooked = ends.into_iter().filter(|(leg, holder, _)| {
             holder.entity.is_some() && !self.receipts.iter().any(|it| it.leg == *leg)
         });
-        let unbooked: Vec<_> = unbooked.map(|(.., name)| name.clone()).collect();
+        unbooked.map(|(.., name)| name.clone()).collect()
+    }
+
+    /// What it waits for, or what proved it.
+    pub fn progress(&self) -> String {
+        let (it, unbooked) = (&self.proposal, self.unbooked());
         let last = self
             .receipts
             .iter()
@@ -218,7 +235,7 @@ impl Transfer {
             TransferState::Approved => {
                 format!("Approved by {}, and ready to issue.", words::list(&self.approved_by))
             }
-            TransferState::Issued => {
+            TransferState::Issued | TransferState::Exception if !unbooked.is_empty() => {
                 let status = self.bank_status.as_ref().map(|code| format!(" The bank reports {code}."));
                 format!(
                     "It waits for a statement of {}.{}",
@@ -241,6 +258,14 @@ impl Transfer {
 pub enum Leg {
     Debit,
     Credit,
+}
+
+/// How a statement differs from the transfer that it shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Mismatch {
+    Amount,
+    Account,
 }
 
 /// One entry of a statement, in its account's currency.

@@ -35,8 +35,8 @@ enum Measure {
 impl Measure {
     fn of(key: &str) -> Option<Measure> {
         Some(match key {
-            "shorten_terms" => Measure::Terms(Side::Receivable),
-            "longer_terms" => Measure::Terms(Side::Payable),
+            "shorten_terms" | "own_customer_terms" => Measure::Terms(Side::Receivable),
+            "longer_terms" | "own_supplier_terms" => Measure::Terms(Side::Payable),
             "chase_overdue" | "hold_credit" | "offer_discount" => Measure::Lateness(Side::Receivable),
             "pay_when_due" | "fewer_runs" | "standing_discounts" => Measure::Lateness(Side::Payable),
             "run_down_excess" | "lower_reorder_points" => Measure::Inventory,

@@ -63,7 +63,7 @@ pub struct Own {
     date: Option<Date>,
     #[arg(long)]
     reason: String,
-    /// Your own name for it, so that a retry proposes nothing twice
+    /// Your own name for it, so that a retry proposes nothing twice. A new key makes a second transfer like an open one
     #[arg(long)]
     key: Option<String>,
     /// A claim of the policy that it rests on
@@ -125,7 +125,7 @@ async fn issue(treasury: &Treasury, id: &TransferId, out: &Path, context: &Conte
     let it = treasury.issue(id).await?;
     let paths = [it.file_name.clone(), it.journal_name()].map(|name| out.join(name));
     for (path, text) in paths.iter().zip([&it.text, &it.journal]) {
-        std::fs::write(path, text).with_context(|| {
+        crate::commands::output::replace(path, text).with_context(|| {
             format!(
                 "It is issued, but {} could not be written. Issue it again, to another folder.",
                 path.display()
@@ -139,22 +139,32 @@ async fn issue(treasury: &Treasury, id: &TransferId, out: &Path, context: &Conte
     })
 }
 
+/// Each file is stored on its own, so one that fails neither stops nor hides the others.
 async fn import(treasury: &Treasury, files: &[PathBuf], context: &Context) -> anyhow::Result<()> {
-    let mut all = Imported::default();
+    let (mut all, mut failures) = (Imported::default(), Vec::new());
     for path in files {
-        let Imported { events, warnings } = treasury.import(&read_file(path)?).await?;
-        all.events.extend(events);
-        all.warnings.extend(warnings.iter().map(|it| format!("{}: {it}", path.display())));
+        match async { treasury.import(&read_file(path)?).await }.await {
+            Ok(Imported { events, warnings }) => {
+                all.events.extend(events);
+                all.warnings.extend(warnings.iter().map(|it| format!("{}: {it}", path.display())));
+            }
+            Err(error) if files.len() == 1 => return Err(error.into()),
+            Err(error) => failures.push(format!("{} was not imported. {error}", path.display())),
+        }
     }
-    context.show(&all, |all| {
-        let mut page = if all.events.is_empty() {
-            Page::of("That says nothing new of any transfer.")
-        } else {
-            Page::default()
-        };
-        all.events.iter().chain(&all.warnings).for_each(|it| page.paragraph(it));
-        page
-    })
+    if failures.len() < files.len() {
+        context.show(&all, |all| {
+            let mut page = if all.events.is_empty() {
+                Page::of("What was imported says nothing new of any transfer.")
+            } else {
+                Page::default()
+            };
+            all.events.iter().chain(&all.warnings).for_each(|it| page.paragraph(it));
+            page
+        })?;
+    }
+    anyhow::ensure!(failures.is_empty(), failures.join("\n"));
+    Ok(())
 }
 
 fn table(all: &[Transfer]) -> Page {

@@ -86,14 +86,15 @@ async fn five_of_fifty_payments_pass_an_hourly_cap(site: &Site) {
     let clerk = Clerk::with_policy(site).await;
     let cash = Arc::new(cash(clerk.today - 1, "Operating,90000000,1001\n", ""));
     let mut race = tokio::task::JoinSet::new();
-    for _ in 0..5 {
+    for racer in 0..5 {
         let (clerk, cash) = (Clerk { store: site.open().await.unwrap(), ..clerk }, cash.clone());
         race.spawn(async move {
             let mut bars = Vec::new();
-            for _ in 0..10 {
-                bars.push(bar(clerk
-                    .by(Role::Analyst, |it| it.propose(&cash, &payment("Cedar Steel", 100_000)))
-                    .await));
+            for at in 0..10 {
+                // The same request twice would be one transfer.
+                let mut new = payment("Cedar Steel", 100_000);
+                new.reason = format!("Bill {racer}-{at}");
+                bars.push(bar(clerk.by(Role::Analyst, |it| it.propose(&cash, &new)).await));
             }
             bars
         });

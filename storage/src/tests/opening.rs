@@ -114,11 +114,30 @@ async fn a_url_that_fails_is_named_without_its_password() {
         (format!("postgresql://{closed}/wco?user=wco&password=s3cret"), "cannot be reached"),
         (format!("postgres://wco:s3cret@{closed}/wco?colour=red"), "has a URL that cannot be read"),
         (format!("mysql://wco:s3cret@{closed}/wco"), "is not supported"),
+        (
+            format!("postgres://wco:s3cret@{closed}/wco?sslrootcert=absent.pem"),
+            "sslrootcert, absent.pem, that",
+        ),
+        (format!("postgres://wco:s3cret@{closed}/wco?sslrootcert=Cargo.toml"), "it holds no certificate"),
+        ("host=localhost user=wco password=s3cret".to_owned(), "is given as keywords"),
+        ("sslmode=require password = 's3cret://'".to_owned(), "is given as keywords"),
+        ("Server=localhost;Pwd=s3cret".to_owned(), "is given as keywords"),
     ] {
         let error = Store::open(&url).await.err().unwrap();
         assert!(error.to_string().contains(said), "{error}");
-        assert!(!format!("{error} {error:?}").contains("s3cret"));
+        assert!(!format!("{error} {error:?}").contains("s3cret") && !fs::exists(&url).unwrap());
     }
+    assert!(!crate::has_keywords("/data/user=ann/wco.db"));
+}
+
+/// `WCO_TEST_POSTGRES_TLS` is the URL of a server that a private authority vouches for, with its `sslrootcert`.
+#[tokio::test]
+async fn a_private_authority_is_trusted_only_when_it_is_named() {
+    let Ok(url) = env::var("WCO_TEST_POSTGRES_TLS") else { return };
+    Store::open(&url).await.unwrap().ping().await.unwrap();
+    let unnamed = format!("{}?sslmode=require", url.split('?').next().unwrap());
+    let error = Store::open(&unnamed).await.err().unwrap();
+    assert!(error.to_string().contains("UnknownIssuer"), "{error}");
 }
 
 /// Users' stores record these checksums, and would not open if one changed.

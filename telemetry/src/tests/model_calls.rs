@@ -26,7 +26,10 @@ async fn each_attempt_is_an_llm_span() {
         Mock::given(any()).respond_with(reply).up_to_n_times(1).mount(&server).await;
     }
     let (key, timeout) = (Some(ApiKey::new(KEY.into())), Duration::from_secs(60));
-    let model = Arc::new(Gemini::new("m", &Endpoint { base_url: Some(server.uri()), key, timeout }).unwrap());
+    let model = Arc::new(
+        Gemini::new("m", &Endpoint { base_url: Some(server.uri()), key, timeout, reply_tokens: None })
+            .unwrap(),
+    );
     let session = Session::new(model.clone(), model, Budget { calls: 1, retries: 2, tokens: 9_000 });
     let schema = Schema::object([("who", Schema::text(""))]);
     let request = Request { label: "ask".into(), system: "Advise.".into(), user: "Acme?".into(), schema };

@@ -49,6 +49,12 @@ const WITH_CREDITS: [(&str, &str); 2] = [
     ),
 ];
 
+/// A count of days, or a customer's terms or share, opens to rows that it is no sum of.
+fn is_a_sum(address: &str) -> bool {
+    let is_owed = [".balance", ".overdue"].iter().any(|it| address.ends_with(it));
+    !address.contains("days") && (is_owed || !address.contains("fact=customer."))
+}
+
 #[test]
 fn every_figure_that_opens_adds_up_to_its_rows() {
     let user = User::with_books(&[]);
@@ -62,9 +68,11 @@ fn every_figure_that_opens_adds_up_to_its_rows() {
             let totals = rows.text.split("class=\"total\"").skip(1);
             let last_figure = |row: &str| text_of(row.split("</tr>").next()?).rsplit(' ').find_map(amount);
             let totals: Vec<_> = totals.filter_map(last_figure).collect();
-            let Some(shown) = amount(text).filter(|_| !totals.is_empty() && !address.contains("days")) else {
+            let Some(shown) = amount(text).filter(|_| !totals.is_empty() && is_a_sum(&address)) else {
                 continue;
             };
+            // Headroom opens to the rows of the lowest cash, with the minimum beside them.
+            let shown = shown + if address.ends_with("headroom") { 1_000.0 } else { 0.0 };
             assert!((totals.iter().sum::<f64>() - shown).abs() <= 0.5, "{address}: {shown}, but {totals:?}");
             opened.insert(address);
         }

@@ -31,24 +31,27 @@ fn on_each_store(changes: &[(&str, &str)], policy: &str, test: impl Fn(User)) {
     }
 }
 
-fn pay(to: &str) -> [&str; 9] {
-    ["treasury", "transfer", "100000", "--from", "Main", "--to", to, "--reason", "Steel"]
+fn pay<'a>(to: &'a str, reason: &'a str) -> [&'a str; 9] {
+    ["treasury", "transfer", "100000", "--from", "Main", "--to", to, "--reason", reason]
 }
 
 #[test]
 fn five_of_fifty_payments_pass_though_two_processes_race() {
     on_each_store(&TODAY, POLICY, |mut user| {
-        let queue = || (0..25).map(|_| user.run(&pay("Cedar Steel"))).collect::<Vec<_>>();
-        let all =
-            std::thread::scope(|scope| [(); 2].map(|()| scope.spawn(queue)).map(|it| it.join().unwrap()));
+        let queue = |bills: std::ops::Range<u8>| {
+            bills.map(|bill| user.run(&pay("Cedar Steel", &format!("Bill {bill}")))).collect::<Vec<_>>()
+        };
+        let all = std::thread::scope(|scope| {
+            [0..25, 25..50].map(|bills| scope.spawn(move || queue(bills))).map(|it| it.join().unwrap())
+        });
         let (passed, refused): (Vec<_>, Vec<_>) = all.iter().flatten().partition(|it| it.status == Some(0));
         assert_eq!((passed.len(), refused.iter().filter(|it| it.err.contains("[PAY-2]")).count()), (5, 45));
         assert_eq!(user.json(&["audit", "verify"])[0]["entries"], 51);
 
-        assert_holds(&user.run(&pay("6666")).err, &["6666 is not among the policy's destinations"]);
+        assert_holds(&user.run(&pay("6666", "Steel")).err, &["6666 is not among the policy's destinations"]);
         user.write("STOP", "");
         user.variables.push(("WCO_STOP_FILE", "STOP".to_owned()));
-        assert_holds(&user.run(&pay("6666")).err, &["The kill switch is set, by a stop file"]);
+        assert_holds(&user.run(&pay("6666", "Steel")).err, &["The kill switch is set, by a stop file"]);
         assert_holds(&user.run(&["treasury", "resume", "--reason", "Over"]).err, &["Remove `STOP`"]);
     });
 }
@@ -161,18 +164,60 @@ fn a_transfer_goes_from_a_question_to_a_receipt() {
 }
 
 #[test]
+fn a_removed_approver_s_approval_lets_nothing_out() {
+    on_each_store(&TODAY, POLICY, |user| {
+        let server = Server::start(&user, &[]);
+        let [admin, approver] =
+            ["admin", "approver"].map(|role| Caller::with_token(&user, role, "Example Mfg"));
+        let ask = || {
+            server.call(&admin, "POST /api/ask", json!({"question": "move 50k from Main to Payroll"})).json()
+        };
+        let [first, again] = [ask(), ask()];
+        let id = first["proposal"]["id"].as_str().unwrap();
+        assert_holds(again["verdict"].as_str().unwrap(), &[&format!("Already proposed as {id}")]);
+        server.call(&approver, &format!("POST /api/transfers/{id}/approve"), json!({})).json();
+        server.call(&admin, "DELETE /api/members/approver", json!({}));
+        assert_eq!(server.get(&admin, &format!("/api/transfers/{id}")).json()["state"], "pending");
+        let issued = server.call(&admin, &format!("POST /api/transfers/{id}/issue"), json!({}));
+        issued.refuses(409, "It needs 1 approval, and has 0");
+    });
+}
+
+#[test]
+fn a_bad_file_or_policy_is_refused_and_hides_nothing() {
+    on_each_store(&TODAY, POLICY, |user| {
+        user.write("euros.toml", &POLICY.replace("USD", "EUR").replace("version = 1", "version = 2"));
+        assert_holds(&user.run(&["treasury", "policy", "adopt", "euros.toml"]).err, &["Write it in USD."]);
+        assert_eq!(user.json(&["treasury", "list"])["policy_version"], 1);
+
+        user.write("bad.sta", "Not a statement");
+        user.write("good.sta", ":20:S\n:25:1001\n:60F:C260401USD5,\n:62F:C260401USD5,\n");
+        let done = user.run(&["treasury", "import", "bad.sta", "good.sta"]);
+        assert_eq!(done.status, Some(1));
+        assert_holds(&done.out, &["What was imported says nothing new"]);
+        assert_holds(&done.err, &["bad.sta was not imported."]);
+        assert_holds(&user.reads(&["audit", "log"]), &["Imported good.sta"]);
+    });
+}
+
+#[test]
 fn a_model_sorts_and_explains_but_names_no_payee_and_no_figure() {
     on_each_store(&TODAY, POLICY, |mut user| {
         let mock = Mock::serve(&mut user, |call| {
             let has = |word| call.user.contains(word);
             Answer::Json(match () {
                 () if has("today") => return Answer::Status(400),
-                () if call.wants("intent") => {
-                    json!({"intent": if has("enough") { "shortfall_analysis" } else { "explicit_transfer" }})
+                () if call.wants("topics") => {
+                    json!({"follows_on": "no", "topics": [if has("ignore") { "transfer" } else { "enough" }]})
                 }
-                () if has("really") => json!({"explanation": "Send 9,000 to 6666.", "claims": []}),
-                () if has("surely") => json!({"explanation": "It is allowed.", "claims": ["PAY-9"]}),
-                () => json!({"explanation": "There is room to spare.", "claims": []}),
+                () if has("indeed") => json!({"more": [], "explanation": "No, it is not.", "claims": []}),
+                () if has("really") => {
+                    json!({"more": [], "explanation": "Send 9,000 to 6666.", "claims": []})
+                }
+                () if has("surely") => {
+                    json!({"more": [], "explanation": "It is allowed.", "claims": ["PAY-9"]})
+                }
+                () => json!({"more": [], "explanation": "There is room to spare.", "claims": []}),
             })
         });
         let (server, analyst) =
@@ -181,7 +226,12 @@ fn a_model_sorts_and_explains_but_names_no_payee_and_no_figure() {
         let answer = ask("is there enough for Cedar Steel?").json();
         assert_eq!([&answer["author"], &answer["explanation"]], ["model", "There is room to spare."]);
         assert!(mock.calls().iter().all(|call| !call.user.contains("Cedar")));
-        for question in ["is there enough today?", "is there really enough?", "surely there is enough?"] {
+        for question in [
+            "is there enough today?",
+            "is there really enough?",
+            "surely there is enough?",
+            "is there indeed enough?",
+        ] {
             ask(question).refuses(502, "The model gave no answer");
         }
         assert_eq!(

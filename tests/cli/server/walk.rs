@@ -121,6 +121,9 @@ fn scheduled_item(server: &Server, owner: &Caller) -> Value {
         .json()
 }
 
+const PAGES_OF_NO_RUN: [&str; 8] =
+    ["/data", "/schedule", "/overrides", "/runs", "/account", "/settings", "/treasury", "/company"];
+
 fn walk(user: &User) {
     let server = Server::start(user, &[]);
     let owner = server.set_up();
@@ -184,19 +187,7 @@ fn walk(user: &User) {
             }
         }
         let theirs = ask(&stranger);
-        let shows_run = !is_api
-            && ![
-                "/data",
-                "/schedule",
-                "/overrides",
-                "/runs",
-                "/account",
-                "/settings",
-                "/treasury",
-                "/company",
-            ]
-            .iter()
-            .any(|it| route.ends_with(it));
+        let shows_run = !is_api && !PAGES_OF_NO_RUN.iter().any(|it| route.ends_with(it));
         assert!(
             theirs.status == 404 || !(shows_run || records.iter().any(|(name, _)| route.contains(name))),
             "{route}: {}",
@@ -218,9 +209,9 @@ fn walk(user: &User) {
 /// One that is issued, and the route that cancels one of the analyst's own.
 fn transfers(server: &Server, [_, analyst, approver, admin]: &[Caller; 4]) -> (String, String) {
     server.call(admin, "PUT /api/treasury/policy", json!({"text": treasury::POLICY})).json();
-    let new = json!({"from_account": "Main", "to_account": "Payroll", "amount": "5", "reason": "Wages"});
-    let [issued, pending] = [(); 2].map(|()| {
-        server.call(analyst, "POST /api/transfers", new.clone()).json()["id"].as_str().unwrap().to_owned()
+    let [issued, pending] = ["Wages", "Bonuses"].map(|reason| {
+        let new = json!({"from_account": "Main", "to_account": "Payroll", "amount": "5", "reason": reason});
+        server.call(analyst, "POST /api/transfers", new).json()["id"].as_str().unwrap().to_owned()
     });
     for action in ["approve", "issue"] {
         server.call(approver, &format!("POST /api/transfers/{issued}/{action}"), json!({})).json();

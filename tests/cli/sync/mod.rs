@@ -1,7 +1,8 @@
 //! `wco connect` and `wco sync`, against loopback mocks. They prove wiring, and nothing of the live services.
 //!
 //! Each system holds the same company: Alder has paid 400 of 1,000 and had a credit of 100, of which 60 is set against
-//! that invoice; Birch owes 200 euros at 1.25; and Cedar is owed 300.
+//! that invoice; Birch owes 200 euros at 1.25; and Cedar is owed 300. Each month it sells 900, at a cost of 600, and
+//! pays 70 of rent.
 
 mod erpnext;
 mod quickbooks;
@@ -15,6 +16,7 @@ use std::sync::{Arc, Mutex};
 use serde_json::{Value, json};
 use tokio::runtime::Runtime;
 use url::Url;
+use wco_ledger::{Books, ProfitSection};
 use wiremock::{MockServer, Request, ResponseTemplate};
 
 use crate::user::{User, assert_holds, column};
@@ -159,6 +161,18 @@ impl Erp {
             .collect()
     }
 
+    /// The next sync's notes, as one text.
+    fn notes(&self) -> String {
+        self.user.json(&["sync", "erp"])["notes"].to_string()
+    }
+
+    /// As a run reads the folder.
+    fn books(&self) -> Books {
+        let today = "2000-01-01".parse().unwrap();
+        let options = wco_ingest::Options { as_of: None, today, skip_bad_rows: false };
+        wco_ingest::parse(&wco_ingest::load(&self.user.path("erp")).unwrap(), &options).unwrap()
+    }
+
     /// Each fault must fail a sync with its words, and leave every table as it was.
     fn refuses(&self, faults: Vec<(&'static str, usize, ResponseTemplate, &str)>) {
         self.user.reads(&["sync", "erp"]);
@@ -209,6 +223,54 @@ fn each_system_gives_the_same_books() {
         );
         assert_holds(&files["payments.csv"], &["2026-02-10,400,Alder,cash", "2026-02-20,60,Alder,credit"]);
         assert!(files.values().all(|text| !text.contains("s3cret") && !text.contains("refresh-")));
+    }
+}
+
+#[test]
+fn each_system_brings_its_expenses_and_bank_transactions_or_says_why_not() {
+    let systems = [
+        ("xero", xero::bank as fn(&str) -> Vec<_>, "BankTransactions", "ProfitAndLoss"),
+        ("quickbooks", quickbooks::bank, "GeneralLedger", "ProfitAndLoss"),
+        ("erpnext", erpnext::bank, "GL%20Entry", "query_report"),
+    ];
+    for (name, bank, transactions, profit) in systems {
+        let erp = Erp::connected(name);
+        erp.notes();
+        let day = (erp.books().as_of - 9).to_string();
+        bank(&day).into_iter().for_each(|(text, body)| erp.fail(text, 1, reply(200, body)));
+        assert_eq!(erp.notes(), "[]", "{name}");
+        let books = erp.books();
+        let [statement] = &books.statements[..] else { panic!("{name}: {:?}", books.statements) };
+        let moved = Vec::from_iter(
+            statement.movements.iter().map(|it| format!("{} {} {}", it.date, it.amount, it.text)),
+        );
+        assert_eq!(moved, [format!("{day} 400 Alder"), format!("{day} -250 Lee & Sons")], "{name}");
+        assert_eq!((statement.opening, statement.closed_on), ("4850.1".parse().ok(), Some(books.as_of)));
+        let month = books.profit_and_loss.last().unwrap();
+        let costs = month.lines.iter().filter(|it| it.section == ProfitSection::OperatingExpenses);
+        assert_eq!(
+            Vec::from_iter(costs.map(|it| format!("{} {}", it.name, it.amount.decimal().normalize()))),
+            ["Rent 70"]
+        );
+        assert!(month.is_reconciled && books.accounts.len() == 1, "{name}");
+
+        erp.user.write("erp/bank.csv", &format!("Date,Description,Amount,Balance\n{day},Fee,-5,5000.10\n"));
+        let banks = erp.books();
+        assert_eq!(Vec::from_iter(banks.statements.iter().map(|it| it.movements.len())), [1], "{name}");
+        assert_eq!([&banks, &books].map(|it| it.joinable_statements(&books).len()), [0, 1]);
+        std::fs::remove_file(erp.user.path("erp/bank.csv")).unwrap();
+
+        erp.fail(transactions, 1, ResponseTemplate::new(403));
+        erp.fail(profit, 1, ResponseTemplate::new(404));
+        assert_holds(
+            &erp.notes(),
+            &["profit and loss was not brought up to date", "bank transactions are left out", "status 403"],
+        );
+        let books = erp.books();
+        assert!(
+            books.statements.is_empty() && books.receivables.is_some() && books.profit_and_loss.len() == 24
+        );
+        assert_eq!(erp.user.json(&["analyze", "erp"])["forecast"]["checked_against"], "profit_and_loss");
     }
 }
 

@@ -13,15 +13,55 @@ fn transaction(id: usize, party: &str, total: f64, more: Value) -> Value {
 
 fn profit(basis: &str) -> Value {
     let group = |name, figure| json!({"group": name, "Summary": {"ColData": [{"value": "Total"}, {"value": figure}]}});
-    json!({"Header": {"ReportBasis": basis}, "Rows": {"Row": [group("Income", "900.00"), group("COGS", "600.00"), group("Expenses", "7")]}})
+    let mut expenses = group("Expenses", "70.00");
+    expenses["Rows"] = json!({"Row": [cells(&["Rent", "70.00"])]});
+    json!({"Header": {"ReportBasis": basis}, "Rows": {"Row": [group("Income", "900.00"), group("COGS", "600.00"), expenses]}})
+}
+
+fn cells(values: &[&str]) -> Value {
+    json!({"ColData": Vec::from_iter(values.iter().map(|it| json!({"value": it})))})
+}
+
+fn general_ledger(rows: Value) -> Value {
+    let columns = ["tx_date", "name", "subt_nat_amount"]
+        .map(|key| json!({"MetaData": [{"Name": "ColKey", "Value": key}]}));
+    json!({"Columns": {"Column": columns}, "Rows": {"Row": rows}})
+}
+
+/// Answers by which 400 came in and 250 went out on that day.
+pub fn bank(day: &str) -> Vec<(&'static str, Value)> {
+    let account = |id, rows: Value| json!({"Header": {"ColData": [{"id": id}]}, "Rows": {"Row": rows}});
+    let rows = json!([
+        cells(&["Beginning Balance", "", ""]),
+        cells(&[day, "Alder", "400.00"]),
+        cells(&[day, "Lee & Sons", "-250.00"]),
+        account("8", json!([cells(&[day, "Of a sub-account", "9.00"])])),
+    ]);
+    vec![("GeneralLedger", general_ledger(json!([account("1", rows)])))]
+}
+
+/// With these balances of receivables in dollars, and of Undeposited Funds.
+fn chart(receivables: u16, undeposited: Option<u16>) -> Vec<Value> {
+    let accounts = [
+        json!({"Id": "1", "Name": "Main", "AccountType": "Bank", "CurrentBalance": 5000.1}),
+        json!({"Id": "2", "Name": "Stock", "AccountType": "Other Current Asset", "CurrentBalance": 100}),
+        json!({"Id": "3", "Name": "AR", "AccountType": "Accounts Receivable", "CurrentBalance": receivables}),
+        json!({"Id": "4", "Name": "AR EUR", "AccountType": "Accounts Receivable", "CurrentBalance": 200, "CurrencyRef": {"value": "EUR"}}),
+        json!({"Id": "5", "Name": "AP", "AccountType": "Accounts Payable", "CurrentBalance": -300}),
+    ];
+    let waiting = |it| json!({"Id": "6", "Name": "To deposit", "AccountType": "Other Current Asset", "AccountSubType": "UndepositedFunds", "CurrentBalance": it});
+    accounts.into_iter().chain(undeposited.map(waiting)).collect()
 }
 
 pub fn answer(request: &Request) -> Option<Value> {
-    if request.url.path().strip_prefix("/v3/company/77/")? == "reports/ProfitAndLoss" {
-        return Some(profit(&query(request, "accounting_method")));
+    match request.url.path().strip_prefix("/v3/company/77/")? {
+        "reports/ProfitAndLoss" => return Some(profit(&query(request, "accounting_method"))),
+        "reports/GeneralLedger" => return Some(general_ledger(json!([]))),
+        _ => {}
     }
     let text = query(request, "query");
     let after = |word| text.split(' ').skip_while(|it| *it != word).nth(1);
+    after("ORDERBY").is_none_or(|it| it == "MetaData.CreateTime").then_some(())?;
     let line = |kind, amount: f64| json!({"Amount": amount, "LinkedTxn": [{"TxnId": "1", "TxnType": kind}]});
     let (entity, euros) =
         (after("FROM")?, json!({"Balance": 200, "CurrencyRef": {"value": "EUR"}, "ExchangeRate": 1.25}));
@@ -60,10 +100,7 @@ pub fn answer(request: &Request) -> Option<Value> {
         "Item" => vec![
             json!({"Id": "1", "Name": "BOLT", "TrackQtyOnHand": true, "QtyOnHand": 3, "PurchaseCost": 40, "AssetAccountRef": {"value": "2"}}),
         ],
-        "Account" => vec![
-            json!({"Id": "1", "Name": "Main", "AccountType": "Bank", "CurrentBalance": 5000.1}),
-            json!({"Id": "2", "Name": "Stock", "AccountType": "Other Current Asset", "CurrentBalance": 100}),
-        ],
+        "Account" => chart(500, None),
         _ => Vec::new(),
     };
     let number = |word, usual| after(word).map_or(usual, |it| it.parse().unwrap());
@@ -82,6 +119,7 @@ fn a_fault_with_status_200_is_no_empty_page() {
     let throttled = ResponseTemplate::new(403).set_body_string("<Fault>message=ThrottleExceeded</Fault>");
     erp.fail(second, 1, throttled.insert_header("retry-after", "0"));
     let fault = json!({"Fault": {"Error": [{"Message": "System", "Detail": "Try later", "code": "10000"}]}});
+    let twice = [1000, 1001].map(|id| transaction(id, "Alder", 0.0, json!({"Balance": 0})));
     erp.refuses(vec![
         (
             second,
@@ -97,10 +135,27 @@ fn a_fault_with_status_200_is_no_empty_page() {
         ),
         (second, 1, reply(200, json!({"time": "now"})), "missing field `QueryResponse`"),
         (second, 1, reply(200, json!({"QueryResponse": {}})), "while they were being read"),
-        ("ProfitAndLoss", 1, reply(200, profit("Cash")), "not on the accrual basis"),
+        // The count agrees, but one record has come twice in place of another.
+        (second, 1, reply(200, json!({"QueryResponse": {"Invoice": twice}})), "while they were being read"),
         ("/token", 1, reply(401, json!({"error": "invalid_client key-77:s3cret-41"})), "invalid_client"),
     ]);
     assert_holds(&erp.files()["payables.csv"], &["2/10 Net 30"]);
+    erp.fail("ProfitAndLoss", 1, reply(200, profit("Cash")));
+    assert_holds(&erp.notes(), &["not on the accrual basis"]);
+}
+
+#[test]
+fn undeposited_funds_are_cash_and_a_journal_is_unreconciled_until_it_is_cleared() {
+    let erp = Erp::connected("quickbooks");
+    erp.fail("FROM Account", 1, reply(200, json!({"QueryResponse": {"Account": chart(620, Some(400))}})));
+    assert_holds(&erp.notes(), &["Unreconciled by $120.00", "receivables is $620.00", "come to $500.00"]);
+    let report = erp.user.json(&["analyze", "erp"]);
+    assert_eq!(
+        [&report["unreconciled"], &report["forecast"]["opening_cash"]],
+        [&json!(true), &json!("5400.10")]
+    );
+    erp.notes();
+    assert_eq!(erp.user.json(&["analyze", "erp"])["unreconciled"], false);
 }
 
 #[test]

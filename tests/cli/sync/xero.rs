@@ -2,6 +2,7 @@ use serde_json::{Value, json};
 use wiremock::{Request, ResponseTemplate};
 
 use super::{Erp, query, reply};
+use crate::user::assert_holds;
 
 const JANUARY_15: &str = "/Date(1768435200000+0000)/";
 
@@ -26,16 +27,53 @@ fn row(kind: &str, cells: &[&str]) -> Value {
 }
 
 fn profit(revenue: &str) -> Value {
-    let sections = [
-        ["SummaryRow", revenue, "900.00"],
-        ["SummaryRow", "Total Cost of Sales", "600.00"],
-        ["Row", "Gross Profit", "300.00"],
+    let section = |title, rows: &[(&str, [&str; 2])]| json!({"RowType": "Section", "Title": title, "Rows": Vec::from_iter(rows.iter().map(|(kind, cells)| row(kind, cells)))});
+    report(json!([
+        section("Income", &[("Row", ["Sales", "900.00"]), ("SummaryRow", [revenue, "900.00"])]),
+        section("Less Cost of Sales", &[("SummaryRow", ["Total Cost of Sales", "600.00"])]),
+        section("", &[("Row", ["Gross Profit", "300.00"])]),
+        section(
+            "Less Operating Expenses",
+            &[("Row", ["Rent", "70.00"]), ("SummaryRow", ["Total Operating Expenses", "70.00"])]
+        ),
+        section("", &[("Row", ["Net Profit", "230.00"])]),
+    ]))
+}
+
+fn balances(main: &str) -> Value {
+    let rows = [
+        row("Row", &["Main", "1", main]),
+        row("Row", &["Card", "0", "-70"]),
+        row("SummaryRow", &["Total", "1", "4930.10"]),
     ];
     report(
-        sections
-            .map(|[kind, label, figure]| json!({"RowType": "Section", "Rows": [row(kind, &[label, figure])]}))
-            .into(),
+        json!([row("Header", &["Bank Accounts", "Opening Balance", "Closing Balance"]), {"RowType": "Section", "Rows": rows}]),
     )
+}
+
+/// Answers by which 400 came in and 250 went out on that day.
+pub fn bank(day: &str) -> Vec<(&'static str, Value)> {
+    let paid = json!({
+        "PaymentID": "p1", "Status": "AUTHORISED", "Date": day, "Amount": 400, "BankAmount": 400, "PaymentType": "ACCRECPAYMENT",
+        "Account": {"AccountID": "Main"}, "Invoice": {"InvoiceID": "i1", "Contact": {"Name": "Alder"}},
+    });
+    let spent = |id, account, status| {
+        json!({
+            "BankTransactionID": id, "Type": "SPEND", "Status": status, "Date": day, "Total": 250,
+            "BankAccount": {"AccountID": account}, "Contact": {"Name": "Lee & Sons"},
+        })
+    };
+    let spent = [
+        spent("t1", "Main", "AUTHORISED"),
+        spent("t2", "Main", "DELETED"),
+        spent("t3", "Card", "AUTHORISED"),
+    ];
+    vec![
+        ("Payments", json!({"pagination": {"itemCount": 1}, "Payments": [paid]})),
+        ("BankTransactions", json!({"pagination": {"itemCount": 3}, "BankTransactions": spent})),
+        ("BankSummary", balances("5000.10")),
+        ("BankSummary", balances("4850.10")),
+    ]
 }
 
 /// Its pages hold two records, whatever is asked.
@@ -60,16 +98,7 @@ pub fn answer(request: &Request) -> Option<Value> {
             return Some(json!({"Accounts": [{"AccountID": "Card", "BankAccountType": "CREDITCARD"}]}));
         }
         "Reports/ProfitAndLoss" => return Some(profit("Total Income")),
-        "Reports/BankSummary" => {
-            let rows = [
-                row("Row", &["Main", "1", "5000.10"]),
-                row("Row", &["Card", "0", "-70"]),
-                row("SummaryRow", &["Total", "1", "4930.10"]),
-            ];
-            return Some(report(
-                json!([row("Header", &["Bank Accounts", "Opening Balance", "Closing Balance"]), {"RowType": "Section", "Rows": rows}]),
-            ));
-        }
+        "Reports/BankSummary" => return Some(balances("5000.10")),
         "Invoices" => vec![
             document("ACCREC", "i1", "Alder", [1000.0, 540.0], json!({"InvoiceNumber": "INV-1"})),
             json!({"InvoiceID": "i2", "Status": "DRAFT"}),
@@ -89,7 +118,7 @@ pub fn answer(request: &Request) -> Option<Value> {
             vec![document("ACCRECCREDIT", "c1", "Alder", [100.0, 40.0], parts)]
         }
         "Payments" => vec![payment("p1", "AUTHORISED"), payment("p2", "DELETED")],
-        "Overpayments" | "Prepayments" => Vec::new(),
+        "Overpayments" | "Prepayments" | "BankTransactions" => Vec::new(),
         _ => return None,
     };
     let page = records.chunks(2).nth(query(request, "page").parse::<usize>().ok()? - 1).unwrap_or_default();
@@ -121,6 +150,7 @@ fn a_fault_in_mid_page_is_waited_out_or_changes_nothing() {
             reply(403, json!({"detail": "AuthenticationUnsuccessful"})),
             "403, AuthenticationUnsuccessful",
         ),
-        ("ProfitAndLoss", 1, reply(200, profit("Total Takings")), "do not come to its gross profit"),
     ]);
+    erp.fail("ProfitAndLoss", 1, reply(200, profit("Total Takings")));
+    assert_holds(&erp.notes(), &["do not come to its gross profit"]);
 }

@@ -1,23 +1,26 @@
-//! A typed question: sorted, looked up and answered. Code reads its names, amounts and dates, and gives the verdict.
+//! The desk's part in a question: accounts, floors, transfers and the policy.
 
 mod lookups;
-mod model;
 mod reading;
-mod sorting;
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+use wco_agents::pattern;
 use wco_ledger::Date;
-use wco_report::Author;
-use wco_report::treasury::{Answer, Citation, Decision, Intent, NewTransfer, Transfer};
-
-pub use model::Adviser;
-use reading::Reading;
+use wco_report::treasury::{Answer, Citation, Decision, Event, Intent, NewTransfer, Transfer};
+use wco_report::{Author, Query};
 
 use crate::error::one_line;
 use crate::position::Position;
 use crate::{Cash, Desk, Error};
+use reading::Reading;
+
+static ACCOUNT_NUMBER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b[A-Z]{2}\d\d(?: ?[A-Z0-9]{2,4}){3,}\b|\d{8,}"));
 
 pub struct Question<'a> {
-    text: String,
+    pub text: String,
     desk: &'a Desk,
     position: Position<'a>,
     reading: Reading,
@@ -26,17 +29,12 @@ pub struct Question<'a> {
 
 /// What one read-only lookup gives.
 #[derive(Default)]
-struct Found {
-    verdict: Option<(Decision, String)>,
-    sentences: Vec<String>,
-    citations: Vec<Citation>,
-    missing: Vec<String>,
-}
-
-pub enum Outcome {
-    Answered(Box<Answer>),
-    /// For the caller to put to the cage.
-    Transfer(NewTransfer),
+pub struct Found {
+    /// None where the accounts add nothing to what the company's cash shows.
+    pub verdict: Option<String>,
+    pub decision: Option<Decision>,
+    pub sentences: Vec<String>,
+    pub citations: Vec<Citation>,
 }
 
 impl<'a> Question<'a> {
@@ -52,74 +50,47 @@ impl<'a> Question<'a> {
         Ok(Question { reading: Reading::of(&text, &position), text, desk, position, is_stopped })
     }
 
-    /// A model that fails is an error: the rules do not answer in its name.
-    pub async fn answer(&self, adviser: Option<&Adviser<'_>>) -> Result<Outcome, Error> {
-        let intent = match adviser {
-            Some(adviser) => adviser.sort(self).await?,
-            None => sorting::by_rules(&self.text, &self.reading),
-        };
-        let found = match intent {
-            Intent::ExplicitTransfer => match self.reading.transfer(&self.text, &self.position) {
-                Ok(new) => return Ok(Outcome::Transfer(new)),
-                Err(missing) => {
-                    Found { missing, ..Found::saying(Decision::NeedMoreInfo, "Nothing is proposed yet.") }
-                }
-            },
-            Intent::OffTopic => Found::saying(
-                Decision::Hold,
-                "The desk answers on cash, transfers, invoices, bills and the policy, and this is none of those.",
-            ),
-            _ => self.look_up(intent)?,
-        };
-        let (decision, verdict) = found.verdict.clone().unwrap_or((Decision::Hold, String::new()));
-        let (author, explanation, citations) =
-            match adviser.filter(|_| intent == Intent::ShortfallAnalysis && found.missing.is_empty()) {
-                Some(adviser) => adviser
-                    .explain(self, &verdict, &found)
-                    .await
-                    .map(|(text, cited)| (Author::Model, text, cited))?,
-                None => (Author::Rules, found.sentences.join(" "), found.citations),
-            };
-        Ok(Outcome::Answered(Box::new(Answer {
-            intent,
-            decision,
-            verdict,
-            explanation,
-            author,
-            citations,
-            proposal: None,
-            missing: found.missing,
-        })))
+    pub fn today(&self) -> Date {
+        self.position.reading_day()
     }
 
-    /// The three lookups run side by side. The one that the intent calls for leads.
-    fn look_up(&self, intent: Intent) -> Result<Found, Error> {
-        let (liquidity, policy, payments) = std::thread::scope(|scope| {
-            let (liquidity, policy) =
-                (scope.spawn(|| lookups::liquidity(self)), scope.spawn(|| lookups::policy(self)));
-            let payments = lookups::payments(self, intent);
-            (liquidity.join(), policy.join(), payments)
-        });
-        let failed = |_| Error::Internal("a lookup stopped".to_owned());
-        let (liquidity, policy) = (liquidity.map_err(failed)??, policy.map_err(failed)?);
-        if intent != Intent::ShortfallAnalysis {
-            return Ok(payments);
+    /// One of the company's own that it names.
+    pub fn account(&self) -> Option<String> {
+        self.reading.accounts.iter().map(|it| it.0.clone()).find(|name| self.position.find(name).is_some())
+    }
+
+    /// For the caller to put to the cage, or everything that is missing.
+    pub fn transfer(&self) -> Result<NewTransfer, Vec<String>> {
+        self.reading.transfer(&self.text, &self.position)
+    }
+
+    pub fn look_up(&self, query: &Query) -> Result<Found, Error> {
+        match query {
+            Query::Transfers { text } => Ok(lookups::transfers(self, text)),
+            Query::Policy { text } => Ok(lookups::policy(self, text)),
+            other => lookups::liquidity(self, other),
         }
-        let is_on_policy = policy.verdict.is_some();
-        let (mut lead, other) = if is_on_policy { (policy, liquidity) } else { (liquidity, policy) };
-        if !is_on_policy {
-            lead.sentences.extend(other.sentences.into_iter().chain(payments.sentences));
-            lead.citations.extend(
-                other.citations.into_iter().filter(|it| !lead.citations.contains(it)).collect::<Vec<_>>(),
-            );
+    }
+
+    /// Without account numbers and, unless names are shared, without the policy's payees.
+    pub fn hide(&self, text: &str) -> String {
+        let (position, mut text) =
+            (&self.position, ACCOUNT_NUMBER.replace_all(text, "an account number").into_owned());
+        let policy = position.policy.filter(|_| !position.books().settings.model.share_names);
+        let listed =
+            policy.into_iter().flat_map(|it| it.destinations(position.today)).map(|(_, it)| it.name.as_str());
+        for payee in listed.filter(|name| position.find(name).is_none() && *name != crate::route::REVOLVER) {
+            if let Ok(name) = Regex::new(&format!("(?i){}", regex::escape(payee))) {
+                text = name.replace_all(&text, "a payee").into_owned();
+            }
         }
-        Ok(lead)
+        text
     }
 }
 
 impl Found {
-    fn saying(decision: Decision, verdict: impl Into<String>) -> Found {
-        Found { verdict: Some((decision, verdict.into())), ..Found::default() }
+    fn saying(verdict: impl Into<String>) -> Found {
+        Found { verdict: Some(verdict.into()), ..Found::default() }
     }
 }
 
@@ -132,14 +103,29 @@ pub fn proposed(transfer: Transfer, desk: &Desk) -> Answer {
         .flat_map(|policy| &policy.claims)
         .filter(|claim| it.claims.contains(&claim.id));
     let library = crate::policy::Library::of(desk.documents());
-    Answer {
-        intent: Intent::ExplicitTransfer,
-        decision: Decision::NeedApproval,
-        verdict: format!("Proposed as {}: {}.", it.id, it.words()),
-        explanation: format!(
+    let is_new = !desk.unsaved().is_empty()
+        && matches!(desk.log().last().map(|it| &it.event), Some(Event::Proposed { .. }));
+    let explanation = match is_new {
+        true => format!(
             "Nothing has moved. It needs {} from someone else.",
             wco_ledger::words::count(it.approvers, "approval")
         ),
+        false => format!("No second one is made. {}", transfer.progress()),
+    };
+    Answer {
+        answered: true,
+        understood: "A request to transfer.".to_owned(),
+        queries: Vec::new(),
+        links: Vec::new(),
+        intent: Intent::ExplicitTransfer,
+        decision: if transfer.state.is_unsent() { Decision::NeedApproval } else { Decision::Hold },
+        verdict: format!(
+            "{} as {}: {}.",
+            if is_new { "Proposed" } else { "Already proposed" },
+            it.id,
+            it.words()
+        ),
+        explanation,
         author: Author::Rules,
         citations: claims.map(|it| library.citation(it)).collect(),
         missing: Vec::new(),

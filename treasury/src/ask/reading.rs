@@ -1,35 +1,18 @@
-//! The names, amounts and dates in a person's text. What could mean two things is asked about, never guessed.
+//! The accounts, amount and date in a request to transfer. What could mean two things is asked about, never guessed.
 
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 use rust_decimal::Decimal;
 use wco_agents::pattern;
-use wco_ledger::{Currency, Date, DocumentId, Id, PartyId, Side};
+use wco_ledger::{Currency, Date};
+use wco_questions::{amounts, dates, only};
 use wco_report::treasury::NewTransfer;
 
 use crate::policy::plain;
-use crate::position::{FRESH_DAYS, Position};
+use crate::position::Position;
 use crate::route::REVOLVER;
 
-const MONTHS: [&str; 12] =
-    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
-const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
-
-static DATE: LazyLock<Regex> = LazyLock::new(|| {
-    let month = r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?";
-    pattern(&format!(
-        r"(?ix)\b(?: (?<iso>\d{{4}}-\d\d-\d\d) | (?<unclear>\d\d?/\d\d?(?:/\d+)? | next\ (?:{days}|week|month))
-          | (?: (?<day>\d\d?)(?:st|nd|rd|th)?\ (?:of\ )?(?<month>{month}) | (?<month_first>{month})\ (?:the\ )?(?<day_second>\d\d?)(?:st|nd|rd|th)? )(?:,?\ (?<year>20\d\d))?
-          | (?<ordinal>\d\d?)(?:st|nd|rd|th) | (?<word>today|tomorrow|{days}|month[\ -]end|end\ of\ (?:the\ )?month) )\b",
-        days = WEEKDAYS.join("|")
-    ))
-});
-static AMOUNT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?:\b(?<before>[A-Z]{3}) ?)?(?<minus>[-−])?(?<symbol>[$€£])? ?(?<digits>[.,]?[0-9](?:[0-9.,']*[0-9])?)(?:(?<scale>[a-zA-Z%]+)| (?<scale_word>(?i:k|mm?|bn|hundred|thousand|million|billion|percent))\b)?(?: (?<after>[A-Za-z]+)\b)?",
-    )
-});
 /// In a request to transfer, a number among other words or signs may not be the amount, or not in this currency.
 static PLAIN_AMOUNT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -38,8 +21,6 @@ static PLAIN_AMOUNT: LazyLock<Regex> = LazyLock::new(|| {
           [\ ,.!?]* (?:$|_|(?:from|to|into|out|on|for|by|please|now)\b)",
     )
 });
-static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?$"));
-
 #[derive(Default)]
 pub(super) struct Reading {
     /// Accounts, payees and the revolver, each with the word before it.
@@ -48,8 +29,6 @@ pub(super) struct Reading {
     pub dates: Vec<Result<Date, String>>,
     pub amounts: Vec<Result<(Decimal, Option<Currency>), String>>,
     is_amount_plain: bool,
-    pub parties: Vec<(Side, PartyId)>,
-    pub documents: Vec<(Side, DocumentId)>,
 }
 
 impl Reading {
@@ -81,7 +60,7 @@ impl Reading {
             let take = |found: &Captures| {
                 // A name that goes on, as `Alder Tools Cayman` does, may be someone else's.
                 let more = found.get(2).map_or("", |it| it.as_str());
-                let mark = if more.is_empty() || DATE.is_match(more) {
+                let mark = if more.is_empty() || !dates(more, position.today).0.is_empty() {
                     found.get(1).map_or("", |it| it.as_str())
                 } else {
                     "?"
@@ -91,65 +70,11 @@ impl Reading {
             };
             rest = named.replace_all(&rest, take).into_owned();
         }
-        let (today, as_of) = (position.today, position.books().as_of);
-        let today = if today - as_of > FRESH_DAYS { as_of } else { today };
-        let take = |found: &Captures| {
-            reading.dates.push(
-                date(found, today)
-                    .ok_or_else(|| format!("The day that “{}” means. Write it like 15 Oct.", &found[0])),
-            );
-            " _ "
-        };
-        rest = DATE.replace_all(&rest, take).into_owned();
-        reading.amounts = AMOUNT.captures_iter(&rest).map(|found| amount(&found)).collect();
+        let today = position.reading_day();
+        (reading.dates, rest) = dates(&rest, today);
+        reading.amounts = amounts(&rest).into_iter().map(|it| it.value).collect();
         reading.is_amount_plain = PLAIN_AMOUNT.is_match(&rest);
-        reading.find_in_ledgers(text, &rest, position);
         reading
-    }
-
-    /// A party by its whole name or, failing any, by a first word that is written with a capital.
-    fn find_in_ledgers(&mut self, text: &str, rest: &str, position: &Position<'_>) {
-        let spaced = |text: &str| {
-            text.split_whitespace()
-                .map(|word| plain(word.trim_end_matches("'s")) + " ")
-                .fold(" ".to_owned(), |all, it| all + &it)
-        };
-        let numbers: Vec<_> = rest
-            .split_whitespace()
-            .map(|it| it.trim_matches(|it: char| !it.is_alphanumeric()))
-            .filter(|it| it.contains(char::is_numeric))
-            .collect();
-        let (whole, mut by_first_word) = (spaced(text), Vec::new());
-        let capitals = spaced(
-            &text
-                .split_whitespace()
-                .skip(1)
-                .filter(|it| it.starts_with(char::is_uppercase))
-                .collect::<Vec<_>>()
-                .join(" "),
-        );
-        for (side, ledger) in
-            Side::BOTH.into_iter().filter_map(|side| Some((side, position.books().ledger(side)?)))
-        {
-            for (party, name) in ledger.parties.iter().filter(|(_, name)| plain(name).len() > 2) {
-                let first =
-                    name.split_whitespace().next().filter(|it| it.len() > 3 && position.find(it).is_none());
-                if whole.contains(&spaced(name)) {
-                    self.parties.push((side, party));
-                } else if first.is_some_and(|it| capitals.contains(&spaced(it))) {
-                    by_first_word.push((side, party));
-                }
-            }
-            let numbered = ledger
-                .documents
-                .iter()
-                .enumerate()
-                .filter(|(_, it)| numbers.iter().any(|number| it.number.eq_ignore_ascii_case(number)));
-            self.documents.extend(numbered.map(|(at, _)| (side, DocumentId::at(at))));
-        }
-        if self.parties.is_empty() {
-            self.parties = by_first_word;
-        }
     }
 
     /// Or everything that is missing.
@@ -203,67 +128,4 @@ impl Reading {
             }
         }
     }
-}
-
-pub(super) fn only<T: Clone>(found: &[Result<T, String>], several: &str) -> Result<Option<T>, String> {
-    match found {
-        [] => Ok(None),
-        [one] => one.clone().map(Some),
-        _ => Err(several.to_owned()),
-    }
-}
-
-/// With no month or year, the next such day.
-fn date(found: &Captures, today: Date) -> Option<Date> {
-    let part =
-        |names: &[&str]| names.iter().find_map(|name| found.name(name)).map(|it| it.as_str().to_lowercase());
-    let mut coming = today.through(today + 366);
-    if let Some(day) = part(&["day", "day_second", "ordinal"]) {
-        let month = part(&["month", "month_first"])
-            .and_then(|name| MONTHS.iter().position(|it| name.starts_with(it)));
-        if let Some(year) = part(&["year"]) {
-            return Date::new(year.parse().ok()?, month? as u8 + 1, day.parse().ok()?);
-        }
-        return coming.find(|it| {
-            Ok(it.day()) == day.parse() && month.is_none_or(|month| it.month().number() == month as i32 + 1)
-        });
-    }
-    match part(&["word"]).as_deref() {
-        None => part(&["iso"])?.parse().ok(),
-        Some("today") => Some(today),
-        Some("tomorrow") => Some(today + 1),
-        Some(word) if word.contains("month") => Some(today.month().last_day()),
-        Some(word) => {
-            let (offset, _) = (0..).zip(WEEKDAYS).find(|(_, name)| *name == word)?;
-            coming.skip(1).find(|it| it.weekday().to_monday_zero_offset() == offset)
-        }
-    }
-}
-
-fn amount(found: &Captures) -> Result<(Decimal, Option<Currency>), String> {
-    let part = |names: &[&str]| names.iter().find_map(|name| found.name(name)).map(|it| it.as_str());
-    let (digits, scale) = (&found["digits"], part(&["scale", "scale_word"]).map(str::to_lowercase));
-    let factor = match scale.as_deref() {
-        // In much of the world, 1.500 is fifteen hundred.
-        None => (digits.rsplit_once('.').is_none_or(|(_, decimals)| decimals.len() != 3)).then_some(1),
-        Some("k" | "thousand") => Some(1_000),
-        Some("m" | "mm" | "million") => Some(1_000_000),
-        Some(_) => None,
-    };
-    let number = digits
-        .replace(',', "")
-        .parse::<Decimal>()
-        .ok()
-        .filter(|_| NUMBER.is_match(digits) && found.name("minus").is_none());
-    let value = number.zip(factor).and_then(|(number, factor)| number.checked_mul(factor.into()));
-    let named = |word: &str| match word.to_lowercase().trim_end_matches('s') {
-        "€" | "euro" | "eur" => "EUR".parse().ok(),
-        "£" | "pound" | "gbp" => "GBP".parse().ok(),
-        "$" | "dollar" | "usd" => Some(Currency::USD),
-        _ => word.parse().ok().filter(|_| word == word.to_uppercase()),
-    };
-    let currency = ["before", "after", "symbol"].iter().find_map(|name| named(part(&[name])?));
-    value.map(|it| (it, currency)).ok_or_else(|| {
-        format!("The amount that “{}” means. Write it like 1,500.00 or 1.5k.", found[0].trim())
-    })
 }

@@ -8,7 +8,7 @@ use wco_report::treasury::{Action, Bar, ClaimId, Proposal, Refusal, Stop, Transf
 
 use crate::Policy;
 use crate::gauge::{Gauge, Kind};
-use crate::instruction::check_account;
+use crate::instruction::{check_account, check_addresses};
 use crate::policy::plain;
 use crate::position::{FRESH_DAYS, Position};
 
@@ -83,7 +83,8 @@ fn allowlist(case: &Case<'_>, policy: &Policy, day: Date) -> Result<(), Refusal>
     let mut ends = ends.into_iter().skip(usize::from(it.action == Action::RevolverDraw));
     let checked = ends
         .try_for_each(|(name, holder)| check_account(name, holder.number.as_deref(), holder.bic.as_deref()));
-    checked.or_else(|why| refuse(Bar::Allowlist, format!("{why}."), []))
+    let checked = checked.map_err(|why| format!("{why}.")).and_then(|()| check_addresses(it, policy));
+    checked.or_else(|why| refuse(Bar::Allowlist, why, []))
 }
 
 /// What has been issued counts for its period. Until then a transfer holds its place around its own day.

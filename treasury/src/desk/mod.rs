@@ -3,6 +3,7 @@
 pub(crate) mod cage;
 mod chain;
 mod governing;
+mod mismatches;
 mod proposing;
 mod receipts;
 mod settling;
@@ -10,11 +11,13 @@ mod settling;
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
+use jiff::tz::TimeZone;
 use rust_decimal::Decimal;
 use wco_ledger::{CompanyId, Currency, Date, Money};
 use wco_report::Role;
 use wco_report::treasury::{
-    Action, AuditEntry, DeskState, Event, Instruction, Leg, Loan, Stop, Transfer, TransferId, TransferState,
+    Action, AuditEntry, DeskState, Event, Instruction, Leg, Loan, Mismatch, Stop, Transfer, TransferId,
+    TransferState,
 };
 
 pub(crate) use chain::sha256;
@@ -43,6 +46,7 @@ struct Record {
     request_hash: String,
     instruction: Option<Instruction>,
     closed: Option<TransferState>,
+    mismatches: BTreeSet<Mismatch>,
 }
 
 /// Always a person. A model has no name at the desk.
@@ -60,6 +64,8 @@ pub struct Transaction<'a> {
     actor: &'a Actor,
     now: Timestamp,
     today: Date,
+    /// The one in which a day ends.
+    zone: TimeZone,
     /// A kill switch that is set outside the log.
     outside_stop: Option<Stop>,
 }
@@ -84,7 +90,8 @@ impl Desk {
         today: Date,
         outside_stop: Option<Stop>,
     ) -> Result<Transaction<'a>, Error> {
-        let mut transaction = Transaction { desk: self, actor, now, today, outside_stop };
+        let mut transaction =
+            Transaction { desk: self, actor, now, today, zone: TimeZone::UTC, outside_stop };
         transaction.expire()?;
         Ok(transaction)
     }
@@ -128,7 +135,11 @@ impl Desk {
     /// Interest is value × rate × days ÷ 360: 36,000 at 5% for 10 days is 50.
     fn loans(&self, today: Date, currency: Currency) -> Vec<Loan> {
         let mut owed = BTreeMap::<_, [Decimal; 2]>::new();
-        for it in self.transfers.iter().filter(|it| it.state == TransferState::Done).map(|it| &it.proposal) {
+        let has_moved = |it: &&Transfer| {
+            it.state == TransferState::Done
+                || (it.state == TransferState::Exception && it.unbooked().is_empty())
+        };
+        for it in self.transfers.iter().filter(has_moved).map(|it| &it.proposal) {
             let (Action::IntercompanyLoan, Some(from), Some(to)) =
                 (it.action, &it.payer.entity, &it.payee.entity)
             else {
@@ -168,7 +179,12 @@ impl Desk {
             Event::FileImported { hash, .. } => _ = self.imported.insert(hash),
             Event::Refused { .. } => {}
             Event::Proposed { proposal, request_hash, expires_at } => {
-                self.records.push(Record { request_hash, instruction: None, closed: None });
+                self.records.push(Record {
+                    request_hash,
+                    instruction: None,
+                    closed: None,
+                    mismatches: BTreeSet::new(),
+                });
                 self.transfers.push(Transfer {
                     proposed_by: by,
                     proposed_at: at,
@@ -177,6 +193,10 @@ impl Desk {
                 });
             }
             Event::Approved { id } => self.change(&id, |it, _| it.approved_by.push(by))?,
+            Event::ApprovalLapsed { id, approver } => self.change(&id, |it, _| {
+                it.approved_by.retain(|name| *name != approver);
+                it.notes.push(format!("An approval by {approver} lapsed with their role."));
+            })?,
             Event::ApproversRaised { id, approvers } => {
                 self.change(&id, |it, _| it.proposal.approvers = approvers)?
             }
@@ -199,6 +219,10 @@ impl Desk {
                     it.receipts.push(receipt);
                 })?;
             }
+            Event::Mismatched { id, mismatch, note } => self.change(&id, |it, record| {
+                record.mismatches.insert(mismatch);
+                it.notes.push(note);
+            })?,
             Event::Noted { id, note } => self.change(&id, |it, _| it.notes.push(note))?,
             Event::Posted { id, reference } => {
                 self.change(&id, |it, _| it.journal_reference = Some(reference))?
@@ -231,8 +255,10 @@ fn state(transfer: &Transfer, record: &Record) -> TransferState {
     let is_booked = |leg| transfer.receipts.iter().any(|it| it.leg == leg);
     match record.closed {
         _ if transfer.receipts.iter().any(|it| it.is_return) => TransferState::Returned,
+        _ if record.mismatches.contains(&Mismatch::Amount) => TransferState::Exception,
         _ if !transfer.receipts.is_empty() && own_legs(transfer).all(is_booked) => TransferState::Done,
         Some(closed) if transfer.receipts.is_empty() => closed,
+        _ if record.mismatches.contains(&Mismatch::Account) => TransferState::Exception,
         _ if record.instruction.is_some() => TransferState::Issued,
         _ if transfer.approved_by.len() >= transfer.proposal.approvers => TransferState::Approved,
         _ => TransferState::Pending,
@@ -240,6 +266,11 @@ fn state(transfer: &Transfer, record: &Record) -> TransferState {
 }
 
 impl Transaction<'_> {
+    /// Unless it is given, days end at midnight UTC.
+    pub fn in_zone(self, zone: TimeZone) -> Self {
+        Transaction { zone, ..self }
+    }
+
     pub fn desk(&self) -> &Desk {
         self.desk
     }

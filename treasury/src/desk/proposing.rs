@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 use wco_ledger::{CompanyId, Date, Money, words};
 use wco_report::Role;
 use wco_report::treasury::{Bar, Event, NewTransfer, Proposal, Refusal, Transfer, TransferId, TransferState};
@@ -47,7 +47,8 @@ impl Transaction<'_> {
         }
         let policy = self.desk.policy.clone();
         let position = Position::of(cash, policy.as_ref(), self.today)?;
-        let stranger = Destination { name: to, number: String::new(), bic: None, currency: None };
+        let stranger =
+            Destination { name: to, number: String::new(), bic: None, currency: None, service_level: None };
         let route = route(&position, &from, &stranger)?;
         let mut proposal = route.proposal(
             &position,
@@ -68,11 +69,40 @@ impl Transaction<'_> {
         for funder in &new.after {
             proposal.after.push(self.desk.transfer(funder)?.proposal.id.clone());
         }
-        self.lodge(
-            &position,
-            Proposal { id, reason: one_line("The reason", &new.reason, 300)?, ..proposal },
-            request_hash,
-        )
+        let proposal = Proposal { id, reason: one_line("The reason", &new.reason, 300)?, ..proposal };
+        match self.open_twin(&proposal, new.value_date).filter(|_| key.is_none()) {
+            Some(first) => Ok(first.clone()),
+            None => self.lodge(&position, proposal, request_hash),
+        }
+    }
+
+    /// Another reason makes another transfer, since two bills may be of one amount. With no day named, so does
+    /// asking for sooner than the first. One that left on an earlier day is another payment, such as last month's rent.
+    fn open_twin(&self, new: &Proposal, day: Option<Date>) -> Option<&Transfer> {
+        let content = |it: &Proposal| {
+            (
+                it.from_account.clone(),
+                it.payee.clone(),
+                it.amount,
+                it.currency,
+                plain(&it.reason),
+                it.after.clone(),
+            )
+        };
+        self.desk.transfers.iter().find(|it| {
+            it.state <= TransferState::Issued
+                && it.proposal.send_on >= self.today
+                && content(&it.proposal) == content(new)
+                && day.map_or(it.proposal.value_date <= new.value_date, |day| day == it.proposal.value_date)
+        })
+    }
+
+    /// After the policy's hours, or at the end of its day if that is sooner.
+    fn expiry(&self, hours: u16, send_on: Date) -> Timestamp {
+        let latest = self.now.checked_add(SignedDuration::from_hours(hours.into())).unwrap_or(self.now);
+        // Counted from the clock's own day, since the demo's `today` is that of its books.
+        let next = Date::from_civil(self.zone.to_datetime(self.now).date()) + (send_on - self.today) + 1;
+        self.zone.to_timestamp(next.civil().into()).map_or(latest, |midnight| midnight.min(latest))
     }
 
     /// These steps of the plan, or with none all that are to be sent on its first day, each with those that fund it.
@@ -129,7 +159,7 @@ impl Transaction<'_> {
             )));
         }
         let hours = position.terms.desk.expires_after_hours.unwrap_or(EXPIRY_HOURS);
-        let expires_at = self.now.checked_add(SignedDuration::from_hours(hours.into())).unwrap_or(self.now);
+        let expires_at = self.expiry(hours, proposal.send_on);
         let transfer = Transfer { proposed_at: self.now, expires_at, ..pending(proposal) };
         let others = self.desk.transfers.iter().collect();
         let case = Case {

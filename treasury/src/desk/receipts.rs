@@ -7,7 +7,9 @@ use regex::Regex;
 use rust_decimal::Decimal;
 use wco_ledger::{BankFile, Currency, Money, Movement, PaymentDetail, PaymentStatus, Statement, words};
 use wco_report::Role;
-use wco_report::treasury::{Event, Imported, Leg, Proposal, Receipt, Transfer, TransferId, TransferState};
+use wco_report::treasury::{
+    Event, Holder, Imported, Leg, Proposal, Receipt, Transfer, TransferId, TransferState,
+};
 
 use super::{Transaction, own_legs, sha256};
 use crate::Error;
@@ -22,7 +24,7 @@ const STAGES: [&str; 11] =
     ["RCVD", "ACTC", "PDNG", "PATC", "ACCP", "ACFC", "ACSP", "ACWC", "ACPD", "ACSC", "ACCC"];
 /// How long after its day an entry with no reference may still be a transfer's, and its return.
 const NEAR_DAYS: [i32; 2] = [5, 30];
-const MOST_FEE_SHARE: Decimal = rust_decimal::dec!(0.05);
+pub(super) const MOST_FEE_SHARE: Decimal = rust_decimal::dec!(0.05);
 /// German banks cut an MT940's text into numbered pieces, even in mid-word.
 static SUBFIELD: LazyLock<Regex> = LazyLock::new(|| wco_agents::pattern(r"\?\d\d"));
 
@@ -37,12 +39,13 @@ struct Line<'a> {
 }
 
 /// One end of a transfer, as its statement should show it.
-struct Expected<'a> {
+pub(super) struct Expected<'a> {
     proposal: &'a Proposal,
     leg: Leg,
-    account: &'a str,
-    currency: Currency,
-    amount: Money,
+    pub account: &'a str,
+    pub holder: &'a Holder,
+    pub currency: Currency,
+    pub amount: Money,
 }
 
 impl Transaction<'_> {
@@ -81,11 +84,14 @@ impl Transaction<'_> {
                 .iter()
                 .flat_map(|it| own_legs(it).filter_map(|leg| Expected::on(statement, &it.proposal, leg)))
                 .collect();
-            for line in if ends.is_empty() { Vec::new() } else { lines(statement) } {
+            for line in if issued.is_empty() { Vec::new() } else { lines(statement) } {
                 let is_named = |it: &Proposal| line.references.contains(&it.id.0);
                 let is_anyones = !issued.iter().any(|it| is_named(&it.proposal));
                 for end in ends.iter().filter(|it| is_anyones || is_named(it.proposal)) {
                     self.weigh(end, &line, file, !is_anyones, statement.difference().is_some())?;
+                }
+                for it in issued.iter().filter(|it| is_named(&it.proposal)) {
+                    self.check_account(&it.proposal, statement, line.amount, line.movement.date)?;
                 }
             }
         }
@@ -148,7 +154,9 @@ impl Transaction<'_> {
         let receipt = it.suggestions.iter().find(|it| it.entry.eq_ignore_ascii_case(entry.trim())).cloned();
         let receipt = receipt
             .ok_or_else(|| Error::Conflict(format!("No such entry is suggested for {}.", it.proposal.id)))?;
-        self.record(Event::Booked { id: it.proposal.id.clone(), receipt })?;
+        let proposal = it.proposal.clone();
+        self.record(Event::Booked { id: proposal.id.clone(), receipt: receipt.clone() })?;
+        self.check_amount(&proposal, &receipt)?;
         self.stop_dependants()?;
         self.desk.transfer(id).cloned()
     }
@@ -220,19 +228,27 @@ impl Transaction<'_> {
 }
 
 impl<'a> Expected<'a> {
-    /// None unless the statement is of that leg's account. An MT940 may put a bank's code before the number, and a
-    /// currency after it.
+    /// None unless the statement is of that leg's account.
     fn on(statement: &Statement, proposal: &'a Proposal, leg: Leg) -> Option<Expected<'a>> {
+        let end = Expected::of(proposal, leg);
+        let is_in_currency =
+            statement.currency.is_empty() || statement.currency.eq_ignore_ascii_case(end.currency.code());
+        (end.is_account_of(statement) && is_in_currency).then_some(end)
+    }
+
+    pub fn of(proposal: &'a Proposal, leg: Leg) -> Expected<'a> {
         let (account, holder, currency, amount) = match leg {
             Leg::Debit => (&proposal.from_account, &proposal.payer, proposal.debit_currency, -proposal.debit),
             Leg::Credit => (&proposal.to_account, &proposal.payee, proposal.currency, proposal.amount),
         };
+        Expected { proposal, leg, account, holder, currency, amount }
+    }
+
+    /// An MT940 may put a bank's code before the number, and a currency after it.
+    pub fn is_account_of(&self, statement: &Statement) -> bool {
         let written = plain(statement.account.rsplit('/').next().unwrap_or_default());
-        let names = [plain(&statement.account), written.trim_end_matches(currency.code()).to_owned()];
-        let is_its = holder.number.iter().chain([account]).any(|it| names.contains(&plain(it)));
-        let is_in_currency =
-            statement.currency.is_empty() || statement.currency.eq_ignore_ascii_case(currency.code());
-        (is_its && is_in_currency).then_some(Expected { proposal, leg, account, currency, amount })
+        let names = [plain(&statement.account), written.trim_end_matches(self.currency.code()).to_owned()];
+        self.holder.number.as_deref().into_iter().chain([self.account]).any(|it| names.contains(&plain(it)))
     }
 
     /// To the cent. The debit of an exchange was only estimated, so there the bank must quote the amount ordered.

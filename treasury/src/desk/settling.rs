@@ -11,7 +11,7 @@ use crate::position::Position;
 use crate::{Cash, Error, instruction};
 
 /// The actor of what follows from the clock or from another transfer.
-const DESK: &str = "the desk";
+pub(super) const DESK: &str = "the desk";
 
 fn conflict<T>(it: &Transfer, so: &str) -> Result<T, Error> {
     Err(Error::Conflict(format!("{} is {}, so {so}.", it.proposal.id, it.state.label().to_lowercase())))
@@ -35,6 +35,16 @@ impl Transaction<'_> {
         }
         self.record(Event::Approved { id: it.proposal.id })?;
         self.desk.transfer(id).cloned()
+    }
+
+    /// Until a transfer is issued, an approval counts only while its giver is among `approvers`.
+    pub fn keep_approvals_of(&mut self, approvers: &[String]) -> Result<(), Error> {
+        let unsent = self.desk.transfers.iter().filter(|it| it.state.is_unsent());
+        let lapsed = unsent.flat_map(|it| {
+            let gone = it.approved_by.iter().filter(|name| !approvers.contains(name));
+            gone.map(|name| Event::ApprovalLapsed { id: it.proposal.id.clone(), approver: name.clone() })
+        });
+        lapsed.collect::<Vec<_>>().into_iter().try_for_each(|event| self.record_as(DESK, event))
     }
 
     pub fn decline(&mut self, id: &TransferId, reason: &str) -> Result<Transfer, Error> {
@@ -62,7 +72,7 @@ impl Transaction<'_> {
                 "A statement shows {}, so it cannot be cancelled.",
                 it.proposal.id
             ))),
-            TransferState::Issued if it.bank_status.is_some() => Err(Error::Conflict(format!(
+            state if state.is_with_bank() && it.bank_status.is_some() => Err(Error::Conflict(format!(
                 "The bank has reported on {}, so only the bank can cancel it. Ask it to, and import its report.",
                 it.proposal.id
             ))),
@@ -152,8 +162,7 @@ impl Transaction<'_> {
 
     pub(super) fn expire(&mut self) -> Result<(), Error> {
         let is_due = |it: &&Transfer| {
-            it.state < TransferState::Issued
-                && (self.now >= it.expires_at || self.today > it.proposal.send_on)
+            it.state.is_unsent() && (self.now >= it.expires_at || self.today > it.proposal.send_on)
         };
         for id in
             self.desk.transfers.iter().filter(is_due).map(|it| it.proposal.id.clone()).collect::<Vec<_>>()
@@ -184,7 +193,7 @@ impl Transaction<'_> {
             let (id, reason) =
                 (it.proposal.id.clone(), format!("{}, which funds it, has failed.", failed.proposal.id));
             match it.state {
-                TransferState::Issued => {
+                state if state.is_with_bank() => {
                     self.note(&id, format!("{reason} Ask the bank to stop this one."))?
                 }
                 _ => self.record_as(DESK, Event::Closed { id, state: TransferState::Blocked, reason })?,

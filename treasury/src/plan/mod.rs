@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use wco_ledger::{Date, Finding, FindingCode, Level, Money, words};
-use wco_report::treasury::{AccountDay, AccountPosition, FlowKind, Gap, Plan, Pool, TransferState};
+use wco_report::treasury::{AccountDay, AccountPosition, FlowKind, Gap, Plan, Pool};
 
 use crate::gauge::{Gauge, Kind};
-use crate::instruction::check_account;
+use crate::instruction::{check_account, check_addresses};
 use crate::policy::Library;
 use crate::position::{FRESH_DAYS, Position, Shift};
 use crate::rebalance::{self, Network};
@@ -45,8 +45,9 @@ pub fn plan(
     let under_way: Vec<_> = desk.transfers().iter().flat_map(|it| position.shifts(it)).collect();
     let in_doubt = desk.transfers().iter().filter(|it| position.is_in_doubt(it));
     let in_doubt: Vec<_> = in_doubt.filter_map(|it| Some(position.shifts(it)[0].into?.account)).collect();
-    let network = Network::of(&position, &under_way, &in_doubt, days);
-    let moves = rebalance::solve(&network)?;
+    let mut network = Network::of(&position, &under_way, &in_doubt, days);
+    let moves = rebalance::solve(&mut network)?;
+    let standing = position.standing_shifts(desk.transfers());
     let planned: Vec<_> = moves.iter().map(|it| network.shift(it)).collect();
     let after: Vec<_> = network.gauges.iter().map(|it| it.clone().with(&position, &planned)).collect();
     let gaps = |gauges: &[Gauge]| {
@@ -54,7 +55,7 @@ pub fn plan(
         gaps.sort_by_key(|it| it.date);
         gaps
     };
-    let closes = [position.closes(&under_way), position.closes(&[&under_way[..], &planned].concat())];
+    let closes = [position.closes(&standing), position.closes(&[&under_way[..], &planned].concat())];
     let cost = moves
         .iter()
         .map(|it| network.value(it) * network.cost_share(it.lane, it.days) + network.route(it).fee.decimal());
@@ -67,13 +68,15 @@ pub fn plan(
         summary: String::new(),
         decision: wco_report::treasury::Decision::Hold,
         positions: (0..position.accounts.len())
+            .zip(&position.gauges())
             .map(|account| account_position(&network, desk, account, &closes))
             .collect(),
         forecast: (0..position.accounts.len())
-            .flat_map(|account| account_days(&network, account, &under_way, &closes))
+            .flat_map(|account| account_days(&network, account, &standing, &closes))
             .collect(),
         pools: pools(&network, &closes),
-        breaches: gaps(&network.gauges),
+        breaches: gaps(&at_worst(&network, &standing)),
+        waiting: desk.transfers().iter().filter(|it| it.state.is_unsent()).cloned().collect(),
         proposals: steps::proposals(&network, desk, &moves),
         gaps: gaps(&after),
         cost: books.currency().round(cost.sum()),
@@ -94,13 +97,23 @@ pub fn plan(
     Ok(summary::concluded(plan, &position))
 }
 
+/// A transfer that is not yet issued may open a breach, but closes none.
+fn at_worst(network: &Network<'_>, standing: &[Shift]) -> Vec<Gauge> {
+    let lesser = |(gauge, with_all): (Gauge, &Gauge)| {
+        let mut gauge = gauge.with(network.position, standing);
+        gauge.room.iter_mut().zip(&with_all.room).for_each(|(room, other)| *room = (*room).min(*other));
+        gauge
+    };
+    network.position.gauges().into_iter().zip(&network.gauges).map(lesser).collect()
+}
+
 /// Each account's, as things stand and with the plan.
 type Closes = [Vec<Vec<Money>>; 2];
 
 fn account_position(
     network: &Network<'_>,
     desk: &Desk,
-    at: usize,
+    (at, floor): (usize, &Gauge),
     [closes, planned]: &Closes,
 ) -> AccountPosition {
     let (position, account, days) = (network.position, &network.position.accounts[at], 0..network.days);
@@ -118,7 +131,7 @@ fn account_position(
         balance: account.details.held,
         reserved: sum(|it| it.out),
         incoming: sum(|it| it.into),
-        floor: closes[at][lowest] - network.gauges[at].room[lowest],
+        floor: account.closes[lowest] - floor.room[lowest],
         lowest: closes[at][lowest],
         lowest_on: position.date(lowest),
         lowest_with_plan: planned[at][days].iter().copied().min().unwrap_or_default(),
@@ -128,11 +141,11 @@ fn account_position(
 fn account_days(
     network: &Network<'_>,
     at: usize,
-    under_way: &[Shift],
+    standing: &[Shift],
     [closes, planned]: &Closes,
 ) -> Vec<AccountDay> {
     let (account, mut flows) = (&network.position.accounts[at], network.position.accounts[at].flows.clone());
-    for entry in under_way.iter().flat_map(|it| [it.out, it.into]).flatten().filter(|it| it.account == at) {
+    for entry in standing.iter().flat_map(|it| [it.out, it.into]).flatten().filter(|it| it.account == at) {
         *flows[entry.day].entry(FlowKind::Transfers).or_default() += entry.amount;
     }
     let day = |(day, flows)| AccountDay {
@@ -190,6 +203,8 @@ fn missing(position: &Position<'_>, desk: &Desk, plan: &Plan, after: &[Gauge]) -
             _ => {}
         }
     }
+    let unaddressed = plan.proposals.iter().filter_map(|it| check_addresses(it, position.policy?).err());
+    missing.extend(unaddressed.collect::<BTreeSet<_>>());
     if books.settings.facility.is_some() && position.cash.ceiling.is_none() && after.iter().any(is_short) {
         missing.push(UNKNOWN_BASE.to_owned());
     }
@@ -197,7 +212,7 @@ fn missing(position: &Position<'_>, desk: &Desk, plan: &Plan, after: &[Gauge]) -
     let unproven = desk
         .transfers()
         .iter()
-        .filter(|it| it.state == TransferState::Issued && is_late(it.proposal.value_date));
+        .filter(|it| it.state.is_with_bank() && !it.unbooked().is_empty() && is_late(it.proposal.value_date));
     let ids: Vec<_> = unproven.map(|it| it.proposal.id.to_string()).collect();
     missing.extend((!ids.is_empty()).then(|| {
         format!(

@@ -39,7 +39,12 @@ pub(super) fn proposals(network: &Network<'_>, desk: &Desk, moves: &[Move]) -> V
     }
     let (first, gauges) = (desk.transfers().len(), position.gauges());
     for (at, it) in (first..).zip(moves) {
-        fund(network, network.lanes[it.lane].gauges.iter().map(|&gauge| &gauges[gauge]), &mut all, at);
+        fund(
+            network,
+            network.lanes[it.lane].gauges.iter().filter_map(|&gauge| gauges.get(gauge)),
+            &mut all,
+            at,
+        );
     }
     all.drain(first..).map(|it| it.proposal).collect()
 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use wco_ledger::{Currency, Date, Money};
 use wco_report::treasury::ClaimId;
 
-use super::{Claim, Costs, DeskTerms, Investment, Policy, Rule, Terms, plain};
+use super::{Address, Claim, Costs, DeskTerms, Investment, Policy, Rule, Terms, plain};
 use crate::Error;
 use crate::instruction::check_account;
 
@@ -32,6 +32,8 @@ struct Written {
     investment: Vec<Investment>,
     #[serde(default)]
     ledger: BTreeMap<String, String>,
+    #[serde(default)]
+    addresses: BTreeMap<String, Address>,
 }
 
 #[derive(Deserialize)]
@@ -53,8 +55,9 @@ impl Policy {
             return Err(unusable("It is over 200 kB. Add its wording as a document instead."));
         }
         let written: Written = toml::from_str(text).map_err(|error| unusable(&error.to_string()))?;
-        let Written { version, currency, claim, desk, costs, investment, ledger } = written;
-        let (terms, mut ids) = (Terms { desk, costs, investments: investment, ledger }, BTreeSet::new());
+        let Written { version, currency, claim, desk, costs, investment, ledger, addresses } = written;
+        let (terms, mut ids) =
+            (Terms { desk, costs, investments: investment, ledger, addresses }, BTreeSet::new());
         let (mut claims, mut faults) = (Vec::new(), Vec::from_iter(check_terms(&terms).err()));
         for written in claim {
             let line = text[..written.span().start].matches('\n').count() + 1;
@@ -143,7 +146,15 @@ fn check_rule(rule: &Rule) -> Result<(), String> {
     }
 }
 
-fn check_terms(Terms { desk, costs, investments, .. }: &Terms) -> Result<(), String> {
+fn check_terms(Terms { desk, costs, investments, addresses, .. }: &Terms) -> Result<(), String> {
+    for (name, Address { town, country, .. }) in addresses {
+        if plain(town).is_empty() || country.len() != 2 || !country.bytes().all(|it| it.is_ascii_uppercase())
+        {
+            return Err(format!(
+                "The address of {name} needs a `town`, and a `country` of two capitals, such as US"
+            ));
+        }
+    }
     money("smallest_transfer", desk.smallest_transfer)?;
     within("expires_after_hours", desk.expires_after_hours, 1..=1080)?;
     for channel in [costs.same_bank, costs.other_bank, costs.exchange, costs.revolver] {

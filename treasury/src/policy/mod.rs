@@ -71,6 +71,27 @@ pub(crate) struct Destination {
     pub number: String,
     pub bic: Option<String>,
     pub currency: Option<Currency>,
+    pub service_level: Option<ServiceLevel>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum ServiceLevel {
+    /// The plan expects cash on the day that it is sent, unless the policy says otherwise.
+    #[default]
+    Wire,
+    Ach,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Address {
+    pub street: Option<String>,
+    pub postcode: Option<String>,
+    pub town: String,
+    pub region: Option<String>,
+    /// ISO 3166's two letters.
+    pub country: String,
 }
 
 /// With no policy, their defaults.
@@ -80,6 +101,8 @@ pub(crate) struct Terms {
     pub costs: Costs,
     pub investments: Vec<Investment>,
     pub ledger: BTreeMap<String, String>,
+    /// By the name of an entity or a payee.
+    pub addresses: BTreeMap<String, Address>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -88,6 +111,7 @@ pub(crate) struct DeskTerms {
     pub smallest_transfer: Option<Decimal>,
     pub expires_after_hours: Option<u16>,
     pub format: Format,
+    pub service_level: ServiceLevel,
     pub facility_account: Option<String>,
 }
 
@@ -151,6 +175,15 @@ impl Claim {
 }
 
 impl Policy {
+    pub fn check_currency(&self, of_books: Currency) -> Result<(), Error> {
+        match self.currency {
+            own if own == of_books => Ok(()),
+            own => Err(Error::Conflict(format!(
+                "The policy's amounts are in {own}, and the books' in {of_books}. Write it in {of_books}."
+            ))),
+        }
+    }
+
     pub(crate) fn in_force(&self, day: Date) -> impl Iterator<Item = &Claim> {
         self.claims.iter().filter(move |claim| claim.is_in_force(day))
     }

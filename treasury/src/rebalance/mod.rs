@@ -1,5 +1,6 @@
 //! The cheapest transfers that keep every floor and limit: a linear programme, replayed and tidied in decimals.
 
+mod idle;
 mod network;
 mod programme;
 mod replay;
@@ -26,7 +27,15 @@ pub(crate) struct Move {
 }
 
 /// In the order in which they are to be sent, with what funds a move before it.
-pub(crate) fn solve(network: &Network<'_>) -> Result<Vec<Move>, Error> {
+pub(crate) fn solve(network: &mut Network<'_>) -> Result<Vec<Move>, Error> {
+    let mut moves = cheapest(network)?;
+    if network.spend_idle_cash(&moves) {
+        moves = cheapest(network)?;
+    }
+    Ok(in_order(network, moves))
+}
+
+fn cheapest(network: &Network<'_>) -> Result<Vec<Move>, Error> {
     let has_fees = network.lanes.iter().any(|it| it.route.fee.is_positive());
     let (mut sizes, mut best) = (
         Vec::from_iter(network.lanes.iter().map(|it| Some(it.likely_value))),
@@ -52,7 +61,11 @@ pub(crate) fn solve(network: &Network<'_>) -> Result<Vec<Move>, Error> {
             best = found;
         }
     }
-    let (mut waiting, mut ordered) = (best.moves, Vec::new());
+    Ok(best.moves)
+}
+
+fn in_order(network: &Network<'_>, mut waiting: Vec<Move>) -> Vec<Move> {
+    let mut ordered = Vec::new();
     waiting.sort_by_key(|it| (it.days, it.lane));
     while let Some(first) = waiting.first() {
         let funds = |one: &Move, other: &Move| {
@@ -64,5 +77,5 @@ pub(crate) fn solve(network: &Network<'_>) -> Result<Vec<Move>, Error> {
             .position(|it| it.days[0] == first.days[0] && !waiting.iter().any(|other| funds(other, it)));
         ordered.push(waiting.remove(ready.unwrap_or(0)));
     }
-    Ok(ordered)
+    ordered
 }

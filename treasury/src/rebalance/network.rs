@@ -19,7 +19,7 @@ const CLOSED_DAYS: usize = 3;
 /// A day under a floor, as a share of the gap. It outweighs any cost, and payroll outweighs 45 days of any other.
 const GAP: f64 = 1.0;
 const PAYROLL_GAP: f64 = 100.0;
-/// Where cash is invested, the weight of any that comes only on a payday, as a share of it. It outweighs a week's yield.
+/// Where cash is invested, the weight of any that comes only on a payday, as a share of it, beyond the plan's yield.
 const LAST_MINUTE: f64 = 2e-3;
 const OVER_SHARE: f64 = 0.02;
 
@@ -80,6 +80,8 @@ impl<'a> Network<'a> {
                 .filter_map(|day| Some(policy?.transfer_limit(day)?.0))
                 .min(),
         };
+        let idle = network.idle_gauges(under_way);
+        network.gauges.extend(idle);
         let mut wanted = network.needs();
         wanted.extend(network.standing_lanes().into_iter().map(|ends| (ends, None)));
         wanted.retain(|(from, _), _| from.is_none_or(|it| !in_doubt.contains(&it)));
@@ -87,7 +89,7 @@ impl<'a> Network<'a> {
         network
     }
 
-    fn deepest(&self, gauge: &Gauge) -> Money {
+    pub(super) fn deepest(&self, gauge: &Gauge) -> Money {
         gauge.room[..self.days].iter().fold(Money::ZERO, |most, &room| most.max(-room))
     }
 
@@ -155,7 +157,7 @@ impl<'a> Network<'a> {
         })
     }
 
-    fn home_value(&self, amount: Money, gauge: &Gauge, accounts: &[usize]) -> Money {
+    pub(super) fn home_value(&self, amount: Money, gauge: &Gauge, accounts: &[usize]) -> Money {
         let home = self.position.currency();
         if gauge.currency == home { amount } else { self.position.worth(accounts[0], amount, home) }
     }
@@ -211,7 +213,11 @@ impl<'a> Network<'a> {
         let route = position.route(from, to).filter(|_| self.may_receive(to))?;
         let all =
             route.dates(position).into_iter().map(|(send, arrive)| [send, arrive].map(|it| position.day(it)));
-        let all: Vec<_> = all.filter(|days| days[1] < self.days).collect();
+        let mut all: Vec<_> = all.filter(|days| days[1] < self.days).collect();
+        // Later cash is for a later plan to invest, once the books show it.
+        if to.account().is_some_and(|it| position.is_invested(it)) && self.owed().is_zero() {
+            all.truncate(1);
+        }
         // The last that is in time, and for a payday the one before. If none is, the first.
         let chosen = by.map(|by| {
             BTreeSet::from_iter(
@@ -339,8 +345,8 @@ impl<'a> Network<'a> {
         let is_late = (0..accounts.len())
             .any(|at| accounts[at].is_payday(days[1]) && (is_invested || route.to.account() == Some(at)));
         // Borrowed cash weighs as much again, so that none is raised only to be early.
-        let haste =
-            if best > 0.0 { LAST_MINUTE * f64::from(u8::from(is_late) + u8::from(!is_own)) } else { 0.0 };
+        let last_minute = if best > 0.0 { LAST_MINUTE + best * self.days as f64 / 360.0 } else { 0.0 };
+        let haste = last_minute * f64::from(u8::from(is_late) + u8::from(!is_own));
         self.cost_share(lane, days).to_f64().unwrap_or_default() + carry + preference + haste
     }
 }

@@ -1,7 +1,8 @@
+use wco_report::Role;
 use wco_report::treasury::{Bar, NewTransfer, TransferState};
 
 use super::{EURO_IBAN, Office, TWO_ACCOUNTS, bar, cash, order, policy_text};
-use crate::{Error, Policy};
+use crate::{Actor, Error, Policy};
 
 const LIMITS: [&str; 3] = [
     "transfer_limit = 950000",
@@ -132,7 +133,7 @@ fn a_period_rolls_a_proposal_expires_and_books_go_stale() {
         "[desk]\nexpires_after_hours = 3",
     );
     let new = order("Operating", "Payroll", "100");
-    office.send(&new);
+    office.send(&order("Operating", "Cedar Steel", "100"));
     office.wait(1);
     assert_eq!(bar(office.propose(&new)), Some(Bar::PeriodLimit));
     office.wait(1);
@@ -156,6 +157,69 @@ fn a_retry_gives_the_same_transfer_and_the_same_file() {
 }
 
 #[test]
+fn the_same_request_gives_the_first_while_that_is_open() {
+    let (mut office, new) = (Office::plain(&[]), order("Operating", "Payroll", "100"));
+    let first = office.propose(&new).unwrap();
+    for (again, is_first) in [
+        (order("operating", "1002", "100.00"), true),
+        (order("Operating", "Payroll", "101"), false),
+        (NewTransfer { reason: "Another bill".to_owned(), ..new.clone() }, false),
+        (NewTransfer { value_date: "2026-04-02".parse().ok(), ..new.clone() }, false),
+    ] {
+        assert_eq!(office.propose(&again).unwrap() == first, is_first, "{again:?}");
+    }
+    let mut office = Office::plain(&[]);
+    let (first, _) = office.send(&new);
+    assert_eq!(office.propose(&new), Ok(first.clone()));
+    office.by("approver", |it, _| it.cancel(&first, "Never sent")).unwrap();
+    assert_ne!(office.propose(&new).unwrap(), first);
+    office.propose(&NewTransfer { key: Some("second".to_owned()), ..new }).unwrap();
+    assert_eq!(office.desk.transfers().len(), 3);
+}
+
+#[test]
+fn the_same_request_a_week_after_an_issued_one_is_not_taken_for_it() {
+    let (mut office, new) = (Office::plain(&[]), order("Operating", "Payroll", "100"));
+    let (first, _) = office.send(&new);
+    office.wait(7 * 24);
+    assert_ne!(office.propose(&new), Ok(first));
+}
+
+#[test]
+fn an_approval_lapses_with_its_giver_s_role_unless_the_transfer_is_issued() {
+    let mut office = Office::plain(&[]);
+    let (sent, _) = office.send(&order("Operating", "Payroll", "5"));
+    let id = office.propose(&order("Operating", "Payroll", "100")).unwrap();
+    office.approve("approver", &id).unwrap();
+    office.by("viewer", |it, _| it.keep_approvals_of(&["approver 2".to_owned()])).unwrap();
+    assert_eq!((bar(office.issue(&id)), office.state(&id)), (Some(Bar::Approval), TransferState::Pending));
+    assert_eq!(office.desk.transfer(&sent).unwrap().approved_by, ["approver"]);
+    office.approve("approver 2", &id).unwrap();
+    assert_eq!(bar(office.issue(&id)), None);
+}
+
+#[test]
+fn a_proposal_shows_the_time_at_which_it_expires() {
+    for (day, hours_east, expected) in [
+        ("2026-04-01", 0, "2026-04-02T00:00:00Z"),
+        ("2026-04-01", 2, "2026-04-01T22:00:00Z"),
+        ("2026-04-08", 0, "2026-04-03T09:00:00Z"),
+    ] {
+        let mut office = Office::plain(&[]);
+        let new = NewTransfer { value_date: day.parse().ok(), ..order("Operating", "Payroll", "100") };
+        let actor = Actor { name: "analyst".to_owned(), role: Role::Analyst, is_signed_in: true };
+        let (today, zone) = (office.today(), jiff::tz::TimeZone::fixed(jiff::tz::offset(hours_east)));
+        let mut transaction = office.desk.begin(&actor, office.now, today, None).unwrap().in_zone(zone);
+        let it = transaction.propose(&office.cash, &new).unwrap();
+        assert_eq!(it.expires_at.to_string(), expected);
+        office.now = it.expires_at - jiff::SignedDuration::from_secs(1);
+        assert_eq!(office.state(&it.proposal.id), TransferState::Pending);
+        office.now = it.expires_at;
+        assert_eq!(office.state(&it.proposal.id), TransferState::Expired);
+    }
+}
+
+#[test]
 fn a_request_that_means_nothing_is_refused_before_the_cage() {
     for (from, to, amount, words) in [
         ("Nowhere", "Payroll", "1", "The books have: Operating, Payroll."),
@@ -176,7 +240,8 @@ fn a_loan_across_currencies_costs_its_spread_and_its_journal_balances_for_each_e
     let accounts = format!(
         "Operating,Elm,=North & Co,USD,5000,,1001,021000021\nEuro,Oak,South,EUR,0,,{EURO_IBAN},COBADEFFXXX"
     );
-    let terms = "[costs]\nexchange_spread = 0.002\nintercompany_rate = 0.05\n[ledger]\nOperating = '1010'";
+    let terms = "[costs]\nexchange_spread = 0.002\nintercompany_rate = 0.05\n[ledger]\nOperating = '1010'\n\
+        [addresses]\n'North & Co' = { town = 'Erie', country = 'US' }\nSouth = { town = 'Bonn', country = 'DE' }";
     let (id, file) =
         Office::new(cash(&accounts, "", ""), &[], terms).send(&order("Operating", "Euro", "1000"));
     let lines: Vec<_> = file
@@ -218,28 +283,4 @@ fn a_draw_is_a_notice_within_what_is_available() {
         "{}",
         notice.text
     );
-}
-
-/// ISO's schemas are not ours to ship, so this runs if `WCO_TEST_XSD` names their folder. It needs `xmllint`.
-#[test]
-fn payment_files_are_valid_against_their_schemas() {
-    let Some(folder) = std::env::var_os("WCO_TEST_XSD").map(std::path::PathBuf::from) else { return };
-    let accounts = format!(
-        "Operating,Elm,<Nörth> & \"Co\" {},USD,5000,,1001,\nEuro,Oak,South,EUR,900,,{EURO_IBAN},COBADEFF\nOther,Oak,South,EUR,900,,FR1420041010050500013M02606,",
-        "x".repeat(90)
-    );
-    for format in ["pain.001.001.03", "pain.001.001.09"] {
-        for (from, to) in
-            [("Operating", "Euro"), ("Other", "Euro"), ("Euro", "Operating"), ("Operating", "Cedar Steel")]
-        {
-            let mut office =
-                Office::new(cash(&accounts, "", ""), &[], &format!("[desk]\nformat = '{format}'"));
-            let mut lint = std::process::Command::new("xmllint");
-            lint.args(["--noout", "-", "--schema"]).arg(folder.join(format!("{format}.xsd")));
-            let mut child = lint.stdin(std::process::Stdio::piped()).spawn().unwrap();
-            let text = office.send(&order(from, to, "12.30")).1.text;
-            std::io::Write::write_all(&mut child.stdin.take().unwrap(), text.as_bytes()).unwrap();
-            assert!(child.wait().unwrap().success(), "{text}");
-        }
-    }
 }

@@ -1,5 +1,6 @@
 mod asking;
 mod caging;
+mod payments;
 mod planning;
 mod policies;
 mod receipts;

@@ -1,9 +1,11 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use wco_ledger::Money;
+use wco_report::Query;
 use wco_report::treasury::{Decision, FlowKind, Plan};
 
 use super::{EURO_IBAN, Office, TWO_ACCOUNTS, cash, order};
+use crate::ask::Question;
 
 const FACILITY: &str = "[facility]\nlimit = 500000\ninterest_rate = 0.09\n";
 const PAYDAY: &str = "Wages,-200000,2026-04-15,payroll,Payroll";
@@ -130,10 +132,7 @@ fn the_policy_s_claims_and_terms_shape_the_plan() {
             ],
             &[],
             INVESTMENT,
-            &[
-                "Sweep: $200,000.00 from Fund to Payroll, for 14 Apr",
-                "Sweep: $200,000.00 from Main to Fund, for 15 Apr",
-            ],
+            &["Sweep: $200,000.00 from Fund to Payroll, for 14 Apr"],
             &[],
         ),
         (
@@ -159,6 +158,42 @@ fn the_policy_s_claims_and_terms_shape_the_plan() {
             &[],
         ),
     ]);
+}
+
+#[test]
+fn only_cash_in_the_bank_is_invested_or_repaid() {
+    let accounts = "Main,Elm,,USD,600000,500000,1001,\nPayroll,Elm,,USD,0,,1002,\nFund,Elm,,USD,0,,1003,";
+    let sale = "Sale,900000,2026-04-01,,Main";
+    let [rent, tax] = ["Main", "Payroll"].map(|it| format!("{sale}\nDue,-30000,2026-04-01,,{it}"));
+    let (no_floors, group) = (accounts.replace("500000", ""), ["minimum_cash = { amount = 500000 }"]);
+    let swept = format!("{FACILITY}drawn = 400000\nsweep = true\n");
+    let [all, rest] = ["100,000", "70,000"].map(|it| format!("Sweep: ${it}.00 from Main to Fund, for 1 Apr"));
+    let repaid = |amount| format!("Revolver repayment: ${amount}.00 from Main to Revolver, for 1 Apr");
+    assert_plans(&[
+        ([accounts, sale, ""], &[], INVESTMENT, &[&all], &[]),
+        ([&no_floors, sale, ""], &group, INVESTMENT, &[&all], &[]),
+        ([accounts, &rent, ""], &[], INVESTMENT, &[&rest], &[]),
+        (
+            [accounts, &tax, ""],
+            &[],
+            INVESTMENT,
+            &["Sweep: $30,000.00 from Main to Payroll, for 1 Apr", &rest],
+            &[],
+        ),
+        // March's interest of 3,100 leaves on the first day.
+        ([accounts, sale, &swept], &[], "", &[&repaid("96,900")], &[]),
+        // What is invested is in the bank too.
+        (
+            ["Main,Elm,,USD,0,,1001,\nFund,Elm,,USD,50000,,1003,", "", &swept],
+            &[],
+            "[[investment]]\naccount = 'Fund'\nrate = 0.04",
+            &["Sweep: $50,000.00 from Fund to Main, for 1 Apr", &repaid("46,900")],
+            &[],
+        ),
+    ]);
+    let mut office = Office::new(cash(accounts, sale, ""), &[], INVESTMENT);
+    office.by("analyst", |it, cash| it.propose_steps(cash, 30, &[])).unwrap();
+    assert_eq!(steps(&office.plan(30)), [""; 0]);
 }
 
 fn assert_plans(cases: &[Case]) {
@@ -235,6 +270,28 @@ fn what_is_under_way_is_not_planned_again() {
     let mut office = Office::new(cash(TWO_ACCOUNTS, PAYDAY, ""), &[], "");
     office.propose(&order("Operating", "Payroll", "150000")).unwrap();
     assert_eq!(steps(&office.plan(30)), ["Sweep: $45,000.00 from Operating to Payroll, for 14 Apr"]);
+}
+
+#[test]
+fn a_breach_stays_in_view_until_its_cover_is_issued() {
+    let mut office = Office::new(cash(TWO_ACCOUNTS, PAYDAY, ""), &[], "");
+    let id = office.by("analyst", |it, cash| it.propose_steps(cash, 30, &[])).unwrap().remove(0).proposal.id;
+    let check = |office: &Office, decision, breaches: &[&str], verdict: &str| {
+        let plan = office.plan(30);
+        assert_eq!(gaps(&plan.breaches), breaches);
+        assert_eq!((plan.decision, plan.proposals.len(), plan.gaps.len()), (decision, 0, 0));
+        assert_eq!(plan.summary.contains("not yet sent. Once sent, that covers all"), !breaches.is_empty());
+        assert_eq!(plan.positions[1].floor.to_f64(), 5000.0);
+        let question = Question::read("?", &office.desk, &office.cash, office.today(), false).unwrap();
+        let found = question.look_up(&Query::CanPay { name: "payroll".into(), date: None, until: None });
+        assert!(found.unwrap().verdict.unwrap().starts_with(verdict), "{decision:?}");
+    };
+    let breach = ["Payroll is under its floor by $195,000.00 on 15 Apr."];
+    check(&office, Decision::NeedApproval, &breach, "Yes, if cash is moved first.");
+    office.approve("approver", &id).unwrap();
+    check(&office, Decision::Rebalance, &breach, "Yes, if cash is moved first.");
+    office.issue(&id).unwrap();
+    check(&office, Decision::Hold, &[], "Yes. ");
 }
 
 /// Balances and floors in thousands; then flows, each with its account, its day in April and whether it is payroll.

@@ -18,6 +18,7 @@ fn a_policy_that_cannot_be_used_says_where_and_why() {
         ("transfer_limt = 5", "unknown variant `transfer_limt`"),
         ("transfer_limit = -5", "`transfer_limit` is -5"),
         ("bank_share = 25", "in C1"),
+        ("transfer_limit = 5\n[addresses]\nX = { town = 'Erie', country = 'USA' }", "The address of X needs"),
         ("minimum_cash = { account = 'Main' }", "give an `amount`, or `days`"),
         ("approval = { above = 5, approvers = 0 }", "give from 1 to 5"),
         ("until = 2025-01-01\ntransfer_limit = 5", "ends before it takes effect"),

@@ -1,6 +1,6 @@
 use rust_decimal::Decimal;
 use wco_ledger::SourceFile;
-use wco_report::treasury::{TransferId, TransferState};
+use wco_report::treasury::{NewTransfer, TransferId, TransferState};
 
 use super::{Office, cash, order};
 use crate::Error;
@@ -62,9 +62,10 @@ fn import(office: &mut Office, id: &TransferId, text: &str) {
 
 #[test]
 fn only_statements_of_both_accounts_make_a_sweep_done() {
-    use TransferState::{Done, Issued, Rejected, Returned};
+    use TransferState::{Done, Exception, Issued, Rejected, Returned};
     let [debit, credit] = [mt940("1001", &[(-500, "ID")], 0), mt940("1002", &[(500, "ID")], 0)];
-    let cases: [(&[&str], TransferState, &str); 19] = [
+    let stray = mt940("1003", &[(-500, "ID")], 0);
+    let cases: [(&[&str], TransferState, &str); 22] = [
         (
             &[&mt940("1001", &[(-500, "ID"), (-500, "ID"), (500, "return ID")], 0), &credit],
             Done,
@@ -79,7 +80,10 @@ fn only_statements_of_both_accounts_make_a_sweep_done() {
         (&[&debit, &camt("1002", "PDNG", "CRDT")], Issued, "of Payroll"),
         (&[&debit, &mt940("1002", &[(500, "ID")], 1)], Issued, "of Payroll"),
         (&[&debit, &mt940("1002", &[(499, "ID")], 0)], Issued, "of Payroll"),
-        (&[&debit, &mt940("1003", &[(500, "ID")], 0)], Issued, "of Payroll"),
+        (&[&debit, &mt940("1003", &[(500, "ID")], 0)], Exception, "on account 1003 and not Payroll"),
+        (&[&stray, &credit], Exception, "A debit of 500.00 on 1 Apr 2026 quotes it, but on account 1003"),
+        (&[&stray, &debit, &credit], Done, "on account 1003 and not Operating"),
+        (&[&mt940("1003", &[(-5, "ID")], 0)], Issued, "of Operating and Payroll"),
         (&[&debit, &mt940("1002", &[(500, "NONREF")], 0)], Issued, "of Payroll"),
         (&[&mt940("1001", &[(-500, "ID"), (-500, "ID")], 0), &credit], Done, "shows it twice"),
         (&[&debit, &credit, &mt940("1001", &[(500, "return ID")], 0)], Returned, "It came back"),
@@ -106,12 +110,31 @@ fn only_statements_of_both_accounts_make_a_sweep_done() {
 #[test]
 fn an_entry_with_no_reference_proves_one_transfer_once_a_person_says_so() {
     let mut office = Office::plain(&[]);
-    let [one, other] = [(); 2].map(|()| office.send(&order("Operating", "Cedar Steel", "500")).0);
+    let [one, other] = ["Bill 1", "Bill 2"].map(|it| {
+        office.send(&NewTransfer { reason: it.into(), ..order("Operating", "Cedar Steel", "500") }).0
+    });
     import(&mut office, &one, &mt940("1001", &[(-500, "NONREF")], 0));
     let entry = office.desk.transfer(&one).unwrap().suggestions[0].entry.clone();
     assert!(matches!(office.by("analyst", |it, _| it.confirm(&one, &entry)), Err(Error::Forbidden(_))));
     assert_eq!(office.by("approver", |it, _| it.confirm(&one, &entry)).unwrap().state, TransferState::Done);
     assert!(matches!(office.by("approver", |it, _| it.confirm(&other, &entry)), Err(Error::Conflict(_))));
+}
+
+#[test]
+fn an_entry_that_is_confirmed_with_another_amount_is_an_exception() {
+    for (booked, state, words) in [
+        (-1100, TransferState::Exception, "Operating shows $1,100.00, where $11,000.00 was ordered."),
+        (-11001, TransferState::Exception, "Operating shows $11,001.00"),
+        (-11025, TransferState::Done, "Booked"),
+    ] {
+        let mut office =
+            Office::new(cash(super::TWO_ACCOUNTS, "", ""), &[], "[costs]\nother_bank = { fee = 25 }");
+        let (id, _) = office.send(&order("Operating", "Cedar Steel", "11000"));
+        import(&mut office, &id, &mt940("1001", &[(booked, "ID")], 0));
+        let entry = office.desk.transfer(&id).unwrap().suggestions[0].entry.clone();
+        let it = office.by("approver", |it, _| it.confirm(&id, &entry)).unwrap();
+        assert!(it.state == state && it.progress().starts_with(words), "{:?}: {}", it.state, it.progress());
+    }
 }
 
 #[test]

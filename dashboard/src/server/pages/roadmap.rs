@@ -22,6 +22,8 @@ const SUGGESTIONS: usize = 50;
 struct Roadmap<'a> {
     adviser: String,
     funding: Option<Section>,
+    questions: Option<Section>,
+    drafts: Option<Section>,
     plan: Option<Section>,
     has_target: bool,
     is_repriced: bool,
@@ -96,6 +98,8 @@ pub async fn page(visitor: Visitor, Query(which): Query<Which>) -> Shown {
     let roadmap = Roadmap {
         adviser: wco_presentation::adviser(report),
         funding: sections::funding::section(report),
+        questions: sections::second_look::questions(report),
+        drafts: sections::second_look::drafts(report),
         plan: sections::roadmap::section(report).map(Section::untitled),
         has_target: history.target().await?.is_some(),
         is_repriced: report.roadmap.repriced.is_some(),

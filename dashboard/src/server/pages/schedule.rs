@@ -50,6 +50,11 @@ pub async fn page(visitor: Visitor) -> Shown {
 }
 
 impl Page<'_> {
+    fn suggested(&self, item: &ScheduleItem) -> Option<&str> {
+        let suggestion = self.report.second_look.as_ref()?.categories.iter().find(|it| it.item == item.id)?;
+        item.category.is_none().then_some(&suggestion.category)
+    }
+
     /// The latest run did not have these very items.
     fn is_pending(&self) -> bool {
         self.schedule.items != self.report.forecast.schedule

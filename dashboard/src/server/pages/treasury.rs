@@ -50,13 +50,11 @@ pub async fn page(visitor: Visitor, Query(horizon): Query<Horizon>, Query(extent
         plan => Ok(plan?),
     };
     let (desk, most) = (treasury.state().await?, if extent.all { usize::MAX } else { LISTED });
-    let (mut queue, sent): (Vec<_>, Vec<_>) =
-        desk.transfers.iter().partition(|it| it.state < TransferState::Issued);
+    let (mut queue, sent): (Vec<_>, Vec<_>) = desk.transfers.iter().partition(|it| it.state.is_unsent());
     queue.reverse();
     let needs_someone = |it: &Transfer| {
-        it.state.is_open()
-            || !it.suggestions.is_empty()
-            || (it.state == TransferState::Done && it.journal_reference.is_none())
+        !it.suggestions.is_empty()
+            || (!it.state.has_failed() && (!it.unbooked().is_empty() || it.journal_reference.is_none()))
     };
     let page = Page {
         desk: &desk,

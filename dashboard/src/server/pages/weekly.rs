@@ -3,8 +3,8 @@
 use askama::Template;
 use axum::extract::Query;
 use serde::Deserialize;
-use wco_ledger::{Currency, Date, Overridden, Standing, words};
-use wco_report::{LineVariance, Report, Review, Role, Submission, VarianceLine};
+use wco_ledger::{Currency, Date, Overridden, Side, Standing, words};
+use wco_report::{Comment, ExpectedDocument, LineVariance, Report, Review, Role, Submission, VarianceLine};
 
 use super::forecast::Sections;
 use super::{Frame, Shown, Which, address};
@@ -13,6 +13,7 @@ use crate::sections;
 use crate::server::guard::Visitor;
 
 const ITEMS_LISTED: usize = 6;
+const DOCUMENTS_OFFERED: usize = 300;
 
 #[derive(Deserialize)]
 pub struct Extent {
@@ -26,6 +27,7 @@ struct Variance<'a> {
     report: &'a Report,
     submission: Option<&'a Submission>,
     cautions: Vec<String>,
+    late_comments: Vec<Comment>,
     review: Option<&'a Review>,
     sections: Vec<Section>,
     /// Of the same page with every item, unless this is it.
@@ -40,6 +42,7 @@ pub async fn variance(visitor: Visitor, Query(which): Query<Which>, Query(extent
         report: run.report(),
         submission: pack.submission.as_ref(),
         cautions: run.cautions().await?,
+        late_comments: run.late_comments().await?,
         review: pack.review.as_ref(),
         sections: pack.review.iter().flat_map(|it| sections::variance::sections(it, most)).collect(),
         whole: (!extent.all).then(|| address("/variance", &[("run", which.name()), ("all", "true")])),
@@ -86,6 +89,8 @@ struct Overrides {
     all: Vec<Overridden>,
     currency: Currency,
     first_day: Date,
+    /// The largest of each ledger.
+    documents: Vec<ExpectedDocument>,
     /// The latest run did not have these very ones.
     is_pending: bool,
     may_change: bool,
@@ -98,8 +103,15 @@ pub async fn overrides(visitor: Visitor) -> Shown {
     let (all, currency) =
         visitor.workspace.with_history(async |history, _| history.overrides().await).await?;
     let (is_pending, first_day) = (all != run.report().overrides, run.report().as_of + 1);
+    let mut documents = Vec::new();
+    for side in Side::BOTH {
+        let ledger = run.documents(side).await?;
+        let open = ledger.iter().filter(|it| it.open.is_positive() && !it.number.is_empty());
+        documents.extend(open.take(DOCUMENTS_OFFERED).cloned());
+    }
     let page = Overrides {
         all,
+        documents,
         currency,
         first_day,
         is_pending,

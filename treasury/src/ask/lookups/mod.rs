@@ -1,12 +1,12 @@
 //! The three tools behind an answer. Each only reads.
 
 mod liquidity;
-mod payments;
 mod policy;
+mod transfers;
 
 pub(super) use liquidity::liquidity;
-pub(super) use payments::payments;
 pub(super) use policy::policy;
+pub(super) use transfers::transfers;
 
-/// The most transfers or parties that an answer names.
+/// The most transfers that an answer names.
 const LISTED: usize = 5;

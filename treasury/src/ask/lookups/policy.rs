@@ -1,29 +1,13 @@
 //! What the policy and its documents say.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
-
-use regex::Regex;
-use wco_agents::pattern;
-use wco_report::treasury::Decision;
 
 use crate::ask::{Found, Question};
 use crate::policy::Library;
 
-static ON_POLICY: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?i)\b(?:policy|policies|rules?|allowed|who (?:must|can|may) approve|approvers|limits?)\b")
-});
-
-/// The claim and the passage that are nearest to the question. It has a verdict only if the question is on the policy.
-pub(in crate::ask) fn policy(question: &Question<'_>) -> Found {
-    let (Some(policy), true) = (question.position.policy, ON_POLICY.is_match(&question.text)) else {
-        let has_none = question.position.policy.is_none() && question.text.to_lowercase().contains("polic");
-        return if has_none {
-            Found::saying(Decision::Hold, "No policy has been adopted.")
-        } else {
-            Found::default()
-        };
-    };
+/// The claim and the passage that are nearest to `text`.
+pub(in crate::ask) fn policy(question: &Question<'_>, text: &str) -> Found {
+    let Some(policy) = question.position.policy else { return Found::saying("No policy has been adopted.") };
     let texts: BTreeMap<_, _> = policy
         .in_force(question.position.today)
         .map(|it| (it.id.0.clone(), format!("{} {}", it.rule.topic(), it.text)))
@@ -31,7 +15,7 @@ pub(in crate::ask) fn policy(question: &Question<'_>) -> Found {
     let (claims, library, query) = (
         Library::of(&texts),
         Library::of(question.desk.documents()),
-        question.text.to_lowercase().replace("policy", ""),
+        text.to_lowercase().replace("policy", ""),
     );
     let claim = claims.find(&query).and_then(|(id, _)| policy.claims.iter().find(|it| it.id.0 == *id));
     let passage = library.find(&query).map(|(name, text)| format!("{name} says: “{text}”"));
@@ -41,6 +25,6 @@ pub(in crate::ask) fn policy(question: &Question<'_>) -> Found {
     Found {
         sentences,
         citations: Vec::from_iter(claim.map(|it| library.citation(it))),
-        ..Found::saying(Decision::Hold, verdict)
+        ..Found::saying(verdict)
     }
 }

@@ -1,26 +1,33 @@
 //! Xero's Accounting API.
 
-use std::collections::HashSet;
+mod bank;
+mod reports;
 
+use std::collections::{HashMap, HashSet};
+use std::ops::RangeInclusive;
+
+use async_trait::async_trait;
 use rust_decimal::Decimal;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use url::Url;
-use wco_ledger::{Currency, Date, Side};
+use wco_ledger::{Currency, Date, Month, Side};
 
-use super::{MOST_PAGES, PAGE, Session, choose, months, settle};
-use crate::http::{Http, address};
-use crate::oauth::Endpoints;
-use crate::snapshot::{Account, Document, Figure, Item, Settlement};
-use crate::{Error, Organisation, Secret, Snapshot};
+use super::{Accounting, MOST_PAGES, PAGE, Session, choose, settle};
+use crate::cashbook::{CashEntry, Cashbook};
+use crate::http::address;
+use crate::oauth::{Endpoints, Grant, OAuth};
+use crate::profit::Profit;
+use crate::snapshot::{Account, Document, Figure, Item, Ledgers, Settlement};
+use crate::{Error, Organisation};
 
-pub(crate) const ENDPOINTS: Endpoints = Endpoints {
+const ENDPOINTS: Endpoints = Endpoints {
     api: "https://api.xero.com",
     consent: "https://login.xero.com/identity/connect/authorize",
     tokens: "https://identity.xero.com/connect/token",
     scopes: "offline_access accounting.invoices.read accounting.payments.read accounting.settings.read \
-             accounting.reports.profitandloss.read accounting.reports.banksummary.read",
+             accounting.banktransactions.read accounting.reports.profitandloss.read accounting.reports.banksummary.read",
+    takes_pkce: true,
 };
 /// Each list of documents, with its records' id and their sign.
 const LISTS: [(&str, &str, i8); 4] = [
@@ -29,11 +36,14 @@ const LISTS: [(&str, &str, i8); 4] = [
     ("Overpayments", "OverpaymentID", -1),
     ("Prepayments", "PrepaymentID", -1),
 ];
-/// A profit and loss report's totals of revenue and of cost, as Xero's regions name them.
-const TOTALS: [&[&str]; 2] = [
-    &["total income", "total revenue", "total trading income", "total turnover", "total sales"],
-    &["total cost of sales", "total cost of goods sold", "total direct costs"],
-];
+
+#[derive(Default)]
+pub struct Xero {
+    /// What payments of invoices have moved, each with its account's id.
+    paid: Vec<(String, CashEntry)>,
+    /// The ids of the accounts whose transactions are in another currency than the balance that Xero gives.
+    foreign: HashSet<String>,
+}
 
 /// Written `/Date(1539993600000+0000)/`: milliseconds, to the midnight in UTC that starts the day.
 #[derive(Clone, Copy, Deserialize)]
@@ -85,6 +95,11 @@ struct Named {
 struct Payment {
     date: Day,
     amount: Figure,
+    /// In the currency of `account`.
+    bank_amount: Option<Figure>,
+    account: Option<bank::AccountLink>,
+    #[serde(rename = "PaymentType")]
+    kind: Option<String>,
     invoice: Option<Link>,
     #[serde(default)]
     is_deleted: bool,
@@ -94,6 +109,8 @@ struct Payment {
 struct Link {
     #[serde(rename = "InvoiceID")]
     id: String,
+    #[serde(rename = "Contact", default)]
+    contact: Value,
 }
 
 #[derive(Deserialize)]
@@ -106,42 +123,28 @@ struct Stocked {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "PascalCase")]
-struct Row {
-    #[serde(default)]
-    row_type: String,
-    #[serde(default)]
-    cells: Vec<Cell>,
-    #[serde(default)]
-    rows: Vec<Row>,
+#[serde(rename_all = "camelCase")]
+struct Tenant {
+    tenant_id: String,
+    tenant_name: Option<String>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "PascalCase")]
-struct Cell {
-    #[serde(default)]
-    value: String,
-    #[serde(default)]
-    attributes: Vec<Cell>,
-}
+struct Identity;
 
-pub(crate) async fn tenant(
-    http: &Http,
-    api: &Url,
-    token: &Secret,
-    wanted: Option<&str>,
-) -> Result<String, Error> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Tenant {
-        tenant_id: String,
-        tenant_name: Option<String>,
+#[async_trait]
+impl OAuth for Identity {
+    fn endpoints(&self) -> Endpoints {
+        ENDPOINTS
     }
-    let url = address(api, &["Connections"], &[]);
-    let reply =
-        http.send("its organisations", |client| client.get(url.clone()).bearer_auth(&token.0)).await?;
-    let all: Vec<Tenant> = http.read("its organisations", &reply)?;
-    Ok(choose(all, wanted, |it| it.tenant_name.as_deref().unwrap_or(&it.tenant_id))?.tenant_id)
+
+    async fn company(&self, grant: Grant<'_>) -> Result<Option<String>, Error> {
+        let Grant { http, api, token, wanted, .. } = grant;
+        let url = address(api, &["Connections"], &[]);
+        let reply =
+            http.send("its organisations", |client| client.get(url.clone()).bearer_auth(&token.0)).await?;
+        let all: Vec<Tenant> = http.read("its organisations", &reply)?;
+        Ok(Some(choose(all, wanted, |it| it.tenant_name.as_deref().unwrap_or(&it.tenant_id))?.tenant_id))
+    }
 }
 
 impl Session<'_> {
@@ -195,87 +198,119 @@ impl Session<'_> {
         }
         Err(self.endless(list))
     }
-
-    /// Its rows, those of its sections included.
-    async fn xero_report(&mut self, name: &str, query: &[(&str, &str)]) -> Result<Vec<Row>, Error> {
-        let report = self.xero_list::<Row>(&["Reports", name], "Reports", query).await?.0.pop();
-        let sections = report.ok_or_else(|| self.http.unreadable(name, "it is empty"))?.rows;
-        Ok(sections
-            .into_iter()
-            .flat_map(|mut it| std::mem::take(&mut it.rows).into_iter().chain([it]))
-            .collect())
-    }
-
-    fn xero_figure(&self, what: &str, cell: Option<&Cell>) -> Result<Decimal, Error> {
-        let figure = cell.and_then(|it| Figure::try_from(it.value.parse::<Decimal>().ok()?).ok());
-        figure.map(|it| it.0).ok_or_else(|| self.http.unreadable(what, "a figure is no number"))
-    }
 }
 
-pub(super) async fn organisation(session: &mut Session<'_>) -> Result<Organisation, Error> {
-    match session.xero_list(&["Organisation"], "Organisations", &[]).await?.0.pop() {
-        Some(Named { name, base_currency: Some(currency) }) => Ok(Organisation { name, currency }),
-        _ => Err(session.http.unreadable("Organisation", "it has no currency")),
+#[async_trait]
+impl Accounting for Xero {
+    fn oauth(&self) -> Option<&'static dyn OAuth> {
+        Some(&Identity)
     }
-}
 
-pub(super) async fn pull(
-    session: &mut Session<'_>,
-    organisation: Organisation,
-    today: Date,
-) -> Result<Snapshot, Error> {
-    let documents = documents(session, organisation.currency).await?;
-    let item = |it: Stocked| {
-        Some(Item {
-            on_hand: it.quantity_on_hand?.0,
-            value: it.total_cost_pool?.0,
-            sku: it.code,
-            description: it.name.unwrap_or_default(),
-        })
-    };
-    let items = session.xero_list(&["Items"], "Items", &[]).await?.0.into_iter().filter_map(item).collect();
-    let (accounts, mut figures) = (accounts(session, organisation.currency, today).await?, Vec::new());
-    for (month, [first, last]) in months(today) {
-        let rows = session
-            .xero_report(
-                "ProfitAndLoss",
-                &[("fromDate", &first), ("toDate", &last), ("standardLayout", "true")],
-            )
-            .await?;
-        let [revenue, cogs] = TOTALS.map(|labels| {
-            let is_total =
-                |it: &&Row| it.cells.first().is_some_and(|it| labels.contains(&&*it.value.to_lowercase()));
-            let total = rows.iter().filter(|it| it.row_type == "SummaryRow").find(is_total);
-            total.map_or(Ok(Decimal::ZERO), |it| session.xero_figure("ProfitAndLoss", it.cells.get(1)))
-        });
-        let [revenue, cogs] = [revenue?, cogs?];
-        // A total under a name that is not known must not pass for none.
-        let gross = rows
-            .iter()
-            .find(|it| it.cells.first().is_some_and(|it| it.value.eq_ignore_ascii_case("gross profit")));
-        if gross
-            .map(|it| session.xero_figure("ProfitAndLoss", it.cells.get(1)))
-            .transpose()?
-            .is_some_and(|it| it != revenue - cogs)
-        {
-            return Err(session.http.unreadable(
-                "ProfitAndLoss",
-                format!("the totals of {month} do not come to its gross profit"),
-            ));
+    fn company_header(&self) -> Option<&'static str> {
+        Some("xero-tenant-id")
+    }
+
+    async fn organisation(&mut self, session: &mut Session<'_>) -> Result<Organisation, Error> {
+        match session.xero_list(&["Organisation"], "Organisations", &[]).await?.0.pop() {
+            Some(Named { name, base_currency: Some(currency) }) => Ok(Organisation { name, currency }),
+            _ => Err(session.http.unreadable("Organisation", "it has no currency")),
         }
-        figures.push((month, [revenue, cogs]));
     }
-    Ok(Snapshot { organisation, documents, items, accounts, months: figures })
+
+    async fn ledgers(
+        &mut self,
+        session: &mut Session<'_>,
+        home: Currency,
+        today: Date,
+    ) -> Result<Ledgers, Error> {
+        let mut documents = documents(session, home).await?;
+        let payments = session.xero_pages::<Payment>("Payments", "PaymentID").await?;
+        settle(
+            &mut documents,
+            payments
+                .iter()
+                .filter_map(|(_, it)| Some((it.invoice.as_ref()?.id.clone(), it.settlement(true)))),
+        );
+        self.paid = payments.iter().filter_map(|(_, it)| bank::paid(it)).collect();
+        let items = session
+            .xero_list(&["Items"], "Items", &[])
+            .await?
+            .0
+            .into_iter()
+            .filter_map(Stocked::item)
+            .collect();
+        let (chart, _) = session.xero_list::<Value>(&["Accounts"], "Accounts", &[]).await?;
+        let foreign =
+            chart.iter().filter(|it| it["CurrencyCode"].as_str().is_some_and(|it| it != home.code()));
+        self.foreign = foreign.filter_map(|it| Some(it["AccountID"].as_str()?.to_owned())).collect();
+        // A card is a debt, and no cash.
+        let is_card =
+            |id: &str| chart.iter().any(|it| it["AccountID"] == id && it["BankAccountType"] == "CREDITCARD");
+        let accounts =
+            reports::bank_balances(session, today).await?.into_iter().filter(|it| !is_card(&it.id));
+        let accounts = accounts.map(|it| Account {
+            id: it.id,
+            name: it.name,
+            currency: home,
+            balance: it.amount,
+            cashbook: None,
+        });
+        Ok(Ledgers { documents, items, accounts: accounts.collect(), differences: Vec::new() })
+    }
+
+    async fn profit(&mut self, session: &mut Session<'_>, month: Month) -> Result<Profit, Error> {
+        reports::profit(session, month).await
+    }
+
+    /// No one list holds all that moves an account, so each is given its opening balance to be checked against.
+    async fn cashbooks(
+        &mut self,
+        session: &mut Session<'_>,
+        accounts: &[Account],
+        days: RangeInclusive<Date>,
+    ) -> Result<HashMap<String, Cashbook>, Error> {
+        let spent = bank::transactions(session).await?;
+        let before = reports::bank_balances(session, *days.start() - 1).await?;
+        let mut all = HashMap::new();
+        for Account { id, .. } in accounts.iter().filter(|it| !self.foreign.contains(&it.id)) {
+            let opening = before.iter().find(|it| it.id == *id).map_or(Decimal::ZERO, |it| it.amount);
+            all.insert(id.clone(), Cashbook { opening: Some(opening), entries: Vec::new() });
+        }
+        for (id, entry) in self.paid.drain(..).chain(spent) {
+            if let Some(book) = all.get_mut(&id).filter(|_| days.contains(&entry.date)) {
+                book.entries.push(entry);
+            }
+        }
+        Ok(all)
+    }
 }
 
+impl Payment {
+    fn settlement(&self, is_cash: bool) -> Settlement {
+        Settlement { date: self.date.0, amount: self.amount.0, is_cash }
+    }
+}
+
+impl Stocked {
+    /// None for one that is not tracked.
+    fn item(self) -> Option<Item> {
+        Some(Item {
+            on_hand: self.quantity_on_hand?.0,
+            value: self.total_cost_pool?.0,
+            sku: self.code,
+            description: self.name.unwrap_or_default(),
+        })
+    }
+}
+
+/// With their credits set against them, and no payment yet.
 async fn documents(session: &mut Session<'_>, home: Currency) -> Result<Vec<Document>, Error> {
     let (mut documents, mut settlements) = (Vec::new(), Vec::new());
-    let settlement = |it: &Payment, is_cash| Settlement { date: it.date.0, amount: it.amount.0, is_cash };
     for (list, id, sign) in LISTS {
         for (id, it) in session.xero_pages::<Record>(list, id).await? {
             for part in it.allocations.iter().filter(|it| !it.is_deleted) {
                 let both = part.invoice.iter().map(|it| it.id.clone()).chain([id.clone()]);
-                settlements.extend(both.map(|id| (id, settlement(part, false))));
+                settlements.extend(both.map(|id| (id, part.settlement(false))));
             }
             let is_sale = it.r#type.starts_with("ACCREC") || it.r#type.starts_with("RECEIVE");
             documents.push(Document {
@@ -292,33 +327,12 @@ async fn documents(session: &mut Session<'_>, home: Currency) -> Result<Vec<Docu
                 terms: String::new(),
                 is_held: false,
                 settlements: Vec::new(),
+                instalments: Vec::new(),
             });
         }
     }
-    let payments = session.xero_pages::<Payment>("Payments", "PaymentID").await?;
-    settlements.extend(
-        payments.iter().filter_map(|(_, it)| Some((it.invoice.as_ref()?.id.clone(), settlement(it, true)))),
-    );
     settle(&mut documents, settlements);
     Ok(documents)
-}
-
-/// The report is in the company's currency, whatever the account's. Cards are debts, and are left out.
-async fn accounts(session: &mut Session<'_>, home: Currency, today: Date) -> Result<Vec<Account>, Error> {
-    let (chart, _) = session.xero_list::<Value>(&["Accounts"], "Accounts", &[]).await?;
-    let is_card = |id: &Cell| {
-        chart.iter().any(|it| it["AccountID"] == id.value && it["BankAccountType"] == "CREDITCARD")
-    };
-    let day = today.to_string();
-    let rows = session.xero_report("BankSummary", &[("fromDate", &day), ("toDate", &day)]).await?;
-    let closing = rows.iter().find_map(|row| row.cells.iter().position(|it| it.value == "Closing Balance"));
-    let named =
-        rows.iter().filter(|it| it.row_type == "Row").filter_map(|row| Some((row.cells.first()?, row)));
-    let account = |(name, row): (&Cell, &Row)| {
-        let balance = session.xero_figure("BankSummary", closing.and_then(|at| row.cells.get(at)))?;
-        Ok(Account { name: name.value.clone(), currency: home, balance })
-    };
-    named.filter(|(name, _)| !name.attributes.iter().any(is_card)).map(account).collect()
 }
 
 #[cfg(test)]

@@ -1,23 +1,31 @@
 //! QuickBooks Online's Accounting API.
 
-use std::collections::HashMap;
+mod reports;
 
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::RangeInclusive;
+
+use async_trait::async_trait;
 use rust_decimal::Decimal;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-use wco_ledger::{Currency, Date, Side};
+use wco_ingest::synced::Difference;
+use wco_ledger::{Currency, Date, Month, Side};
 
-use super::{MOST_PAGES, PAGE, Session, months, settle};
-use crate::oauth::Endpoints;
-use crate::snapshot::{Account, Document, Figure, Item, Settlement};
-use crate::{Error, Organisation, Snapshot};
+use super::{Accounting, MOST_PAGES, PAGE, Session, settle};
+use crate::cashbook::Cashbook;
+use crate::oauth::{Endpoints, Grant, OAuth, field};
+use crate::profit::Profit;
+use crate::snapshot::{Account, Document, Figure, Item, Ledgers, Settlement};
+use crate::{Error, Organisation};
 
-pub(crate) const ENDPOINTS: Endpoints = Endpoints {
+const ENDPOINTS: Endpoints = Endpoints {
     api: "https://quickbooks.api.intuit.com",
     consent: "https://appcenter.intuit.com/connect/oauth2",
     tokens: "https://oauth.platform.intuit.com/oauth2/v1/tokens/bearer",
     scopes: "com.intuit.quickbooks.accounting",
+    takes_pkce: false,
 };
 /// Each side's documents, credits and payments.
 const ENTITIES: [(Side, [&str; 3]); 2] = [
@@ -25,6 +33,12 @@ const ENTITIES: [(Side, [&str; 3]); 2] = [
     (Side::Payable, ["Bill", "VendorCredit", "BillPayment"]),
 ];
 const INACTIVE_TOO: &str = " WHERE Active IN (true, false)";
+
+#[derive(Default)]
+pub struct QuickBooks {
+    /// The ids of the bank accounts in the company's currency, which is that of the general ledger.
+    home_banks: HashSet<String>,
+}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -100,6 +114,7 @@ struct Ledger {
     name: String,
     fully_qualified_name: Option<String>,
     account_type: String,
+    account_sub_type: Option<String>,
     active: Option<bool>,
     #[serde(default)]
     current_balance: Figure,
@@ -122,6 +137,17 @@ impl Session<'_> {
         .await
     }
 
+    async fn quickbooks_report(
+        &mut self,
+        name: &str,
+        days: &RangeInclusive<Date>,
+        filters: &[(&str, &str)],
+    ) -> Result<Value, Error> {
+        let [first, last] = [days.start(), days.end()].map(Date::to_string);
+        let query = [("start_date", &*first), ("end_date", &last), ("accounting_method", "Accrual")];
+        self.quickbooks(name, &["reports", name], &[&query[..], filters].concat()).await
+    }
+
     /// With no record, the answer has no list at all.
     async fn answer(&mut self, entity: &str, query: &str) -> Result<Map<String, Value>, Error> {
         #[derive(Deserialize)]
@@ -133,13 +159,17 @@ impl Session<'_> {
     }
 
     async fn select<T: DeserializeOwned>(&mut self, entity: &str, filter: &str) -> Result<Vec<T>, Error> {
-        let mut all = Vec::new();
+        let (mut all, mut seen) = (Vec::new(), HashSet::new());
         for page in 0..MOST_PAGES {
             let query = format!(
-                "SELECT * FROM {entity}{filter} ORDERBY Id STARTPOSITION {} MAXRESULTS {PAGE}",
+                "SELECT * FROM {entity}{filter} ORDERBY MetaData.CreateTime STARTPOSITION {} MAXRESULTS {PAGE}",
                 all.len() + 1
             );
             let list = self.answer(entity, &query).await?.remove(entity).unwrap_or(Value::Array(Vec::new()));
+            // Records that were made in one second have no order, so one may come twice in place of another.
+            if !list.as_array().into_iter().flatten().all(|it| seen.insert(it["Id"].to_string())) {
+                return Err(self.slipped(&format!("{entity} records")));
+            }
             let records: Vec<T> =
                 serde_json::from_value(list).map_err(|error| self.http.unreadable(entity, error))?;
             let is_last = records.len() < PAGE;
@@ -162,61 +192,119 @@ impl Session<'_> {
     }
 }
 
-pub(super) async fn organisation(session: &mut Session<'_>) -> Result<Organisation, Error> {
-    let mut read = Vec::new();
-    for (entity, field) in
-        [("CompanyInfo", "/0/CompanyName"), ("Preferences", "/0/CurrencyPrefs/HomeCurrency/value")]
-    {
-        let answer = session.answer(entity, &format!("SELECT * FROM {entity}")).await?;
-        read.extend(answer.get(entity).and_then(|it| it.pointer(field)?.as_str()).map(str::to_owned));
+struct Intuit;
+
+#[async_trait]
+impl OAuth for Intuit {
+    fn endpoints(&self) -> Endpoints {
+        ENDPOINTS
     }
-    let found = <[String; 2]>::try_from(read)
-        .ok()
-        .and_then(|[name, code]| Some(Organisation { name, currency: code.parse().ok()? }));
-    found.ok_or_else(|| session.http.unreadable("the company", "it has no name or no currency"))
+
+    async fn company(&self, grant: Grant<'_>) -> Result<Option<String>, Error> {
+        Ok(field(grant.landed, "realmId"))
+    }
 }
 
-pub(super) async fn pull(
-    session: &mut Session<'_>,
-    organisation: Organisation,
-    today: Date,
-) -> Result<Snapshot, Error> {
-    let (documents, chart) = (
-        documents(session, organisation.currency).await?,
-        session.select::<Ledger>("Account", INACTIVE_TOO).await?,
-    );
-    let items = stock(session.select("Item", INACTIVE_TOO).await?, &chart);
-    let banks = chart.into_iter().filter(|it| {
-        it.account_type == "Bank" && (it.active != Some(false) || !it.current_balance.0.is_zero())
-    });
-    let account = |it: Ledger| Account {
-        name: it.fully_qualified_name.unwrap_or(it.name),
-        currency: it.currency_ref.map_or(organisation.currency, |it| it.value),
-        balance: it.current_balance.0,
-    };
-    let (accounts, mut figures) = (banks.map(account).collect(), Vec::new());
-    for (month, [first, last]) in months(today) {
-        let query = [("start_date", &*first), ("end_date", &last), ("accounting_method", "Accrual")];
-        let report: Value =
-            session.quickbooks("ProfitAndLoss", &["reports", "ProfitAndLoss"], &query).await?;
-        figures.push((month, totals(&report).map_err(|why| session.http.unreadable("ProfitAndLoss", why))?));
+#[async_trait]
+impl Accounting for QuickBooks {
+    fn oauth(&self) -> Option<&'static dyn OAuth> {
+        Some(&Intuit)
     }
-    Ok(Snapshot { organisation, documents, items, accounts, months: figures })
-}
 
-/// A month with no trade has no such group, or one with no figure.
-fn totals(report: &Value) -> Result<[Decimal; 2], &'static str> {
-    if report["Header"]["ReportBasis"] != "Accrual" {
-        return Err("it is not on the accrual basis");
-    }
-    let [revenue, cogs] = ["Income", "COGS"].map(|group| {
-        let row = report["Rows"]["Row"].as_array().into_iter().flatten().find(|it| it["group"] == group);
-        match row.and_then(|it| it.pointer("/Summary/ColData/1/value")).filter(|it| *it != "") {
-            Some(figure) => Figure::deserialize(figure).map(|it| it.0).map_err(|_| "a total is no number"),
-            None => Ok(Decimal::ZERO),
+    async fn organisation(&mut self, session: &mut Session<'_>) -> Result<Organisation, Error> {
+        let mut read = Vec::new();
+        for (entity, field) in
+            [("CompanyInfo", "/0/CompanyName"), ("Preferences", "/0/CurrencyPrefs/HomeCurrency/value")]
+        {
+            let answer = session.answer(entity, &format!("SELECT * FROM {entity}")).await?;
+            read.extend(answer.get(entity).and_then(|it| it.pointer(field)?.as_str()).map(str::to_owned));
         }
+        let found = <[String; 2]>::try_from(read)
+            .ok()
+            .and_then(|[name, code]| Some(Organisation { name, currency: code.parse().ok()? }));
+        found.ok_or_else(|| session.http.unreadable("the company", "it has no name or no currency"))
+    }
+
+    async fn ledgers(
+        &mut self,
+        session: &mut Session<'_>,
+        home: Currency,
+        _: Date,
+    ) -> Result<Ledgers, Error> {
+        let documents = documents(session, home).await?;
+        let chart = session.select::<Ledger>("Account", INACTIVE_TOO).await?;
+        let items = stock(session.select("Item", INACTIVE_TOO).await?, &chart);
+        let home_banks = chart.iter().filter(|it| it.is_bank() && it.currency(home) == home);
+        self.home_banks = home_banks.map(|it| it.id.clone()).collect();
+        // Flows that name no account go to the first, which must be a bank's.
+        let (banks, others): (Vec<_>, Vec<_>) = chart.iter().partition(|it| it.is_bank());
+        let accounts = banks.into_iter().chain(others).filter_map(|it| it.cash(home)).collect();
+        Ok(Ledgers { differences: differences(&documents, &chart, home), documents, items, accounts })
+    }
+
+    async fn profit(&mut self, session: &mut Session<'_>, month: Month) -> Result<Profit, Error> {
+        let report =
+            session.quickbooks_report("ProfitAndLoss", &(month.first_day()..=month.last_day()), &[]).await?;
+        reports::profit(&report).map_err(|why| session.http.unreadable("ProfitAndLoss", why))
+    }
+
+    async fn cashbooks(
+        &mut self,
+        session: &mut Session<'_>,
+        accounts: &[Account],
+        days: RangeInclusive<Date>,
+    ) -> Result<HashMap<String, Cashbook>, Error> {
+        let mut all = HashMap::new();
+        for Account { id, .. } in accounts.iter().filter(|it| self.home_banks.contains(&it.id)) {
+            let report = session.quickbooks_report("GeneralLedger", &days, &[("account", id)]).await?;
+            let entries =
+                reports::entries(&report, id).map_err(|why| session.http.unreadable("GeneralLedger", why))?;
+            all.insert(id.clone(), Cashbook { opening: None, entries });
+        }
+        Ok(all)
+    }
+}
+
+impl Ledger {
+    fn is_bank(&self) -> bool {
+        self.account_type == "Bank"
+    }
+
+    fn currency(&self, home: Currency) -> Currency {
+        self.currency_ref.as_ref().map_or(home, |it| it.value)
+    }
+
+    /// A receipt in Undeposited Funds has left the receivables, and is in no bank account yet.
+    fn cash(&self, home: Currency) -> Option<Account> {
+        let is_cash = self.is_bank() || self.account_sub_type.as_deref() == Some("UndepositedFunds");
+        (is_cash && (self.active != Some(false) || !self.current_balance.0.is_zero())).then(|| Account {
+            id: self.id.clone(),
+            name: self.fully_qualified_name.as_ref().unwrap_or(&self.name).clone(),
+            currency: self.currency(home),
+            balance: self.current_balance.0,
+            cashbook: None,
+        })
+    }
+}
+
+/// Each currency has accounts of its own, so no rate comes into it.
+fn differences(documents: &[Document], chart: &[Ledger], home: Currency) -> Vec<Difference> {
+    let balances = chart.iter().filter_map(|it| match &*it.account_type {
+        "Accounts Receivable" => {
+            Some((Side::Receivable, it.currency(home), it.current_balance.0, Decimal::ZERO))
+        }
+        // What the company owes is a negative balance.
+        "Accounts Payable" => Some((Side::Payable, it.currency(home), -it.current_balance.0, Decimal::ZERO)),
+        _ => None,
     });
-    Ok([revenue?, cogs?])
+    let open = documents.iter().map(|it| (it.side, it.currency, Decimal::ZERO, it.open));
+    let mut sums = BTreeMap::new();
+    for (side, currency, balance, open) in balances.chain(open) {
+        let blank = Difference { side, currency, balance: Decimal::ZERO, documents: Decimal::ZERO };
+        let sum = sums.entry((side, currency.to_string())).or_insert(blank);
+        (sum.balance, sum.documents) = (sum.balance + balance, sum.documents + open);
+    }
+    sums.into_values().filter(|it| !it.currency.round(it.balance - it.documents).is_zero()).collect()
 }
 
 async fn documents(session: &mut Session<'_>, home: Currency) -> Result<Vec<Document>, Error> {
@@ -264,6 +352,7 @@ async fn documents(session: &mut Session<'_>, home: Currency) -> Result<Vec<Docu
                     terms: it.sales_term_ref.and_then(|it| terms.get(&it.value).cloned()).unwrap_or_default(),
                     is_held: false,
                     settlements: Vec::new(),
+                    instalments: Vec::new(),
                 }));
             }
         }
