@@ -30,7 +30,7 @@ export function fieldsOf(container) {
   }
   // A choice from a list brings the fields in its data.
   for (const input of container.querySelectorAll("input[list]:enabled")) {
-    Object.assign(fields, [...input.list.options].find((it) => it.value === input.value)?.dataset);
+    Object.assign(fields, [...(input.list?.options ?? [])].find((it) => it.value === input.value)?.dataset);
   }
   return fields;
 }
