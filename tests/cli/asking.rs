@@ -63,3 +63,13 @@ fn a_model_takes_several_steps_sees_no_name_and_is_traced() {
     );
     assert_holds(&user.reads(&["trace", "question"]), &["ask.choose", "ask.explain"]);
 }
+
+#[test]
+fn a_small_payment_of_the_payroll_category_does_not_answer_for_the_wages() {
+    let schedule =
+        "name,amount,date,category\nPension,-100,2026-04-03,payroll\nWages,-900000,2026-04-10,payroll\n";
+    let user = User::with_books(&[("schedule.csv", schedule)]);
+    user.analyzes(&[]);
+    let verdict = user.json(&["ask", "Can we make payroll?"])["verdict"].to_string();
+    assert!(verdict.starts_with("\"No.") && verdict.contains("$900,000"), "{verdict}");
+}

@@ -283,7 +283,11 @@ impl View<'_> {
         let asked = match (date, until) {
             (_, Some(_)) => due.as_slice(),
             (Some(_), None) => &due[due.len().saturating_sub(1)..],
-            (None, None) => &due[..due.len().min(1)],
+            // A small payment of that category, such as a pension, must not answer for the wages after it.
+            (None, None) => {
+                let largest = due.iter().map(|it| *it.1).min().unwrap_or_default();
+                &due[..due.iter().position(|it| *it.1 + *it.1 <= largest).map_or(0, |at| at + 1)]
+            }
         };
         let with_close = |&(&on, &amount): &(&Date, &Money)| Ok((self.low([on, on])?.cash, on, amount));
         let closes = asked.iter().map(with_close).collect::<Result<Vec<_>, Declined>>()?;

@@ -77,7 +77,14 @@ fn payroll(plan: &Plan, day: Option<Date>) -> Option<String> {
     let paydays = plan.forecast.iter().filter(|it| paid(it).is_some()).map(|it| it.date);
     let payday = match day {
         Some(day) => paydays.filter(|it| (0..=PAYDAY_SHIFT).contains(&(day - *it))).max(),
-        None => paydays.min(),
+        // A small payment of that category, such as a pension, must not answer for the wages after it.
+        None => {
+            let largest = plan.forecast.iter().filter_map(paid).max()?;
+            let decides = |it: &&AccountDay| {
+                paid(it).is_some_and(|own| own + own >= largest || it.closing.is_negative())
+            };
+            plan.forecast.iter().filter(decides).map(|it| it.date).min()
+        }
     }?;
     let accounts = plan.forecast.iter().filter(|it| it.date == payday && paid(it).is_some());
     let worst = accounts.min_by_key(|it| (it.with_plan.min(Money::ZERO), it.closing))?;
