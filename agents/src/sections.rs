@@ -1,15 +1,13 @@
 //! The specialists' sections of the report.
 
-use wco_report::{Inventory, Payables, Receivables, Worklist};
+use wco_report::{Inventory, Payables, Receivables};
 
 use crate::analysis::Analysis;
 use crate::catalog::overdue;
-use crate::lever::worklist;
 
 impl Analysis {
     pub fn receivables_section(&self) -> Receivables {
-        let worklist = worklist(self, "Overdue after credits", &overdue::all(self), Worklist::LIMIT);
-        Receivables { worklist, ..self.receivables.section.clone() }
+        Receivables { worklist: overdue::all(self), ..self.receivables.section.clone() }
     }
 
     pub fn payables_section(&self) -> Payables {

@@ -105,7 +105,7 @@ impl Engine {
     }
 
     pub fn outcome(&self, edits: &[Edit]) -> Outcome {
-        let projection = self.projection.with(edits);
+        let projection = self.projection.in_total_with(edits);
         let scenario = self.books.scenario_edits();
         let is_lasting = |edit: &&Edit| match edit.action {
             Action::Business { .. } | Action::Documents { .. } => edit.lasting_side().is_some(),

@@ -1,24 +1,48 @@
 //! The forecast's flows with their sources, in the form in which a run keeps them.
 
 use wco_ledger::{Category, Currency, Id, Ledger, Line, Origin, Recurrence, Side, words};
-use wco_report::{ExpectedFlows, FlowOrigin, ItemSource};
+use wco_report::{ExpectedFlows, FlowList, FlowOrigin, ItemSource};
 
 use crate::projection::Projection;
 use crate::schedule::Place;
 use crate::{DAYS, Engine, Expected, Flow, volume};
 
+struct Records<'a> {
+    engine: &'a Engine,
+    /// Each side's open documents, and then its orders and estimate. The schedule follows the last side's.
+    sides: [(Side, usize, Vec<ExpectedFlows>); 2],
+}
+
+impl FlowList for Records<'_> {
+    fn count(&self) -> usize {
+        self.sides.iter().map(|(_, documents, others)| documents + others.len()).sum()
+    }
+
+    fn record(&self, mut at: usize) -> Option<ExpectedFlows> {
+        for &(side, documents, ref others) in &self.sides {
+            if at < documents {
+                let expected = self.engine.projection.trade[side].documents.at(at)?;
+                return Some(self.engine.document_flows(side, self.engine.books.ledger(side)?, expected));
+            }
+            if let Some(record) = others.get(at - documents) {
+                return Some(record.clone());
+            }
+            at -= documents + others.len();
+        }
+        None
+    }
+}
+
 impl Engine {
     /// Every open document, and whatever else moves cash. Together they add up to the forecast.
+    pub fn flow_list(&self) -> impl FlowList {
+        let mut sides = Side::BOTH.map(|side| (side, self.outlook(side).open.len(), self.future_flows(side)));
+        sides[1].2.extend(self.scheduled_flows());
+        Records { engine: self, sides }
+    }
+
     pub fn expected_flows(&self) -> Vec<ExpectedFlows> {
-        let mut all = Vec::new();
-        for side in Side::BOTH {
-            if let Some(ledger) = self.books.ledger(side) {
-                all.extend(self.open(side).map(|expected| self.document_flows(side, ledger, expected)));
-            }
-            all.extend(self.future_flows(side));
-        }
-        all.extend(self.scheduled_flows());
-        all
+        self.flow_list().all()
     }
 
     /// Each order's, and then the estimate's.

@@ -45,7 +45,7 @@ impl<'a> Plan<'a> {
     /// more out of a ledger than it still holds reach a smaller share of that business.
     fn within_ledgers(&self, edits: &[Edit]) -> (Projection, Price) {
         let priced = |edits: &[Edit]| {
-            let projection = self.projection.with(edits);
+            let projection = self.projection.in_total_with(edits);
             let price = projection.price_over(&self.projection);
             (projection, price)
         };

@@ -83,11 +83,13 @@ impl Snapshot {
         Snapshot { as_of, ledgers }
     }
 
+    /// The receivables, and then the payables.
+    pub fn of_ledgers(as_of: Date, ledgers: [Option<Ledger>; 2]) -> Snapshot {
+        Snapshot { as_of, ledgers: EnumMap::from_array(ledgers.map(|it| it.map(open_only))) }
+    }
+
     pub fn of(books: Books) -> Snapshot {
-        Snapshot {
-            as_of: books.as_of,
-            ledgers: EnumMap::from_array([books.receivables, books.payables].map(|it| it.map(open_only))),
-        }
+        Snapshot::of_ledgers(books.as_of, [books.receivables, books.payables])
     }
 
     /// Less its documents with the entities of these books' own group.
@@ -142,12 +144,16 @@ impl Books {
 
     /// Those of `earlier` that may carry these books' statements back. An accounting system names its accounts
     /// otherwise than the bank, so joining one's to the other's would count each payment twice.
-    pub fn joinable_statements<'a>(&self, earlier: &'a Books) -> &'a [crate::Statement] {
-        let is_synced = |books: &Books| {
-            books.slots.iter().flat_map(|it| &it.files).any(|it| it == crate::Slot::SYNCED_BANK_FILE)
+    pub fn joinable_statements<'a>(
+        &self,
+        earlier: &'a [crate::Statement],
+        their_slots: &[crate::Slot],
+    ) -> &'a [crate::Statement] {
+        let is_synced = |slots: &[crate::Slot]| {
+            slots.iter().flat_map(|it| &it.files).any(|it| it == crate::Slot::SYNCED_BANK_FILE)
         };
-        if self.statements.is_empty() || is_synced(self) == is_synced(earlier) {
-            &earlier.statements
+        if self.statements.is_empty() || is_synced(&self.slots) == is_synced(their_slots) {
+            earlier
         } else {
             &[]
         }

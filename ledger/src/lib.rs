@@ -20,7 +20,7 @@ mod names;
 mod overrides;
 mod profit;
 mod recurrence;
-mod rows;
+pub mod rows;
 mod scenario;
 mod schedule_entry;
 mod schema;

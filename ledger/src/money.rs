@@ -7,6 +7,7 @@ use std::iter::Sum;
 use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 use std::str::FromStr;
 
+use compact_str::CompactString;
 use rust_decimal::prelude::{FromPrimitive, ToPrimitive};
 use rust_decimal::{Decimal, RoundingStrategy};
 use serde::{Deserialize, Serialize, Serializer};
@@ -25,6 +26,10 @@ impl Money {
 
     /// No amount that is read may be larger, so that sums and products of amounts cannot overflow.
     pub const LIMIT: i64 = 1_000_000_000_000_000;
+
+    pub(crate) fn as_stored(amount: Decimal) -> Money {
+        Money(amount)
+    }
 
     pub fn decimal(self) -> Decimal {
         self.0
@@ -159,7 +164,7 @@ impl Sum for Money {
 
 /// An ISO 4217 currency.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
-#[serde(try_from = "String")]
+#[serde(try_from = "CompactString")]
 pub struct Currency(iso_currency::Currency);
 
 #[derive(Debug, thiserror::Error)]
@@ -213,14 +218,15 @@ impl Currency {
 impl FromStr for Currency {
     type Err = UnknownCurrency;
     fn from_str(code: &str) -> Result<Self, Self::Err> {
-        let known = iso_currency::Currency::from_code(&code.trim().to_ascii_uppercase());
+        let known = iso_currency::Currency::from_code(code)
+            .or_else(|| iso_currency::Currency::from_code(&code.trim().to_ascii_uppercase()));
         known.map(Currency).ok_or_else(|| UnknownCurrency(code.to_owned()))
     }
 }
 
-impl TryFrom<String> for Currency {
+impl TryFrom<CompactString> for Currency {
     type Error = UnknownCurrency;
-    fn try_from(code: String) -> Result<Self, Self::Error> {
+    fn try_from(code: CompactString) -> Result<Self, Self::Error> {
         code.parse()
     }
 }

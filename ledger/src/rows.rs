@@ -3,7 +3,9 @@
 //! A row's columns never change their order. A new one goes last, with a default.
 
 use compact_str::CompactString;
-use serde::{Deserialize, Serialize};
+use rust_decimal::Decimal;
+use serde::de::{self, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{
     Currency, Date, Document, DocumentId, EntityId, FileId, ItemId, Money, Origin, PartyId, Payment,
@@ -12,7 +14,7 @@ use crate::{
 
 /// Days from 1 January 1970.
 #[derive(Serialize, Deserialize)]
-struct Day(i32);
+pub struct Day(i32);
 
 impl From<Date> for Day {
     fn from(date: Date) -> Day {
@@ -26,6 +28,48 @@ impl From<Day> for Date {
     }
 }
 
+/// One whole number, whose last digit is the count of decimals: 10.50 is 10502. What does not fit is text.
+pub struct Amount(pub Money);
+
+impl Serialize for Amount {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (units, decimals) = (self.0.decimal().mantissa(), self.0.decimal().scale());
+        let last_digit = if units < 0 { -i128::from(decimals) } else { i128::from(decimals) };
+        match i64::try_from(10 * units + last_digit) {
+            Ok(number) if decimals < 10 => serializer.serialize_i64(number),
+            _ => self.0.serialize(serializer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Amount {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Amount, D::Error> {
+        deserializer.deserialize_any(AmountVisitor).map(|it| Amount(Money::as_stored(it)))
+    }
+}
+
+struct AmountVisitor;
+
+impl Visitor<'_> for AmountVisitor {
+    type Value = Decimal;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("an amount")
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Decimal, E> {
+        Ok(Decimal::new(number / 10, (number % 10).unsigned_abs() as u32))
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Decimal, E> {
+        self.visit_i64(i64::try_from(number).map_err(E::custom)?)
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Decimal, E> {
+        text.parse().map_err(E::custom)
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub(crate) struct DocumentRow(
     CompactString,
@@ -33,8 +77,8 @@ pub(crate) struct DocumentRow(
     Option<EntityId>,
     Day,
     Day,
-    Money,
-    Money,
+    Amount,
+    Amount,
     Option<Day>,
     Option<Day>,
     Option<TermsId>,
@@ -74,8 +118,8 @@ impl From<Document> for DocumentRow {
             entity,
             issued.into(),
             due.into(),
-            amount,
-            open,
+            Amount(amount),
+            Amount(open),
             paid_on.map(Day::from),
             promised_on.map(Day::from),
             terms,
@@ -98,8 +142,8 @@ impl From<DocumentRow> for Document {
             entity,
             issued,
             due,
-            amount,
-            open,
+            Amount(amount),
+            Amount(open),
             paid_on,
             promised_on,
             terms,
@@ -133,16 +177,16 @@ impl From<DocumentRow> for Document {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct PaymentRow(DocumentId, Day, Money, PaymentKind, FileId, u32);
+pub(crate) struct PaymentRow(DocumentId, Day, Amount, PaymentKind, FileId, u32);
 
 impl From<Payment> for PaymentRow {
     fn from(Payment { document, date, amount, kind, origin }: Payment) -> PaymentRow {
-        PaymentRow(document, date.into(), amount, kind, origin.file, origin.line)
+        PaymentRow(document, date.into(), Amount(amount), kind, origin.file, origin.line)
     }
 }
 
 impl From<PaymentRow> for Payment {
-    fn from(PaymentRow(document, date, amount, kind, file, line): PaymentRow) -> Payment {
+    fn from(PaymentRow(document, date, Amount(amount), kind, file, line): PaymentRow) -> Payment {
         Payment { document, date: date.into(), amount, kind, origin: Origin { file, line } }
     }
 }
@@ -159,5 +203,26 @@ impl From<Usage> for UsageRow {
 impl From<UsageRow> for Usage {
     fn from(UsageRow(item, date, quantity, file, line): UsageRow) -> Usage {
         Usage { item, date: date.into(), quantity, origin: Origin { file, line } }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_amount_reads_back_with_its_decimals() {
+        let cases = [
+            ("10.50", "10502"),
+            ("-0.05", "-52"),
+            ("0", "0"),
+            ("7", "70"),
+            ("1000000000000000.000", r#""1000000000000000.000""#),
+        ];
+        for (amount, stored) in cases {
+            let money = Money::as_stored(amount.parse().unwrap());
+            assert_eq!(serde_json::to_string(&Amount(money)).unwrap(), stored);
+            assert_eq!(serde_json::from_str::<Amount>(stored).unwrap().0.to_string(), amount);
+        }
     }
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 use wco_forecast::{apply_overrides, join_statements, lacks_history, statements_reach};
-use wco_ledger::{Books, Date, Finding, FindingCode, Side, Snapshot};
+use wco_ledger::{Books, Date, Finding, FindingCode, Snapshot};
 use wco_report::RunId;
 use wco_storage::Store;
 
+use crate::stored_books::{PastLedgers, PastStatements};
 use crate::{Environment, Error, stored_books};
 
 const MOST_SNAPSHOTS: usize = 52;
@@ -22,11 +23,15 @@ const STATEMENT_DAYS: i32 = 380;
 /// Only runs and overrides from before `run` count, so a stored run is always worked out again to the same figures.
 /// Books that no longer open cost only the inference, and a finding says so.
 #[tracing::instrument(name = "read earlier books", skip_all, fields(kind = "CHAIN"))]
-pub(crate) async fn recall(mut books: Books, store: Option<&Store>, run: RunId) -> Arc<Books> {
+pub(crate) async fn recall(books: Books, store: Option<&Store>, run: RunId) -> Arc<Books> {
     let Some(store) = store else { return Arc::new(books) };
-    if let Err(error) = add_earlier(&mut books, store, run).await {
-        let message = format!("Earlier books could not be read, so nothing is learned from them. {error}");
-        books.findings.push(Finding::warning(FindingCode::EarlierBooksUnread, message));
+    with_history(with_entries(books, store, run).await, store, run).await
+}
+
+/// With the earlier statements too, against which entries are set.
+pub(crate) async fn with_entries(mut books: Books, store: &Store, run: RunId) -> Arc<Books> {
+    if let Err(error) = add_statements(&mut books, store, run).await {
+        note_unread(&mut books, &error);
     }
     if let Err(error) = add_entries(&mut books, store, run).await {
         let message = format!(
@@ -37,9 +42,21 @@ pub(crate) async fn recall(mut books: Books, store: Option<&Store>, run: RunId) 
     Arc::new(books)
 }
 
-async fn add_earlier(books: &mut Books, store: &Store, run: RunId) -> Result<(), Error> {
-    add_statements(books, store, run).await?;
-    if lacks_history(books) { add_snapshots(books, store, run).await } else { Ok(()) }
+pub(crate) async fn with_history(mut books: Arc<Books>, store: &Store, run: RunId) -> Arc<Books> {
+    if lacks_history(&books) {
+        let books = Arc::make_mut(&mut books);
+        if let Err(error) = add_snapshots(books, store, run).await {
+            note_unread(books, &error);
+        }
+    }
+    books
+}
+
+fn note_unread(books: &mut Books, error: &Error) {
+    if books.findings.iter().all(|it| it.code != FindingCode::EarlierBooksUnread) {
+        let message = format!("Earlier books could not be read, so nothing is learned from them. {error}");
+        books.findings.push(Finding::warning(FindingCode::EarlierBooksUnread, message));
+    }
 }
 
 pub(crate) async fn add_entries(books: &mut Books, store: &Store, run: RunId) -> Result<(), Error> {
@@ -62,8 +79,8 @@ pub(crate) async fn add_statements(books: &mut Books, store: &Store, run: RunId)
     // The oldest books that still meet the days known so far reach furthest back.
     while let Some((_, older)) = later.split_first().filter(|_| books.as_of - from < STATEMENT_DAYS) {
         let at = older.partition_point(|(_, as_of)| *as_of >= from - 1);
-        let then = stored_books::load(store, &company, later[at].0).await?;
-        let earlier = books.joinable_statements(&then);
+        let then: PastStatements = stored_books::load_part(store, &company, later[at].0).await?;
+        let earlier = books.joinable_statements(&then.statements, &then.slots);
         if !join_statements(&mut books.statements, earlier) {
             break;
         }
@@ -95,16 +112,13 @@ async fn add_snapshots(books: &mut Books, store: &Store, run: RunId) -> Result<(
         if last_taken - as_of < SHORTEST_GAP_DAYS {
             continue;
         }
-        let mut then = stored_books::load(store, &company, earlier).await?;
-        documents += Side::BOTH
-            .into_iter()
-            .filter_map(|side| then.ledger(side))
-            .map(|it| it.documents.len())
-            .sum::<usize>();
-        books.add_earlier(std::mem::take(&mut then.earlier));
+        let then: PastLedgers = stored_books::load_part(store, &company, earlier).await?;
+        let ledgers = [then.receivables, then.payables];
+        documents += ledgers.iter().flatten().map(|it| it.documents.len()).sum::<usize>();
+        books.add_earlier(then.earlier);
         // Read at another day than their own, books do not show what was open on it.
         if then.findings.iter().all(|finding| finding.code != FindingCode::AsOfDiffers) {
-            books.add_earlier([Arc::new(Snapshot::of(then))]);
+            books.add_earlier([Arc::new(Snapshot::of_ledgers(as_of, ledgers))]);
             last_taken = as_of;
         }
     }

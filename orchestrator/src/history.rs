@@ -85,13 +85,13 @@ impl History {
         crate::stored_books::load(&self.store, company, run).await
     }
 
-    /// With the overrides and the earlier books that the run took into account.
+    /// With the overrides and the earlier statements that the run took into account.
     pub(crate) async fn books_as_forecast(
         &self,
         company: &CompanyId,
         run: RunId,
     ) -> Result<Arc<Books>, Error> {
-        Ok(earlier::recall(self.books(company, run).await?, Some(&self.store), run).await)
+        Ok(earlier::with_entries(self.books(company, run).await?, &self.store, run).await)
     }
 
     /// Those of the company's newest run.

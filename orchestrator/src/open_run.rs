@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 use tokio::task::block_in_place;
 use wco_agents::Analysis;
-use wco_ledger::{Books, CompanyId, Fact, Side};
+use wco_ledger::{Books, CompanyId, Fact, RowFilter, Side};
 use wco_report::{Comparison, CyclePoint, ExpectedDocument, ExpectedFlows, Explanation, Report, RunId};
 use wco_treasury::Cash;
 
@@ -125,8 +125,13 @@ impl OpenRun {
     pub async fn explain(&self, id: &str, skip: usize, most: usize) -> Result<Explanation, Error> {
         let ledgers = self.ledgers();
         let fact = explain::fact(self.report(), id, || self.analysis(&ledgers)).await?;
-        let books = self.books(&ledgers).await?;
-        let flows = self.flows(&ledgers).await?;
+        let (_, filters) = explain::sources(self.report(), &fact);
+        let books = match filters.iter().any(|it| matches!(it, RowFilter::Schedule { .. })) {
+            true => self.books_with_history(&ledgers).await?,
+            false => self.books(&ledgers).await?,
+        };
+        let needs_flows = filters.iter().any(|it| matches!(it, RowFilter::Flows { .. }));
+        let flows = if needs_flows { self.flows(&ledgers).await? } else { &[] };
         Ok(Rows { books: &books, report: self.report(), flows, skip, most }.explain(fact))
     }
 
@@ -161,7 +166,7 @@ impl OpenRun {
 
     pub(crate) async fn cash(&self) -> Result<Arc<Cash>, Error> {
         let ledgers = self.ledgers();
-        let books = self.books(&ledgers).await?;
+        let books = self.books_with_history(&ledgers).await?;
         let analysis = ledgers.analysis.get().cloned();
         // The desk needs only the forecast, so it does not wait for a whole analysis.
         let sum = move |_| async move {
@@ -209,8 +214,16 @@ impl OpenRun {
         ledgers.books.get_or_try_init(|| self.apart(read)).await.cloned()
     }
 
-    pub(crate) async fn analysis(&self, ledgers: &Ledgers) -> Result<Arc<Analysis>, Error> {
+    async fn books_with_history(&self, ledgers: &Ledgers) -> Result<Arc<Books>, Error> {
         let books = self.books(ledgers).await?;
+        let read = |run: OpenRun| async move {
+            Ok(crate::earlier::with_history(books, &run.history.store, run.report().run).await)
+        };
+        ledgers.with_history.get_or_try_init(|| self.apart(read)).await.cloned()
+    }
+
+    pub(crate) async fn analysis(&self, ledgers: &Ledgers) -> Result<Arc<Analysis>, Error> {
+        let books = self.books_with_history(ledgers).await?;
         let analyse = move |_| async move { Ok(Arc::new(Analysis::of(books))) };
         ledgers.analysis.get_or_try_init(|| self.history.workers.run(analyse)).await.cloned()
     }

@@ -110,7 +110,9 @@ pub async fn analyze_with_flows(
     progress: Progress,
 ) -> Result<(Report, Vec<ExpectedFlows>), Error> {
     let mut flows = Vec::new();
-    let report = analyze_and(environment, request, progress, |done| flows = done.flows).await?;
+    let report =
+        analyze_and(environment, request, progress, |done| flows = done.analysis.engine.expected_flows())
+            .await?;
     Ok((report, flows))
 }
 
@@ -118,7 +120,6 @@ pub async fn analyze_with_flows(
 pub(crate) struct Finished<'a> {
     pub report: &'a Report,
     pub analysis: Analysis,
-    pub flows: Vec<ExpectedFlows>,
 }
 
 pub(crate) async fn analyze_and(
@@ -179,13 +180,14 @@ async fn run(
     report.backtest = request.backtest.then(|| backtest::replay(&books, progress));
     standing.add_to(&mut report, &books, store.as_ref().ok()).await;
 
-    let (flows, skip_bad_rows) = (outcome.analysis.engine.expected_flows(), request.skip_bad_rows);
+    let skip_bad_rows = request.skip_bad_rows;
     if books.scenario.is_some() {
         report.saved = false;
-        on_done(Finished { report: &report, analysis: outcome.analysis, flows });
+        on_done(Finished { report: &report, analysis: outcome.analysis });
         return Ok((report, None, settings.tracing));
     }
     progress(Event::Saving);
+    let flows = outcome.analysis.engine.flow_list();
     let whole = NewRun {
         report: &report,
         files: &files,
@@ -220,7 +222,8 @@ async fn run(
         report.findings.push(Finding::warning(FindingCode::NotSaved, format!("{outcome} {error}")));
         report.findings.sort_by_key(|finding| finding.level);
     }
-    on_done(Finished { report: &report, analysis: outcome.analysis, flows });
+    drop(flows);
+    on_done(Finished { report: &report, analysis: outcome.analysis });
     Ok((report, saved.ok(), settings.tracing))
 }
 

@@ -38,6 +38,8 @@ pub(crate) struct Ledgers {
     pub flows: OnceCell<Vec<ExpectedFlows>>,
     pub documents: EnumMap<Side, OnceCell<Arc<[ExpectedDocument]>>>,
     pub books: OnceCell<Arc<Books>>,
+    /// With the earlier books too, which only a forecast needs.
+    pub with_history: OnceCell<Arc<Books>>,
     pub analysis: OnceCell<Arc<Analysis>>,
     pub cash: OnceCell<Arc<Cash>>,
 }
@@ -58,14 +60,15 @@ impl RunCache {
     }
 
     /// A new run is the one that people open next, so what it has in memory is kept in place of the company's last.
-    pub fn keep(&self, Finished { report, analysis, flows }: Finished<'_>) {
+    pub fn keep(&self, Finished { report, analysis }: Finished<'_>) {
         if !report.saved {
             return;
         }
         let key = (report.company_id.clone(), report.run);
         let ledgers = Ledgers {
-            flows: flows.into(),
+            flows: analysis.engine.expected_flows().into(),
             books: analysis.engine.books.clone().into(),
+            with_history: analysis.engine.books.clone().into(),
             analysis: Arc::new(analysis).into(),
             ..Ledgers::default()
         };

@@ -57,7 +57,7 @@ fn write(place: &Path, run: NewRun<'_>) -> io::Result<()> {
         fs::write(partial.join(at.to_string()), &file.bytes)?;
     }
     let names: Vec<_> = files.iter().map(|file| &file.name).collect();
-    let record = json!({"report": report, "names": names, "skip_bad_rows": skip_bad_rows, "flows": flows, "calls": calls, "learned": learned});
+    let record = json!({"report": report, "names": names, "skip_bad_rows": skip_bad_rows, "flows": flows.all(), "calls": calls, "learned": learned});
     fs::write(partial.join(RECORD), record.to_string())?;
     fs::rename(partial, place)
 }

@@ -50,6 +50,27 @@ impl ExpectedFlows {
     }
 }
 
+/// A forecast's records, made a few at a time, since those of a large ledger would not fit in memory together.
+pub trait FlowList: Sync {
+    fn count(&self) -> usize;
+
+    fn record(&self, at: usize) -> Option<ExpectedFlows>;
+
+    fn all(&self) -> Vec<ExpectedFlows> {
+        (0..self.count()).filter_map(|at| self.record(at)).collect()
+    }
+}
+
+impl FlowList for Vec<ExpectedFlows> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn record(&self, at: usize) -> Option<ExpectedFlows> {
+        self.get(at).cloned()
+    }
+}
+
 /// Pairs each open document that has flows with them, one to one, in the order of `flows`.
 /// Documents that share a key are told apart by their open amount, then their line, then their order.
 pub fn flows_by_document<'a>(

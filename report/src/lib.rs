@@ -63,7 +63,7 @@ pub use case::{Case, CaseEntry, Exhibit, Extent};
 pub use evaluation::{Calibration, Check, DamageResult, Evaluation, Tally};
 pub use experiment::{Conclusion, Experiment, LeftOut, PairedCase, Replay};
 pub use explanation::{Explanation, RowSet};
-pub use flows::{ExpectedFlows, FlowOrigin, flows_by_document};
+pub use flows::{ExpectedFlows, FlowList, FlowOrigin, flows_by_document};
 pub use forecast::{
     Band, Bands, CashBySource, Cause, CheckedAgainst, CollectionOdds, DayBalance, Forecast, Lines, RiskWeek,
     Week,

@@ -2,6 +2,7 @@
 
 use std::io::{self, Read, Write};
 
+use serde::de::DeserializeOwned;
 use wco_ledger::{Books, CompanyId};
 use wco_report::RunId;
 
@@ -11,7 +12,8 @@ use crate::part::Packer;
 use crate::{Problem, Store, StoreError, compute};
 
 /// A field that is added with a default needs no new format. Any other change does, with a step from the last.
-const FORMAT: u32 = 1;
+/// Format 1 has every amount as text, which is still read.
+const FORMAT: u32 = 2;
 
 /// Compressed at once, so that books can be kept as they were read while a run goes on to add to them.
 pub struct PackedBooks(pub(crate) Blob<'static>);
@@ -50,6 +52,15 @@ impl PackedBooks {
 impl Store {
     /// None if there is no such run, or if it has only its files.
     pub async fn books(&self, company: &CompanyId, run: RunId) -> Result<Option<Books>, StoreError> {
+        self.part_of_books(company, run).await
+    }
+
+    /// As a type that has only some of the books' fields, which is quicker to read.
+    pub async fn part_of_books<T: DeserializeOwned>(
+        &self,
+        company: &CompanyId,
+        run: RunId,
+    ) -> Result<Option<T>, StoreError> {
         let find =
             sql!("SELECT format, hash FROM run_books WHERE company_id = $1 AND run_id = $2", company, run);
         let what = format!("the books of run {run}");

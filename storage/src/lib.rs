@@ -9,6 +9,7 @@ mod company;
 mod database;
 mod desk;
 mod error;
+mod flows;
 mod judging;
 mod learning;
 mod migrations;

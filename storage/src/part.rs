@@ -31,6 +31,13 @@ impl<'a> Part<'a> {
         Part { hash: hash(bytes), plain_bytes: bytes.len(), body: Body::Plain(bytes) }
     }
 
+    /// For bytes that are not kept.
+    pub fn compressed(bytes: &[u8], compressor: &mut Compressor<'_>) -> io::Result<Part<'static>> {
+        let part = Part::new(bytes);
+        let body = Body::Packed(part.packed(compressor)?);
+        Ok(Part { hash: part.hash, plain_bytes: part.plain_bytes, body })
+    }
+
     /// As one zstd frame.
     pub fn packed(&self, compressor: &mut Compressor<'_>) -> io::Result<Vec<u8>> {
         match &self.body {
@@ -78,9 +85,7 @@ impl Packer {
             if self.pending.len() - done <= bytes_left {
                 break;
             }
-            let part = Part::new(bytes);
-            let body = Body::Packed(part.packed(&mut self.compressor)?);
-            self.parts.push(Part { hash: part.hash, plain_bytes: part.plain_bytes, body });
+            self.parts.push(Part::compressed(bytes, &mut self.compressor)?);
             done += bytes.len();
         }
         self.pending.drain(..done);

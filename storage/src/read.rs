@@ -160,7 +160,10 @@ impl Store {
         let hash = sql!("SELECT flows_hash FROM runs WHERE company_id = $1 AND run_id = $2", company, run);
         self.located(async {
             let Some(hash) = self.first::<String>(hash).await? else { return Ok(Vec::new()) };
-            self.document(company, &hash, &format!("the forecast of run {run}")).await
+            let what = format!("the forecast of run {run}");
+            let bytes = self.blob(company, &hash, &what).await?;
+            crate::compute(|| crate::flows::unpack(&bytes))
+                .map_err(|error| Problem::Unreadable(format!("{what}: {error}")))
         })
         .await
     }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use serde::Serialize;
 use wco_ledger::{CompanyId, SourceFile};
-use wco_report::{ExpectedFlows, ModelCall, Recommendation, Report, RunId};
+use wco_report::{FlowList, ModelCall, Recommendation, Report, RunId};
 
 use crate::blob::Blob;
 use crate::database::{Statement, Value, sql};
@@ -18,7 +18,7 @@ pub struct NewRun<'a> {
     /// None only for a run that an earlier version kept on disk.
     pub books: Option<&'a PackedBooks>,
     pub skip_bad_rows: bool,
-    pub flows: &'a [ExpectedFlows],
+    pub flows: &'a dyn FlowList,
     pub calls: &'a [ModelCall],
     pub learned: &'a Learned,
 }
@@ -94,10 +94,10 @@ struct Content<'a> {
 impl<'a> Content<'a> {
     fn new(run: NewRun<'a>) -> Result<Content<'a>, Problem> {
         let ((flows, report), files): (_, Vec<_>) = rayon::join(
-            || rayon::join(|| Blob::json(run.flows), || Blob::json(run.report)),
+            || rayon::join(|| crate::flows::pack(run.flows), || Blob::json(run.report)),
             || run.files.par_iter().map(|file| Blob::new(&file.bytes)).collect(),
         );
-        let (report, flows) = (report?, flows?);
+        let (report, flows) = (report?, flows.map_err(Problem::failed)?);
         let mut listing: Vec<_> =
             run.files.iter().zip(&files).map(|(file, blob)| (&file.name, &blob.hash)).collect();
         listing.sort();

@@ -5,7 +5,7 @@ use wco_ledger::{Action, Id, Item, Money, OnOrder, OrderId, Side, SupplierMark, 
 use wco_report::{Agent, Confidence, Disruption, StockStatus};
 
 use crate::inventory::{MONTH_DAYS, Position, cost};
-use crate::lever::{Impact, LeverKind, Proposal, Scope, Target, Tuning};
+use crate::lever::{Impact, LeverKind, Note, Proposal, Scope, Target, Tuning};
 
 const IN_TIME: &str =
     "Suppliers agree for {.order_take_up} of these orders. None is due within {.order_notice_days}.";
@@ -40,7 +40,8 @@ fn defer_orders(scope: Scope) -> Option<Proposal> {
     let (targets, exposure) = unneeded(scope, false).filter(|_| days > 0)?;
     let later = |mut target: Target| {
         let date = books.settings.calendar.on_or_after(target.date? + days);
-        target.note = format!("{}; take on {}", target.note, words::day_and_month(date));
+        target.note =
+            Note::Written(format!("{}; take on {}", target.note(scope.analysis), words::day_and_month(date)));
         target.date = Some(date);
         Some(target)
     };

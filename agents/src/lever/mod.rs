@@ -17,7 +17,7 @@ use wco_report::{Agent, Extent, Ruling, Worklist};
 
 pub(crate) use kind::{Impact, LeverKind, Proposal};
 pub(crate) use scope::{Form, MONTH_DAYS, Scope};
-pub(crate) use targets::{Target, worklist};
+pub(crate) use targets::{Note, Target, worklist};
 pub use tuning::LeverId;
 pub(crate) use tuning::Tuning;
 
@@ -44,7 +44,7 @@ pub struct Lever {
     pub edits: Arc<[Edit]>,
     pub price: Price,
     /// In the order in which to act on them.
-    pub(crate) targets: Arc<[Target]>,
+    pub(crate) targets: Arc<Vec<Target>>,
     /// How many parties or items those are.
     pub(crate) subjects: usize,
     /// As in its [`Proposal`].
@@ -91,9 +91,11 @@ impl Lever {
         let id = LeverId::new(kind.key, form.tuning);
         let (largest, subjects) = targets::largest(&targets);
         // The worklist starts where the advice says to.
-        targets.sort_by_key(|target| {
-            largest.iter().position(|&(it, _)| it == target.subject).unwrap_or(usize::MAX)
-        });
+        let is_named = |target: &Target| largest.iter().position(|&(it, _)| it == target.subject);
+        let mut first: Vec<_> = targets.extract_if(.., |it| is_named(it).is_some()).collect();
+        first.sort_by_key(is_named);
+        targets.splice(..0, first);
+        targets.shrink_to_fit();
         let worklist = worklist(analysis, kind.measure, &targets, 0);
 
         let mut all = targets::facts(analysis, &id, &worklist, &largest);

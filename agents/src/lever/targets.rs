@@ -12,12 +12,19 @@ use crate::text::Subject;
 const NAMED: usize = 3;
 
 #[derive(Clone, Debug)]
+pub(crate) enum Note {
+    Written(String),
+    /// Worded only if it is listed, since a ledger may have a million of them.
+    OfDocument(fn(&Analysis, DocumentId) -> Option<String>),
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct Target {
     pub subject: Subject,
     pub document: Option<DocumentId>,
     pub order: Option<OrderId>,
     pub amount: Money,
-    pub note: String,
+    pub note: Note,
     /// The day on which to pay or to take delivery.
     pub date: Option<Date>,
     pub moved_from: Option<Date>,
@@ -34,7 +41,7 @@ impl Target {
             document: None,
             order: None,
             amount,
-            note,
+            note: Note::Written(note),
             date: None,
             moved_from: None,
             setting: None,
@@ -65,6 +72,13 @@ impl Target {
         Target {
             document: Some(document),
             ..Target::party(side, ledger.document(document).party, amount, note)
+        }
+    }
+
+    pub fn note(&self, analysis: &Analysis) -> String {
+        match &self.note {
+            Note::Written(text) => text.clone(),
+            Note::OfDocument(word) => self.document.and_then(|id| word(analysis, id)).unwrap_or_default(),
         }
     }
 
@@ -120,7 +134,7 @@ pub(crate) fn worklist(analysis: &Analysis, measure: &str, targets: &[Target], l
             name: name(analysis, target.subject),
             document,
             amount: target.amount,
-            note: target.note.clone(),
+            note: target.note(analysis),
             place: origin.map(|origin| books.place(origin)),
             sku,
             date: target.date,

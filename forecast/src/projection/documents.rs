@@ -1,33 +1,61 @@
-//! Open invoices and bills, and what each edit does to one.
+//! Open invoices and bills, with the edits made to them.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use wco_ledger::{Books, Calendar, Currency, Date, Document, DocumentId, Money, OnDocument, Share, Side};
+use wco_ledger::{Books, Date, DocumentId, Edit, Ledger, Money, OnDocument, Share};
 
 use super::Series;
-use crate::{Basis, Expected, Flow, Outlook, flow, open};
+use super::document_edit::DocumentEdit;
+use crate::{Expected, Flow, Outlook};
+
+/// A lever that moves more documents than this is priced on their sums.
+const MOST_MOVED_SINGLY: usize = 5_000;
+
+/// Whether each document's own flows will be read afterwards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Detail {
+    Documents,
+    Totals,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Documents {
     outlook: Arc<Outlook>,
     /// The latest last. A copy adds a layer of its own, and never copies the others.
     edited: Vec<Arc<HashMap<DocumentId, Expected>>>,
+    /// Moves that are in `cash` but in no document's flows, each with how many layers came before it.
+    pooled: Vec<(usize, Arc<Pooled>)>,
     pub cash: Series,
     /// Discounts taken on bills and credits given on invoices, which settle them without cash. Not signed.
     pub waived: Series,
+}
+
+#[derive(Debug)]
+struct Pooled {
+    /// Sorted.
+    documents: Vec<DocumentId>,
+    effect: OnDocument,
+    share: Share,
+    from: Date,
 }
 
 impl Documents {
     pub fn of(outlook: Arc<Outlook>) -> Documents {
         let mut cash = Series::default();
         cash.add_flows(&outlook.horizon, outlook.open.iter().flat_map(|expected| &expected.flows));
-        Documents { outlook, edited: Vec::new(), cash, waived: Series::default() }
+        Documents { outlook, edited: Vec::new(), pooled: Vec::new(), cash, waived: Series::default() }
     }
 
     /// In the order of their ids.
     pub fn all(&self) -> impl Iterator<Item = &Expected> + Clone {
         self.outlook.open.iter().map(|usual| self.as_edited(usual.document).unwrap_or(usual))
+    }
+
+    /// By its place in [`Documents::all`].
+    pub fn at(&self, place: usize) -> Option<&Expected> {
+        self.outlook.open.get(place).map(|usual| self.as_edited(usual.document).unwrap_or(usual))
     }
 
     pub fn get(&self, id: DocumentId) -> Option<&Expected> {
@@ -45,123 +73,99 @@ impl Documents {
         self.edited.iter().rev().find_map(|layer| layer.get(&id))
     }
 
-    pub fn edit(&mut self, books: &Books, ids: &[DocumentId], effect: OnDocument, share: Share, from: Date) {
-        let outlook = self.outlook.clone();
-        let Some(ledger) = books.ledger(outlook.side) else { return };
-        let edit = DocumentEdit {
-            outlook: &outlook,
-            calendar: &books.settings.calendar,
-            currency: books.currency(),
-            share,
-            from,
-        };
-        for &id in ids {
-            if let Some((new, credit)) =
-                self.get(id).and_then(|old| edit.make(effect, ledger.document(id), old))
-            {
-                self.replace(new, credit);
+    /// With the pooled moves since it was last edited.
+    fn current(&self, books: &Books, id: DocumentId) -> Option<Cow<'_, Expected>> {
+        let layer = self.edited.iter().rposition(|layer| layer.contains_key(&id));
+        let since = self.pooled.iter().filter(|(layers, _)| layer.is_none_or(|at| at < *layers));
+        let mut expected = Cow::Borrowed(self.get(id)?);
+        for (_, pooled) in since.filter(|(_, it)| it.documents.binary_search(&id).is_ok()) {
+            let document = books.ledger(self.outlook.side)?.document(id);
+            let edit = DocumentEdit::new(&self.outlook, books, pooled.share, pooled.from);
+            if let Some((new, _)) = edit.make(pooled.effect, document, &expected) {
+                expected = Cow::Owned(new);
             }
         }
+        Some(expected)
     }
 
-    pub fn pay(&mut self, bill: DocumentId, date: Date, discount: Money) {
-        if let Some(old) = self.get(bill) {
-            let new = old.changed_to(vec![Flow { date, amount: discount - old.owed }]);
-            self.replace(new, Some(Flow { date, amount: discount }));
+    pub fn edit(
+        &mut self,
+        books: &Books,
+        ids: &[DocumentId],
+        effect: OnDocument,
+        edit: &Edit,
+        detail: Detail,
+    ) {
+        let outlook = self.outlook.clone();
+        let Some(ledger) = books.ledger(outlook.side) else { return };
+        let edit = DocumentEdit::new(&outlook, books, edit.share, edit.from);
+        let is_move = matches!(
+            effect,
+            OnDocument::Chase { .. } | OnDocument::PayWhenDue { .. } | OnDocument::Delay { .. }
+        );
+        if detail == Detail::Totals && is_move && ids.len() > MOST_MOVED_SINGLY {
+            return self.pool(books, ledger, ids, effect, &edit);
+        }
+        for &id in ids {
+            self.change(books, id, |old| edit.make(effect, ledger.document(id), old));
         }
     }
 
-    fn replace(&mut self, new: Expected, waived: Option<Flow>) {
+    /// Documents that move to the same day move as one sum, which differs from moving each only by its rounding.
+    fn pool(
+        &mut self,
+        books: &Books,
+        ledger: &Ledger,
+        ids: &[DocumentId],
+        effect: OnDocument,
+        edit: &DocumentEdit,
+    ) {
+        let horizon = &edit.outlook.horizon;
+        let mut sums = HashMap::<Date, Series>::default();
+        for &id in ids {
+            if let Some((day, old)) = edit.day(effect, ledger.document(id)).zip(self.current(books, id)) {
+                sums.entry(day).or_default().add_flows(horizon, &old.flows);
+            }
+        }
+        for (day, sum) in sums {
+            let old: Vec<_> =
+                (0..sum.days()).map(|at| Flow { date: horizon.date(at), amount: sum.on(at) }).collect();
+            if let Some(new) = edit.moved(effect, day, &old) {
+                self.cash.replace(horizon, &old, &new);
+            }
+        }
+        let mut documents = ids.to_vec();
+        documents.sort_unstable();
+        let pooled = Pooled { documents, effect, share: edit.share, from: edit.from };
+        self.pooled.push((self.edited.len(), Arc::new(pooled)));
+        // Later changes must come after it.
+        self.edited.push(Arc::default());
+    }
+
+    pub fn pay(&mut self, books: &Books, bill: DocumentId, date: Date, discount: Money) {
+        self.change(books, bill, |old| {
+            let new = old.changed_to(vec![Flow { date, amount: discount - old.owed }]);
+            Some((new, Some(Flow { date, amount: discount })))
+        });
+    }
+
+    /// `make` gives the document's new flows, and what is waived on it.
+    fn change(
+        &mut self,
+        books: &Books,
+        id: DocumentId,
+        make: impl FnOnce(&Expected) -> Option<(Expected, Option<Flow>)>,
+    ) {
         let mut cash = std::mem::take(&mut self.cash);
-        cash.replace(&self.outlook.horizon, self.get(new.document).map_or(&[], |old| &old.flows), &new.flows);
+        let made = self.current(books, id).and_then(|old| {
+            make(&old).inspect(|(new, _)| cash.replace(&self.outlook.horizon, &old.flows, &new.flows))
+        });
         self.cash = cash;
+        let Some((new, waived)) = made else { return };
         self.waived.add_flows(&self.outlook.horizon, &waived);
         match self.edited.last_mut().and_then(Arc::get_mut) {
             Some(own) => _ = own.insert(new.document, new),
             None => self.edited.push(Arc::new(HashMap::from_iter([(new.document, new)]))),
         }
-    }
-}
-
-struct DocumentEdit<'a> {
-    outlook: &'a Outlook,
-    calendar: &'a Calendar,
-    currency: Currency,
-    share: Share,
-    from: Date,
-}
-
-impl DocumentEdit<'_> {
-    /// The document's new flows, and any credit that is given on it. None if it stays as it is.
-    fn make(
-        &self,
-        effect: OnDocument,
-        document: &Document,
-        old: &Expected,
-    ) -> Option<(Expected, Option<Flow>)> {
-        let &DocumentEdit { outlook, calendar, currency, share, from } = self;
-        let horizon = &outlook.horizon;
-        let moved =
-            |to: &dyn Fn(Date) -> Date| Some(old.changed_to(flow::moved(&old.flows, share, currency, to)?));
-        let new = match effect {
-            OnDocument::Chase { days } => {
-                let by = horizon.settle(from.max(document.due + days));
-                moved(&|date| date.min(by))?
-            }
-            OnDocument::PayWhenDue { limit_days } => {
-                // The next payment run after the due date would be late.
-                let due = horizon
-                    .last_paying_day(calendar.on_or_after(document.due.min(document.issued + limit_days)))?;
-                moved(&|date| if date < from { date } else { date.max(due) })?
-            }
-            OnDocument::Delay { days } => moved(&|date| horizon.delayed(date, days))?,
-            OnDocument::Default { recovery } => {
-                let lost = share.to_f64() * (1.0 - recovery.to_f64());
-                old.changed_to(flow::scaled(&old.flows, 1.0 - lost, currency))
-            }
-            OnDocument::Settle { concession } => return Some(self.settle(old, concession)),
-            OnDocument::Date { part, is_promise } => self.date(old, part.min(old.owed), is_promise),
-            OnDocument::Withhold { until } => match outlook.side {
-                Side::Receivable => {
-                    let flows = open::disputed(document, old.owed, &outlook.timing, horizon, currency);
-                    old.restated(Basis::Disputed, flows)
-                }
-                Side::Payable if until >= horizon.last() => old.restated(Basis::OnHold, Vec::new()),
-                // It is paid once the hold ends, or when it would have been if that is later.
-                Side::Payable => {
-                    let end = horizon.settle(until + 1);
-                    let usual = [Flow { date: horizon.settle(document.due), amount: -old.owed }];
-                    let flows = if old.flows.is_empty() { &usual[..] } else { &old.flows };
-                    let held = flows.iter().map(|it| Flow { date: it.date.max(end), ..*it });
-                    old.restated(Basis::OnHold, flow::tidy(held.collect()))
-                }
-            },
-        };
-        Some((new, None))
-    }
-
-    /// The part that would never have been paid is settled too.
-    fn settle(&self, old: &Expected, concession: Share) -> (Expected, Option<Flow>) {
-        let date = self.outlook.horizon.settle(self.from);
-        let (before, after) = old.flows.split_at(old.flows.partition_point(|flow| flow.date <= date));
-        let settled = self.currency.round((old.owed - flow::total(before).abs()) * self.share);
-        let credit = self.currency.round(settled * concession);
-        let paid = Flow { date, amount: self.outlook.side.cash(settled - credit) };
-        let rest = flow::scaled(after, 1.0 - self.share.to_f64(), self.currency);
-        (old.changed_to(flow::tidy([before, &[paid], &rest].concat())), Some(Flow { date, amount: credit }))
-    }
-
-    /// The rest keeps the timing that it had.
-    fn date(&self, old: &Expected, part: Money, is_promise: bool) -> Expected {
-        let earlier = old.promised.as_deref().cloned().unwrap_or_default();
-        let free = old.owed - flow::total(&earlier).abs();
-        let taken_back = earlier.iter().map(|it| Flow { amount: -it.amount, ..*it });
-        let rest = flow::tidy(old.flows.iter().copied().chain(taken_back).collect());
-        let part = part.min(free);
-        let left = if free.is_positive() { (free - part).to_f64() / free.to_f64() } else { 0.0 };
-        let dated = [earlier, vec![Flow { date: self.from, amount: self.outlook.side.cash(part) }]].concat();
-        let flows = flow::tidy([flow::scaled(&rest, left, self.currency), dated.clone()].concat());
-        let basis = if is_promise { Basis::Promised(self.from) } else { Basis::Stated };
-        Expected { promised: Some(dated.into()), ..old.restated(basis, flows) }
     }
 }

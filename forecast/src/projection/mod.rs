@@ -1,6 +1,7 @@
 //! The one projection: from the books, their timing and any edits to every flow of cash.
 
 mod business;
+mod document_edit;
 mod documents;
 mod orders;
 mod position;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use enum_map::{EnumMap, enum_map};
 use wco_ledger::{Action, Books, Category, Date, Edit, Line, ManualLine, Money, Share, Side};
 
+use documents::Detail;
 pub(crate) use documents::Documents;
 pub(crate) use orders::Orders;
 pub use price::Price;
@@ -86,9 +88,18 @@ impl Projection {
 
     /// Each edit comes on top of those before it.
     pub fn with<'e>(&self, edits: impl IntoIterator<Item = &'e Edit>) -> Projection {
+        self.edited(edits, Detail::Documents)
+    }
+
+    /// For a price, which reads no single document's flows.
+    pub fn in_total_with(&self, edits: &[Edit]) -> Projection {
+        self.edited(edits, Detail::Totals)
+    }
+
+    fn edited<'e>(&self, edits: impl IntoIterator<Item = &'e Edit>, detail: Detail) -> Projection {
         let mut edited = self.clone();
         let mut is_stale = EnumMap::default();
-        edits.into_iter().for_each(|edit| edited.make(edit, &mut is_stale));
+        edits.into_iter().for_each(|edit| edited.make(edit, detail, &mut is_stale));
         for (side, trade) in edited.trade.iter_mut().filter(|(side, _)| is_stale[*side]) {
             trade.estimate = Estimate::of(&trade.business, side, &self.inputs.outlooks[side].horizon).into();
         }
@@ -96,15 +107,15 @@ impl Projection {
     }
 
     /// `is_stale` marks the sides whose estimate must be made again.
-    fn make(&mut self, edit: &Edit, is_stale: &mut EnumMap<Side, bool>) {
+    fn make(&mut self, edit: &Edit, detail: Detail, is_stale: &mut EnumMap<Side, bool>) {
         let Inputs { books, horizon, outlooks, .. } = &*self.inputs;
         let &Edit { ref action, from, share } = edit;
         match *action {
             Action::Documents { side, ref documents, effect } => {
-                self.trade[side].documents.edit(books, documents, effect, share, from);
+                self.trade[side].documents.edit(books, documents, effect, edit, detail);
             }
             Action::PayBill { bill, discount } => {
-                self.trade[Side::Payable].documents.pay(bill, from, discount);
+                self.trade[Side::Payable].documents.pay(books, bill, from, discount);
             }
             Action::Orders { side, ref orders, effect } => {
                 Arc::make_mut(&mut self.trade[side].orders).edit(

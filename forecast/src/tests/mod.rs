@@ -10,6 +10,7 @@ mod facility;
 mod first_day;
 mod future;
 mod group;
+mod large;
 mod learned;
 mod open;
 mod overrides;

@@ -41,7 +41,7 @@ impl Rows<'_> {
 }
 
 /// Every fact that it rests on, the nearest first, and their rows, each once.
-fn sources(report: &Report, fact: &Fact) -> (Vec<Fact>, Vec<RowFilter>) {
+pub(crate) fn sources(report: &Report, fact: &Fact) -> (Vec<Fact>, Vec<RowFilter>) {
     let (mut facts, mut filters, mut next) = (vec![fact], Vec::new(), 0);
     while let Some(&fact) = facts.get(next) {
         for source in &fact.sources {

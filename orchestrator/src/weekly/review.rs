@@ -77,6 +77,7 @@ impl History {
             return Ok(None);
         }
         let books = self.books_as_forecast(company, report.run).await?;
+        let books = crate::earlier::with_history(books, &self.store, report.run).await;
         self.look_back(&books, &self.store.flows(company, report.run).await?).await
     }
 

@@ -257,7 +257,10 @@ fn each_system_brings_its_expenses_and_bank_transactions_or_says_why_not() {
         erp.user.write("erp/bank.csv", &format!("Date,Description,Amount,Balance\n{day},Fee,-5,5000.10\n"));
         let banks = erp.books();
         assert_eq!(Vec::from_iter(banks.statements.iter().map(|it| it.movements.len())), [1], "{name}");
-        assert_eq!([&banks, &books].map(|it| it.joinable_statements(&books).len()), [0, 1]);
+        assert_eq!(
+            [&banks, &books].map(|it| it.joinable_statements(&books.statements, &books.slots).len()),
+            [0, 1]
+        );
         std::fs::remove_file(erp.user.path("erp/bank.csv")).unwrap();
 
         erp.fail(transactions, 1, ResponseTemplate::new(403));
