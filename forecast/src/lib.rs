@@ -9,6 +9,7 @@ mod bands;
 mod bank;
 mod by_lateness;
 mod closing;
+mod doubts;
 mod engine;
 mod evidence;
 mod export;

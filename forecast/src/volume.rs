@@ -235,8 +235,11 @@ impl<'a> Estimator<'a> {
             };
             Some((level.invoiced(from, month.last_day()), source))
         };
+        // A ledger that holds few of the bills would leave out most of what is bought.
+        let is_thin = self.usual.is_none() && self.thin_history(month).is_some();
         from_plan()
             .or_else(from_level)
+            .or_else(|| from_cost().filter(|_| is_thin))
             .or_else(from_seasons)
             .or_else(from_months)
             .or_else(from_ledger)

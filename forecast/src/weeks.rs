@@ -58,6 +58,7 @@ impl Engine {
             lowest: self.horizon.lowest(&daily_cash),
             risk_weeks: self.risk_weeks(&daily_cash),
             checked_against,
+            doubts: self.doubts(&daily_cash),
             chance_under_minimum,
             schedule: self.evidence().schedule(&self.books),
             reconciliation: self.reconciliation.clone(),

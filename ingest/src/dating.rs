@@ -70,5 +70,8 @@ fn differing(reports: &[&Source], as_of: Date) -> Option<Finding> {
         words::date(as_of),
         words::list(&others)
     );
-    (!others.is_empty()).then(|| Finding::warning(FindingCode::DatesDiffer, message))
+    // A later report lacks what was open on the books' date and has been settled since.
+    let is_later = reports.iter().any(|it| it.stated_on.is_some_and(|day| day - as_of > FRESH_DAYS));
+    let finding = if is_later { Finding::error } else { Finding::warning };
+    (!others.is_empty()).then(|| finding(FindingCode::DatesDiffer, message))
 }

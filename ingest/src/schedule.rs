@@ -18,10 +18,6 @@ const REPEATS: &[(&str, Option<Repeat>)] = &[
     ("yearly annually annual every_year", Some(Repeat::Yearly)),
     ("once never no one_off one_time", None),
 ];
-const COST_WORDS: &str = "payroll wages salary salaries bonus pension pensions rent lease leases mortgage utilities \
-                          electricity insurance tax taxes vat repayment capex";
-const RECEIPT_WORDS: &str =
-    "refund rebate reclaim credit income received receipt receipts claim grant subsidy sublet";
 
 const UNKNOWN_ACCOUNT: Kind = Kind {
     level: Level::Warning,
@@ -91,7 +87,10 @@ pub fn read(
             let warnings = [
                 (&UNKNOWN_ACCOUNT, written.is_some() && account.is_none() && !known.is_empty()),
                 (&RESTRICTED_ACCOUNT, restricted),
-                (&POSITIVE_COST, amount.is_positive() && reads_as_cost([&name, row.raw(category)])),
+                (
+                    &POSITIVE_COST,
+                    amount.is_positive() && wco_ledger::reads_as_cost([&name, row.raw(category)]),
+                ),
             ];
             for (kind, _) in warnings.into_iter().filter(|(_, applies)| *applies) {
                 row.note(kind, || shown(&name));
@@ -114,12 +113,4 @@ pub fn read(
             })
         },
     )
-}
-
-fn reads_as_cost(texts: [&str; 2]) -> bool {
-    let holds_one_of = |list: &str| {
-        let mut words = texts.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
-        words.any(|word| list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word)))
-    };
-    holds_one_of(COST_WORDS) && !holds_one_of(RECEIPT_WORDS)
 }

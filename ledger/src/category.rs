@@ -53,6 +53,20 @@ impl Category {
     }
 }
 
+const COST_WORDS: &str = "payroll wages salary salaries bonus pension pensions rent lease leases mortgage utilities \
+                          electricity insurance tax taxes vat repayment capex";
+const RECEIPT_WORDS: &str =
+    "refund rebate reclaim credit income received receipt receipts claim grant subsidy sublet";
+
+/// By its name and its category.
+pub fn reads_as_cost(texts: [&str; 2]) -> bool {
+    let holds_one_of = |list: &str| {
+        let mut words = texts.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
+        words.any(|word| list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word)))
+    };
+    holds_one_of(COST_WORDS) && !holds_one_of(RECEIPT_WORDS)
+}
+
 #[cfg(test)]
 mod tests {
     use super::Category::{self, *};

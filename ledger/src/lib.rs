@@ -37,7 +37,7 @@ pub use balance_sheet::{BalanceSheet, Debt, DebtKind};
 pub use bank_rule::{BankRule, Sort};
 pub use books::{Books, FileId, Origin, Snapshot, SourceFile, Table};
 pub use calendar::{Calendar, Holidays};
-pub use category::Category;
+pub use category::{Category, reads_as_cost};
 pub use date::{Date, DateError, Month};
 pub use document::{Bucket, Document, DocumentId, Ledger, Payment, PaymentKind, Side};
 pub use document_key::DocumentKey;

@@ -28,6 +28,9 @@ pub struct Forecast {
     /// What showed that it holds all of the company's usual payments. With none, it gives no all-clear.
     #[serde(default)]
     pub checked_against: Option<CheckedAgainst>,
+    /// Why cash may fall under the minimum although the figures do not show it. With any, it gives no all-clear.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<String>,
     /// That cash is under the minimum at any time in the 13 weeks, from 0 to 1. None while costs are unchecked.
     pub chance_under_minimum: Option<f64>,
     /// One for each ledger that was supplied.
@@ -71,6 +74,9 @@ impl Forecast {
         if self.checked_against.is_none() {
             return Some(CheckedAgainst::NOTHING.to_owned());
         }
+        if !self.doubts.is_empty() {
+            return Some(self.doubts.join(" "));
+        }
         let gap = self.reconciliation.unexplained?;
         Some(format!(
             "The forecast has {} {} cash than the files explain.",
@@ -79,9 +85,11 @@ impl Forecast {
         ))
     }
 
-    /// Whether cash may be well under it: its costs are unchecked, or it has more than the files explain.
+    /// Whether cash may be well under it: its costs are unchecked, it has doubts, or it has more than the files explain.
     pub fn may_flatter(&self) -> bool {
-        self.checked_against.is_none() || self.reconciliation.unexplained.is_some_and(Money::is_positive)
+        self.checked_against.is_none()
+            || !self.doubts.is_empty()
+            || self.reconciliation.unexplained.is_some_and(Money::is_positive)
     }
 
     /// A run that was stored before costs were checked holds a chance all the same.

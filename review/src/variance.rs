@@ -263,7 +263,7 @@ fn tolerance(books: &Books, side: Side, entries: &[Entry]) -> ToleranceTest {
     }
 }
 
-/// A scheduled payment is not moved forward by itself, since one that was paid under another text would count twice.
+/// Only a typed one-off is moved forward by itself. A regular payment that was made under another text would count twice.
 fn unseen(entries: &[Entry]) -> Option<String> {
     let names: Vec<_> =
         entries.iter().filter(|it| it.note == scheduled::UNSEEN).map(|it| it.name.clone()).collect();

@@ -184,6 +184,7 @@ impl Evidence {
 
     fn count_once(&mut self, books: &Books, is_bank_whole: bool) {
         entries::apply(&mut self.items, books, &self.bank);
+        entries::carry_unpaid(&mut self.items, books);
         let is_of_expenses = |id: &wco_ledger::ScheduleId| {
             let all = self
                 .expenses

@@ -1,11 +1,14 @@
 //! What people have said of the schedule's items. It outranks the files, and they are told when the bank disagrees.
 
-use wco_ledger::{Books, Recurrence, ScheduleEntry, ScheduleId, words};
+use wco_ledger::{Books, Recurrence, ScheduleEntry, ScheduleId, Statement, words};
 use wco_report::{ItemSource, ItemState};
 
 use super::replace::{DISAGREES, apart};
 use super::{Item, settled};
 use crate::bank::Bank;
+
+/// An older row is more likely to have been left in the file than to be unpaid.
+const LONGEST_CARRIED_DAYS: i32 = 45;
 
 pub(crate) fn apply(items: &mut [Item], books: &Books, bank: &Bank) {
     for item in items {
@@ -97,6 +100,18 @@ fn change(item: &mut Item, entry: &ScheduleEntry, books: &Books, bank: &Bank) {
         });
         if until <= books.as_of {
             item.state = ItemState::Ended;
+        }
+    }
+}
+
+/// A file's one payment is taken as made, unless the statements cover its day and do not show it.
+pub(crate) fn carry_unpaid(items: &mut [Item], books: &Books) {
+    let Some(from) = crate::statements_reach(books) else { return };
+    let to = books.statements.iter().filter_map(Statement::last_day).max().unwrap_or(from);
+    let from = from.max(books.as_of - LONGEST_CARRIED_DAYS);
+    for item in items.iter_mut().filter(|it| it.source == ItemSource::File && it.amount.is_negative()) {
+        if matches!(item.recurrence, Recurrence::Once { on } if (from..=to).contains(&on)) {
+            roll_forward(item, books);
         }
     }
 }

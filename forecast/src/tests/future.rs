@@ -128,7 +128,7 @@ fn what_the_forecast_lacks_is_a_finding() {
 }
 
 #[test]
-fn a_thin_ledger_is_no_history_and_a_small_one_is_a_finding() {
+fn a_thin_or_small_ledger_gives_way_to_the_cost_of_goods_sold() {
     // Each bill's date, amount and status; then purchases, and the finding. Cost of goods sold gives 6,000.
     let codes = [FindingCode::PurchasesFromCogs, FindingCode::ThinPurchasesHistory];
     let cases = [
@@ -136,7 +136,7 @@ fn a_thin_ledger_is_no_history_and_a_small_one_is_a_finding() {
         ("2025-10-01,10,paid", -6000.0, Some(codes[0])),
         ("2025-11-01,10,paid 2025-12-01,10,paid", -6000.0, Some(codes[0])),
         ("2025-05-01,10,paid 2025-06-01,10,paid 2026-03-10,10,open", -6000.0, Some(codes[0])),
-        ("2025-12-01,10,paid 2026-02-01,910,paid", -910.0, Some(codes[1])),
+        ("2025-12-01,10,paid 2026-02-01,910,paid", -6000.0, Some(codes[0])),
         ("2025-12-01,10,paid 2026-02-01,1820,paid", -1820.0, None),
     ];
     for (rows, expected, code) in cases {

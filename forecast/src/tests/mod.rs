@@ -6,6 +6,7 @@
 mod backtest;
 mod bank;
 mod costs;
+mod doubts;
 mod facility;
 mod first_day;
 mod future;

@@ -171,5 +171,7 @@ fn not_counted(account: &Account, known: Known<'_>) -> Finding {
         words::exact_money(account.balance, known.home),
         quoted(&account.name)
     );
-    Finding::warning(FindingCode::StatementUnused, message)
+    // Leaving out a balance is cautious, but leaving out an overdraft is not.
+    let finding = if account.balance.is_negative() { Finding::error } else { Finding::warning };
+    finding(FindingCode::StatementUnused, message)
 }

@@ -38,7 +38,6 @@ pub struct ToJudge {
     /// By default the latest.
     run: Option<String>,
     /// Its id.
-    #[serde(alias = "recommendation_id")]
     recommendation: Option<String>,
     text: Option<String>,
     /// Whose facts a text is judged against; by default the cash-flow agent's.

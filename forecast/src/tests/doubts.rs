@@ -1,0 +1,43 @@
+//! No all-clear where something that is left out, or taken as written, could hide a shortfall.
+
+use super::engine;
+
+#[test]
+fn a_doubt_stands_only_if_it_could_take_cash_under_the_minimum() {
+    let bills =
+        |row| ("payables", format!("invoice,supplier,issued,due,amount,hold\n1,Oak,2026-03-10,{row}"));
+    let schedule = |row| ("schedule", format!("date,name,amount\n2026-04-15,{row}"));
+    // The company has 1,000, and its minimum is 100.
+    let cases = [
+        (bills("2026-04-09,901,yes"), "$901 of bills on hold"),
+        (bills("2026-04-09,900,yes"), ""),
+        (bills("2026-08-09,901,yes"), ""),
+        (schedule("Payroll,901"), "looks like a cost"),
+        (schedule("Payroll,900"), ""),
+        (schedule("Tax refund,901"), ""),
+        (("creditors", "a,b\nc,d".to_owned()), "no payables"),
+    ];
+    for ((table, rows), expected) in cases {
+        let tables = [("accounts", "account,balance\nMain,1000"), (table, rows.as_str())];
+        let forecast = engine("minimum_cash = 100\nschedule_is_complete = true", &tables).forecast();
+        assert!(forecast.doubts.concat().contains(expected), "{rows}: {:?}", forecast.doubts);
+        assert_eq!(forecast.may_flatter(), !expected.is_empty(), "{rows}");
+    }
+}
+
+#[test]
+fn a_typed_payment_that_the_statement_does_not_show_is_still_to_come() {
+    let statement = |row| {
+        format!("Date,Description,Amount,Balance\n2026-03-02,Fee,-1,1000\n{row}\n2026-03-31,Charge,0.50,500")
+    };
+    let cases = [
+        ("2026-03-25,New press,-300", statement("2026-03-25,Other,-500.50,499.50"), -300.0),
+        ("2026-03-25,New press,-500.50", statement("2026-03-25,Other,-500.50,499.50"), 0.0),
+        ("2026-02-25,New press,-300", statement("2026-03-25,Other,-500.50,499.50"), 0.0),
+        ("2026-03-25,Grant,300", statement("2026-03-25,Other,-500.50,499.50"), 0.0),
+    ];
+    for (row, statement, expected) in cases {
+        let engine = engine("", &[("schedule", &format!("date,name,amount\n{row}")), ("bank", &statement)]);
+        assert_eq!(super::total(&engine, wco_ledger::Line::Scheduled), expected, "{row}");
+    }
+}
