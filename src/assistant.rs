@@ -10,7 +10,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tokio::sync::OnceCell;
 use wco_ledger::Side;
-use wco_orchestrator::{Error, History, OpenRun, Service, Workspace};
+use wco_orchestrator::{Error, History, OpenRun};
+use wco_service::{Service, Workspace};
 
 /// Of any list of rows, so that an answer does not grow with the ledger.
 const ROWS: usize = 20;

@@ -4,7 +4,7 @@
 use jiff::{Timestamp, ZonedDateTime};
 use wco_ledger::Date;
 
-pub(crate) fn now() -> Timestamp {
+pub fn now() -> Timestamp {
     Timestamp::now()
 }
 

@@ -129,7 +129,7 @@ async fn model(session: &Session, part: &'static str, role: Role, requests: &[(R
     Diagnosis::of(part, found)
 }
 
-pub(crate) async fn collector(environment: &Environment) -> Diagnosis {
+async fn collector(environment: &Environment) -> Diagnosis {
     match environment.collector() {
         Ok(Some(it)) => Diagnosis::of(
             "collector",
@@ -140,5 +140,21 @@ pub(crate) async fn collector(environment: &Environment) -> Diagnosis {
             "Traces stay in the store. To see them in Phoenix, set PHOENIX_COLLECTOR_ENDPOINT.",
         ),
         Err(error) => Diagnosis::of("collector", Err(error)),
+    }
+}
+
+pub async fn collector_health(environment: &Environment) -> Health {
+    collector(environment).await.health
+}
+
+/// Whether one is set up, with a key. It is not called.
+pub fn model_health(environment: &Environment, choice: &ModelChoice) -> Health {
+    let has_key =
+        || [Provider::Gemini, Provider::OpenAi].iter().any(|it| environment.service(*it).key.is_some());
+    match Models::chosen(choice, &Default::default(), environment) {
+        Some(models) => models.session().map_or(Health::Failed, |_| Health::Ok),
+        // A company's own settings may still choose one.
+        None if choice.provider.is_none() && has_key() => Health::Ok,
+        None => Health::Off,
     }
 }

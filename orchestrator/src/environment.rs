@@ -23,7 +23,7 @@ pub struct Environment {
     pub(crate) stop_file: Option<PathBuf>,
     /// Who is at the terminal, for the treasury desk.
     pub(crate) token: Option<Secret>,
-    pub(crate) mail: Option<Mail>,
+    pub mail: Option<Mail>,
     pub(crate) feeds: Feeds,
     pub(crate) gemini: Service,
     pub(crate) openai: Service,
@@ -38,7 +38,7 @@ pub(crate) struct Service {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Mail {
+pub struct Mail {
     /// It may hold a password.
     pub url: Secret,
     pub from: Option<String>,
@@ -96,7 +96,7 @@ impl Environment {
         }
     }
 
-    pub(crate) async fn open_store(&self) -> Result<Store, Error> {
+    pub async fn open_store(&self) -> Result<Store, Error> {
         Ok(Store::open(self.store.as_deref().ok_or(Error::NoDataFolder)?).await?)
     }
 

@@ -18,7 +18,7 @@ pub struct History {
     pub(crate) environment: Environment,
     pub(crate) companies: Vec<CompanyId>,
     pub(crate) cache: Arc<RunCache>,
-    pub(crate) workers: Workers,
+    pub workers: Workers,
 }
 
 impl History {
@@ -42,27 +42,37 @@ impl History {
         Ok(History::new(store, environment.clone(), companies))
     }
 
-    pub(crate) async fn of(environment: Environment, company: CompanyId) -> Result<History, Error> {
+    pub async fn of(environment: Environment, company: CompanyId) -> Result<History, Error> {
         Ok(History::new(environment.open_store().await?, environment, vec![company]))
     }
 
-    pub(crate) fn new(store: Store, environment: Environment, companies: Vec<CompanyId>) -> History {
+    pub fn new(store: Store, environment: Environment, companies: Vec<CompanyId>) -> History {
         let workers = Workers::new(&environment);
         History { store, environment, companies, cache: Arc::new(RunCache::new()), workers }
     }
 
     /// It shares this one's connection, cache and workers.
-    pub(crate) fn for_company(&self, company: &CompanyId) -> History {
+    pub fn for_company(&self, company: &CompanyId) -> History {
         History { companies: vec![company.clone()], ..self.clone() }
     }
 
     /// For what belongs to one company; none if the store is empty. The demo's gives way to a user's own.
-    pub(crate) fn company(&self) -> Result<Option<&CompanyId>, Error> {
+    pub fn company(&self) -> Result<Option<&CompanyId>, Error> {
         match self.companies.as_slice() {
             [demo, own] | [own, demo] if demo.as_str() == wco_demo::NAME => Ok(Some(own)),
             several @ [_, _, ..] => Err(Error::SeveralCompanies(listed(several))),
             one => Ok(one.first()),
         }
+    }
+
+    /// A new run, which stays in this history's cache.
+    pub async fn analyze(
+        &self,
+        environment: &Environment,
+        request: &crate::RunRequest,
+        progress: crate::Progress,
+    ) -> Result<wco_report::Report, Error> {
+        crate::run::analyze_and(environment, request, progress, |finished| self.cache.keep(finished)).await
     }
 
     /// The newest first.

@@ -1,11 +1,13 @@
-//! The agent graph and every use case, once. Only this crate reads the clock, the environment or the store.
+//! The agent graph and every use case but those of a server, once. Only this crate reads the clock or the environment.
 
 mod asking;
 mod assembly;
 mod backtest;
 mod benchmark;
-mod clock;
+mod changes;
+pub mod clock;
 mod compare;
+mod demo;
 mod doctor;
 mod earlier;
 mod environment;
@@ -19,6 +21,7 @@ mod graph;
 mod history;
 mod inspect;
 mod learning;
+mod local_time;
 mod models;
 mod open_run;
 mod party;
@@ -30,8 +33,8 @@ mod rulings;
 mod run;
 mod run_cache;
 mod scenarios;
-mod service;
-mod spool;
+mod secret;
+pub mod spool;
 mod stored_books;
 mod sync;
 mod traces;
@@ -41,25 +44,27 @@ mod workers;
 
 pub use backtest::backtest;
 pub use benchmark::benchmark;
+pub use changes::{Change, Changes};
 pub use compare::compare;
-pub use doctor::{Diagnosis, Health, diagnose};
-pub use environment::Environment;
+pub use demo::stage_demo;
+pub use doctor::{Diagnosis, Health, collector_health, diagnose, model_health};
+pub use environment::{Environment, Mail};
 pub use error::{Error, Fault};
 pub use evaluate::{Subject, calibrate};
 pub use experiment::ExperimentPlan;
 pub use files::{export_demo, init};
 pub use history::History;
 pub use inspect::{SuggestedColumns, inspect, suggest_columns, write_starter_layout};
+pub use local_time::{day_of, zone};
 pub use models::ModelChoice;
 pub use open_run::OpenRun;
 pub use party::{CellDocument, CellRow, PartyHistory};
 pub use pipeline::Task;
 pub use progress::{Event, Progress};
-pub use run::{BooksSource, HeldBooks, RunRequest, analyze, analyze_with_flows, rehearse};
-pub use service::{
-    Change, Changes, Limits, Log, NewJob, NewPreferences, Secret, Service, ServiceHealth, Session, Upcoming,
-    Welcome, Workspace,
+pub use run::{
+    BooksSource, HeldBooks, RunRequest, analyze, analyze_with_flows, read as read_books, rehearse,
 };
+pub use secret::Secret;
 pub use sync::{ConnectRequest, Fetched, Synced, connect, fetch_rates, sync};
 pub use traces::Pushed;
 pub use treasury::{PlanRequest, Treasury, plan_books, read_file, read_text};
@@ -74,3 +79,4 @@ pub use wco_treasury::{DEFAULT_DAYS, EXAMPLE_POLICY, policy_form, policy_with};
 pub use weekly::{
     ItemChange, NewAdjustment, NewComment, NewItem, NewNote, NewOverride, NewRule, OverrideKind, variance,
 };
+pub use workers::Workers;

@@ -53,7 +53,7 @@ impl History {
         self.load(company, self.latest_id(company).await?).await
     }
 
-    pub(crate) async fn load(&self, company: &CompanyId, run: RunId) -> Result<OpenRun, Error> {
+    pub async fn load(&self, company: &CompanyId, run: RunId) -> Result<OpenRun, Error> {
         let read = async {
             let report = self.store.report(company, run).await?;
             report.map(CachedReport::of).ok_or_else(|| Error::NoSuchRun(run.to_string()))

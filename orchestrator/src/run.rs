@@ -46,17 +46,17 @@ pub enum BooksSource {
 /// Files that a server holds for one company, whatever company they name, and the run that they are for.
 #[derive(Clone, Debug, PartialEq)]
 pub struct HeldBooks {
-    pub(crate) company: CompanyId,
-    pub(crate) files: Vec<SourceFile>,
+    pub company: CompanyId,
+    pub files: Vec<SourceFile>,
     /// Their date, if they give none.
-    pub(crate) received: Date,
+    pub received: Date,
     /// When each file that may hold balances came.
-    pub(crate) arrivals: Vec<(String, Date)>,
-    pub(crate) is_demo: bool,
+    pub arrivals: Vec<(String, Date)>,
+    pub is_demo: bool,
     /// Books of an earlier date are flagged.
-    pub(crate) fresh_from: Date,
-    pub(crate) run: RunId,
-    pub(crate) forecast_only: bool,
+    pub fresh_from: Date,
+    pub run: RunId,
+    pub forecast_only: bool,
 }
 
 impl HeldBooks {
@@ -265,7 +265,7 @@ pub(crate) async fn of_the_demo(
 }
 
 #[tracing::instrument(name = "read the books", skip_all, fields(kind = "CHAIN"))]
-pub(crate) fn read(request: &RunRequest) -> Result<(Vec<SourceFile>, Books), Error> {
+pub fn read(request: &RunRequest) -> Result<(Vec<SourceFile>, Books), Error> {
     let files = match &request.books {
         BooksSource::Path(path) => wco_ingest::load(path)?,
         BooksSource::Demo => wco_demo::books(),

@@ -40,7 +40,7 @@ pub(crate) fn keep(environment: &Environment, failure: &Error, run: NewRun<'_>) 
         .is_some_and(|folder| write(&folder.join(run.report.run.to_string()), run).is_ok())
 }
 
-pub(crate) fn holds(environment: &Environment, store: &Store, run: RunId) -> bool {
+pub fn holds(environment: &Environment, store: &Store, run: RunId) -> bool {
     folder(environment, store.location()).is_some_and(|folder| folder.join(run.to_string()).exists())
 }
 
@@ -63,7 +63,7 @@ fn write(place: &Path, run: NewRun<'_>) -> io::Result<()> {
 }
 
 /// Saves every run that waits for this store. One that fails does not hold up the rest.
-pub(crate) async fn flush(environment: &Environment, store: &Store) -> Result<(), Error> {
+pub async fn flush(environment: &Environment, store: &Store) -> Result<(), Error> {
     let entries = folder(environment, store.location()).and_then(|folder| fs::read_dir(folder).ok());
     let places = entries.into_iter().flatten().flatten().map(|entry| entry.path());
     let mut places: Vec<_> = places.filter(|place| place.extension().is_none()).collect();

@@ -12,7 +12,7 @@ const STACK_BYTES: usize = 8 << 20;
 
 /// Clones share one limit.
 #[derive(Clone)]
-pub(crate) struct Workers {
+pub struct Workers {
     environment: Environment,
     permits: Arc<Semaphore>,
 }

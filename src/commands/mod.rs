@@ -43,7 +43,8 @@ pub mod variance;
 
 use serde::Serialize;
 use wco_ledger::Provider;
-use wco_orchestrator::{Environment, History, Limits, ModelChoice, OpenRun, Service, Treasury, Workspace};
+use wco_orchestrator::{Environment, History, ModelChoice, OpenRun, Treasury};
+use wco_service::{Limits, Service, Workspace};
 
 use crate::terminal::{self, Page};
 

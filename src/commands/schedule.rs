@@ -2,7 +2,7 @@
 
 use clap::builder::BoolishValueParser;
 use serde_json::json;
-use wco_orchestrator::NewPreferences;
+use wco_service::NewPreferences;
 
 use super::{CompanyArg, Context};
 use crate::terminal::Page;

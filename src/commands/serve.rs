@@ -7,7 +7,8 @@ use std::time::Duration;
 use anyhow::{anyhow, ensure};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
-use wco_orchestrator::{Environment, Limits, ModelChoice, Service};
+use wco_orchestrator::{Environment, ModelChoice};
+use wco_service::{Limits, Service};
 
 use super::{Context, ModelArgs};
 use crate::terminal;

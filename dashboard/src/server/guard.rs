@@ -9,7 +9,8 @@ use axum::http::{HeaderMap, header};
 use axum::middleware::Next;
 use axum::response::Response;
 use cookie::{Cookie, SameSite};
-use wco_orchestrator::{Fault, Secret, Session, Workspace};
+use wco_orchestrator::{Fault, Secret};
+use wco_service::{Session, Workspace};
 
 use super::App;
 use super::failure::Failure;

@@ -19,7 +19,8 @@ use std::sync::Arc;
 use axum::{Router, middleware};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
-use wco_orchestrator::{Secret, Service};
+use wco_orchestrator::Secret;
+use wco_service::Service;
 
 #[derive(Clone)]
 struct App {

@@ -2,10 +2,7 @@
 
 use serde_json::Value;
 use wco_ledger::{Overridden, Override};
-use wco_orchestrator::{
-    Changes, ItemChange, NewComment, NewItem, NewJob, NewOverride, NewPreferences, NewRule, ServiceHealth,
-    Upcoming, Welcome,
-};
+use wco_orchestrator::{Changes, ItemChange, NewComment, NewItem, NewOverride, NewRule};
 use wco_report::treasury::{
     Answer, AuditEntry, DeskState, Imported, Instruction, NewTransfer, Plan, Transfer, Verified,
 };
@@ -14,6 +11,7 @@ use wco_report::{
     PromptEvent, PromptVersion, Reading, Recommendation, Report, Review, Role, RuleUse, Ruling, RunSummary,
     Schedule, ScheduleItem, StoredScore, Submission, Token, Trace, UploadChange, UploadedFile,
 };
+use wco_service::{NewJob, NewPreferences, ServiceHealth, Upcoming, Welcome};
 
 use super::api::{
     advice, books, jobs, letters, people, plan, prompts, runs, schedule, session, treasury, weekly,

@@ -58,6 +58,18 @@ impl Treasury {
             .await
     }
 
+    /// `history` is of one company.
+    pub async fn open(
+        history: History,
+        actor: Actor,
+        zone: TimeZone,
+        model: ModelChoice,
+    ) -> Result<Treasury, Error> {
+        let company = history.only_company()?.clone();
+        let today = Date::from_civil(clock::now().to_zoned_datetime(zone.clone()).date());
+        Treasury { history, company, actor, today, zone, model }.dated().await
+    }
+
     /// The demo's day is always that of its books.
     pub(crate) async fn dated(self) -> Result<Treasury, Error> {
         let demo = self.store().runs(&self.company, 1).await?.pop().filter(|run| run.demo);

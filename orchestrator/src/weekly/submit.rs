@@ -71,7 +71,7 @@ impl OpenRun {
 }
 
 impl History {
-    pub(crate) async fn pack(&self, report: &Report) -> Result<Pack, Error> {
+    pub async fn pack(&self, report: &Report) -> Result<Pack, Error> {
         if let Some(frozen) = self.store.pack(&report.company_id, report.run).await? {
             return Ok(frozen);
         }

@@ -7,8 +7,9 @@ use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use futures_util::stream::{self, Stream, StreamExt};
-use wco_orchestrator::{Health, NewJob, NewPreferences, ServiceHealth, Upcoming, Workspace};
+use wco_orchestrator::Health;
 use wco_report::{Alert, Job, JobId, Preferences};
+use wco_service::{NewJob, NewPreferences, ServiceHealth, Upcoming, Workspace};
 
 use crate::server::App;
 use crate::server::failure::{Failure, Reply};

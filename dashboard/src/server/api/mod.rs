@@ -17,7 +17,8 @@ use axum::body::Body;
 use axum::extract::Request;
 use axum::http::header;
 use axum::response::{IntoResponse, NoContent, Response};
-use wco_orchestrator::{Error, Workspace};
+use wco_orchestrator::Error;
+use wco_service::Workspace;
 
 use super::App;
 use super::failure::Failure;

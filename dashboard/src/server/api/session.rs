@@ -6,8 +6,9 @@ use axum::response::{IntoResponse, NoContent, Response};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wco_ledger::CompanyId;
-use wco_orchestrator::{Fault, Secret, Session, Welcome};
+use wco_orchestrator::{Fault, Secret};
 use wco_report::Member;
+use wco_service::{Session, Welcome};
 
 use crate::server::App;
 use crate::server::failure::Failure;

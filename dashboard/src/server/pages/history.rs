@@ -3,8 +3,8 @@
 use askama::Template;
 use axum::extract::Query;
 use wco_ledger::words;
-use wco_orchestrator::Upcoming;
 use wco_report::{Alert, Channel, Job, JobKind, JobState, RunSummary, Submission};
+use wco_service::Upcoming;
 
 use super::pager::{Pager, Position, ROWS};
 use super::{Frame, Shown, address, time};

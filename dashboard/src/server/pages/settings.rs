@@ -1,8 +1,8 @@
 //! The company's settings and people, and one's own account.
 
 use askama::Template;
-use wco_orchestrator::Upcoming;
 use wco_report::{Member, Preferences, Role, Token};
+use wco_service::Upcoming;
 
 use super::{Frame, Shown, time};
 use crate::server::guard::Visitor;

@@ -5,11 +5,10 @@ use std::time::Duration;
 use lettre::message::header::ContentType;
 use lettre::{AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
 use serde_json::json;
+use wco_orchestrator::{Error, Mail, clock};
 use wco_report::{Alert, Channel, Preferences};
 
-use super::Service;
-use crate::environment::Mail;
-use crate::{Error, clock};
+use crate::Service;
 
 const WAIT: Duration = Duration::from_secs(15);
 const LEASE: Duration = Duration::from_secs(60);
@@ -17,12 +16,12 @@ const LEASE: Duration = Duration::from_secs(60);
 const FIRST_RETRY: Duration = Duration::from_secs(3);
 const MOST_ATTEMPTS: u32 = 9;
 
-pub(super) fn is_lost(alert: &Alert) -> bool {
+pub(crate) fn is_lost(alert: &Alert) -> bool {
     alert.error.is_some() && alert.attempts >= MOST_ATTEMPTS
 }
 
 impl Service {
-    pub(super) async fn send_alerts(&self) -> Result<(), Error> {
+    pub(crate) async fn send_alerts(&self) -> Result<(), Error> {
         for seen in self.store.free_alerts(clock::now()).await? {
             let mut alert = Alert { attempts: seen.attempts + 1, ..seen };
             if !self.store.update_alert(&alert, alert.attempts - 1, Some(clock::now() + LEASE)).await? {
@@ -42,7 +41,7 @@ impl Service {
         Ok(())
     }
 
-    pub(super) async fn send(&self, alert: &Alert, preferences: &Preferences) -> Result<(), String> {
+    pub(crate) async fn send(&self, alert: &Alert, preferences: &Preferences) -> Result<(), String> {
         let sent = tokio::time::timeout(WAIT, self.deliver(alert, preferences)).await;
         sent.unwrap_or_else(|_| Err("There was no answer in time.".to_owned()))
     }

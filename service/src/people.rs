@@ -1,15 +1,15 @@
 //! Companies, their members, and their tokens.
 
 use wco_ledger::{CompanyId, Currency};
+use wco_orchestrator::{Error, Fault, Secret, clock};
 use wco_report::{Member, Role, Token, UserName};
 use wco_storage::Credential;
 
-use super::{Secret, Service, Workspace};
-use crate::{Error, Fault, clock};
+use crate::{Service, Workspace};
 
 const COMPANY_CHARS: usize = 100;
 
-pub(super) fn company_named(name: &str) -> Result<CompanyId, Error> {
+pub(crate) fn company_named(name: &str) -> Result<CompanyId, Error> {
     let is_usable =
         (1..=COMPANY_CHARS).contains(&name.trim().chars().count()) && !name.contains(char::is_control);
     is_usable
@@ -18,7 +18,7 @@ pub(super) fn company_named(name: &str) -> Result<CompanyId, Error> {
 }
 
 impl Service {
-    pub(super) async fn add_company(&self, name: &str) -> Result<CompanyId, Error> {
+    pub(crate) async fn add_company(&self, name: &str) -> Result<CompanyId, Error> {
         let company = company_named(name)?;
         let is_taken =
             self.store.companies().await?.iter().any(|it| it.as_str().eq_ignore_ascii_case(company.as_str()));

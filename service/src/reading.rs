@@ -6,13 +6,12 @@ use tokio::task::block_in_place;
 use wco_ingest::upload::{Use, use_of};
 use wco_ingest::{Mapping, Options, starter};
 use wco_ledger::{Books, FindingCode, Level, Money, Side, SourceFile, Table};
+use wco_orchestrator::{BooksSource, Environment, Error, RunRequest, clock, day_of, read_books};
 use wco_report::{FileReading, Inspection, MappingOffer, Reading};
 
-use super::books::Shelf;
-use super::schedule::day_of;
-use super::uploads::{is_guide, mappings};
-use super::{Workspace, questions};
-use crate::{BooksSource, Environment, Error, RunRequest, clock, run};
+use crate::books::Shelf;
+use crate::uploads::{is_guide, mappings};
+use crate::{Workspace, questions};
 
 const BAD_VALUES_LISTED: usize = 50;
 
@@ -35,7 +34,8 @@ async fn read(environment: Environment, shelf: Shelf) -> Result<Reading, Error> 
         request => request?,
     };
     let parse = |skip_bad_rows| {
-        block_in_place(|| run::read(&RunRequest { skip_bad_rows, ..request.clone() })).map(|(_, books)| books)
+        block_in_place(|| read_books(&RunRequest { skip_bad_rows, ..request.clone() }))
+            .map(|(_, books)| books)
     };
     let books = match parse(false) {
         Err(Error::Books(wco_ingest::Error::Unusable { problems, questions, bad_rows })) => {

@@ -8,15 +8,14 @@ use tokio::task::block_in_place;
 use uuid::Uuid;
 use wco_ingest::upload::{self, BasicSettings, SETTINGS_FILE, Use};
 use wco_ledger::{CompanyId, Date, SourceFile, Table};
+use wco_orchestrator::{BooksSource, Error, Fault, HeldBooks, RunRequest, clock, day_of};
 use wco_report::{BooksOrigin, Preferences, RunId, RunSummary, UploadedFile};
 use wco_storage::Store;
 
-use super::schedule::day_of;
-use super::{Service, Workspace};
-use crate::{BooksSource, Error, Fault, HeldBooks, RunRequest, clock};
+use crate::{Service, Workspace};
 
 #[derive(Clone, Debug)]
-pub(super) enum Source {
+pub(crate) enum Source {
     Folder(PathBuf, Vec<(String, Timestamp)>),
     Upload(Vec<UploadedFile>),
     LatestRun(RunSummary),
@@ -25,18 +24,18 @@ pub(super) enum Source {
 
 /// All that is needed to fetch a company's books.
 #[derive(Clone, Debug)]
-pub(super) struct Shelf {
+pub(crate) struct Shelf {
     pub company: CompanyId,
     pub preferences: Preferences,
     pub source: Source,
 }
 
 impl Service {
-    pub(super) async fn is_demo(&self, company: &CompanyId) -> Result<bool, Error> {
+    pub(crate) async fn is_demo(&self, company: &CompanyId) -> Result<bool, Error> {
         Ok(self.store.runs(company, 1).await?.pop().is_some_and(|run| run.demo))
     }
 
-    pub(super) async fn shelf(&self, company: &CompanyId) -> Result<Option<Shelf>, Error> {
+    pub(crate) async fn shelf(&self, company: &CompanyId) -> Result<Option<Shelf>, Error> {
         let (preferences, uploads) =
             (self.store.preferences(company).await?, self.store.uploads(company).await?);
         let source = match &preferences.folder {
@@ -56,7 +55,7 @@ impl Service {
     }
 }
 
-pub(super) fn no_books() -> Error {
+pub(crate) fn no_books() -> Error {
     Fault::Conflict.saying("This company has no books yet. Upload them first.")
 }
 
@@ -118,7 +117,7 @@ impl Shelf {
     }
 }
 
-pub(super) fn first_settings(company: &CompanyId, preferences: &Preferences) -> Result<SourceFile, Error> {
+pub(crate) fn first_settings(company: &CompanyId, preferences: &Preferences) -> Result<SourceFile, Error> {
     let basics = BasicSettings {
         name: Some(company.to_string()),
         currency: Some(preferences.currency),
@@ -190,7 +189,7 @@ impl Workspace {
         first_settings(self.company(), &preferences).map(Some)
     }
 
-    pub(super) async fn check_not_demo(&self) -> Result<(), Error> {
+    pub(crate) async fn check_not_demo(&self) -> Result<(), Error> {
         match self.service.is_demo(self.company()).await? {
             true => Err(Fault::Conflict.saying("This is the demo company, which takes no other books. Use a company of your own, under `wco serve`.")),
             false => Ok(()),

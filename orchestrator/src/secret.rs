@@ -14,7 +14,7 @@ pub struct Secret(String);
 
 impl Secret {
     /// 256 bits from the system. The prefix lets scanners find one that has leaked.
-    pub(super) fn random() -> Result<Secret, Error> {
+    pub fn random() -> Result<Secret, Error> {
         let mut bytes = [0; 32];
         getrandom::fill(&mut bytes).map_err(|error| Error::Internal(format!("random numbers ({error})")))?;
         Ok(Secret(format!("wco_{}", bytes.map(|byte| format!("{byte:02x}")).concat())))
@@ -24,7 +24,7 @@ impl Secret {
         &self.0
     }
 
-    pub(crate) fn hash(&self) -> SecretHash {
+    pub fn hash(&self) -> SecretHash {
         SecretHash::of(&self.0)
     }
 

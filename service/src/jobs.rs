@@ -7,11 +7,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use uuid::Uuid;
 use wco_ledger::{CompanyId, SourceFile};
+use wco_orchestrator::{Error, Event, Fault, Progress, RunRequest, clock};
 use wco_report::{Goal, Job, JobId, JobKind, JobState, Preferences, Report};
 
-use super::books::{Shelf, Source, no_books};
-use super::{Service, Workspace};
-use crate::{Error, Event, Fault, Progress, RunRequest, clock};
+use crate::books::{Shelf, Source, no_books};
+use crate::{Service, Workspace};
 
 const MOST_WAITING: usize = 5;
 
@@ -25,7 +25,7 @@ pub struct NewJob {
 }
 
 impl NewJob {
-    pub(super) fn waiting(self, company: &CompanyId, id: JobId, due_at: Timestamp) -> Job {
+    pub(crate) fn waiting(self, company: &CompanyId, id: JobId, due_at: Timestamp) -> Job {
         Job {
             id,
             company: company.clone(),
@@ -45,7 +45,7 @@ impl NewJob {
 }
 
 impl Service {
-    pub(super) fn notices(&self) -> Progress {
+    pub(crate) fn notices(&self) -> Progress {
         let service = self.clone();
         Arc::new(move |event| {
             if let Event::Notice(notice) = event {

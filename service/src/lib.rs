@@ -3,9 +3,7 @@
 mod advice;
 mod alerts;
 mod books;
-mod changes;
 mod delivery;
-mod demo;
 mod health;
 mod invitations;
 mod jobs;
@@ -13,7 +11,6 @@ mod people;
 mod questions;
 mod reading;
 mod schedule;
-mod secret;
 mod sessions;
 mod upkeep;
 mod uploads;
@@ -27,17 +24,17 @@ use std::time::Duration;
 use quick_cache::sync::Cache;
 use tokio::sync::{Mutex, Notify, Semaphore};
 use wco_ledger::CompanyId;
-use wco_report::{Member, Reading, Report, Role, UserName};
+use wco_orchestrator::{
+    Environment, Error, Fault, History, ModelChoice, Progress, RunRequest, Secret, Treasury, clock, zone,
+};
+use wco_report::{Invitation, Member, Reading, Report, Role, UserName};
 use wco_storage::Store;
 use wco_treasury::Actor;
 
-use crate::{Environment, Error, Fault, History, ModelChoice, Progress, RunRequest, Treasury};
-pub use changes::{Change, Changes};
 pub use health::ServiceHealth;
 pub use invitations::Welcome;
 pub use jobs::NewJob;
 pub use schedule::{NewPreferences, Upcoming};
-pub use secret::Secret;
 pub use sessions::Session;
 
 /// Each takes 19 MB.
@@ -136,6 +133,14 @@ impl Service {
         Ok(Workspace { is_operator: true, ..self.workspace(member) })
     }
 
+    /// For a throwaway store. Gives the code of a link that signs in.
+    pub async fn stage_demo(&self) -> Result<Secret, Error> {
+        let (model, progress) = (self.model.clone(), self.notices());
+        let stage =
+            async move |environment| wco_orchestrator::stage_demo(&environment, model, progress).await;
+        self.invite(&Invitation::Demo { company: self.history.workers.run(stage).await? }).await
+    }
+
     pub async fn back_up(&self, to: &Path) -> Result<(), Error> {
         Ok(self.store.back_up(to).await?)
     }
@@ -148,7 +153,7 @@ impl Service {
     /// One line, whatever users' text it holds.
     pub fn log(&self, message: &str) {
         let line: String = message.chars().map(|it| if it.is_control() { ' ' } else { it }).collect();
-        (self.log)(&format!("{:.0} {line}", crate::clock::now()));
+        (self.log)(&format!("{:.0} {line}", clock::now()));
     }
 
     async fn analyze(
@@ -157,10 +162,7 @@ impl Service {
         request: RunRequest,
         progress: Progress,
     ) -> Result<Report, Error> {
-        crate::run::analyze_and(&environment, &request, progress, |finished| {
-            self.history.cache.keep(finished)
-        })
-        .await
+        self.history.analyze(&environment, &request, progress).await
     }
 }
 
@@ -176,12 +178,8 @@ impl Workspace {
             role: self.member.role,
             is_signed_in: !self.is_operator,
         };
-        let company = self.company().clone();
-        let model = self.service.model.clone();
-        let preferences = self.preferences().await?;
-        let (today, zone) =
-            (schedule::day_of(&preferences, crate::clock::now()), schedule::zone(&preferences));
-        Treasury { history: self.history(), company, actor, today, zone, model }.dated().await
+        Treasury::open(self.history(), actor, zone(&self.preferences().await?), self.service.model.clone())
+            .await
     }
 
     /// For work that rereads books, and so runs on a worker. `work` gets the company's history and the member's name.

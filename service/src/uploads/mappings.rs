@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use wco_ingest::upload::{Use, use_of};
 use wco_ingest::{Mapping, starter};
 use wco_ledger::{SourceFile, Table};
+use wco_orchestrator::{Error, Fault};
 
 use super::contents::{Contents, guides};
 use super::draft::Draft;
-use crate::{Error, Fault};
 
 pub fn all(draft: &Draft) -> Vec<Mapping> {
     draft.loaded().filter_map(Mapping::of).collect()

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use wco_ingest::Mapping;
 use wco_ingest::upload::{self, Use, use_of};
 use wco_ledger::{SourceFile, Statement, Table, words};
+use wco_orchestrator::{Error, Fault};
 
 use super::contents::{Condition, Contents};
 use super::draft::{Draft, is_guide};
 use super::{history, mappings, names};
-use crate::{Error, Fault};
 
 fn is_json(name: &str) -> bool {
     use_of(name) == Some(Use::WholeBooks)

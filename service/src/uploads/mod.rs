@@ -3,7 +3,7 @@
 mod contents;
 mod draft;
 mod history;
-pub(super) mod mappings;
+pub(crate) mod mappings;
 mod names;
 mod placing;
 mod room;
@@ -13,14 +13,13 @@ use std::collections::BTreeMap;
 use tokio::task::block_in_place;
 use wco_ingest::upload::{self, MOST_FILES};
 use wco_ledger::{SourceFile, words};
+use wco_orchestrator::{Error, Fault, clock, day_of};
 use wco_report::{ChangeNumber, UploadChange, UploadedFile};
 
-use super::Workspace;
-use super::books::first_settings;
-use super::schedule::day_of;
-use crate::{Error, Fault, clock};
-pub(super) use contents::set_answers;
-pub(super) use draft::{Draft, is_guide};
+use crate::Workspace;
+use crate::books::first_settings;
+pub(crate) use contents::set_answers;
+pub(crate) use draft::{Draft, is_guide};
 
 /// Each that fails means that another's change was stored.
 const MOST_ATTEMPTS: usize = 200;
@@ -133,7 +132,7 @@ impl Workspace {
     }
 
     /// `edit` is run again if another change is stored first.
-    pub(super) async fn change_uploads(
+    pub(crate) async fn change_uploads(
         &self,
         edit: impl Fn(&mut Draft) -> Result<(), Error>,
     ) -> Result<(), Error> {

@@ -7,12 +7,12 @@ use jiff::Timestamp;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 use wco_ledger::CompanyId;
+use wco_orchestrator::{Error, clock, spool};
 use wco_report::{JobId, JobKind};
 
-use super::{NewJob, Service, schedule};
-use crate::{Error, clock, spool};
+use crate::{NewJob, Service, schedule};
 
-pub(super) const TICK: Duration = Duration::from_secs(1);
+pub(crate) const TICK: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Chore {
@@ -74,7 +74,7 @@ impl Service {
         self.flush_spool().await
     }
 
-    pub(super) async fn flush_spool(&self) -> Result<(), Error> {
+    pub(crate) async fn flush_spool(&self) -> Result<(), Error> {
         let _alone = self.flushing.lock().await;
         spool::flush(&self.environment, &self.store).await
     }

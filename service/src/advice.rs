@@ -1,10 +1,10 @@
 //! What people do with a run's advice: decide, assign and judge again.
 
 use wco_ledger::Date;
+use wco_orchestrator::{Error, Fault, History, OpenRun, Subject, clock};
 use wco_report::{Assignment, Evaluation, Outcome, Recommendation, Ruling, StoredScore};
 
-use super::Workspace;
-use crate::{Error, Fault, History, OpenRun, Subject, clock};
+use crate::Workspace;
 
 const ASSIGNEE_CHARS: usize = 100;
 

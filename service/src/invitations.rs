@@ -6,11 +6,11 @@ use jiff::SignedDuration;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use wco_ledger::{CompanyId, Currency};
+use wco_orchestrator::{Error, Fault, Secret, clock};
 use wco_report::{Invitation, Member, OpenInvitation, Preferences, Role, UserName};
 
-use super::people::company_named;
-use super::{Secret, Service, Session, Workspace, user_named};
-use crate::{Error, Fault, clock};
+use crate::people::company_named;
+use crate::{Service, Session, Workspace, user_named};
 
 const LIFE: SignedDuration = SignedDuration::from_hours(72);
 
@@ -39,7 +39,7 @@ impl Service {
         Ok(self.store.has_owner().await?)
     }
 
-    pub(super) async fn invite(&self, invitation: &Invitation) -> Result<Secret, Error> {
+    pub(crate) async fn invite(&self, invitation: &Invitation) -> Result<Secret, Error> {
         let code = Secret::random()?;
         self.store.add_invitation(&code.hash(), invitation, clock::now() + LIFE).await?;
         Ok(code)
@@ -111,7 +111,7 @@ impl Service {
     }
 
     /// The zone is the browser's guess, so one that is not known is passed over.
-    pub(super) async fn start_preferences(
+    pub(crate) async fn start_preferences(
         &self,
         company: &CompanyId,
         currency: Option<Currency>,

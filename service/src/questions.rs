@@ -2,14 +2,14 @@
 
 use wco_ingest::Answers;
 use wco_ledger::SourceFile;
+use wco_orchestrator::{Error, Fault};
 use wco_report::{Answered, BooksOrigin, Question};
 
-use super::Workspace;
-use super::uploads::set_answers;
-use crate::{Error, Fault};
+use crate::Workspace;
+use crate::uploads::set_answers;
 
 /// An answer may lead to another question, but not for long.
-pub(super) const MOST_ROUNDS: usize = 6;
+pub(crate) const MOST_ROUNDS: usize = 6;
 
 impl Workspace {
     /// None forgets the answer, so that the question is asked again.
@@ -59,7 +59,7 @@ fn no_such_choice(question: &Question) -> Error {
 }
 
 /// Each answer with its question, which is found by reading the files without it.
-pub(super) fn answered(files: &[SourceFile], ask: impl Fn(&[SourceFile]) -> Vec<Question>) -> Vec<Answered> {
+pub(crate) fn answered(files: &[SourceFile], ask: impl Fn(&[SourceFile]) -> Vec<Question>) -> Vec<Answered> {
     let given = Answers::of(files).unwrap_or_default();
     let mut all: Vec<_> = given
         .iter()

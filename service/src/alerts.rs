@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 
 use wco_ledger::{CompanyId, Date, words};
+use wco_orchestrator::{Error, OpenRun, clock, day_of};
 use wco_report::{Alert, Channel, Job, Preferences, Report, RunId};
 use wco_storage::SecretHash;
 
-use super::delivery::is_lost;
-use super::schedule::day_of;
-use super::{Service, Workspace};
-use crate::{Error, OpenRun, clock};
+use crate::delivery::is_lost;
+use crate::{Service, Workspace};
 
 /// How many dates are searched for the one on which the cycle passed its threshold.
 const DATES_SEARCHED: usize = 2000;
@@ -23,7 +22,7 @@ struct News {
 }
 
 impl Service {
-    pub(super) async fn raise_alerts(
+    pub(crate) async fn raise_alerts(
         &self,
         company: &CompanyId,
         run: RunId,
@@ -47,7 +46,7 @@ impl Service {
     }
 
     /// What stands now, for channels that have not heard it.
-    pub(super) async fn tell_standing(&self, company: &CompanyId, to: &[Channel]) -> Result<(), Error> {
+    pub(crate) async fn tell_standing(&self, company: &CompanyId, to: &[Channel]) -> Result<(), Error> {
         let Some(latest) = self.store.runs(company, 1).await?.pop().filter(|_| !to.is_empty()) else {
             return Ok(());
         };
@@ -65,7 +64,7 @@ impl Service {
     }
 
     /// The same failure is told once a week.
-    pub(super) async fn raise_failure(&self, job: &Job, error: &Error) -> Result<(), Error> {
+    pub(crate) async fn raise_failure(&self, job: &Job, error: &Error) -> Result<(), Error> {
         let (preferences, cause) = (self.store.preferences(&job.company).await?, error.remote_message());
         let id = format!(
             "failed {} {:.16}",
@@ -118,9 +117,8 @@ impl Workspace {
     pub async fn test_alert(&self, channel: Channel) -> Result<(), Error> {
         let (company, preferences) = (self.company().clone(), self.preferences().await?);
         if !channels(&preferences).contains(&channel) {
-            return Err(
-                crate::Fault::Conflict.saying("Nothing is set for this channel. Save its address first.")
-            );
+            return Err(wco_orchestrator::Fault::Conflict
+                .saying("Nothing is set for this channel. Save its address first."));
         }
         let alert = Alert {
             id: "test".to_owned(),
@@ -133,7 +131,10 @@ impl Workspace {
             sent_at: None,
             error: None,
         };
-        self.service.send(&alert, &preferences).await.map_err(|why| crate::Fault::Upstream.saying(why))
+        self.service
+            .send(&alert, &preferences)
+            .await
+            .map_err(|why| wco_orchestrator::Fault::Upstream.saying(why))
     }
 
     /// The newest first.

@@ -9,7 +9,7 @@ use wco_report::{Inspection, Question};
 
 use super::draft::{Draft, is_guide};
 use super::history;
-use crate::service::questions::MOST_ROUNDS;
+use crate::questions::MOST_ROUNDS;
 
 pub struct Contents {
     pub condition: Condition,

@@ -8,11 +8,11 @@ use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use jiff::SignedDuration;
 use uuid::Uuid;
 use wco_ledger::CompanyId;
+use wco_orchestrator::{Error, Fault, Secret, clock};
 use wco_report::{Member, Role, UserName};
 use wco_storage::Credential;
 
-use super::{Secret, Service, Workspace};
-use crate::{Error, Fault, clock};
+use crate::{Service, Workspace};
 
 const PASSWORD_CHARS: std::ops::RangeInclusive<usize> = 12..=200;
 const THROTTLE_MINUTES: i64 = 15;
@@ -52,7 +52,7 @@ impl Service {
         Ok(self.store.remove_credential(&session.hash()).await?)
     }
 
-    pub(super) async fn start_session(&self, member: Member) -> Result<Session, Error> {
+    pub(crate) async fn start_session(&self, member: Member) -> Result<Session, Error> {
         let (secret, now) = (Secret::random()?, clock::now());
         let credential = Credential {
             hash: secret.hash(),
@@ -67,7 +67,7 @@ impl Service {
     }
 
     /// A try is counted before the password is looked at, so tries made at once cannot pass the limit.
-    pub(super) async fn prove(&self, user: &UserName, password: &Secret, from: IpAddr) -> Result<(), Error> {
+    pub(crate) async fn prove(&self, user: &UserName, password: &Secret, from: IpAddr) -> Result<(), Error> {
         let (attempt, now, subject) = (Uuid::now_v7().to_string(), clock::now(), format!("user {user}"));
         let since = now - SignedDuration::from_mins(THROTTLE_MINUTES);
         for (subject, most) in [(&format!("address {from}"), TRIES_BY_ADDRESS), (&subject, TRIES_BY_USER)] {
@@ -94,7 +94,7 @@ impl Service {
         Ok(self.store.forget_attempts(&attempt, Some(&subject)).await?)
     }
 
-    pub(super) async fn new_password_hash(&self, password: &Secret) -> Result<String, Error> {
+    pub(crate) async fn new_password_hash(&self, password: &Secret) -> Result<String, Error> {
         if !PASSWORD_CHARS.contains(&password.reveal().chars().count()) {
             let (least, most) = PASSWORD_CHARS.into_inner();
             return Err(Fault::Invalid.saying(format!(

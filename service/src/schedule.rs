@@ -7,11 +7,10 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wco_ledger::Date;
+use wco_orchestrator::{Error, Fault, clock, zone};
 use wco_report::{Channel, JobKind, Preferences};
 
-use super::Workspace;
-use crate::{Error, Fault, OpenRun, clock};
+use crate::Workspace;
 
 const MOST_EMAILS: usize = 50;
 
@@ -44,23 +43,6 @@ pub struct Upcoming {
     pub next: Option<String>,
 }
 
-pub(super) fn zone(preferences: &Preferences) -> TimeZone {
-    TimeZone::get(&preferences.time_zone).unwrap_or(TimeZone::UTC)
-}
-
-pub(super) fn day_of(preferences: &Preferences, at: Timestamp) -> Date {
-    Date::from_civil(at.to_zoned_datetime(zone(preferences)).date())
-}
-
-impl OpenRun {
-    /// How many days old its books are today, if that is more than the company allows.
-    pub async fn stale_days(&self) -> Result<Option<i32>, Error> {
-        let preferences = self.history.store.preferences(self.company()).await?;
-        let days = day_of(&preferences, clock::now()) - self.report().as_of;
-        Ok((days > preferences.stale_after_days.into() && !self.report().demo).then_some(days))
-    }
-}
-
 fn expression(preferences: &Preferences, kind: JobKind) -> &str {
     match kind {
         JobKind::Forecast => &preferences.forecast,
@@ -69,7 +51,7 @@ fn expression(preferences: &Preferences, kind: JobKind) -> &str {
 }
 
 /// Only the latest time counts, so runs missed in downtime come to one.
-pub(super) fn due(preferences: &Preferences, kind: JobKind, now: Timestamp) -> Option<Timestamp> {
+pub(crate) fn due(preferences: &Preferences, kind: JobKind, now: Timestamp) -> Option<Timestamp> {
     let cron: Cron = expression(preferences, kind).parse().ok()?;
     let now = Timestamp::from_second(now.as_second()).ok()?.to_zoned_datetime(zone(preferences));
     let latest = cron.find_previous_occurrence(&now, true).ok()?.timestamp();
@@ -131,7 +113,7 @@ impl Workspace {
         Ok(now)
     }
 
-    pub(super) async fn start_schedule(&self) -> Result<(), Error> {
+    pub(crate) async fn start_schedule(&self) -> Result<(), Error> {
         if self.preferences().await?.since.is_none() {
             self.change_preferences(NewPreferences::default()).await?;
         }

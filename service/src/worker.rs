@@ -9,18 +9,18 @@ use tokio::sync::watch;
 use tokio::time::sleep;
 use uuid::Uuid;
 use wco_ledger::{FindingCode, Provider};
+use wco_orchestrator::{Error, Event, Fault, ModelChoice, RunRequest, Task, clock, spool};
 use wco_report::{Activity, Agent, Job, JobKind, JobState, RunId};
 
-use super::Service;
-use super::books::no_books;
-use crate::{Error, Event, Fault, ModelChoice, RunRequest, Task, clock, spool};
+use crate::Service;
+use crate::books::no_books;
 
 /// A job that has lost this many servers may be what stops them.
 const MOST_ATTEMPTS: u32 = 3;
 
 impl Service {
     /// Says whether there was one.
-    pub(super) async fn work_one_job(&self) -> Result<bool, Error> {
+    pub(crate) async fn work_one_job(&self) -> Result<bool, Error> {
         for seen in self.store.free_jobs(clock::now()).await? {
             let (run, now) = (seen.run.unwrap_or_else(|| RunId(Uuid::now_v7())), clock::now());
             let job = Job {
@@ -104,7 +104,7 @@ impl Service {
             watched.send_modify(|job| note(job, &event));
             notices(event);
         });
-        let analyze = move |environment: crate::Environment| async move {
+        let analyze = move |environment: wco_orchestrator::Environment| async move {
             let request = shelf.request(&environment.open_store().await?, Some(run), forecast_only).await?;
             let request =
                 RunRequest { goal, model, skip_bad_rows: skip_bad_rows || request.skip_bad_rows, ..request };
@@ -113,11 +113,14 @@ impl Service {
         let report = self.history.workers.run(analyze).await?;
         while spool::holds(&self.environment, &self.store, run) && self.store.ping().await.is_err() {
             state.send_modify(|job| job.stage = "Waiting for the store".to_owned());
-            sleep(super::upkeep::TICK).await;
+            sleep(crate::upkeep::TICK).await;
         }
         if report.saved && !forecast_only {
             let review = move |environment| async move {
-                crate::History::of(environment, report.company_id.clone()).await?.pack(&report).await
+                wco_orchestrator::History::of(environment, report.company_id.clone())
+                    .await?
+                    .pack(&report)
+                    .await
             };
             if let Err(error) = self.history.workers.run(review).await {
                 self.log(&format!("{}: the record of accuracy lacks run {run}. {error}", job.company));
@@ -142,17 +145,20 @@ impl Service {
         let refresh = move |environment| async move {
             let mut notes = Vec::new();
             if preferences.sync {
-                notes = crate::sync(
+                notes = wco_orchestrator::sync(
                     &environment,
                     &folder,
-                    Some(super::schedule::day_of(&preferences, clock::now())),
+                    Some(wco_orchestrator::day_of(&preferences, clock::now())),
                 )
                 .await?
                 .notes;
             }
             if preferences.rates {
                 notes.extend(
-                    crate::fetch_rates(&environment, &folder, None).await.err().map(|it| it.to_string()),
+                    wco_orchestrator::fetch_rates(&environment, &folder, None)
+                        .await
+                        .err()
+                        .map(|it| it.to_string()),
                 );
             }
             Ok(notes)

@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use wco_ingest::upload::{SETTINGS_FILE, Use, use_of};
 use wco_ledger::{CompanyId, Date, SourceFile, Table};
+use wco_orchestrator::Error;
 use wco_report::{ChangeNumber, UploadedFile, UserName};
 use wco_storage::{NewChange, Store};
-
-use crate::Error;
 
 pub struct Draft {
     company: CompanyId,
