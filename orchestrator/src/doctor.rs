@@ -60,6 +60,7 @@ pub async fn diagnose(
 async fn store(environment: &Environment) -> Result<String, Error> {
     let store = environment.open_store().await?;
     store.check_writable().await?;
+    store.check_room().await?;
     Ok(format!("{} can be written.", store.location()))
 }
 

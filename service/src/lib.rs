@@ -75,7 +75,8 @@ pub struct Shared {
     history: History,
     /// By the stamp of the files that were read.
     readings: Cache<(CompanyId, String), Arc<Reading>>,
-    collector: Mutex<Option<health::Seen>>,
+    collector: health::Seen,
+    room: health::Seen,
 }
 
 impl Deref for Service {
@@ -112,7 +113,8 @@ impl Service {
             flushing: Mutex::default(),
             queued: Notify::new(),
             readings: Cache::new(CACHED_READINGS),
-            collector: Mutex::default(),
+            collector: Default::default(),
+            room: Default::default(),
         })))
     }
 

@@ -19,6 +19,7 @@ mod people;
 mod postgres;
 mod queue;
 mod read;
+mod room;
 mod save;
 mod sqlite;
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::error::Error;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use deadpool_postgres::{Manager, Object, Pool, PoolError, Runtime};
+use deadpool_postgres::{Manager, Object, Pool, PoolError, Runtime, Transaction};
 use tokio::time::{sleep, timeout};
 use tokio_postgres::config::{Config, Host, SslMode};
 use tokio_postgres::error::SqlState;
@@ -21,12 +21,17 @@ const CONNECTIONS: usize = 8;
 const CONNECT_LIMIT: Duration = Duration::from_secs(5);
 /// A server that stops answering must not hold a run for ever.
 const SILENCE_LIMIT: Duration = Duration::from_secs(30);
+/// For each statement, and not for a transaction, so that a large save takes as long as it needs.
+const ANSWER_LIMIT: Duration = Duration::from_secs(120);
 const ATTEMPTS: u32 = 6;
 const PAUSE: Duration = Duration::from_millis(40);
 /// PostgreSQL's text cannot hold a zero byte, so this noncharacter escapes it, and itself.
 const ESCAPE: char = '\u{FDD0}';
 
-pub struct Postgres(Pool);
+pub struct Postgres {
+    pool: Pool,
+    pub(crate) answer_limit: Duration,
+}
 
 /// With no password, wherever in the URL that is.
 pub fn location(url: &str) -> String {
@@ -70,8 +75,9 @@ impl Postgres {
             .max_size(CONNECTIONS)
             .runtime(Runtime::Tokio1)
             .wait_timeout(Some(SILENCE_LIMIT));
-        let postgres = Postgres(pool.create_timeout(Some(CONNECT_LIMIT)).build().map_err(Problem::failed)?);
-        postgres.migrate().await?;
+        let pool = pool.create_timeout(Some(CONNECT_LIMIT)).build().map_err(Problem::failed)?;
+        let postgres = Postgres { pool, answer_limit: ANSWER_LIMIT };
+        timeout(ANSWER_LIMIT, postgres.migrate()).await.map_err(|_| silence())??;
         Ok(postgres)
     }
 
@@ -96,7 +102,7 @@ impl Postgres {
     }
 
     async fn client(&self) -> Result<Object, Problem> {
-        self.0.get().await.map_err(|error| match error {
+        self.pool.get().await.map_err(|error| match error {
             PoolError::Backend(error) => Problem::Unreachable(causes(&error)),
             other => Problem::Unreachable(other.to_string()),
         })
@@ -108,33 +114,58 @@ impl Postgres {
         mut next: impl AsyncFnMut() -> Result<Option<Vec<Statement>>, Problem>,
     ) -> Result<(), Problem> {
         let mut client = self.client().await?;
-        let transaction = client.transaction().await?;
+        let transaction = self.answer(client.transaction()).await?;
         while let Some(batch) = next().await? {
-            for Statement { sql, values } in batch {
-                transaction.execute_raw(&transaction.prepare_cached(&sql).await?, &values).await?;
-            }
+            self.execute(&transaction, &batch).await?;
         }
-        Ok(transaction.commit().await?)
+        self.answer(transaction.commit()).await
     }
 
     async fn try_write(&self, statements: &[Statement]) -> Result<(), Problem> {
         let mut client = self.client().await?;
-        let transaction = client.transaction().await?;
+        let write = async {
+            let transaction = self.answer(client.transaction()).await?;
+            self.execute(&transaction, statements).await?;
+            self.answer(transaction.commit()).await
+        };
+        let written = write.await;
+        close_if_lost(client, written)
+    }
+
+    async fn execute(&self, transaction: &Transaction<'_>, statements: &[Statement]) -> Result<(), Problem> {
         for Statement { sql, values } in statements {
-            transaction.execute_raw(&transaction.prepare_cached(sql).await?, values).await?;
+            let prepared = self.answer(transaction.prepare_cached(sql)).await?;
+            self.answer(transaction.execute_raw(&prepared, values)).await?;
         }
-        Ok(transaction.commit().await?)
+        Ok(())
     }
 
     async fn try_query(&self, Statement { sql, values }: &Statement) -> Result<Vec<Row>, Problem> {
         let client = self.client().await?;
         let values: Vec<_> = values.iter().map(|value| value as &(dyn ToSql + Sync)).collect();
-        let query = async { client.query(&client.prepare_cached(sql).await?, &values).await };
-        let rows = timeout(SILENCE_LIMIT * 4, query)
-            .await
-            .map_err(|_| Problem::Unreachable("it did not answer".to_owned()))??;
-        Ok(rows.iter().map(read_row).collect::<Result<_, _>>()?)
+        let rows =
+            self.answer(async { client.query(&client.prepare_cached(sql).await?, &values).await }).await;
+        Ok(close_if_lost(client, rows)?.iter().map(read_row).collect::<Result<_, _>>()?)
     }
+
+    async fn answer<T>(
+        &self,
+        request: impl Future<Output = Result<T, tokio_postgres::Error>>,
+    ) -> Result<T, Problem> {
+        Ok(timeout(self.answer_limit, request).await.map_err(|_| silence())??)
+    }
+}
+
+fn silence() -> Problem {
+    Problem::Unreachable("it did not answer".to_owned())
+}
+
+/// Back in the pool, a stalled connection would stall its next user too.
+fn close_if_lost<T>(client: Object, outcome: Result<T, Problem>) -> Result<T, Problem> {
+    if let Err(Problem::Unreachable(_)) = outcome {
+        drop(Object::take(client));
+    }
+    outcome
 }
 
 #[async_trait]

@@ -4,6 +4,7 @@ mod quarter;
 mod runs;
 mod sample;
 mod serving;
+mod stalling;
 mod uploads;
 
 use std::fmt::Debug;

@@ -4,6 +4,7 @@ mod access;
 mod alerts;
 mod books;
 mod documents;
+mod failures;
 mod jobs;
 mod pages;
 mod postgres;
@@ -13,7 +14,7 @@ mod walk;
 mod weekly;
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -46,7 +47,10 @@ struct Answer {
 
 impl Server {
     fn start(user: &User, flags: &[&str]) -> Server {
-        let mut command = user.command(&[&["serve", "--port", "0"], flags].concat());
+        Server::of(user.command(&[&["serve", "--port", "0"], flags].concat()))
+    }
+
+    fn of(mut command: Command) -> Server {
         let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         // It is written at once.
         let greeting =
