@@ -106,6 +106,9 @@ enum Command {
     Doctor(doctor::Args),
     /// Write shell completions and man pages
     Generate(generate::Args),
+    /// Do one run for a server, which starts this itself
+    #[command(name = wco_service::WORK_COMMAND, hide = true)]
+    Work,
 }
 
 #[tokio::main]
@@ -145,6 +148,7 @@ async fn main() -> ExitCode {
         Command::Judge(args) => judge::run(args, &context).await,
         Command::Trace(args) => trace::run(args, &context).await,
         Command::Serve(args) => serve::run(args, &context).await,
+        Command::Work => serve::work(&context).await,
         Command::Schedule(args) => schedule::run(args, &context).await,
         Command::Token(args) => token::run(args, &context).await,
         Command::Invite(args) => invite::run(args, &context).await,

@@ -93,7 +93,7 @@ impl Analysis {
             lowest: engine.horizon.lowest(&daily_cash),
             first_breach: breach.map(|day| engine.horizon.date(day)),
             daily_cash,
-            is_checked: self.forecast.checked_against.is_some(),
+            is_checked: self.forecast.is_whole(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use enum_map::enum_map;
-use wco_ledger::{Bucket, CollectionCurve, Date, Line, Money, Side};
+use wco_ledger::{Bucket, CollectionCurve, Date, FindingCode, Line, Money, Side};
 use wco_report::{CashBySource, Cause, CheckedAgainst, CollectionOdds, Forecast, RiskWeek, Week};
 
 use crate::{DAYS, Engine, bands};
@@ -21,8 +21,11 @@ impl Engine {
         let lines = Line::ALL.map(|line| (line, self.weekly(self.line(line))));
         let estimates = enum_map! { side => self.weekly(&self.projection.estimated(side, DAYS).daily()) };
         let checked_against = self.evidence().checked_against;
-        let (weekly_chances, chance_under_minimum) =
-            checked_against.and_then(|_| bands::chances_under_minimum(self, &daily_cash)).unzip();
+        let overrides_unread = self.books.findings.iter().any(|it| it.code == FindingCode::OverridesUnread);
+        let (weekly_chances, chance_under_minimum) = checked_against
+            .filter(|_| !overrides_unread)
+            .and_then(|_| bands::chances_under_minimum(self, &daily_cash))
+            .unzip();
         let week = |(week, bands): (usize, _)| {
             let [start, end] = [spans[week].start, spans[week].end - 1].map(|day| self.horizon.date(day));
             let lines: BTreeMap<_, _> = lines.iter().map(|(line, weekly)| (*line, weekly[week])).collect();
@@ -58,6 +61,7 @@ impl Engine {
             lowest: self.horizon.lowest(&daily_cash),
             risk_weeks: self.risk_weeks(&daily_cash),
             checked_against,
+            overrides_unread,
             chance_under_minimum,
             schedule: self.evidence().schedule(&self.books),
             reconciliation: self.reconciliation.clone(),

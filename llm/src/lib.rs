@@ -19,6 +19,7 @@ mod span;
 #[cfg(test)]
 mod tests;
 mod text;
+mod waits;
 
 pub use endpoint::{ApiKey, Endpoint, SetupError};
 pub use failure::{Cause, Failure};
@@ -28,3 +29,4 @@ pub use model::{MAX_REQUEST_CHARS, Model, ModelError, Outgoing, Reply, Request, 
 pub use openai::OpenAi;
 pub use schema::Schema;
 pub use session::{AskError, Session};
+pub use waits::{Wait, Waits};

@@ -15,7 +15,7 @@ use crate::schema::Validator;
 use crate::span::{close_span, open_span};
 use crate::{
     Attempt, Budget, Call, Cause, Failure, MAX_REQUEST_CHARS, Model, ModelError, Outgoing, Request, Role,
-    Usage,
+    Usage, Waits,
 };
 
 /// Shared by reference among a run's concurrent callers.
@@ -24,6 +24,7 @@ pub struct Session {
     judge: Arc<dyn Model>,
     meter: Mutex<Meter>,
     pace: Mutex<Pace>,
+    waits: Waits,
     /// Present in a rehearsal.
     rehearsed: Option<Mutex<Vec<(Role, Request)>>>,
 }
@@ -48,8 +49,14 @@ impl Session {
             judge,
             meter: Mutex::new(Meter::new(budget)),
             pace: Mutex::default(),
+            waits: Waits::default(),
             rehearsed: None,
         }
+    }
+
+    /// Each wait for a reply is told, with its retries and their pauses.
+    pub fn telling(self, waits: Waits) -> Session {
+        Session { waits, ..self }
     }
 
     /// A session that sends nothing, and keeps what it would have sent.
@@ -97,14 +104,15 @@ impl Session {
         }
         let read = |text: &str| review(text, &schema, &check);
 
-        let flaw = match self.obtain(role, &request, Attempt::First, &read).await.map_err(AskError::Failed)? {
+        let first = self.waits.during(self.obtain(role, &request, Attempt::First, &read)).await;
+        let flaw = match first.map_err(AskError::Failed)? {
             Ok(reply) => return Ok(reply),
             Err(flaw) => flaw,
         };
         // It quotes nothing of the reply, because people read it and the reply is unchecked.
         let mut failure = Failure::new(Cause::BadReply, model.id(), "");
         if let Some(repair) = repair(model, &request, &flaw) {
-            match self.obtain(role, &repair, Attempt::Repair, &read).await {
+            match self.waits.during(self.obtain(role, &repair, Attempt::Repair, &read)).await {
                 Ok(Ok(reply)) => return Ok(reply),
                 Ok(Err(Flaw { parsed: Some(reply), reason, .. })) => {
                     return Err(AskError::Rejected { reply, reason });

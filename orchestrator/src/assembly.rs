@@ -1,21 +1,21 @@
 //! The records of a finished run.
 
+use jiff::Timestamp;
 use wco_evaluator::Dossier;
 use wco_ledger::{Finding, FindingCode};
 use wco_report::{Agent, Case, CaseEntry, ModelUse, RecommendationId, Report, RunId, Version, Yardstick};
 
-use crate::clock;
 use crate::pipeline::Outcome;
 
 pub(crate) fn report(
     outcome: &Outcome,
     run: RunId,
+    created_at: Timestamp,
     model: Option<ModelUse>,
     demo: bool,
     lessons: Vec<Finding>,
 ) -> Report {
     let Outcome { analysis, roadmap, verdicts, dissent, .. } = outcome;
-    let created_at = clock::now();
     let books = analysis.books();
     let mut recommendations = roadmap.recommendations(analysis, run, created_at);
     for advice in &mut recommendations {
@@ -43,7 +43,7 @@ pub(crate) fn report(
         currency: books.currency(),
         objective: books.settings.objective.clone(),
         demo,
-        incomplete: books.skipped_rows > 0,
+        incomplete: books.skipped_rows > 0 || analysis.forecast.overrides_unread,
         forecast_only: false,
         unreconciled: books.findings.iter().any(|finding| finding.code == FindingCode::Unreconciled),
         saved: true,

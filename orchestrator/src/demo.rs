@@ -27,9 +27,10 @@ pub async fn stage_demo(
             received: today.as_of,
             arrivals: Vec::new(),
             is_demo: true,
-            fresh_from: today.as_of,
+            fresh_from: None,
             run,
             forecast_only: false,
+            first_made: None,
         };
         let model = if weeks == 0 {
             model.clone()

@@ -29,10 +29,7 @@ pub(crate) async fn recall(mut books: Books, store: Option<&Store>, run: RunId) 
         books.findings.push(Finding::warning(FindingCode::EarlierBooksUnread, message));
     }
     if let Err(error) = add_entries(&mut books, store, run).await {
-        let message = format!(
-            "The forecast leaves out any promises, holds, other overrides and changes to the schedule. {error}"
-        );
-        books.findings.push(Finding::error(FindingCode::OverridesUnread, message));
+        books.findings.push(entries_unread(&error));
     }
     Arc::new(books)
 }
@@ -75,7 +72,26 @@ pub(crate) async fn add_statements(books: &mut Books, store: &Store, run: RunId)
 
 /// For work that is not stored, which comes after every run so far.
 pub(crate) async fn recall_all(books: Books, environment: &Environment) -> Arc<Books> {
-    recall(books, environment.open_store().await.ok().as_ref(), RunId(Uuid::now_v7())).await
+    recall_if_open(books, &environment.open_store().await, RunId(Uuid::now_v7())).await
+}
+
+/// A store that did not open may hold overrides all the same.
+pub(crate) async fn recall_if_open(mut books: Books, store: &Result<Store, Error>, run: RunId) -> Arc<Books> {
+    books.findings.extend(store.as_ref().err().map(entries_unread));
+    recall(books, store.as_ref().ok(), run).await
+}
+
+pub(crate) fn entries_unread(error: &Error) -> Finding {
+    let message = format!(
+        "The forecast leaves out any promises, holds, other overrides and changes to the schedule. {error}"
+    );
+    Finding::error(FindingCode::OverridesUnread, message)
+}
+
+/// For books that are to be kept, where a finding would outlast its cause.
+pub(crate) fn require_entries(books: &Books) -> Result<(), Error> {
+    let unread = books.findings.iter().find(|it| it.code == FindingCode::OverridesUnread);
+    unread.map_or(Ok(()), |it| Err(Error::StoreFailed(it.message.clone())))
 }
 
 /// Adds the books of earlier runs, and the earlier reports that those runs' files held, back to the first long gap.

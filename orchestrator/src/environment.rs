@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use wco_connectors::Key;
 use wco_ledger::Provider;
-use wco_llm::ApiKey;
+use wco_llm::{ApiKey, Waits};
 use wco_storage::Store;
 use wco_telemetry::Collector;
 
@@ -27,6 +27,8 @@ pub struct Environment {
     pub(crate) feeds: Feeds,
     pub(crate) gemini: Service,
     pub(crate) openai: Service,
+    /// Told of each wait for a model, so that a server can give the processor to other work.
+    pub(crate) waits: Waits,
     /// A wrong setting matters only to what uses the collector.
     collector: Result<Option<Collector>, String>,
 }
@@ -79,6 +81,7 @@ impl Environment {
             mail: get("WCO_SMTP_URL").map(|url| Mail { url: url.into(), from: get("WCO_SMTP_FROM") }),
             gemini: service("GOOGLE_GEMINI_BASE_URL", "GEMINI_API_KEY"),
             openai: service("OPENAI_BASE_URL", "OPENAI_API_KEY"),
+            waits: Waits::default(),
             collector: Collector::from_variables(get).map_err(|error| error.to_string()),
         }
     }
@@ -86,6 +89,15 @@ impl Environment {
     /// The same, with its store in this file.
     pub fn with_store(&self, file: &Path) -> Environment {
         Environment { store: file.to_str().map(str::to_owned), ..self.clone() }
+    }
+
+    pub fn telling(&self, waits: Waits) -> Environment {
+        Environment { waits, ..self.clone() }
+    }
+
+    /// What another process needs, beside the variables that it inherits, to read the same environment.
+    pub fn variables(&self) -> Option<(&str, &str)> {
+        Some(("WCO_DB", self.store.as_deref()?))
     }
 
     /// Opening a file that is not there would make an empty store.

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
 use wco_ledger::Date;
 
 #[derive(Debug, thiserror::Error)]
@@ -11,6 +12,9 @@ pub enum Error {
     Books(#[from] wco_ingest::Error),
     #[error(transparent)]
     Store(#[from] wco_storage::StoreError),
+    /// A store's error, of which only the words are left.
+    #[error("{0}")]
+    StoreFailed(String),
     #[error(transparent)]
     ModelSetup(#[from] wco_llm::SetupError),
     #[error(transparent)]
@@ -69,10 +73,13 @@ pub enum Error {
     /// Its message says what to do.
     #[error("{1}")]
     Refused(Fault, String),
+    /// Another process's error, as a remote caller is told it.
+    #[error("{message}")]
+    Relayed { fault: Fault, message: String, details: Vec<String> },
 }
 
 /// What kind of thing went wrong, for a caller that must answer each differently.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Fault {
     Invalid,
     Unproven,
@@ -94,10 +101,15 @@ impl Fault {
 }
 
 impl Error {
+    /// Such an error may pass, and its message may name the server's own places.
+    pub fn is_of_the_store(&self) -> bool {
+        matches!(self, Error::Store(_) | Error::StoreFailed(_))
+    }
+
     pub fn fault(&self) -> Fault {
         use Error::*;
         match self {
-            Refused(fault, _) => *fault,
+            Refused(fault, _) | Relayed { fault, .. } => *fault,
             Books(_)
             | Length { .. }
             | TooManyScenarios(_)
@@ -113,7 +125,9 @@ impl Error {
             | NoSuchRecommendation { .. } => Fault::Missing,
             Prompt(_) | NothingToCompare(_) | NoModel | NoCollector | WouldOverwrite(_) => Fault::Conflict,
             Judge(_) | NothingReplayed(_) | Collector(_) => Fault::Upstream,
-            Store(_) | ModelSetup(_) | CollectorSetup(_) | NoKey { .. } | NoDataFolder => Fault::Unavailable,
+            Store(_) | StoreFailed(_) | ModelSetup(_) | CollectorSetup(_) | NoKey { .. } | NoDataFolder => {
+                Fault::Unavailable
+            }
             Write { .. } | Internal(_) => Fault::Internal,
         }
     }
@@ -156,6 +170,7 @@ impl Error {
                 .chain(bad_rows.iter().map(ToString::to_string))
                 .take(MOST)
                 .collect(),
+            Error::Relayed { details, .. } => details.clone(),
             _ => Vec::new(),
         }
     }

@@ -53,7 +53,11 @@ impl History {
 
     /// It shares this one's connection, cache and workers.
     pub fn for_company(&self, company: &CompanyId) -> History {
-        History { companies: vec![company.clone()], ..self.clone() }
+        History {
+            companies: vec![company.clone()],
+            workers: self.workers.for_company(company),
+            ..self.clone()
+        }
     }
 
     /// For what belongs to one company; none if the store is empty. The demo's gives way to a user's own.
@@ -63,16 +67,6 @@ impl History {
             several @ [_, _, ..] => Err(Error::SeveralCompanies(listed(several))),
             one => Ok(one.first()),
         }
-    }
-
-    /// A new run, which stays in this history's cache.
-    pub async fn analyze(
-        &self,
-        environment: &Environment,
-        request: &crate::RunRequest,
-        progress: crate::Progress,
-    ) -> Result<wco_report::Report, Error> {
-        crate::run::analyze_and(environment, request, progress, |finished| self.cache.keep(finished)).await
     }
 
     /// The newest first.

@@ -29,6 +29,7 @@ mod pipeline;
 mod plan;
 mod progress;
 mod prompts;
+pub mod redo;
 mod rulings;
 mod run;
 mod run_cache;
@@ -39,6 +40,7 @@ mod stored_books;
 mod sync;
 mod traces;
 mod treasury;
+mod turn;
 mod weekly;
 mod workers;
 
@@ -68,13 +70,14 @@ pub use secret::Secret;
 pub use sync::{ConnectRequest, Fetched, Synced, connect, fetch_rates, sync};
 pub use traces::Pushed;
 pub use treasury::{PlanRequest, Treasury, plan_books, read_file, read_text};
+pub use turn::Turn;
 pub use wco_agents::{Adjustable, adjustable};
 pub use wco_connectors::{System, Url};
 pub use wco_ingest::answer_line;
 pub use wco_ingest::starter::{Pickable, pickable};
 pub use wco_ingest::upload::{BasicSettings, settings_form, table_outlines};
 pub use wco_letters::{draft, plain_text};
-pub use wco_llm::Outgoing;
+pub use wco_llm::{Outgoing, Wait, Waits};
 pub use wco_treasury::{DEFAULT_DAYS, EXAMPLE_POLICY, policy_form, policy_with};
 pub use weekly::{
     ItemChange, NewAdjustment, NewComment, NewItem, NewNote, NewOverride, NewRule, OverrideKind, variance,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use wco_ledger::{CompanyId, ModelSettings, Provider};
 use wco_llm::{Attempt, Budget, Call, Endpoint, Gemini, Model, OpenAi, Role, Session, Usage};
 use wco_report::{self as report, ModelCall, ModelUse, Tokens};
@@ -16,7 +17,7 @@ const OPENAI_ADVISER: &str = "gpt-6.1-terra";
 const OPENAI_JUDGE: &str = "gpt-6.1-sol";
 
 /// What the user asked for, which wins over the books' settings.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ModelChoice {
     pub provider: Option<Provider>,
     pub adviser: Option<String>,
@@ -73,7 +74,8 @@ impl<'a> Models<'a> {
             (Provider::OpenAi, None, None) => return Err(Error::NoKey { variable: "OPENAI_API_KEY" }),
             _ => {}
         }
-        Ok(Session::new(self.model(Role::Adviser)?, self.model(Role::Judge)?, budget))
+        let session = Session::new(self.model(Role::Adviser)?, self.model(Role::Judge)?, budget);
+        Ok(session.telling(self.environment.waits.clone()))
     }
 
     /// Needs no key.

@@ -204,7 +204,8 @@ impl OpenRun {
 
     pub(crate) async fn books(&self, ledgers: &Ledgers) -> Result<Arc<Books>, Error> {
         let read = |run: OpenRun| async move {
-            run.history.books_as_forecast(run.company(), run.report().run).await
+            let books = run.history.books_as_forecast(run.company(), run.report().run).await?;
+            crate::earlier::require_entries(&books).map(|()| books)
         };
         ledgers.books.get_or_try_init(|| self.apart(read)).await.cloned()
     }

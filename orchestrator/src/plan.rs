@@ -113,9 +113,10 @@ impl History {
             received: stored.as_of,
             arrivals: Vec::new(),
             is_demo: latest.demo,
-            fresh_from: stored.as_of,
+            fresh_from: None,
             run: RunId(Uuid::now_v7()),
             forecast_only: true,
+            first_made: None,
         };
         let request = RunRequest {
             as_of: Some(stored.as_of),

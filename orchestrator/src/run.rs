@@ -3,21 +3,22 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use tokio::task::block_in_place;
 use tracing::Instrument;
 use uuid::Uuid;
 use wco_agents::Analysis;
 use wco_ingest::Options;
-use wco_ledger::{Books, CompanyId, Date, Finding, FindingCode, Slot, SourceFile, Tracing, words};
+use wco_ledger::{Books, CompanyId, Date, Finding, FindingCode, Slot, SourceFile, words};
 use wco_llm::Outgoing;
 use wco_report::{Agent, ExpectedFlows, Goal, ModelUse, Report, RunId};
-use wco_storage::{NewRun, PackedBooks, Store};
+use wco_storage::{NewRun, PackedBooks, Problem, Store, StoreError};
 
 use crate::learning::Past;
 use crate::models::{self, Models};
 use crate::{
     Environment, Error, Event, ModelChoice, Progress, assembly, backtest, clock, compare, earlier, pipeline,
-    plan, spool, traces,
+    plan, redo, spool, traces,
 };
 
 #[derive(Clone, Debug)]
@@ -54,25 +55,27 @@ pub struct HeldBooks {
     pub arrivals: Vec<(String, Date)>,
     pub is_demo: bool,
     /// Books of an earlier date are flagged.
-    pub fresh_from: Date,
+    pub fresh_from: Option<Date>,
     pub run: RunId,
     pub forecast_only: bool,
+    /// A run that is redone keeps its place among the others.
+    pub first_made: Option<Timestamp>,
 }
 
 impl HeldBooks {
     fn staleness(&self, books: &Books) -> Option<Finding> {
-        let is_fresh =
-            |name: &String| self.arrivals.iter().any(|(it, day)| it == name && *day >= self.fresh_from);
+        let fresh_from = self.fresh_from?;
+        let is_fresh = |name: &String| self.arrivals.iter().any(|(it, day)| it == name && *day >= fresh_from);
         // History is meant to be old, as are the earlier parts of a record that a fresh file continues.
         let is_stale_in = |slot: &Slot, name: &String| {
             slot.files.contains(name) && !(slot.kind.is_cumulative() && slot.files.iter().any(is_fresh))
         };
         let is_old = |(name, day): &&(String, Date)| {
-            *day < self.fresh_from && books.slots.iter().any(|slot| is_stale_in(slot, name))
+            *day < fresh_from && books.slots.iter().any(|slot| is_stale_in(slot, name))
         };
         let message = match self.arrivals.iter().filter(is_old).min_by_key(|(_, day)| *day) {
             _ if self.is_demo => return None,
-            _ if books.as_of < self.fresh_from => format!(
+            _ if books.as_of < fresh_from => format!(
                 "These books are stale: they stand at {}, and the forecast starts there. Supply newer files, and move the books' date if it is set.",
                 words::date(books.as_of)
             ),
@@ -94,13 +97,15 @@ impl BooksSource {
     }
 }
 
-/// A store that cannot be written costs only the saving, and the report says so.
+/// A store that cannot be written costs only the saving, and one that cannot be read leaves the run incomplete. The
+/// report says so.
 pub async fn analyze(
     environment: &Environment,
     request: &RunRequest,
     progress: Progress,
 ) -> Result<Report, Error> {
-    analyze_and(environment, request, progress, |_| ()).await
+    catch_up(environment, request, &progress).await;
+    Ok(traced(environment, request, &progress).await?.0)
 }
 
 /// With the forecast's flows, which a run that is not saved has nowhere else.
@@ -109,29 +114,34 @@ pub async fn analyze_with_flows(
     request: &RunRequest,
     progress: Progress,
 ) -> Result<(Report, Vec<ExpectedFlows>), Error> {
-    let mut flows = Vec::new();
-    let report = analyze_and(environment, request, progress, |done| flows = done.flows).await?;
-    Ok((report, flows))
+    catch_up(environment, request, &progress).await;
+    let (report, analysis) = traced(environment, request, &progress).await?;
+    Ok((report, analysis.engine.expected_flows()))
 }
 
-/// What a run has in memory when it ends.
-pub(crate) struct Finished<'a> {
-    pub report: &'a Report,
-    pub analysis: Analysis,
-    pub flows: Vec<ExpectedFlows>,
+/// Runs that wait on this disk come first, so that this one learns from them. A server sees to them apart from its runs.
+async fn catch_up(environment: &Environment, request: &RunRequest, progress: &Progress) {
+    if request.books.held().is_some() || spool::is_empty(environment) {
+        return;
+    }
+    let Ok(store) = environment.open_store().await else { return };
+    let flushed = spool::flush(environment, &store).await;
+    if let Err(error) = flushed.and(redo::all(environment, &store, progress).await) {
+        progress(Event::Notice(format!("An earlier run is still not saved. {error}")));
+    }
 }
 
-pub(crate) async fn analyze_and(
+pub(crate) async fn traced(
     environment: &Environment,
     request: &RunRequest,
-    progress: Progress,
-    on_done: impl FnOnce(Finished<'_>),
-) -> Result<Report, Error> {
+    progress: &Progress,
+) -> Result<(Report, Analysis), Error> {
     let (done, trace) =
-        wco_telemetry::record("analyze", clock::now, run(environment, request, &progress, on_done)).await;
-    let (report, store, tracing) = done?;
-    traces::keep(environment, store.as_ref(), &report, trace, tracing, &progress).await;
-    Ok(report)
+        wco_telemetry::record("analyze", clock::now, Box::pin(run(environment, request, progress))).await;
+    let (report, analysis, store) = done?;
+    traces::keep(environment, store.as_ref(), &report, trace, analysis.books().settings.tracing, progress)
+        .await;
+    Ok((report, analysis))
 }
 
 /// Also gives the store, if the run is in it.
@@ -139,53 +149,58 @@ async fn run(
     environment: &Environment,
     request: &RunRequest,
     progress: &Progress,
-    on_done: impl FnOnce(Finished<'_>),
-) -> Result<(Report, Option<Store>, Tracing), Error> {
+) -> Result<(Report, Analysis, Option<Store>), Error> {
     progress(Event::Reading);
     let (files, books) = block_in_place(|| read(request))?;
     let models = Models::chosen(&request.model, &books.settings.model, environment);
     let session = models.as_ref().map(Models::session).transpose()?.map(Arc::new);
     let (store, held) = (environment.open_store().await, request.books.held());
     let run = held.map_or_else(|| RunId(Uuid::now_v7()), |held| held.run);
-    if let (Ok(store), None) = (&store, held)
-        && let Err(error) = spool::flush(environment, store).await
-    {
-        progress(Event::Notice(format!("An earlier run still waits to be saved. {error}")));
-    }
     let as_read = block_in_place(|| PackedBooks::of(&books))
         .map_err(|_| Error::Internal("storing the books".to_owned()))?;
-    let books = earlier::recall(books, store.as_ref().ok(), run).await;
+    let mut books = earlier::recall_if_open(books, &store, run).await;
+    let standing = Arc::new(standing(environment, store.as_ref().ok(), request, &mut books).await);
+    // Whoever holds the books can run them again, and has no use for an incomplete report.
+    held.map_or(Ok(()), |_| earlier::require_entries(&books))?;
     let settings = &books.settings;
     if let Some(models) = &models {
         models.disclose(store.as_ref().ok(), &settings.id, progress).await;
     }
     let past = Arc::new(Past::load(store.as_ref().ok(), &settings.id, session.is_some()).await);
 
-    let standing = Arc::new(standing(environment, store.as_ref().ok(), request, &books).await);
-
     let outcome =
         pipeline::run(books.clone(), standing.clone(), session.clone(), past.clone(), progress.clone())
             .await?;
-    let (learned, lessons) = match books.scenario {
-        Some(_) => Default::default(),
-        None => past.learn(&outcome, run, session.as_deref(), progress).await,
+    let (learned, lessons) = match books.scenario.is_some() || outcome.analysis.forecast.overrides_unread {
+        true => Default::default(),
+        false => past.learn(&outcome, run, session.as_deref(), progress).await,
     };
     let calls = session.as_deref().map(models::calls).unwrap_or_default();
     let model = session.as_deref().and_then(|session| models::usage(session, &calls));
     let model = model.map(|model| ModelUse { prompts: past.versions(), ..model });
     let is_demo = held.map_or(request.books == BooksSource::Demo, |held| held.is_demo);
-    let mut report = assembly::report(&outcome, run, model, is_demo, lessons);
+    let created_at = held.and_then(|held| held.first_made).unwrap_or_else(clock::now);
+    let mut report = assembly::report(&outcome, run, created_at, model, is_demo, lessons);
     report.forecast_only = held.is_some_and(|held| held.forecast_only);
     report.backtest = request.backtest.then(|| backtest::replay(&books, progress));
     standing.add_to(&mut report, &books, store.as_ref().ok()).await;
 
-    let (flows, skip_bad_rows) = (outcome.analysis.engine.expected_flows(), request.skip_bad_rows);
     if books.scenario.is_some() {
         report.saved = false;
-        on_done(Finished { report: &report, analysis: outcome.analysis, flows });
-        return Ok((report, None, settings.tracing));
+        return Ok((report, outcome.analysis, None));
+    }
+    if report.forecast.overrides_unread {
+        let fate = match block_in_place(|| redo::keep(environment, &store, request, &report, &files)) {
+            true => {
+                "This run is not saved. Its books are kept on disk, and run again when the store is back."
+            }
+            false => "This run was not saved. Run it again when the store works.",
+        };
+        mark_unsaved(&mut report, fate.to_owned());
+        return Ok((report, outcome.analysis, None));
     }
     progress(Event::Saving);
+    let (flows, skip_bad_rows) = (outcome.analysis.engine.expected_flows(), request.skip_bad_rows);
     let whole = NewRun {
         report: &report,
         files: &files,
@@ -195,44 +210,67 @@ async fn run(
         calls: &calls,
         learned: &learned,
     };
-    let save = async {
-        let store = store?;
+    let saved = save(environment, store?, request, whole, &books, progress).await;
+    let store = saved.map_err(|why| mark_unsaved(&mut report, why)).ok();
+    drop(flows);
+    Ok((report, outcome.analysis, store))
+}
+
+/// The error says what has become of the run.
+async fn save(
+    environment: &Environment,
+    store: Store,
+    request: &RunRequest,
+    whole: NewRun<'_>,
+    books: &Books,
+    progress: &Progress,
+) -> Result<Store, String> {
+    let write = async {
         store.save_run(whole).await?;
         if request.goal.is_some() || request.clears_target {
-            plan::keep_target(&store, &settings.id, request.goal).await?;
+            plan::keep_target(&store, &books.settings.id, request.goal).await?;
         }
-        Ok::<_, Error>(store)
+        Ok::<_, Error>(())
     };
-    let saved = save.instrument(tracing::info_span!("save", kind = "CHAIN")).await;
-    if let Ok(store) = &saved
-        && let Err(error) = crate::treasury::observe(store, &books, run).await
-    {
-        progress(Event::Notice(format!("The treasury desk has not seen these statements. {error}")));
-    }
-    if let Err(error) = &saved {
-        let outcome = match block_in_place(|| spool::keep(environment, error, whole)) {
+    if let Err(error) = write.instrument(tracing::info_span!("save", kind = "CHAIN")).await {
+        let fate = match block_in_place(|| spool::keep(environment, &error, whole)) {
             true => "This run is not saved yet: it is kept on disk, and written when the store is back.",
             false => "This run was not saved.",
         };
-        report.saved = false;
-        // What was learned went with the run.
-        report.findings.retain(|finding| !finding.code.is_about_a_prompt());
-        report.findings.push(Finding::warning(FindingCode::NotSaved, format!("{outcome} {error}")));
-        report.findings.sort_by_key(|finding| finding.level);
+        return Err(format!("{fate} {error}"));
     }
-    on_done(Finished { report: &report, analysis: outcome.analysis, flows });
-    Ok((report, saved.ok(), settings.tracing))
+    if let Err(error) = crate::treasury::observe(&store, books, whole.report.run).await {
+        progress(Event::Notice(format!("The treasury desk has not seen these statements. {error}")));
+    }
+    Ok(store)
 }
 
-/// A history that cannot be read is a finding of its own.
+fn mark_unsaved(report: &mut Report, why: String) {
+    report.saved = false;
+    // What was learned went with the run.
+    report.findings.retain(|finding| !finding.code.is_about_a_prompt());
+    report.findings.push(Finding::warning(FindingCode::NotSaved, why));
+    report.findings.sort_by_key(|finding| finding.level);
+}
+
+/// A store that goes away now leaves the run as incomplete as one that never opened. A history that cannot be read is a
+/// finding of its own.
 async fn standing(
     environment: &Environment,
     store: Option<&Store>,
     request: &RunRequest,
-    books: &Books,
+    books: &mut Arc<Books>,
 ) -> plan::Standing {
-    let read = async { plan::Standing::read(environment, store?, request, books).await.ok() };
-    read.await.unwrap_or_else(|| plan::Standing { goal: request.goal, ..Default::default() })
+    if let Some(store) = store.filter(|_| earlier::require_entries(books).is_ok()) {
+        match plan::Standing::read(environment, store, request, books).await {
+            Ok(standing) => return standing,
+            Err(error @ Error::Store(StoreError { problem: Problem::Unreachable(_), .. })) => {
+                Arc::make_mut(books).findings.push(earlier::entries_unread(&error));
+            }
+            Err(_) => {}
+        }
+    }
+    plan::Standing { goal: request.goal, ..Default::default() }
 }
 
 /// The requests that a run would make, in order. Nothing is sent or stored.
@@ -241,9 +279,9 @@ pub async fn rehearse(environment: &Environment, request: &RunRequest) -> Result
     let models = Models::chosen(&request.model, &books.settings.model, environment).ok_or(Error::NoModel)?;
     let session = Arc::new(models.rehearsal()?);
     let store = environment.open_store().await.ok();
-    let books = earlier::recall_all(books, environment).await;
+    let mut books = earlier::recall_all(books, environment).await;
     let past = Past::load(store.as_ref(), &books.settings.id, true).await;
-    let standing = Arc::new(standing(environment, store.as_ref(), request, &books).await);
+    let standing = Arc::new(standing(environment, store.as_ref(), request, &mut books).await);
     pipeline::run(books, standing, Some(session.clone()), Arc::new(past), Arc::new(|_| ())).await?;
     let mut requests = session.rehearsed();
     let agent =

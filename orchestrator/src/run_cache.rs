@@ -11,8 +11,6 @@ use wco_ledger::{Books, CompanyId, Side};
 use wco_report::{Assignment, ExpectedDocument, ExpectedFlows, Pack, Report, Ruling, RunId};
 use wco_treasury::Cash;
 
-use crate::run::Finished;
-
 const CACHED_REPORTS: usize = 48;
 const CACHED_BOOKS: usize = 6;
 
@@ -55,23 +53,6 @@ impl RunCache {
         let key = (report.company_id.clone(), report.run);
         let Ok(ledgers) = self.ledgers.get_or_insert_with(&key, || Ok::<_, Infallible>(Arc::default()));
         ledgers
-    }
-
-    /// A new run is the one that people open next, so what it has in memory is kept in place of the company's last.
-    pub fn keep(&self, Finished { report, analysis, flows }: Finished<'_>) {
-        if !report.saved {
-            return;
-        }
-        let key = (report.company_id.clone(), report.run);
-        let ledgers = Ledgers {
-            flows: flows.into(),
-            books: analysis.engine.books.clone().into(),
-            analysis: Arc::new(analysis).into(),
-            ..Ledgers::default()
-        };
-        self.ledgers.insert(key.clone(), Arc::new(ledgers));
-        self.reports.insert(key.clone(), CachedReport::of(report.clone()));
-        self.ledgers.retain(|(company, run), _| *company != key.0 || *run == key.1);
     }
 }
 

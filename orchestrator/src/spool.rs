@@ -14,7 +14,7 @@ use wco_storage::{Learned, NewRun, PackedBooks, Problem, SecretHash, Store, Stor
 
 use crate::{Environment, Error};
 
-const RECORD: &str = "run.json";
+pub(crate) const RECORD: &str = "run.json";
 const BOOKS: &str = "books.zst";
 
 #[derive(Deserialize)]
@@ -27,8 +27,21 @@ struct Kept {
     learned: Learned,
 }
 
-fn folder(environment: &Environment, location: &str) -> Option<PathBuf> {
+pub(crate) fn folder(environment: &Environment, location: &str) -> Option<PathBuf> {
     Some(environment.spool.as_ref()?.join(SecretHash::of(location).as_str().get(..16)?))
+}
+
+/// Whether nothing waits for any store.
+pub(crate) fn is_empty(environment: &Environment) -> bool {
+    environment.spool.iter().flat_map(|root| places(root)).all(|folder| places(&folder).is_empty())
+}
+
+/// In the order of their names.
+pub(crate) fn places(folder: &Path) -> Vec<PathBuf> {
+    let mut places: Vec<_> =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()).collect();
+    places.sort();
+    places
 }
 
 /// Says whether it was kept, which it is only if waiting may cure `failure`.
@@ -36,38 +49,54 @@ pub(crate) fn keep(environment: &Environment, failure: &Error, run: NewRun<'_>) 
     let Error::Store(StoreError { location, problem: Problem::Unreachable(_) }) = failure else {
         return false;
     };
-    folder(environment, location)
-        .is_some_and(|folder| write(&folder.join(run.report.run.to_string()), run).is_ok())
+    folder(environment, location).is_some_and(|folder| {
+        write_folder(&folder.join(run.report.run.to_string()), run.files, |it| write(it, run)).is_ok()
+    })
 }
 
 pub fn holds(environment: &Environment, store: &Store, run: RunId) -> bool {
     folder(environment, store.location()).is_some_and(|folder| folder.join(run.to_string()).exists())
 }
 
-fn write(place: &Path, run: NewRun<'_>) -> io::Result<()> {
+/// A private folder with these files by number, which takes its name only once `fill` has added the rest.
+pub(crate) fn write_folder(
+    place: &Path,
+    files: &[SourceFile],
+    fill: impl FnOnce(&Path) -> io::Result<()>,
+) -> io::Result<()> {
     let (partial, mut builder) = (place.with_extension("partial"), fs::DirBuilder::new());
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(&partial)?;
+    for (at, file) in files.iter().enumerate() {
+        fs::write(partial.join(at.to_string()), &file.bytes)?;
+    }
+    fill(&partial)?;
+    fs::remove_dir_all(place).ok();
+    fs::rename(partial, place)
+}
+
+pub(crate) fn read_files(place: &Path, names: &[String]) -> io::Result<Vec<SourceFile>> {
+    let file = |(at, name): (usize, &String)| {
+        Ok(SourceFile { name: name.clone(), bytes: fs::read(place.join(at.to_string()))? })
+    };
+    names.iter().enumerate().map(file).collect()
+}
+
+fn write(partial: &Path, run: NewRun<'_>) -> io::Result<()> {
     let NewRun { report, files, books, skip_bad_rows, flows, calls, learned } = run;
     if let Some(books) = books {
         books.write(fs::File::create(partial.join(BOOKS))?)?;
     }
-    for (at, file) in files.iter().enumerate() {
-        fs::write(partial.join(at.to_string()), &file.bytes)?;
-    }
     let names: Vec<_> = files.iter().map(|file| &file.name).collect();
     let record = json!({"report": report, "names": names, "skip_bad_rows": skip_bad_rows, "flows": flows, "calls": calls, "learned": learned});
-    fs::write(partial.join(RECORD), record.to_string())?;
-    fs::rename(partial, place)
+    fs::write(partial.join(RECORD), record.to_string())
 }
 
 /// Saves every run that waits for this store. One that fails does not hold up the rest.
 pub async fn flush(environment: &Environment, store: &Store) -> Result<(), Error> {
-    let entries = folder(environment, store.location()).and_then(|folder| fs::read_dir(folder).ok());
-    let places = entries.into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut places: Vec<_> = places.filter(|place| place.extension().is_none()).collect();
-    places.sort();
+    let mut places = folder(environment, store.location()).map(|it| places(&it)).unwrap_or_default();
+    places.retain(|place| place.extension().is_none());
     let mut outcome = Ok(());
     for place in places {
         outcome = outcome.and(save(store, &place).await);
@@ -103,9 +132,6 @@ async fn save(store: &Store, place: &Path) -> Result<(), Error> {
 
 fn read(place: &Path) -> io::Result<(Kept, Vec<SourceFile>)> {
     let kept: Kept = serde_json::from_slice(&fs::read(place.join(RECORD))?)?;
-    let file = |(at, name): (usize, &String)| {
-        Ok(SourceFile { name: name.clone(), bytes: fs::read(place.join(at.to_string()))? })
-    };
-    let files = kept.names.iter().enumerate().map(file).collect::<io::Result<_>>()?;
+    let files = read_files(place, &kept.names)?;
     Ok((kept, files))
 }

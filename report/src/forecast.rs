@@ -28,6 +28,9 @@ pub struct Forecast {
     /// What showed that it holds all of the company's usual payments. With none, it gives no all-clear.
     #[serde(default)]
     pub checked_against: Option<CheckedAgainst>,
+    /// The store failed, so it lacks what people have entered, and gives no all-clear.
+    #[serde(default)]
+    pub overrides_unread: bool,
     /// That cash is under the minimum at any time in the 13 weeks, from 0 to 1. None while costs are unchecked.
     pub chance_under_minimum: Option<f64>,
     /// One for each ledger that was supplied.
@@ -68,6 +71,12 @@ impl CheckedAgainst {
 impl Forecast {
     /// Why it must not be taken as an all-clear, if there is a reason.
     pub fn caveat(&self, currency: Currency) -> Option<String> {
+        if self.overrides_unread {
+            return Some(
+                "The store failed, so the forecast lacks your overrides and your changes to the schedule."
+                    .to_owned(),
+            );
+        }
         if self.checked_against.is_none() {
             return Some(CheckedAgainst::NOTHING.to_owned());
         }
@@ -79,9 +88,14 @@ impl Forecast {
         ))
     }
 
-    /// Whether cash may be well under it: its costs are unchecked, or it has more than the files explain.
+    /// Its costs are checked, and it holds all that people have entered.
+    pub fn is_whole(&self) -> bool {
+        self.checked_against.is_some() && !self.overrides_unread
+    }
+
+    /// Whether cash may be well under it: it is not whole, or it has more than the files explain.
     pub fn may_flatter(&self) -> bool {
-        self.checked_against.is_none() || self.reconciliation.unexplained.is_some_and(Money::is_positive)
+        !self.is_whole() || self.reconciliation.unexplained.is_some_and(Money::is_positive)
     }
 
     /// A run that was stored before costs were checked holds a chance all the same.

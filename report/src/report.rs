@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
-use wco_ledger::{Benchmark, CompanyId, Currency, Date, Facts, Finding, Money};
+use wco_ledger::{Benchmark, CompanyId, Currency, Date, Facts, Finding, FindingCode, Money};
 
 use crate::{
     Backtest, Forecast, Inventory, ModelUse, Payables, Receivables, Recommendation, Roadmap, ScenarioOutcome,
@@ -29,7 +29,7 @@ pub struct Report {
     pub objective: Option<String>,
     /// The books are the built-in fictional company's.
     pub demo: bool,
-    /// Unreadable rows were left out.
+    /// Unreadable rows were left out, or the store failed and so the overrides were.
     pub incomplete: bool,
     /// The schedule made it to refresh the forecast, with no model.
     #[serde(default)]
@@ -105,13 +105,23 @@ impl Report {
         self.forecast.checked_against.is_some()
     }
 
+    pub fn why_not_saved(&self) -> Option<&str> {
+        self.findings.iter().find(|it| it.code == FindingCode::NotSaved).map(|it| it.message.as_str())
+    }
+
+    pub fn left_rows_out(&self) -> bool {
+        let says_so = || self.findings.iter().any(|it| it.code == FindingCode::SkippedRows);
+        self.incomplete && (!self.forecast.overrides_unread || says_so())
+    }
+
     /// Unchecked costs could only make a covenant worse, so a breach stands and a pass does not.
     pub fn covenant_words(&self, test: &crate::CovenantTest) -> String {
-        if self.is_checked() || test.breach.is_some() {
+        if self.forecast.is_whole() || test.breach.is_some() {
             return test.words(self.currency);
         }
         let limit = test.covenant.show(test.limit, self.currency);
-        format!("{} of {limit} cannot be confirmed while the costs are unchecked.", test.covenant.label())
+        let why = if self.is_checked() { "without the overrides" } else { "while the costs are unchecked" };
+        format!("{} of {limit} cannot be confirmed {why}.", test.covenant.label())
     }
 
     /// A model that was asked may have failed.
@@ -131,7 +141,7 @@ impl Report {
             lowest: forecast.lowest,
             first_breach: breach.map(|day| self.as_of + 1 + day as i32),
             daily_cash: forecast.daily_cash.clone(),
-            is_checked: self.is_checked(),
+            is_checked: forecast.is_whole(),
         };
         crate::Comparison {
             company: self.company.clone(),

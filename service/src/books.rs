@@ -36,8 +36,17 @@ impl Service {
     }
 
     pub(crate) async fn shelf(&self, company: &CompanyId) -> Result<Option<Shelf>, Error> {
-        let (preferences, uploads) =
-            (self.store.preferences(company).await?, self.store.uploads(company).await?);
+        Shelf::of(&self.store, company).await
+    }
+}
+
+pub(crate) fn no_books() -> Error {
+    Fault::Conflict.saying("This company has no books yet. Upload them first.")
+}
+
+impl Shelf {
+    pub async fn of(store: &Store, company: &CompanyId) -> Result<Option<Shelf>, Error> {
+        let (preferences, uploads) = (store.preferences(company).await?, store.uploads(company).await?);
         let source = match &preferences.folder {
             Some(folder) => Some(Source::Folder(
                 folder.clone(),
@@ -49,17 +58,11 @@ impl Service {
             None if uploads.iter().any(|file| Some(file.at) > preferences.posted_at) => {
                 Some(Source::Upload(uploads))
             }
-            None => self.store.runs(company, 1).await?.pop().map(Source::LatestRun),
+            None => store.runs(company, 1).await?.pop().map(Source::LatestRun),
         };
         Ok(source.map(|source| Shelf { company: company.clone(), preferences, source }))
     }
-}
 
-pub(crate) fn no_books() -> Error {
-    Fault::Conflict.saying("This company has no books yet. Upload them first.")
-}
-
-impl Shelf {
     pub fn origin(&self) -> BooksOrigin {
         match &self.source {
             Source::Folder(..) => BooksOrigin::Folder,
@@ -109,9 +112,10 @@ impl Shelf {
             received: day(arrivals.iter().map(|(_, at)| *at).max()),
             arrivals: arrivals.into_iter().map(|(name, at)| (name, day(Some(at)))).collect(),
             is_demo: self.origin() == BooksOrigin::Demo,
-            fresh_from: day(None) - i32::from(self.preferences.stale_after_days),
+            fresh_from: Some(day(None) - i32::from(self.preferences.stale_after_days)),
             run: run.unwrap_or_else(|| RunId(Uuid::now_v7())),
             forecast_only,
+            first_made: None,
         };
         Ok(RunRequest { as_of, skip_bad_rows, ..RunRequest::of(BooksSource::Held(Arc::new(held))) })
     }

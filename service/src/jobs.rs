@@ -6,11 +6,12 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use uuid::Uuid;
-use wco_ledger::{CompanyId, SourceFile};
-use wco_orchestrator::{Error, Event, Fault, Progress, RunRequest, clock};
+use wco_ledger::CompanyId;
+use wco_orchestrator::{Error, Event, Fault, Progress, Turn, clock};
 use wco_report::{Goal, Job, JobId, JobKind, JobState, Preferences, Report};
 
-use crate::books::{Shelf, Source, no_books};
+use crate::books::no_books;
+use crate::process::Work;
 use crate::{Service, Workspace};
 
 const MOST_WAITING: usize = 5;
@@ -59,19 +60,21 @@ impl Workspace {
     /// Runs one JSON document of books as this company's. Later jobs use it, until something is uploaded.
     pub async fn analyze(&self, json: Vec<u8>) -> Result<Report, Error> {
         self.check_not_demo().await?;
-        let source = Source::Given(SourceFile { name: "books.json".to_owned(), bytes: json });
-        let shelf = Shelf { company: self.company().clone(), preferences: self.preferences().await?, source };
-        let request = RunRequest {
-            model: self.service.model.clone(),
-            ..shelf.request(self.store(), None, false).await?
-        };
-        let (service, progress) = (self.service.clone(), self.service.notices());
-        let report = self
-            .service
-            .history
-            .workers
-            .run(move |environment| service.analyze(environment, request, progress))
-            .await?;
+        let alone = self.service.admission.lock_of(self.company()).lock_owned().await;
+        let ((place, turn), workspace) = (self.service.admission.enter().await, self.clone());
+        // A caller who leaves gives up their place in the queue, but a run that has begun is seen to its end.
+        let run = tokio::spawn(async move {
+            let report = workspace.run_posted(json, turn).await;
+            drop((alone, place));
+            workspace.service.queued.notify_one();
+            report
+        });
+        run.await.map_err(|error| Error::Internal(format!("a run ({error})")))?
+    }
+
+    async fn run_posted(&self, json: Vec<u8>, turn: Turn) -> Result<Report, Error> {
+        let report = self.service.run_apart(Work::Posted(self.company().clone()), json, turn, drop).await?;
+        let report = report.ok_or_else(|| Error::Internal("a run that gave no report".to_owned()))?;
         let follow_up = || async {
             let (before, now) = (self.preferences().await?, Some(clock::now()));
             self.store()

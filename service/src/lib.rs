@@ -1,5 +1,6 @@
 //! What a server does: it knows people, holds books, runs them when asked or due, and sends alerts.
 
+mod admission;
 mod advice;
 mod alerts;
 mod books;
@@ -8,6 +9,7 @@ mod health;
 mod invitations;
 mod jobs;
 mod people;
+mod process;
 mod questions;
 mod reading;
 mod schedule;
@@ -24,16 +26,15 @@ use std::time::Duration;
 use quick_cache::sync::Cache;
 use tokio::sync::{Mutex, Notify, Semaphore};
 use wco_ledger::CompanyId;
-use wco_orchestrator::{
-    Environment, Error, Fault, History, ModelChoice, Progress, RunRequest, Secret, Treasury, clock, zone,
-};
-use wco_report::{Invitation, Member, Reading, Report, Role, UserName};
+use wco_orchestrator::{Environment, Error, Fault, History, ModelChoice, Secret, Treasury, clock, zone};
+use wco_report::{Invitation, Member, Reading, Role, UserName};
 use wco_storage::Store;
 use wco_treasury::Actor;
 
 pub use health::ServiceHealth;
 pub use invitations::Welcome;
 pub use jobs::NewJob;
+pub use process::{WORK_COMMAND, take_order};
 pub use schedule::{NewPreferences, Upcoming};
 pub use sessions::Session;
 
@@ -48,13 +49,15 @@ pub type Log = Arc<dyn Fn(&str) + Send + Sync>;
 pub struct Limits {
     /// Of a company's files in use, together and, unzipped.
     pub upload_bytes: u64,
+    /// Of one run.
+    pub memory_bytes: u64,
     /// A job whose server is silent for this long is taken over.
     pub lease: Duration,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Limits { upload_bytes: 500_000_000, lease: Duration::from_secs(30) }
+        Limits { upload_bytes: 500_000_000, memory_bytes: 4_000_000_000, lease: Duration::from_secs(30) }
     }
 }
 
@@ -71,6 +74,7 @@ pub struct Shared {
     hashing: Semaphore,
     flushing: Mutex<()>,
     queued: Notify,
+    admission: admission::Admission,
     /// Of no company: each workspace narrows it to its own, and all share its cache and workers.
     history: History,
     /// By the stamp of the files that were read.
@@ -112,6 +116,7 @@ impl Service {
             hashing: Semaphore::new(PASSWORD_HASHES_AT_ONCE),
             flushing: Mutex::default(),
             queued: Notify::new(),
+            admission: admission::Admission::new(),
             readings: Cache::new(CACHED_READINGS),
             collector: Default::default(),
             room: Default::default(),
@@ -157,15 +162,6 @@ impl Service {
         let line: String = message.chars().map(|it| if it.is_control() { ' ' } else { it }).collect();
         (self.log)(&format!("{:.0} {line}", clock::now()));
     }
-
-    async fn analyze(
-        self,
-        environment: Environment,
-        request: RunRequest,
-        progress: Progress,
-    ) -> Result<Report, Error> {
-        self.history.analyze(&environment, &request, progress).await
-    }
 }
 
 impl Workspace {
@@ -197,7 +193,7 @@ impl Workspace {
         let work = move |environment| async move {
             work(History::of(environment, member.company).await?, member.user.to_string()).await
         };
-        self.service.history.workers.run(work).await
+        self.history().workers.run(work).await
     }
 
     fn company(&self) -> &CompanyId {

@@ -21,7 +21,7 @@ impl Workspace {
         // Books go stale by the day.
         let key = (self.company().clone(), format!("{shelf:?} {}", day_of(&shelf.preferences, clock::now())));
         let read = async {
-            self.service.history.workers.run(move |environment| read(environment, shelf)).await.map(Arc::new)
+            self.history().workers.run(move |environment| read(environment, shelf)).await.map(Arc::new)
         };
         self.service.readings.get_or_insert_async(&key, read).await
     }

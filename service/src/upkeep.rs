@@ -7,26 +7,31 @@ use jiff::Timestamp;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 use wco_ledger::CompanyId;
-use wco_orchestrator::{Error, clock, spool};
+use wco_orchestrator::{Error, clock, redo, spool};
 use wco_report::{JobId, JobKind};
 
+use crate::process::Work;
 use crate::{NewJob, Service, schedule};
 
 pub(crate) const TICK: Duration = Duration::from_secs(1);
+/// A store that can be read may still refuse a run, and each try costs a whole one.
+const REDO_PAUSE: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Chore {
     Schedule,
     Jobs,
     Alerts,
+    Redo,
 }
 
 impl Service {
-    /// Queues what is due, works two jobs at a time and sends alerts. After `stop` it ends what it has begun.
+    /// Queues what is due, works jobs and sends alerts. After `stop` it ends what it has begun.
     pub async fn keep_up(&self, stop: CancellationToken) {
-        let chores = [Chore::Schedule, Chore::Jobs, Chore::Jobs, Chore::Alerts];
+        let chores = [Chore::Schedule, Chore::Jobs, Chore::Alerts, Chore::Redo];
         let chores = chores.map(|chore| self.clone().repeat(chore, stop.clone()));
         tokio::task::JoinSet::from_iter(chores).join_all().await;
+        self.admission.all_ended().await;
     }
 
     async fn repeat(self, chore: Chore, stop: CancellationToken) {
@@ -34,7 +39,11 @@ impl Service {
         while !stop.is_cancelled() {
             let has_more = match chore {
                 Chore::Schedule => self.queue_due(&mut queued).await.map(|()| false),
-                Chore::Jobs => self.work_one_job().await,
+                Chore::Jobs => match stop.run_until_cancelled(self.admission.enter()).await {
+                    Some((place, turn)) => self.begin_job(place, turn).await,
+                    None => Ok(false),
+                },
+                Chore::Redo => self.redo(&stop).await.map(|()| false),
                 Chore::Alerts => self.send_alerts().await.map(|()| false),
             };
             // A fault that lasts is logged once.
@@ -72,6 +81,23 @@ impl Service {
             }
         }
         self.flush_spool().await
+    }
+
+    async fn redo(&self, stop: &CancellationToken) -> Result<(), Error> {
+        if !redo::is_due(&self.environment, &self.store) {
+            return Ok(());
+        }
+        self.store.ping().await?;
+        let Some((place, turn)) = stop.run_until_cancelled(self.admission.enter()).await else {
+            return Ok(());
+        };
+        let outcome = self.run_apart(Work::Redo, Vec::new(), turn, drop).await;
+        drop(place);
+        if let Err(error) = outcome {
+            self.log(&format!("A run that was made without the store is still not saved. {error}"));
+            stop.run_until_cancelled(sleep(REDO_PAUSE)).await;
+        }
+        Ok(())
     }
 
     pub(crate) async fn flush_spool(&self) -> Result<(), Error> {

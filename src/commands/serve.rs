@@ -31,6 +31,9 @@ pub struct Args {
     /// The most that one company's files may come to, unzipped
     #[arg(long, value_name = "MB", default_value_t = Limits::default().upload_bytes / 1_000_000, value_parser = clap::value_parser!(u64).range(1..=100_000))]
     max_upload: u64,
+    /// The most memory that one run may take. A run that needs more fails alone
+    #[arg(long, value_name = "MB", default_value_t = Limits::default().memory_bytes / 1_000_000, value_parser = clap::value_parser!(u64).range(100..=10_000_000))]
+    max_memory: u64,
     /// How long a silent server keeps its job before another takes it over
     #[arg(long, value_name = "SECONDS", default_value_t = Limits::default().lease.as_secs(), value_parser = clap::value_parser!(u64).range(1..=3600))]
     lease: u64,
@@ -41,7 +44,11 @@ pub struct Args {
 pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let is_web = |url: &String| url.starts_with("http://") || url.starts_with("https://");
     ensure!(args.url.iter().all(is_web), "`--url` starts with https:// or http://.");
-    let limits = Limits { upload_bytes: args.max_upload * 1_000_000, lease: Duration::from_secs(args.lease) };
+    let limits = Limits {
+        upload_bytes: args.max_upload * 1_000_000,
+        memory_bytes: args.max_memory * 1_000_000,
+        lease: Duration::from_secs(args.lease),
+    };
     let (listener, own_url) = listen(args.host, args.port).await?;
     let (url, service) =
         (args.url.unwrap_or(own_url), open(&context.environment, args.model.choice(), limits).await?);
@@ -53,6 +60,12 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         );
     }
     until_stopped(service, listener, &url, &greeting).await
+}
+
+pub async fn work(context: &Context) -> anyhow::Result<()> {
+    // Ctrl-C and a supervisor signal all of a server's processes, but the server lets a run under way end.
+    let _unheeded = signal()?;
+    Ok(wco_service::take_order(&context.environment).await?)
 }
 
 /// The store is a throwaway, so the demo never mixes with anyone's books.

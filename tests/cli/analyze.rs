@@ -84,7 +84,7 @@ fn new_books_are_empty_but_run() {
 }
 
 #[test]
-fn a_store_that_cannot_be_written_costs_only_the_saving() {
+fn a_store_that_cannot_be_made_still_gives_the_figures() {
     let mut user = User::with_books(&[]);
     user.variables.push(("WCO_DB", user.path("books/accounts.csv/wco.db").display().to_string()));
     let report = user.analyzes(&[]);

@@ -13,6 +13,7 @@ mod letters;
 mod memory;
 mod mock;
 mod models;
+mod outage;
 mod plan;
 mod rates;
 mod refusals;

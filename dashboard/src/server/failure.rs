@@ -90,7 +90,7 @@ impl Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
         match error {
-            Error::Store(_) => Failure {
+            _ if error.is_of_the_store() => Failure {
                 cause: Some(error.to_string()),
                 ..Failure::new(
                     error.fault(),

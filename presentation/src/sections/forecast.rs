@@ -69,7 +69,7 @@ fn risk_weeks(report: &Report) -> Block {
     let remains = |risk: &RiskWeek| match report.roadmap.risk_weeks.contains(&risk.week) {
         _ if report.roadmap.steps.is_empty() => "",
         true => "Still short",
-        false if !report.is_checked() => "Unchecked",
+        false if !report.forecast.is_whole() => "Unchecked",
         false => "Cleared",
     };
     Table::of("Weeks at risk", &report.forecast.risk_weeks)

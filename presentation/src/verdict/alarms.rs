@@ -25,13 +25,15 @@ pub fn alarms(report: &Report) -> Vec<Alarm> {
     let overdrawn =
         overdrawn.map(|it| format!("It is drawn {} beyond what it allows.", words::money(-it, currency)));
     let fails = Some(report.why_plan_fails().join(" ")).filter(|it| !it.is_empty());
-    let caveat = if report.is_checked() {
+    let caveat = if report.forecast.overrides_unread {
+        doubt("Incomplete.", "/method")
+    } else if report.is_checked() {
         doubt("Not reconciled.", "/method")
     } else {
         doubt("No all-clear.", "/schedule")
     };
     let left_out = report
-        .incomplete
+        .left_rows_out()
         .then(|| "Rows that could not be read were left out, so any figure may be wrong.".to_owned());
     let errors = report.findings.iter().filter(|it| it.level == Level::Error).take(MOST_ERRORS);
     let failed =

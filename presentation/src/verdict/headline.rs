@@ -21,6 +21,9 @@ fn cash(report: &Report) -> String {
         return "Without bank balances, these books cannot say whether cash is enough.".to_owned();
     }
     let Some(first) = forecast.risk_weeks.first() else {
+        if forecast.overrides_unread {
+            return "The store failed, so this run lacks your overrides and cannot say whether cash is enough.".to_owned();
+        }
         if !report.is_checked() {
             return "The costs are unchecked, so these books cannot say whether cash is enough.".to_owned();
         }

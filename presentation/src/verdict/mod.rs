@@ -86,6 +86,9 @@ fn low_point(report: &Report) -> String {
 fn against_minimum(report: &Report, cash: Money) -> String {
     let money = |amount| words::money(amount, report.currency);
     let minimum = report.forecast.minimum_cash;
+    if report.forecast.overrides_unread && cash >= minimum {
+        return format!("{}, before your overrides", money(cash));
+    }
     if !report.is_checked() && cash >= minimum {
         return format!("{}, before any costs that the files do not show", money(cash));
     }

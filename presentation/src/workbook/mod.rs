@@ -64,7 +64,8 @@ fn byline(report: &Report) -> String {
     let warnings = [
         (report.demo, " A fictional company."),
         (report.scenario.is_some(), " A what-if, and not the forecast."),
-        (report.incomplete, " INCOMPLETE: rows that could not be read were left out."),
+        (report.forecast.overrides_unread, " INCOMPLETE: the store failed, so the overrides are missing."),
+        (report.left_rows_out(), " INCOMPLETE: rows that could not be read were left out."),
         (!report.is_checked(), " COSTS UNCHECKED: payroll, rent or tax may be missing."),
         (report.forecast.reconciliation.unexplained.is_some(), " UNEXPLAINED: see the Reconciliation sheet."),
         (report.unreconciled, " UNRECONCILED: a total differs from its rows."),

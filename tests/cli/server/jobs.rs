@@ -10,7 +10,7 @@ use crate::mock::{GEMINI, Mock};
 use crate::user::{COMPANY, User, assert_holds, column, each};
 
 /// A model that answers nothing until the sender is dropped.
-fn held_model(user: &mut User) -> (Mock, mpsc::Sender<()>) {
+pub(super) fn held_model(user: &mut User) -> (Mock, mpsc::Sender<()>) {
     let (release, held) = mpsc::channel();
     let held = Mutex::new(held);
     let script = move |call: &crate::mock::Call| {
