@@ -53,7 +53,7 @@ impl History {
         self.load(company, self.latest_id(company).await?).await
     }
 
-    pub(crate) async fn load(&self, company: &CompanyId, run: RunId) -> Result<OpenRun, Error> {
+    pub async fn load(&self, company: &CompanyId, run: RunId) -> Result<OpenRun, Error> {
         let read = async {
             let report = self.store.report(company, run).await?;
             report.map(CachedReport::of).ok_or_else(|| Error::NoSuchRun(run.to_string()))
@@ -209,7 +209,8 @@ impl OpenRun {
 
     pub(crate) async fn books(&self, ledgers: &Ledgers) -> Result<Arc<Books>, Error> {
         let read = |run: OpenRun| async move {
-            run.history.books_as_forecast(run.company(), run.report().run).await
+            let books = run.history.books_as_forecast(run.company(), run.report().run).await?;
+            crate::earlier::require_entries(&books).map(|()| books)
         };
         ledgers.books.get_or_try_init(|| self.apart(read)).await.cloned()
     }

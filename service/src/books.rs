@@ -8,15 +8,14 @@ use tokio::task::block_in_place;
 use uuid::Uuid;
 use wco_ingest::upload::{self, BasicSettings, SETTINGS_FILE, Use};
 use wco_ledger::{CompanyId, Date, SourceFile, Table};
+use wco_orchestrator::{BooksSource, Error, Fault, HeldBooks, RunRequest, clock, day_of};
 use wco_report::{BooksOrigin, Preferences, RunId, RunSummary, UploadedFile};
 use wco_storage::Store;
 
-use super::schedule::day_of;
-use super::{Service, Workspace};
-use crate::{BooksSource, Error, Fault, HeldBooks, RunRequest, clock};
+use crate::{Service, Workspace};
 
 #[derive(Clone, Debug)]
-pub(super) enum Source {
+pub(crate) enum Source {
     Folder(PathBuf, Vec<(String, Timestamp)>),
     Upload(Vec<UploadedFile>),
     LatestRun(RunSummary),
@@ -25,20 +24,29 @@ pub(super) enum Source {
 
 /// All that is needed to fetch a company's books.
 #[derive(Clone, Debug)]
-pub(super) struct Shelf {
+pub(crate) struct Shelf {
     pub company: CompanyId,
     pub preferences: Preferences,
     pub source: Source,
 }
 
 impl Service {
-    pub(super) async fn is_demo(&self, company: &CompanyId) -> Result<bool, Error> {
+    pub(crate) async fn is_demo(&self, company: &CompanyId) -> Result<bool, Error> {
         Ok(self.store.runs(company, 1).await?.pop().is_some_and(|run| run.demo))
     }
 
-    pub(super) async fn shelf(&self, company: &CompanyId) -> Result<Option<Shelf>, Error> {
-        let (preferences, uploads) =
-            (self.store.preferences(company).await?, self.store.uploads(company).await?);
+    pub(crate) async fn shelf(&self, company: &CompanyId) -> Result<Option<Shelf>, Error> {
+        Shelf::of(&self.store, company).await
+    }
+}
+
+pub(crate) fn no_books() -> Error {
+    Fault::Conflict.saying("This company has no books yet. Upload them first.")
+}
+
+impl Shelf {
+    pub async fn of(store: &Store, company: &CompanyId) -> Result<Option<Shelf>, Error> {
+        let (preferences, uploads) = (store.preferences(company).await?, store.uploads(company).await?);
         let source = match &preferences.folder {
             Some(folder) => Some(Source::Folder(
                 folder.clone(),
@@ -50,17 +58,11 @@ impl Service {
             None if uploads.iter().any(|file| Some(file.at) > preferences.posted_at) => {
                 Some(Source::Upload(uploads))
             }
-            None => self.store.runs(company, 1).await?.pop().map(Source::LatestRun),
+            None => store.runs(company, 1).await?.pop().map(Source::LatestRun),
         };
         Ok(source.map(|source| Shelf { company: company.clone(), preferences, source }))
     }
-}
 
-pub(super) fn no_books() -> Error {
-    Fault::Conflict.saying("This company has no books yet. Upload them first.")
-}
-
-impl Shelf {
     pub fn origin(&self) -> BooksOrigin {
         match &self.source {
             Source::Folder(..) => BooksOrigin::Folder,
@@ -110,15 +112,16 @@ impl Shelf {
             received: day(arrivals.iter().map(|(_, at)| *at).max()),
             arrivals: arrivals.into_iter().map(|(name, at)| (name, day(Some(at)))).collect(),
             is_demo: self.origin() == BooksOrigin::Demo,
-            fresh_from: day(None) - i32::from(self.preferences.stale_after_days),
+            fresh_from: Some(day(None) - i32::from(self.preferences.stale_after_days)),
             run: run.unwrap_or_else(|| RunId(Uuid::now_v7())),
             forecast_only,
+            first_made: None,
         };
         Ok(RunRequest { as_of, skip_bad_rows, ..RunRequest::of(BooksSource::Held(Arc::new(held))) })
     }
 }
 
-pub(super) fn first_settings(company: &CompanyId, preferences: &Preferences) -> Result<SourceFile, Error> {
+pub(crate) fn first_settings(company: &CompanyId, preferences: &Preferences) -> Result<SourceFile, Error> {
     let basics = BasicSettings {
         name: Some(company.to_string()),
         currency: Some(preferences.currency),
@@ -190,7 +193,7 @@ impl Workspace {
         first_settings(self.company(), &preferences).map(Some)
     }
 
-    pub(super) async fn check_not_demo(&self) -> Result<(), Error> {
+    pub(crate) async fn check_not_demo(&self) -> Result<(), Error> {
         match self.service.is_demo(self.company()).await? {
             true => Err(Fault::Conflict.saying("This is the demo company, which takes no other books. Use a company of your own, under `wco serve`.")),
             false => Ok(()),

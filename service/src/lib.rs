@@ -1,19 +1,18 @@
 //! What a server does: it knows people, holds books, runs them when asked or due, and sends alerts.
 
+mod admission;
 mod advice;
 mod alerts;
 mod books;
-mod changes;
 mod delivery;
-mod demo;
 mod health;
 mod invitations;
 mod jobs;
 mod people;
+mod process;
 mod questions;
 mod reading;
 mod schedule;
-mod secret;
 mod sessions;
 mod upkeep;
 mod uploads;
@@ -27,17 +26,16 @@ use std::time::Duration;
 use quick_cache::sync::Cache;
 use tokio::sync::{Mutex, Notify, Semaphore};
 use wco_ledger::CompanyId;
-use wco_report::{Member, Reading, Report, Role, UserName};
+use wco_orchestrator::{Environment, Error, Fault, History, ModelChoice, Secret, Treasury, clock, zone};
+use wco_report::{Invitation, Member, Reading, Role, UserName};
 use wco_storage::Store;
 use wco_treasury::Actor;
 
-use crate::{Environment, Error, Fault, History, ModelChoice, Progress, RunRequest, Treasury};
-pub use changes::{Change, Changes};
 pub use health::ServiceHealth;
 pub use invitations::Welcome;
 pub use jobs::NewJob;
+pub use process::{WORK_COMMAND, take_order};
 pub use schedule::{NewPreferences, Upcoming};
-pub use secret::Secret;
 pub use sessions::Session;
 
 /// Each takes 19 MB.
@@ -51,13 +49,15 @@ pub type Log = Arc<dyn Fn(&str) + Send + Sync>;
 pub struct Limits {
     /// Of a company's files in use, together and, unzipped.
     pub upload_bytes: u64,
+    /// Of one run.
+    pub memory_bytes: u64,
     /// A job whose server is silent for this long is taken over.
     pub lease: Duration,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Limits { upload_bytes: 500_000_000, lease: Duration::from_secs(30) }
+        Limits { upload_bytes: 500_000_000, memory_bytes: 4_000_000_000, lease: Duration::from_secs(30) }
     }
 }
 
@@ -74,11 +74,13 @@ pub struct Shared {
     hashing: Semaphore,
     flushing: Mutex<()>,
     queued: Notify,
+    admission: admission::Admission,
     /// Of no company: each workspace narrows it to its own, and all share its cache and workers.
     history: History,
     /// By the stamp of the files that were read.
     readings: Cache<(CompanyId, String), Arc<Reading>>,
-    collector: Mutex<Option<health::Seen>>,
+    collector: health::Seen,
+    room: health::Seen,
 }
 
 impl Deref for Service {
@@ -114,8 +116,10 @@ impl Service {
             hashing: Semaphore::new(PASSWORD_HASHES_AT_ONCE),
             flushing: Mutex::default(),
             queued: Notify::new(),
+            admission: admission::Admission::new(),
             readings: Cache::new(CACHED_READINGS),
-            collector: Mutex::default(),
+            collector: Default::default(),
+            room: Default::default(),
         })))
     }
 
@@ -136,6 +140,14 @@ impl Service {
         Ok(Workspace { is_operator: true, ..self.workspace(member) })
     }
 
+    /// For a throwaway store. Gives the code of a link that signs in.
+    pub async fn stage_demo(&self) -> Result<Secret, Error> {
+        let (model, progress) = (self.model.clone(), self.notices());
+        let stage =
+            async move |environment| wco_orchestrator::stage_demo(&environment, model, progress).await;
+        self.invite(&Invitation::Demo { company: self.history.workers.run(stage).await? }).await
+    }
+
     pub async fn back_up(&self, to: &Path) -> Result<(), Error> {
         Ok(self.store.back_up(to).await?)
     }
@@ -148,19 +160,7 @@ impl Service {
     /// One line, whatever users' text it holds.
     pub fn log(&self, message: &str) {
         let line: String = message.chars().map(|it| if it.is_control() { ' ' } else { it }).collect();
-        (self.log)(&format!("{:.0} {line}", crate::clock::now()));
-    }
-
-    async fn analyze(
-        self,
-        environment: Environment,
-        request: RunRequest,
-        progress: Progress,
-    ) -> Result<Report, Error> {
-        crate::run::analyze_and(&environment, &request, progress, |finished| {
-            self.history.cache.keep(finished)
-        })
-        .await
+        (self.log)(&format!("{:.0} {line}", clock::now()));
     }
 }
 
@@ -176,12 +176,8 @@ impl Workspace {
             role: self.member.role,
             is_signed_in: !self.is_operator,
         };
-        let company = self.company().clone();
-        let model = self.service.model.clone();
-        let preferences = self.preferences().await?;
-        let (today, zone) =
-            (schedule::day_of(&preferences, crate::clock::now()), schedule::zone(&preferences));
-        Treasury { history: self.history(), company, actor, today, zone, model }.dated().await
+        Treasury::open(self.history(), actor, zone(&self.preferences().await?), self.service.model.clone())
+            .await
     }
 
     /// For work that rereads books, and so runs on a worker. `work` gets the company's history and the member's name.
@@ -197,7 +193,7 @@ impl Workspace {
         let work = move |environment| async move {
             work(History::of(environment, member.company).await?, member.user.to_string()).await
         };
-        self.service.history.workers.run(work).await
+        self.history().workers.run(work).await
     }
 
     fn company(&self) -> &CompanyId {
