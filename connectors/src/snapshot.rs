@@ -65,10 +65,16 @@ pub(crate) struct Document {
     /// Company currency for one of its own, on the day of issue.
     pub rate: Option<Decimal>,
     pub terms: String,
-    pub is_held: bool,
+    pub hold: Option<Hold>,
     pub settlements: Vec<Settlement>,
     /// The earliest first. They come to `amount`, and stand in for `due` and `terms`.
     pub instalments: Vec<Instalment>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Hold {
+    /// The first day on which the bill may be paid.
+    pub ends: Option<Date>,
 }
 
 pub(crate) struct Instalment {
@@ -138,7 +144,11 @@ impl Document {
                 self.currency.to_string(),
                 part.terms.clone(),
             ];
-            let hold = (self.side == Side::Payable).then(|| if self.is_held { "yes" } else { "" }.to_owned());
+            let hold = [
+                self.hold.map(|_| "yes".to_owned()),
+                self.hold.and_then(|it| it.ends).map(|day| day.to_string()),
+            ];
+            let hold = hold.map(Option::unwrap_or_default).into_iter().filter(|_| self.side == Side::Payable);
             cells.into_iter().chain(hold).collect()
         };
         parts.iter().enumerate().map(row).collect()
@@ -244,7 +254,7 @@ impl Snapshot {
     fn ledger(&self, side: Side) -> Rows {
         let columns = match side {
             Side::Receivable => "invoice customer issued due amount open_amount currency terms",
-            Side::Payable => "invoice supplier issued due amount open_amount currency terms hold",
+            Side::Payable => "invoice supplier issued due amount open_amount currency terms hold hold_ends",
         };
         Rows::new(
             side.table(),

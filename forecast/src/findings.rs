@@ -17,7 +17,10 @@ impl Engine {
     }
 
     fn held_bills(&self, side: Side) -> Option<Finding> {
-        let held: Vec<_> = self.open(side).filter(|expected| expected.basis == Basis::OnHold).collect();
+        let is_left_out = |it: &&Expected| {
+            it.basis == Basis::OnHold && it.flows.iter().all(|flow| flow.date > self.horizon.last())
+        };
+        let held: Vec<_> = self.open(side).filter(is_left_out).collect();
         let message = format!(
             "The forecast leaves out bills on hold: {}. Lift the hold on any that will be paid.",
             self.describe(side, &held)?

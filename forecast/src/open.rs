@@ -197,7 +197,7 @@ impl Forecaster<'_> {
     }
 
     fn payment(&self, ledger: &Ledger, bill: &Document, owed: Money) -> (Basis, Vec<Flow>) {
-        if bill.hold {
+        if bill.hold && bill.hold_ends.is_none() {
             return (Basis::OnHold, Vec::new());
         }
         let as_of = self.horizon.as_of;
@@ -208,6 +208,7 @@ impl Forecaster<'_> {
             _ if bill.due < as_of => (Basis::Overdue, bill.due),
             _ => (Basis::DueDate, bill.due),
         };
+        let (basis, date) = bill.hold_ends.map_or((basis, date), |end| (Basis::OnHold, date.max(end)));
         (basis, vec![Flow { date: self.horizon.settle(date), amount: -owed }])
     }
 }
@@ -272,7 +273,7 @@ pub(crate) fn spread(
 }
 
 /// Sets each party's credits against its own open documents: the oldest first, but promised and held
-/// ones last, since a promise is paid in full and a held bill is not paid at all.
+/// ones last, since a promise is paid in full and a held bill is paid late or not at all.
 fn net_of_credits(ledger: &Ledger, as_of: Date) -> Vec<(DocumentId, Money)> {
     let mut credits = vec![Money::ZERO; ledger.parties.len()];
     let mut owed = Vec::new();

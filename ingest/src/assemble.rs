@@ -68,7 +68,7 @@ pub fn books(input: Input<'_>, options: &Options) -> Result<Books, Error> {
     let known = Known { sources: &sources, answers: &answers, home, as_of: options.as_of.or(company.as_of) };
     let sheets = sheets.into_iter().chain(listed.into_iter().map(|it| sheet_of(it, &files))).collect();
     let mut chosen = versions::choose(sheets, known, &mut log);
-    log.findings.extend(synced::give_way_to_the_bank(&mut statements));
+    let booked = bank::synced::set_aside(&mut statements);
     let mut downloads = bank::downloads::by_account(statements, known, &mut log);
     let as_of = dating::as_of(&chosen, &downloads, known, options.today, &mut log);
 
@@ -87,7 +87,7 @@ pub fn books(input: Input<'_>, options: &Options) -> Result<Books, Error> {
     chosen.keep_history(known);
 
     let accounts =
-        accounts(chosen.sheet(Table::Accounts), &mut downloads, &mut slots, known, context, &mut log);
+        accounts(chosen.sheet(Table::Accounts), &mut downloads, booked, &mut slots, known, context, &mut log);
     let mut books = Books {
         financials: months.figures,
         profit_and_loss: months.profit_and_loss,
@@ -109,6 +109,7 @@ pub fn books(input: Input<'_>, options: &Options) -> Result<Books, Error> {
     slots.extend(balance_sheet.and_then(|it| slots::of_balance_sheet(&books, &it.in_use, known)));
     books.slots = slots;
     log.findings.extend(rates::stale(&books));
+    log.findings.extend(bank::synced::unseen(&books));
     log.findings.extend(missing_tables(&books, is_json));
     books.findings = log.close(options.skip_bad_rows)?;
     Ok(books)
@@ -164,10 +165,11 @@ fn of_tables(
     }
 }
 
-/// From the accounts table and the bank's statements. Each account's statements get their slot.
+/// From the accounts table and the bank's statements, which a sync's `booked` fills in. Each account's statements get their slot.
 fn accounts(
     table: Option<&Sheet<'_>>,
-    downloads: &mut [Downloads],
+    downloads: &mut Vec<Downloads>,
+    booked: Vec<Filed>,
     slots: &mut Vec<Slot>,
     known: Known<'_>,
     context: &Context<'_>,
@@ -188,6 +190,9 @@ fn accounts(
     } else {
         bank::listed::update(&mut accounts, at_bank, context.as_of, known, log);
     }
+    bank::synced::fill_in(downloads, booked, &accounts);
+    let listed = |own: &Downloads| Some(accounts.iter().find(|it| own.last().statement.is_of(it))?.balance);
+    balances.extend(downloads[balances.len()..].iter().map(listed));
     slots.extend(
         downloads.iter().zip(balances).filter_map(|(it, balance)| slots::of_account(it, balance, known)),
     );

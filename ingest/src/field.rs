@@ -52,7 +52,7 @@ fields! {
         Reference "reference", ClearedBy "cleared_by", Text "text", Card "card", Movable "movable";
     Date:
         Issued "issued", Due "due", PaidOn "paid_on", PromisedOn "promised_on", Date "date", Until "until",
-        Baseline "baseline", Shipped "shipped";
+        Baseline "baseline", Shipped "shipped", HoldEnds "hold_ends";
     Month:
         Month "month";
     Money:

@@ -90,7 +90,7 @@ pub fn fields(table: Table) -> impl Iterator<Item = Field> {
         Receivables => {
             &[Due, OpenAmount, PaidOn, Currency, Terms, Entity, Status, Disputed, PromisedOn, Shipped]
         }
-        Payables => &[Due, OpenAmount, PaidOn, Currency, Terms, Entity, Status, Hold, Critical],
+        Payables => &[Due, OpenAmount, PaidOn, Currency, Terms, Entity, Status, Hold, HoldEnds, Critical],
         Payments => &[Party, Kind, Entity],
         Inventory => &[
             Description,

@@ -3,14 +3,13 @@
 use rust_decimal::Decimal;
 use serde::Deserialize;
 use toml_edit::{Array, DocumentMut, InlineTable, value};
-use wco_ledger::{Currency, Finding, FindingCode, Money, Side, Slot, SourceFile, words};
+use wco_ledger::{Currency, Finding, FindingCode, Money, Side, SourceFile, words};
 
-use crate::bank::accounts::Filed;
 use crate::upload::settings_text;
 use crate::{Error, Rows};
 
 pub const PROFIT_FILE: &str = "synced-profit-and-loss.csv";
-pub const BANK_FILE: &str = Slot::SYNCED_BANK_FILE;
+pub const BANK_FILE: &str = "synced-bank-transactions.xml";
 const KEY: &str = "unreconciled";
 
 /// All that one sync writes.
@@ -65,16 +64,4 @@ pub(crate) fn noted(settings: SourceFile, differences: &[Difference]) -> Result<
         all => document[KEY] = value(all.iter().map(written).collect::<Array>()),
     }
     Ok(SourceFile { bytes: document.to_string().into_bytes(), ..settings })
-}
-
-/// A ledger names its accounts and dates its entries otherwise than the bank, so beside the bank's own statements
-/// each payment would count twice.
-pub(crate) fn give_way_to_the_bank(statements: &mut Vec<Filed>) -> Option<Finding> {
-    let own = statements.iter().find(|it| it.name != BANK_FILE && !it.statement.is_card)?.name.clone();
-    let count = statements.len();
-    statements.retain(|it| it.name != BANK_FILE);
-    let message = format!(
-        "{BANK_FILE} is not used, since the books hold the bank's own statements, such as {own}. Supply one for every account, or none."
-    );
-    (statements.len() < count).then(|| Finding::info(FindingCode::StatementUnused, message))
 }

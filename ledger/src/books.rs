@@ -140,17 +140,15 @@ impl Books {
         }
     }
 
-    /// Those of `earlier` that may carry these books' statements back. An accounting system names its accounts
-    /// otherwise than the bank, so joining one's to the other's would count each payment twice.
-    pub fn joinable_statements<'a>(&self, earlier: &'a Books) -> &'a [crate::Statement] {
-        let is_synced = |books: &Books| {
-            books.slots.iter().flat_map(|it| &it.files).any(|it| it == crate::Slot::SYNCED_BANK_FILE)
+    /// Those of `earlier`, each under the name that these books' statements give its account. An accounting system
+    /// names an account otherwise than the bank, and under two names each payment would count twice.
+    pub fn joinable_statements(&self, earlier: &Books) -> Vec<crate::Statement> {
+        let renamed = |old: &crate::Statement| {
+            let own =
+                self.account_of(old).and_then(|account| self.statements.iter().find(|it| it.is_of(account)));
+            crate::Statement { account: own.unwrap_or(old).account.clone(), ..old.clone() }
         };
-        if self.statements.is_empty() || is_synced(self) == is_synced(earlier) {
-            &earlier.statements
-        } else {
-            &[]
-        }
+        earlier.statements.iter().map(renamed).collect()
     }
 
     /// The latest first.
@@ -214,15 +212,7 @@ impl Books {
 
     /// The account that a statement is of.
     pub fn account_of(&self, statement: &crate::Statement) -> Option<&Account> {
-        let plain = |text: &str| {
-            text.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>()
-        };
-        let is_named = |it: &Account| {
-            it.iban.iter().chain([&it.name]).any(|name| plain(name) == plain(&statement.account))
-        };
-        self.accounts
-            .iter()
-            .find(|it| it.currency.code().eq_ignore_ascii_case(&statement.currency) && is_named(it))
+        self.accounts.iter().find(|it| statement.is_of(it))
     }
 
     pub fn file(&self, origin: Origin) -> &str {

@@ -100,6 +100,8 @@ pub struct Document {
     pub currency: Currency,
     pub disputed: bool,
     pub hold: bool,
+    /// The first day on which a held bill may be paid, if its hold has an end. It is after the books' date.
+    pub hold_ends: Option<Date>,
     pub critical: bool,
     /// From shipping to the invoice's date, if the ledger says when it was shipped.
     pub days_to_invoice: Option<u8>,

@@ -45,6 +45,7 @@ pub(crate) struct DocumentRow(
     FileId,
     u32,
     #[serde(default)] Option<u8>,
+    #[serde(default)] Option<Day>,
 );
 
 impl From<Document> for DocumentRow {
@@ -64,6 +65,7 @@ impl From<Document> for DocumentRow {
             currency,
             disputed,
             hold,
+            hold_ends,
             critical,
             days_to_invoice,
             origin,
@@ -86,6 +88,7 @@ impl From<Document> for DocumentRow {
             origin.file,
             origin.line,
             days_to_invoice,
+            hold_ends.map(Day::from),
         )
     }
 }
@@ -110,6 +113,7 @@ impl From<DocumentRow> for Document {
             file,
             line,
             days_to_invoice,
+            hold_ends,
         ) = row;
         Document {
             number,
@@ -125,6 +129,7 @@ impl From<DocumentRow> for Document {
             currency,
             disputed,
             hold,
+            hold_ends: hold_ends.map(Date::from),
             critical,
             days_to_invoice,
             origin: Origin { file, line },

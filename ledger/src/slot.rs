@@ -38,11 +38,6 @@ pub enum SlotKind {
     BalanceSheet,
 }
 
-impl Slot {
-    /// The file in which a sync leaves what an accounting system has booked to its bank accounts.
-    pub const SYNCED_BANK_FILE: &str = "synced-bank-transactions.xml";
-}
-
 impl SlotKind {
     /// Whether each file carries a record on, and is not a picture of one day.
     pub fn is_cumulative(self) -> bool {

@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use crate::Date;
+use crate::{Account, Date};
 
 /// Amounts are as the bank wrote them, in `currency`. Money in is positive, and an overdraft negative.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -70,6 +70,15 @@ impl Movement {
 }
 
 impl Statement {
+    /// By the account's name or its number, in its currency.
+    pub fn is_of(&self, account: &Account) -> bool {
+        let plain = |text: &str| {
+            text.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>()
+        };
+        account.currency.code().eq_ignore_ascii_case(&self.currency)
+            && account.iban.iter().chain([&account.name]).any(|name| plain(name) == plain(&self.account))
+    }
+
     pub fn net(&self) -> Decimal {
         self.movements.iter().map(|movement| movement.amount).sum()
     }

@@ -64,7 +64,7 @@ pub(crate) async fn add_statements(books: &mut Books, store: &Store, run: RunId)
         let at = older.partition_point(|(_, as_of)| *as_of >= from - 1);
         let then = stored_books::load(store, &company, later[at].0).await?;
         let earlier = books.joinable_statements(&then);
-        if !join_statements(&mut books.statements, earlier) {
+        if !join_statements(&mut books.statements, &earlier) {
             break;
         }
         from = statements_reach(books).unwrap_or(from);

@@ -22,7 +22,7 @@ pub(crate) fn lines(
         .iter()
         .rev()
         .skip(1)
-        .for_each(|books| _ = join_statements(&mut statements, period.now().joinable_statements(books)));
+        .for_each(|books| _ = join_statements(&mut statements, &period.now().joinable_statements(books)));
     let mut lines = Evidence::sorted_lines(period.now(), &statements, rules, clues(period, settled));
     lines.retain(|it| period.holds(it.date));
     name_as_forecast(period, &mut lines);

@@ -80,6 +80,7 @@ pub(super) fn ledger(ledger: &Ledger, settlements: &Settlements<'_>, as_of: Date
             promised_on: None,
             disputed: false,
             hold: false,
+            hold_ends: None,
             ..document.clone()
         });
     }

@@ -16,6 +16,7 @@ mod overrides;
 mod properties;
 mod routine;
 mod schedule;
+mod synced;
 mod trade;
 mod unusual;
 mod weeks;

@@ -137,3 +137,21 @@ fn the_default_odds_keep_their_floors_on_every_weekday() {
         }
     }
 }
+
+#[test]
+fn a_hold_that_ends_moves_the_payment_and_not_the_due_date() {
+    for (due, hold, paid) in [
+        ("2026-02-10", "yes,2026-04-20", "04-20 -500"),
+        ("2026-05-11", "yes,2026-04-20", "05-11 -500"),
+        ("2026-02-10", "yes,2026-03-31", "04-01 -500"),
+        ("2026-02-10", "no,2026-04-20", "04-01 -500"),
+        ("2026-02-10", "yes,2026-08-03", ""),
+    ] {
+        let bills =
+            format!("invoice,supplier,issued,due,amount,hold,hold_ends\n1,Oak,2026-01-11,{due},500,{hold}");
+        let engine = engine("", &[("payables", &bills)]);
+        assert_eq!(dated(&engine, Line::OpenPayables), paid, "{due} {hold}");
+        assert_eq!(engine.books.payables.as_ref().unwrap().documents[0].due.to_string(), due);
+        assert_eq!(has_finding(&engine, FindingCode::BillsOnHold), paid.is_empty(), "{due} {hold}");
+    }
+}

@@ -105,7 +105,7 @@ fn is_fresh(bank: &AtBank<'_>, as_of: Date, known: Known<'_>) -> bool {
 
 fn settle(row: &mut Account, bank: &mut AtBank<'_>, as_of: Date, known: Known<'_>, log: &mut Log) {
     // So that its movements are known to be this account's.
-    if !bank.downloads.is_numbered {
+    if !bank.downloads.is_numbered || !bank.downloads.last().statement.is_of(row) {
         bank.downloads.rename(&row.name);
     }
     if row.held == bank.account.held {

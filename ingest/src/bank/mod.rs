@@ -8,6 +8,7 @@ pub mod listed;
 mod mt940;
 mod ofx;
 pub mod pain002;
+pub mod synced;
 mod xml;
 
 use rust_decimal::Decimal;

@@ -72,6 +72,7 @@ pub fn read<'a>(side: Side, sheet: &Sheet<'a>, context: &'a Context<'a>, log: &m
         Field::Hold,
         Field::Critical,
         Field::Shipped,
+        Field::HoldEnds,
     ];
     let columns = columns.map(|field| sheet.column(field));
     let rows = sheet.most_rows();
@@ -82,10 +83,10 @@ pub fn read<'a>(side: Side, sheet: &Sheet<'a>, context: &'a Context<'a>, log: &m
 }
 
 impl Reader<'_> {
-    fn row(&mut self, row: &mut Row<'_>, columns: &[Column; 16]) -> Option<()> {
+    fn row(&mut self, row: &mut Row<'_>, columns: &[Column; 17]) -> Option<()> {
         let [invoice, party, entity, issued, due, terms, currency, amount, open, paid_on, rest @ ..] =
             *columns;
-        let [status_column, promised_on, disputed, hold, critical, shipped] = rest;
+        let [status_column, promised_on, disputed, hold, critical, shipped, hold_ends] = rest;
         let status = self.status(row.raw(status_column));
         if status == Some(Status::Void) {
             return None;
@@ -97,6 +98,8 @@ impl Reader<'_> {
             [amount, open].map(|it| row.amount(it, Some(currency)).map(|it| currency.round(it)));
         let (paid_on, promised_on) = (row.date(paid_on), row.date(promised_on));
         let [disputed, hold, critical] = [disputed, hold, critical].map(|column| row.flag(column));
+        let hold_ends = row.date(hold_ends);
+        let hold = hold && hold_ends.is_none_or(|day| day > as_of);
         let shipped = row.unless_unreadable(shipped, &ODD_SHIP_DATE, Row::date);
         row.sound()?;
         let (party, issued, amount) = (party?, issued?, amount?);
@@ -121,6 +124,7 @@ impl Reader<'_> {
             currency,
             disputed,
             hold,
+            hold_ends: hold_ends.filter(|_| hold),
             critical,
             days_to_invoice: shipped.and_then(|day| u8::try_from((issued - day).max(0)).ok()),
             origin: row.origin,

@@ -8,6 +8,7 @@ mod properties;
 mod questions;
 mod settings;
 mod spellings;
+mod synced;
 mod tables;
 mod weeks;
 mod workbooks;

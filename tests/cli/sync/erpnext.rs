@@ -166,6 +166,7 @@ fn holds_end_namesakes_stay_apart_and_all_cash_and_instalments_are_read() {
                 account("Overdraft", "Liability", "Bank"),
                 account("Till", "Asset", "Cash"),
                 account("Visa", "Liability", "Bank"),
+                account("Zenith", "Asset", "Bank"),
             ],
         ),
     ] {
@@ -179,13 +180,14 @@ fn holds_end_namesakes_stay_apart_and_all_cash_and_instalments_are_read() {
             "S1,Alder,2026-01-15,300,2026-02-14,0,USD,2/10 Net 30\n",
             "S1,Alder,2026-01-15,700,2026-03-16,540,USD,\n",
             "S9,Alder (C-2),2026-01-15,1000,2026-02-14,1000,USD,1.5/10 Net 30\n",
-            "B1,Cedar,2026-01-15,1000,2026-01-15,1000,USD,,yes\n",
-            "B2,Cedar,2026-01-15,1000,2026-01-15,1000,USD,,\n",
-            "B3,Cedar,2026-01-15,1000,2099-01-05,1000,USD,,\n",
+            "B1,Cedar,2026-01-15,1000,2026-01-15,1000,USD,,yes,\n",
+            "B2,Cedar,2026-01-15,1000,2026-01-15,1000,USD,,,\n",
+            "B3,Cedar,2026-01-15,1000,2026-01-15,1000,USD,,yes,2099-01-05\n",
         ],
     );
     let cash = Vec::from_iter(
         erp.books().accounts.iter().map(|it| format!("{} {}", it.name, it.balance.decimal().normalize())),
     );
-    assert_eq!(cash, ["Overdraft -700", "Till 5000.1"]);
+    // Flows that name no account go to the first.
+    assert_eq!(cash, ["Zenith 5000.1", "Overdraft -700", "Till 5000.1"]);
 }

@@ -255,9 +255,8 @@ fn each_system_brings_its_expenses_and_bank_transactions_or_says_why_not() {
         assert!(month.is_reconciled && books.accounts.len() == 1, "{name}");
 
         erp.user.write("erp/bank.csv", &format!("Date,Description,Amount,Balance\n{day},Fee,-5,5000.10\n"));
-        let banks = erp.books();
-        assert_eq!(Vec::from_iter(banks.statements.iter().map(|it| it.movements.len())), [1], "{name}");
-        assert_eq!([&banks, &books].map(|it| it.joinable_statements(&books).len()), [0, 1]);
+        let both = erp.books().statements.into_iter().flat_map(|it| it.movements).map(|it| it.text);
+        assert_eq!(Vec::from_iter(both), ["Fee"], "{name}");
         std::fs::remove_file(erp.user.path("erp/bank.csv")).unwrap();
 
         erp.fail(transactions, 1, ResponseTemplate::new(403));

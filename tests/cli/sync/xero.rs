@@ -154,3 +154,28 @@ fn a_fault_in_mid_page_is_waited_out_or_changes_nothing() {
     erp.fail("ProfitAndLoss", 1, reply(200, profit("Total Takings")));
     assert_holds(&erp.notes(), &["do not come to its gross profit"]);
 }
+
+#[test]
+fn a_foreign_account_s_transactions_are_in_the_currency_of_its_balance() {
+    let erp = Erp::connected("xero");
+    erp.notes();
+    let day = (erp.books().as_of - 9).to_string();
+    let sync = |rate: Value| {
+        let chart = json!([
+            {"AccountID": "Main", "CurrencyCode": "EUR"}, {"AccountID": "Card", "BankAccountType": "CREDITCARD"},
+        ]);
+        erp.fail("/Accounts", 1, reply(200, json!({"Accounts": chart})));
+        for (text, mut body) in bank(&day) {
+            let first = body.get_mut(text).and_then(|it| it.get_mut(0));
+            first.into_iter().for_each(|it| it["CurrencyRate"] = rate.clone());
+            erp.fail(text, 1, reply(200, body));
+        }
+        let notes = erp.notes();
+        let moved = erp.books().statements.into_iter().flat_map(|it| it.movements);
+        (notes, Vec::from_iter(moved.map(|it| it.amount.normalize().to_string())).join(" "))
+    };
+    assert_eq!(sync(json!(0.8)), ("[]".to_owned(), "500 -312.5".to_owned()));
+    let (notes, moved) = sync(Value::Null);
+    assert_holds(&notes, &["transactions of Main are left out"]);
+    assert_eq!(moved, "");
+}

@@ -17,7 +17,7 @@ use super::{Accounting, MOST_PAGES, PAGE, Session, choose, settle};
 use crate::cashbook::Cashbook;
 use crate::oauth::OAuth;
 use crate::profit::Profit;
-use crate::snapshot::{Account, Document, Figure, Item, Ledgers, Settlement};
+use crate::snapshot::{Account, Document, Figure, Hold, Item, Ledgers, Settlement};
 use crate::{Error, Organisation};
 
 const INVOICE_FIELDS: &str = "posting_date due_date currency conversion_rate party_account_currency outstanding_amount \
@@ -270,8 +270,8 @@ impl Invoice {
         } else {
             (self.base_rounded_total, self.base_grand_total, self.conversion_rate.0)
         };
-        let is_on_hold = self.on_hold == Some(1);
-        let release = self.release_date.and_then(|it| it.parse::<Date>().ok()).filter(|_| is_on_hold);
+        let ends = self.release_date.and_then(|it| it.parse::<Date>().ok());
+        let is_held = self.on_hold == Some(1) && ends.is_none_or(|day| day > today);
         let mut document = Document {
             side,
             id: format!("{doctype} {}", self.name),
@@ -284,11 +284,11 @@ impl Invoice {
             currency,
             rate: (currency == self.currency).then_some(self.conversion_rate.0),
             terms: String::new(),
-            is_held: is_on_hold && release.is_none(),
+            hold: is_held.then_some(Hold { ends }),
             settlements: Vec::new(),
             instalments: Vec::new(),
         };
-        schedule::apply(&mut document, terms, to_account, release.filter(|day| *day > today));
+        schedule::apply(&mut document, terms, to_account);
         document
     }
 }
@@ -376,7 +376,7 @@ fn unallocated(entries: &[&Entry], names: &Names) -> Vec<Document> {
                 currency: it.account_currency,
                 rate: None,
                 terms: String::new(),
-                is_held: false,
+                hold: None,
                 settlements: Vec::new(),
                 instalments: Vec::new(),
             });

@@ -1,4 +1,4 @@
-//! When an ERPNext invoice is to be paid: its instalments, their discounts, and a hold.
+//! When an ERPNext invoice is to be paid: its instalments and their discounts.
 
 use std::collections::HashMap;
 
@@ -34,25 +34,22 @@ pub async fn terms(session: &mut Session<'_>, doctype: &str) -> Result<HashMap<S
     Ok(by_invoice)
 }
 
-/// `rate` turns a term's amount into the document's currency. A bill cannot be paid before its `release`.
+/// `rate` turns a term's amount into the document's currency.
 ///
 /// A schedule may leave out what was paid in advance, so the first instalment takes what the others leave.
-pub fn apply(document: &mut Document, terms: &[Term], rate: Decimal, release: Option<Date>) {
-    let released = |day: Date| release.map_or(day, |it| it.max(day));
-    document.due = Some(released(document.due.unwrap_or(document.issued)));
+pub fn apply(document: &mut Document, terms: &[Term], rate: Decimal) {
     let (mut left, mut parts) = (document.amount, Vec::<Instalment>::new());
     for (at, term) in terms.iter().enumerate().rev().filter(|_| document.amount > Decimal::ZERO) {
         let stated = term.payment_amount.0.checked_mul(rate).unwrap_or(left).clamp(Decimal::ZERO, left);
         let amount = if at == 0 { left } else { document.currency.round(stated).decimal() };
-        let due = released(term.due_date);
+        let due = term.due_date;
         left = (left - amount).max(Decimal::ZERO);
         match parts.last_mut().filter(|it| it.due == due) {
             // The books know an instalment by its day.
             Some(same) => (same.amount, same.terms) = (same.amount + amount, String::new()),
             None if amount.is_zero() => {}
             None => {
-                let offer = term.offer(document.issued).filter(|_| release <= term.discount_date);
-                parts.push(Instalment { due, amount, terms: offer.unwrap_or_default() });
+                parts.push(Instalment { due, amount, terms: term.offer(document.issued).unwrap_or_default() })
             }
         }
     }

@@ -350,7 +350,7 @@ async fn documents(session: &mut Session<'_>, home: Currency) -> Result<Vec<Docu
                     currency: it.currency_ref.map_or(home, |it| it.value),
                     rate: it.exchange_rate.map(|it| it.0),
                     terms: it.sales_term_ref.and_then(|it| terms.get(&it.value).cloned()).unwrap_or_default(),
-                    is_held: false,
+                    hold: None,
                     settlements: Vec::new(),
                     instalments: Vec::new(),
                 }));

@@ -39,8 +39,8 @@ const LISTS: [(&str, &str, i8); 4] = [
 
 #[derive(Default)]
 pub struct Xero {
-    /// What payments of invoices have moved, each with its account's id.
-    paid: Vec<(String, CashEntry)>,
+    /// What payments of invoices have moved.
+    paid: Vec<bank::Booked>,
     /// The ids of the accounts whose transactions are in another currency than the balance that Xero gives.
     foreign: HashSet<String>,
 }
@@ -97,6 +97,7 @@ struct Payment {
     amount: Figure,
     /// In the currency of `account`.
     bank_amount: Option<Figure>,
+    currency_rate: Option<Figure>,
     account: Option<bank::AccountLink>,
     #[serde(rename = "PaymentType")]
     kind: Option<String>,
@@ -272,13 +273,27 @@ impl Accounting for Xero {
         let spent = bank::transactions(session).await?;
         let before = reports::bank_balances(session, *days.start() - 1).await?;
         let mut all = HashMap::new();
-        for Account { id, .. } in accounts.iter().filter(|it| !self.foreign.contains(&it.id)) {
+        for Account { id, .. } in accounts {
             let opening = before.iter().find(|it| it.id == *id).map_or(Decimal::ZERO, |it| it.amount);
-            all.insert(id.clone(), Cashbook { opening: Some(opening), entries: Vec::new() });
+            // A foreign account's balance moves with its rate too, so its entries do not lead from one to the next.
+            let opening = Some(opening).filter(|_| !self.foreign.contains(id));
+            all.insert(id.clone(), Cashbook { opening, entries: Vec::new() });
         }
-        for (id, entry) in self.paid.drain(..).chain(spent) {
-            if let Some(book) = all.get_mut(&id).filter(|_| days.contains(&entry.date)) {
-                book.entries.push(entry);
+        for it in self.paid.drain(..).chain(spent).filter(|it| days.contains(&it.entry.date)) {
+            let Some(account) = accounts.iter().find(|own| own.id == it.account) else { continue };
+            let amount = if self.foreign.contains(&account.id) { it.at_home } else { Some(it.entry.amount) };
+            match (all.get_mut(&account.id), amount) {
+                (Some(book), Some(amount)) => book
+                    .entries
+                    .push(CashEntry { amount: account.currency.round(amount).decimal(), ..it.entry }),
+                (Some(_), None) => {
+                    all.remove(&account.id);
+                    session.notes.push(format!(
+                        "The transactions of {} are left out, since one has no exchange rate.",
+                        account.name
+                    ));
+                }
+                (None, _) => {}
             }
         }
         Ok(all)
@@ -325,7 +340,7 @@ async fn documents(session: &mut Session<'_>, home: Currency) -> Result<Vec<Docu
                 currency: it.currency_code.unwrap_or(home),
                 rate: it.currency_rate.and_then(|it| Decimal::ONE.checked_div(it.0)),
                 terms: String::new(),
-                is_held: false,
+                hold: None,
                 settlements: Vec::new(),
                 instalments: Vec::new(),
             });
