@@ -34,8 +34,10 @@ pub(crate) enum Kind {
     Availability,
     /// What is drawn, and may be repaid.
     Repayable,
-    /// What these accounts may put aside. Only the planner has it.
-    Idle(Vec<usize>),
+    /// What these accounts may put aside, and the last day on which a repayment counts. Only the planner has it.
+    Idle(Vec<usize>, usize),
+    /// What this one account will not soon need, and so may invest. Only the planner has it.
+    Lasting(Vec<usize>),
     /// Over this many days.
     Period(usize),
 }
@@ -81,11 +83,15 @@ impl Gauge {
             [it.map(|(day, amount)| (day..DAYS, sign(amount))), None]
         };
         let effects = match &self.kind {
-            Kind::Idle(_) if !position.puts_aside(shift) && !position.may_be_repaid(shift) => [None, None],
-            Kind::Floor(accounts) | Kind::Idle(accounts) => match within(accounts) {
-                [Some(_), Some(_)] => [None, None],
-                entries => entries.map(|it| it.map(worth)),
-            },
+            Kind::Idle(..) if !position.puts_aside(shift) && !position.may_be_repaid(shift) => [None, None],
+            Kind::Idle(_, last) if shift.drawn.is_some_and(|(day, _)| day > *last) => [None, None],
+            Kind::Lasting(_) if !position.puts_aside(shift) || shift.drawn.is_some() => [None, None],
+            Kind::Floor(accounts) | Kind::Idle(accounts, _) | Kind::Lasting(accounts) => {
+                match within(accounts) {
+                    [Some(_), Some(_)] => [None, None],
+                    entries => entries.map(|it| it.map(worth)),
+                }
+            }
             // Cash in transit counts at the bank that it goes to, and a draw is never a way to dilute a share.
             Kind::Bank(accounts, share) => {
                 let held: Money = within(accounts).into_iter().flatten().map(|it| worth(it).1).sum();
@@ -120,7 +126,8 @@ impl Gauge {
             Kind::Coverage => "short of its coverage ratio",
             Kind::Availability => "over what may be drawn",
             Kind::Repayable => "repaid beyond what is drawn",
-            Kind::Idle(_) => "putting aside more than it holds",
+            Kind::Idle(..) => "putting aside more than it holds",
+            Kind::Lasting(_) => "investing what it will soon need",
             Kind::Period(_) => "over its limit",
         };
         let short = days.filter(|&day| self.room[day].is_negative());

@@ -251,9 +251,9 @@ impl<'a> Position<'a> {
             && (shift.drawn.is_some() || shift.into.is_some_and(|it| self.is_invested(it.account)))
     }
 
-    /// It brings the facility's account cash that is no forecast: a draw, or an investment.
+    /// It brings the facility's account cash that is no forecast, from an investment.
     pub fn may_be_repaid(&self, shift: &Shift) -> bool {
-        shift.out.map_or(shift.drawn.is_some(), |it| self.is_invested(it.account))
+        shift.out.is_some_and(|it| self.is_invested(it.account))
             && shift.into.is_some_and(|it| Some(it.account) == self.facility_account())
     }
 

@@ -26,7 +26,7 @@ impl Transaction<'_> {
         }
         let [booked, ordered] = [booked, ordered].map(|amount| words::exact_money(amount, end.currency));
         let note = format!(
-            "{} shows {booked}, where {ordered} was ordered. Ask the bank, and post only what moved.",
+            "{} shows {booked}, where {ordered} was ordered. Ask the bank. Posting a journal of what moved closes this.",
             end.account
         );
         self.mismatch(it, Mismatch::Amount, note)

@@ -139,13 +139,18 @@ impl Desk {
             it.state == TransferState::Done
                 || (it.state == TransferState::Exception && it.unbooked().is_empty())
         };
-        for it in self.transfers.iter().filter(has_moved).map(|it| &it.proposal) {
+        for Transfer { proposal: it, receipts, .. } in self.transfers.iter().filter(has_moved) {
             let (Action::IntercompanyLoan, Some(from), Some(to)) =
                 (it.action, &it.payer.entity, &it.payee.entity)
             else {
                 continue;
             };
-            let (pair, value) = if from < to { ((from, to), it.value) } else { ((to, from), -it.value) };
+            let arrived = receipts
+                .iter()
+                .find(|it| it.leg == Leg::Credit)
+                .and_then(|own| own.amount.share_of(it.amount));
+            let lent = arrived.map_or(it.value, |share| currency.round(it.value * share));
+            let (pair, value) = if from < to { ((from, to), lent) } else { ((to, from), -lent) };
             let [principal, interest] = owed.entry(pair).or_default();
             *principal += value.decimal();
             *interest +=
@@ -222,6 +227,10 @@ impl Desk {
             Event::Mismatched { id, mismatch, note } => self.change(&id, |it, record| {
                 record.mismatches.insert(mismatch);
                 it.notes.push(note);
+                // A journal that was posted by then was of the amount ordered.
+                if let Some(old) = it.journal_reference.take_if(|_| mismatch == Mismatch::Amount) {
+                    it.notes.push(format!("Its journal was posted as {old}, and may need correcting."));
+                }
             })?,
             Event::Noted { id, note } => self.change(&id, |it, _| it.notes.push(note))?,
             Event::Posted { id, reference } => {
@@ -253,10 +262,13 @@ pub(crate) fn own_legs(transfer: &Transfer) -> impl Iterator<Item = Leg> {
 /// A statement outranks whatever a report or a person has said.
 fn state(transfer: &Transfer, record: &Record) -> TransferState {
     let is_booked = |leg| transfer.receipts.iter().any(|it| it.leg == leg);
+    let is_whole = !transfer.receipts.is_empty() && own_legs(transfer).all(is_booked);
+    // Another amount is accounted for once every account shows what moved, and the ledger has that too.
+    let is_accounted_for = is_whole && transfer.journal_reference.is_some();
     match record.closed {
         _ if transfer.receipts.iter().any(|it| it.is_return) => TransferState::Returned,
-        _ if record.mismatches.contains(&Mismatch::Amount) => TransferState::Exception,
-        _ if !transfer.receipts.is_empty() && own_legs(transfer).all(is_booked) => TransferState::Done,
+        _ if record.mismatches.contains(&Mismatch::Amount) && !is_accounted_for => TransferState::Exception,
+        _ if is_whole => TransferState::Done,
         Some(closed) if transfer.receipts.is_empty() => closed,
         _ if record.mismatches.contains(&Mismatch::Account) => TransferState::Exception,
         _ if record.instruction.is_some() => TransferState::Issued,

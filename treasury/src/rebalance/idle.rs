@@ -4,7 +4,23 @@ use wco_ledger::Money;
 
 use super::{Move, Network};
 use crate::gauge::{Gauge, Kind};
-use crate::position::Shift;
+use crate::position::{Position, Shift};
+use crate::route::End;
+
+/// Cash that an account will need within this many days is not worth a trip to an investment and back.
+const SOON_DAYS: usize = 14;
+
+/// The last day on which a repayment can rest on cash in the bank: the first, or that on which an investment that is
+/// called on the first comes back.
+pub(super) fn last_idle_day(position: &Position<'_>) -> usize {
+    let is_swept = position.books().settings.facility.as_ref().is_some_and(|it| it.sweep);
+    let back = |from: usize| {
+        let route = position.route(End::Account(from), End::Account(position.facility_account()?))?;
+        Some(route.dates(position).first()?.1)
+    };
+    let invested = (0..position.accounts.len()).filter(|&at| is_swept && position.is_invested(at));
+    position.day(invested.filter_map(back).fold(position.first_open(), Ord::max))
+}
 
 impl Network<'_> {
     /// One for each floor: the balance, less the floor and all that leaves by the first day. With 600, a floor of
@@ -30,16 +46,35 @@ impl Network<'_> {
                 _ => owed,
             };
             let room = |day| spare.max(Money::ZERO) + if day > first { later } else { Money::ZERO };
-            Some(Gauge::new(floor.subject.clone(), Kind::Idle(accounts), floor.currency, room))
+            Some(Gauge::new(
+                floor.subject.clone(),
+                Kind::Idle(accounts, self.last_idle_day),
+                floor.currency,
+                room,
+            ))
         };
         position.policy.into_iter().flat_map(|_| position.gauges()).filter_map(idle).collect()
     }
 
-    /// What a borrowing base, a bank's share or an investment's own floor forces to be put aside. It is due like any
-    /// payment, so after the first day it may rest on the forecast.
+    /// One for each account that is not invested: the least that it holds above its floor over the coming days.
+    pub(super) fn lasting_gauges(&self) -> Vec<Gauge> {
+        let (position, first, owed) = (self.position, self.first_day(), self.owed());
+        let lasting = |at: usize| {
+            let floor = &self.gauges[at];
+            let least = floor.room.iter().skip(first).take(SOON_DAYS).copied().min().unwrap_or_default();
+            let room = least.max(Money::ZERO) + position.accounts[at].amount_of(owed);
+            Gauge::new(floor.subject.clone(), Kind::Lasting(vec![at]), floor.currency, |_| room)
+        };
+        let all = 0..position.accounts.len();
+        let can_invest = all.clone().any(|at| position.is_invested(at));
+        all.filter(|&at| can_invest && !position.is_invested(at)).map(lasting).collect()
+    }
+
+    /// What a bank's share or an investment's own floor forces to be put aside. It is due like any payment, so after
+    /// the first day it may rest on the forecast.
     pub(super) fn owed(&self) -> Money {
         let lack = |gauge: &Gauge| match &gauge.kind {
-            Kind::Availability | Kind::Bank(..) => self.deepest(gauge),
+            Kind::Bank(..) => self.deepest(gauge),
             Kind::Floor(accounts) if accounts.iter().all(|&at| self.position.is_invested(at)) => {
                 self.home_value(self.deepest(gauge), gauge, accounts)
             }
@@ -54,7 +89,7 @@ impl Network<'_> {
         let (position, first, mut is_over) = (self.position, self.first_day(), false);
         let shifts: Vec<_> = moves.iter().map(|it| self.shift(it)).collect();
         for gauge in &mut self.gauges {
-            let Kind::Idle(accounts) = &gauge.kind else { continue };
+            let Kind::Idle(accounts, _) = &gauge.kind else { continue };
             let covers = shifts.iter().filter(|it| {
                 !position.puts_aside(it) && it.into.is_none_or(|into| !accounts.contains(&into.account))
             });

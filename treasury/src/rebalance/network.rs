@@ -43,6 +43,8 @@ pub(crate) struct Network<'a> {
     /// In the company's currency.
     pub smallest: Money,
     pub largest: Option<Money>,
+    /// A repayment after it would rest on the forecast.
+    pub(super) last_idle_day: usize,
 }
 
 pub(crate) struct Lane<'a> {
@@ -79,8 +81,9 @@ impl<'a> Network<'a> {
                 .through(position.date(days - 1))
                 .filter_map(|day| Some(policy?.transfer_limit(day)?.0))
                 .min(),
+            last_idle_day: super::idle::last_idle_day(position),
         };
-        let idle = network.idle_gauges(under_way);
+        let idle = [network.idle_gauges(under_way), network.lasting_gauges()].concat();
         network.gauges.extend(idle);
         let mut wanted = network.needs();
         wanted.extend(network.standing_lanes().into_iter().map(|ends| (ends, None)));
@@ -328,7 +331,7 @@ impl<'a> Network<'a> {
     }
 
     /// The cost as the planner weighs it. Borrowed or exchanged cash weighs at least the best yield, so none is
-    /// raised to be invested.
+    /// raised to be invested. A repayment from forecast cash saves nothing, so only a limit brings one about.
     pub fn weight(&self, lane: usize, days: [usize; 2]) -> f64 {
         let route = &self.lanes[lane].route;
         let best = self.position.terms.investments.iter().map(|it| it.rate.to_f64()).fold(0.0, f64::max);
@@ -347,6 +350,8 @@ impl<'a> Network<'a> {
         // Borrowed cash weighs as much again, so that none is raised only to be early.
         let last_minute = if best > 0.0 { LAST_MINUTE + best * self.days as f64 / 360.0 } else { 0.0 };
         let haste = last_minute * f64::from(u8::from(is_late) + u8::from(!is_own));
-        self.cost_share(lane, days).to_f64().unwrap_or_default() + carry + preference + haste
+        let is_forecast = route.action == Action::RevolverRepay && days[0] > self.last_idle_day;
+        let cost = self.cost_share(lane, days).to_f64().filter(|_| !is_forecast);
+        cost.unwrap_or_default() + carry + preference + haste
     }
 }

@@ -196,6 +196,62 @@ fn only_cash_in_the_bank_is_invested_or_repaid() {
     assert_eq!(steps(&office.plan(30)), [""; 0]);
 }
 
+#[test]
+fn a_later_repayment_rests_on_no_forecast_unless_a_limit_demands_it() {
+    let swept = format!("{FACILITY}drawn = 400000\nsweep = true\n");
+    let dip = "Rent,-50000,2026-04-08,,Main\nSale,900000,2026-04-10,,Main";
+    let fund = "Main,Elm,,USD,3100,,1001,\nFund,Elm,,USD,50000,,1003,";
+    assert_plans(&[
+        (
+            ["Main,Elm,,USD,0,,1001,", dip, FACILITY],
+            &[],
+            "",
+            &["Revolver draw: $50,000.00 from Revolver to Main, for 8 Apr"],
+            &[],
+        ),
+        // What is in the bank pays March's interest and the rent, and the sale is only forecast.
+        (["Main,Elm,,USD,53100,,1001,", dip, &swept], &[], "[costs]\nrevolver = { fee = 100 }", &[], &[]),
+        // An investment that takes a day to come back is in the bank all the same.
+        (
+            [fund, "Sale,900000,2026-04-02,,Main", &swept],
+            &[],
+            INVESTMENT,
+            &[
+                "Sweep: $50,000.00 from Fund to Main, for 2 Apr",
+                "Revolver repayment: $50,000.00 from Main to Revolver, for 2 Apr",
+            ],
+            &[],
+        ),
+    ]);
+    let over = "[facility]\nlimit = 300000\ndrawn = 400000\nsweep = true\ninterest_rate = 0\n";
+    let plan =
+        Office::new(cash("Main,Elm,,USD,0,,1001,", "Sale,900000,2026-04-10,,Main", over), &[], "").plan(30);
+    assert_eq!(steps(&plan), ["Revolver repayment: $100,000.00 from Main to Revolver, for 10 Apr"]);
+}
+
+#[test]
+fn what_an_account_will_need_within_two_weeks_is_not_invested() {
+    let accounts = "Main,Elm,,USD,0,,1001,\nPayroll,Elm,,USD,60000,,1002,\nFund,Elm,,USD,0,,1003,";
+    let [large, small] = [200_000, 45_000]
+        .map(|it| format!("Sale,900000,2026-04-03,,Main\nWages,-{it},2026-04-09,payroll,Payroll"));
+    assert_plans(&[
+        (
+            [accounts, &large, ""],
+            &[],
+            INVESTMENT,
+            &["Sweep: $140,000.00 from Main to Payroll, for 8 Apr"],
+            &[],
+        ),
+        (
+            [accounts, &small, ""],
+            &[],
+            INVESTMENT,
+            &["Sweep: $15,000.00 from Payroll to Fund, for 1 Apr"],
+            &[],
+        ),
+    ]);
+}
+
 fn assert_plans(cases: &[Case]) {
     let mut wrong = Vec::new();
     for ([accounts, schedule, settings], rules, terms, expected, left) in cases {

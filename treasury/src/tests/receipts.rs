@@ -65,7 +65,7 @@ fn only_statements_of_both_accounts_make_a_sweep_done() {
     use TransferState::{Done, Exception, Issued, Rejected, Returned};
     let [debit, credit] = [mt940("1001", &[(-500, "ID")], 0), mt940("1002", &[(500, "ID")], 0)];
     let stray = mt940("1003", &[(-500, "ID")], 0);
-    let cases: [(&[&str], TransferState, &str); 22] = [
+    let cases: [(&[&str], TransferState, &str); 25] = [
         (
             &[&mt940("1001", &[(-500, "ID"), (-500, "ID"), (500, "return ID")], 0), &credit],
             Done,
@@ -83,6 +83,9 @@ fn only_statements_of_both_accounts_make_a_sweep_done() {
         (&[&debit, &mt940("1003", &[(500, "ID")], 0)], Exception, "on account 1003 and not Payroll"),
         (&[&stray, &credit], Exception, "A debit of 500.00 on 1 Apr 2026 quotes it, but on account 1003"),
         (&[&stray, &debit, &credit], Done, "on account 1003 and not Operating"),
+        (&[&mt940("****1001", &[(-500, "ID")], 0)], Issued, "of Operating and Payroll"),
+        (&[&mt940("****1003", &[(-500, "ID")], 0)], Exception, "on account ****1003"),
+        (&[&mt940("****01", &[(-500, "ID")], 0)], Exception, "on account ****01"),
         (&[&mt940("1003", &[(-5, "ID")], 0)], Issued, "of Operating and Payroll"),
         (&[&debit, &mt940("1002", &[(500, "NONREF")], 0)], Issued, "of Payroll"),
         (&[&mt940("1001", &[(-500, "ID"), (-500, "ID")], 0), &credit], Done, "shows it twice"),
@@ -135,6 +138,39 @@ fn an_entry_that_is_confirmed_with_another_amount_is_an_exception() {
         let it = office.by("approver", |it, _| it.confirm(&id, &entry)).unwrap();
         assert!(it.state == state && it.progress().starts_with(words), "{:?}: {}", it.state, it.progress());
     }
+}
+
+fn confirm(office: &mut Office, id: &TransferId, account: &str, amount: i64) -> TransferState {
+    import(office, id, &mt940(account, &[(amount, "ID")], 0));
+    let entry = office.desk.transfer(id).unwrap().suggestions[0].entry.clone();
+    office.by("approver", |it, _| it.confirm(id, &entry)).unwrap().state
+}
+
+#[test]
+fn another_amount_is_closed_by_a_journal_of_what_moved_and_only_that_is_lent() {
+    let accounts = "Operating,Elm,North,USD,50000,,1001,\nPayroll,Elm,South,USD,0,,1002,";
+    let mut office = Office::new(cash(accounts, "", ""), &[], "[costs]\nintercompany_rate = 0.05");
+    let (id, _) = office.send(&order("Operating", "Payroll", "11000"));
+    let post =
+        |office: &mut Office, reference| office.by("analyst", |it, _| it.post(&id, reference)).unwrap();
+    post(&mut office, "JE-1");
+    assert_eq!(confirm(&mut office, &id, "1001", -1100), TransferState::Exception);
+    assert_eq!(post(&mut office, "JE-2").state, TransferState::Exception);
+    assert_eq!(confirm(&mut office, &id, "1002", 1100), TransferState::Exception);
+    let closed = post(&mut office, "JE-2");
+    assert_eq!(closed.state, TransferState::Done);
+    assert!(["shows $1,100.00", "posted as JE-1"].iter().all(|it| closed.progress().contains(it)));
+    let loans = office.by("viewer", |it, _| Ok(it.state())).unwrap().loans;
+    assert_eq!(loans[0].principal.to_f64(), 1100.0);
+}
+
+#[test]
+fn no_more_is_expected_to_arrive_than_the_bank_has_sent() {
+    let mut office = Office::new(cash(super::TWO_ACCOUNTS, "Rent,-16000,2026-04-08,,Payroll", ""), &[], "");
+    let (id, _) = office.send(&order("Operating", "Payroll", "11000"));
+    assert!(office.plan(30).proposals.is_empty());
+    confirm(&mut office, &id, "1001", -1100);
+    assert_eq!(Vec::from_iter(office.plan(30).proposals.iter().map(|it| it.amount.to_f64())), [9900.0]);
 }
 
 #[test]
