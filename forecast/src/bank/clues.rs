@@ -23,7 +23,8 @@ const TOLERANCE: f64 = 0.05;
 pub struct Clues {
     /// By their letters alone.
     parties: BTreeMap<String, Vec<Kind>>,
-    exact: HashMap<Money, Vec<(Date, Kind)>>,
+    /// How many payments of each kind are on each day, so that many of one amount cost no more to search than one.
+    exact: HashMap<Money, Vec<(Kind, BTreeMap<Date, usize>)>>,
     items: Vec<ItemClue>,
 }
 
@@ -54,12 +55,17 @@ impl Clues {
         let letters: String =
             words.split(' ').filter(|it| !LEGAL_FORMS.split(' ').any(|form| form == *it)).collect();
         if letters.chars().count() >= SHORTEST_NAME && letters.contains(char::is_alphabetic) {
-            self.parties.entry(letters).or_default().push(kind);
+            let kinds = self.parties.entry(letters).or_default();
+            kinds.extend((!kinds.contains(&kind)).then_some(kind));
         }
     }
 
     pub fn amount(&mut self, date: Date, amount: Money, kind: Kind) {
-        self.exact.entry(amount).or_default().push((date, kind));
+        let kinds = self.exact.entry(amount).or_default();
+        match kinds.iter_mut().find(|it| it.0 == kind) {
+            Some((_, days)) => *days.entry(date).or_default() += 1,
+            None => kinds.push((kind, BTreeMap::from([(date, 1)]))),
+        }
     }
 
     pub fn item(&mut self, name: &str, payments: Vec<(Date, Money)>) {
@@ -103,11 +109,19 @@ impl Clues {
         best.map(|(_, kind, start)| (kind, start))
     }
 
-    /// Each amount explains one line.
+    /// Each amount explains one line: the nearest in time, and of two the earlier.
     pub(super) fn take_amount(&mut self, line: &BankLine, only: Option<&Kind>) -> Option<Kind> {
-        let all = self.exact.get_mut(&line.amount)?;
-        let fitting = (0..all.len()).filter(|&at| only.is_none_or(|kind| all[at].1 == *kind));
-        Some(all.swap_remove(fitting.min_by_key(|&at| (all[at].0 - line.date).abs())?).1)
+        let kinds =
+            self.exact.get_mut(&line.amount)?.iter_mut().filter(|it| only.is_none_or(|kind| it.0 == *kind));
+        let distance = |day: &Date| (*day - line.date).abs();
+        let nearest = kinds.filter_map(|it| {
+            let beside = [it.1.range(..line.date).next_back(), it.1.range(line.date..).next()];
+            Some((beside.into_iter().flatten().map(|(day, _)| *day).min_by_key(distance)?, it))
+        });
+        let (day, (kind, days)) = nearest.min_by_key(|(day, _)| distance(day))?;
+        let left = days.remove(&day).filter(|count| *count > 1);
+        days.extend(left.map(|count| (day, count - 1)));
+        Some(kind.clone())
     }
 
     /// By its name, unless the line is far larger than it; else by its amount, exactly or nearly and on its day.

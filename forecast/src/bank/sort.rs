@@ -1,5 +1,7 @@
 //! The order in which a line's kind is decided.
 
+use std::collections::{BTreeMap, VecDeque};
+
 use foldhash::HashMap;
 use wco_ledger::{BankRule, Books, Calendar, Category, Date, Side, Sort};
 
@@ -123,7 +125,8 @@ impl Bank {
 
     /// Equal and opposite lines on two accounts, unless one names a customer or supplier. A rule may name either.
     fn pair_transfers(&mut self, books: &Books) {
-        let mut waiting = HashMap::<_, Vec<usize>>::default();
+        // By account, the oldest first, so that one account's many lines of an amount are never searched.
+        let mut waiting = HashMap::<_, BTreeMap<usize, VecDeque<usize>>>::default();
         let lines = &mut self.lines;
         for at in (0..lines.len())
             .filter(|&at| matches!(lines[at].kind, Kind::Other | Kind::Transfer))
@@ -132,12 +135,20 @@ impl Bank {
             let BankLine { account, held, date, .. } = lines[at];
             let currency = books.accounts[account].currency;
             let others = waiting.entry((currency, -held)).or_default();
-            others.retain(|&other| date - lines[other].date <= NEAR_DAYS);
-            match others.iter().position(|&other| lines[other].account != account) {
-                Some(found) => [at, others.remove(found)]
+            for queue in others.values_mut() {
+                queue.drain(..queue.partition_point(|&other| date - lines[other].date > NEAR_DAYS));
+            }
+            let queues = others.iter_mut().filter(|(other, queue)| **other != account && !queue.is_empty());
+            match queues
+                .min_by_key(|(_, queue)| queue.front().copied())
+                .and_then(|(_, queue)| queue.pop_front())
+            {
+                Some(found) => [at, found]
                     .into_iter()
                     .for_each(|it| (lines[it].kind, lines[it].is_certain) = (Kind::Transfer, true)),
-                None => waiting.entry((currency, held)).or_default().push(at),
+                None => {
+                    waiting.entry((currency, held)).or_default().entry(account).or_default().push_back(at)
+                }
             }
         }
     }

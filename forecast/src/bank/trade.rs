@@ -105,7 +105,8 @@ impl Bank {
         let [mut worded_alike, mut others] = [Vec::new(), Vec::new()];
         for it in found.iter().filter(|it| self.is_on(side, it) && !it.is_financing) {
             let is_steady = |routine: &&super::Routine| routine.variability() <= STEADY;
-            let steady: Vec<_> = it.routines.iter().filter(is_steady).flat_map(|it| &it.lines).collect();
+            let steady: foldhash::HashSet<_> =
+                it.routines.iter().filter(is_steady).flat_map(|it| &it.lines).collect();
             let lines: Vec<_> = it.group.lines.iter().copied().filter(|at| !steady.contains(&at)).collect();
             let is_on_calendar = !it.routines.iter().all(|it| is_steady(&it));
             let has_lead = |at: &usize| leads.iter().any(|lead| self.lines[*at].words.starts_with(lead));
