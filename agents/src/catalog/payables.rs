@@ -69,8 +69,8 @@ fn longer_terms(scope: Scope) -> Option<Proposal> {
     let targets = scope.rank(suppliers.filter_map(|(&party, supplier)| {
         // No credit at all means a direct debit, or a ledger without due dates.
         let terms = supplier.terms_days?.round() as i32;
-        let is_open_to_it = (supplier.segment == Segment::Leverage || scope.form.composed.is_some())
-            && study.outlook.profile(party).offer.is_none();
+        let is_open_to_it =
+            supplier.segment == Segment::Leverage && study.outlook.profile(party).offer.is_none();
         (is_open_to_it && (1..asked(party)).contains(&terms))
             .then(|| Target::new_terms(SIDE, party, supplier.spend, [terms, asked(party)], from))
     }))?;

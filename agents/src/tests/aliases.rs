@@ -1,5 +1,6 @@
 use std::collections::BTreeSet;
 
+use serde_json::json;
 use wco_report::Agent;
 
 use super::{INVOICES, run};
@@ -89,5 +90,34 @@ fn a_brief_holds_a_name_only_if_the_user_shares_names() {
         let analysis =
             with_customers(&format!("objective = 'Keep Alder'\n[model]\nshare_names = {shares}"), &["Alder"]);
         assert_eq!(analysis.send(&analysis.brief(Agent::Receivables)).contains("Alder"), shares);
+    }
+}
+
+#[test]
+fn a_scheduled_payment_or_a_manual_line_is_masked_by_any_word_that_may_name_its_payee() {
+    let schedule = "name,amount,date\nNew Haldrick press line,-900,2026-06-16\nLoan from Orvane 4821337,-50,2026-05-04\n\
+                    Orvane rent,-10,2026-05-01\nPayroll,-70,2026-04-24";
+    let analysis = run("", &[("schedule", schedule), ("accounts", "account,balance\nMain,5000")]).analysis;
+    let line = json!({
+        "id": "00000000-0000-0000-0000-000000000000", "by": "x", "reason": "y", "at": "2026-03-20T00:00:00Z",
+        "until": "2026-06-30", "kind": "line", "name": "Settlement with Quenby", "amount": "-40", "date": "2026-04-15",
+    });
+    let mut books = analysis.books().clone();
+    wco_forecast::apply_overrides(&mut books, vec![serde_json::from_value(line).unwrap()]);
+    let aliases = Aliases::with_schedule(books.into(), &analysis.forecast);
+    let [press, loan, line] =
+        ["New Haldrick press line", "Loan from Orvane 4821337", "Settlement with Quenby"]
+            .map(|it| aliases.alias(aliases.payment(it).unwrap()));
+    for (text, masked) in [
+        ("Is the new haldrick press line due?", format!("Is the {press} due?")),
+        ("The Haldrick press, or HALDRICK's bill", format!("The {press}, or {press}'s bill")),
+        ("Pay Orvane loan 4821337", format!("Pay (a name) loan {loan}")),
+        ("Settlement with Quenby ($40), to Quenby", format!("{line} ($40), to {line}")),
+        (
+            "Payroll, rent and a new loan from the bank",
+            "Payroll, rent and a new loan from the bank".to_owned(),
+        ),
+    ] {
+        assert_eq!(aliases.mask_with_payments(text), masked);
     }
 }

@@ -1,8 +1,10 @@
 use wco_ledger::FindingCode;
 use wco_report::Decision::{Expired, Skip, Take};
-use wco_report::Segment;
+use wco_report::{Agent, Segment};
 
-use super::{BILLS, habit, run};
+use super::{BILLS, TRADING, habit, run};
+use crate::catalog::composed;
+use crate::lever::{Form, Lever};
 
 #[test]
 fn a_discount_is_weighed_by_its_yearly_return() {
@@ -132,4 +134,19 @@ fn with_payment_runs_every_planned_day_is_a_run() {
             (Skip, "No payment run falls before the deadline")
         );
     }
+}
+
+#[test]
+fn an_adviser_may_ask_longer_terms_only_of_a_large_supplier() {
+    let bills = [BILLS, &habit("Oak", 0, ",,").replace(",1000,", ",90000,"), &habit("Elm", 0, ",,")].concat();
+    let analysis = run("", &[("payables", &bills), TRADING]).analysis;
+    let is_asked = |name| {
+        let form = Form {
+            composed: Some((analysis.aliases.find("supplier", name).unwrap(), 45)),
+            ..Form::default()
+        };
+        Lever::build(composed::kind(Agent::Payables).unwrap(), &analysis, &analysis.engine.plan(), &form)
+            .is_some()
+    };
+    assert_eq!(["Oak", "Elm"].map(is_asked), [true, false]);
 }

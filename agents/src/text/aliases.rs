@@ -88,23 +88,6 @@ impl Aliases {
         self.payments.iter().position(|it| it == name).map(Subject::Payment)
     }
 
-    /// As [`Aliases::mask`], for text that wco wrote, where a scheduled item's name may be a bank's text.
-    pub fn mask_with_payments(&self, text: &str) -> String {
-        let mut named: Vec<_> = self.payments.iter().enumerate().filter(|(_, name)| name.len() > 2).collect();
-        named.sort_by_key(|(_, name)| std::cmp::Reverse(name.len()));
-        let hide = |text: String, (at, name): (usize, &String)| {
-            let is_plain =
-                !name.contains(' ') && wco_ledger::Category::of(Some(name)) != wco_ledger::Category::Other;
-            match Regex::new(&format!(r"(?i)\b{{start-half}}{}\b{{end-half}}", regex::escape(name))) {
-                Ok(written) if !is_plain => {
-                    written.replace_all(&text, self.alias(Subject::Payment(at))).into_owned()
-                }
-                _ => text,
-            }
-        };
-        self.mask(&named.into_iter().fold(text.to_owned(), hide))
-    }
-
     fn with_payments(books: Arc<Books>, payments: Vec<String>) -> Aliases {
         let company = books.settings.id.as_str();
         let parties = |side| books.ledger(side).into_iter().flat_map(|ledger: &Ledger| ledger.parties.iter());
@@ -174,6 +157,10 @@ impl Aliases {
             None => found[0].to_owned(),
         };
         ALIAS.replace_all(text, name).into_owned()
+    }
+
+    pub(super) fn payments(&self) -> impl Iterator<Item = (Subject, &str)> {
+        self.payments.iter().enumerate().map(|(at, name)| (Subject::Payment(at), name.as_str()))
     }
 
     pub(super) fn company(&self) -> &str {

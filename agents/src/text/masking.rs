@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use regex::{Captures, Regex};
+use wco_ledger::Category;
 
+use super::draft::pattern;
 use super::{Aliases, Subject};
 
 /// Shorter names, such as an item called `A1`, would match ordinary words.
@@ -16,6 +18,13 @@ static LEGAL_FORMS: LazyLock<HashSet<&str>> =
 /// Words that do not stand for a party, even if its name starts with one.
 static COMMON_WORDS: LazyLock<HashSet<&str>> =
     LazyLock::new(|| include_str!("common_words.txt").split_whitespace().collect());
+/// Words that say what a payment is for, or when, and not who gets it.
+static PAYMENT_WORDS: LazyLock<HashSet<&str>> =
+    LazyLock::new(|| include_str!("payment_words.txt").split_whitespace().collect());
+static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\p{L}\p{N}]+"));
+/// A number this long in a payment's name is a reference, and no year.
+const SHORTEST_REFERENCE: usize = 5;
+const SEVERAL: &str = "(a name)";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Bearer {
@@ -39,9 +48,47 @@ impl Aliases {
         let masked = self.replace(text, |_, spelling| match spelling.bearer {
             Bearer::Company => "the company".to_owned(),
             Bearer::Subject(subject) => self.alias(subject),
-            Bearer::Several => "(a name)".to_owned(),
+            Bearer::Several => SEVERAL.to_owned(),
         });
         masked.unwrap_or_else(|| "(withheld: it holds too many names)".to_owned())
+    }
+
+    /// As [`Aliases::mask`], with scheduled payments and manual lines too. A payee's name may stand anywhere in
+    /// theirs, so each word that is no ordinary one is hidden even by itself.
+    pub fn mask_with_payments(&self, text: &str) -> String {
+        let is_plain =
+            |name: &str| !name.contains(' ') && is_a_category(name) && WORD.find_iter(name).count() == 1;
+        let mut named: Vec<_> =
+            self.payments().filter(|(_, name)| name.len() >= SHORTEST_NAME && !is_plain(name)).collect();
+        named.sort_by_key(|(_, name)| std::cmp::Reverse(name.len()));
+        let hide = |text: String, &(subject, name): &(Subject, &str)| match Regex::new(&format!(
+            r"(?i)\b{{start-half}}{}\b{{end-half}}",
+            regex::escape(name)
+        )) {
+            Ok(written) => written.replace_all(&text, self.alias(subject)).into_owned(),
+            Err(_) => text,
+        };
+        let text = self.mask(&named.iter().fold(text.to_owned(), hide));
+        let mut bearers = HashMap::<_, Option<Subject>>::default();
+        for (subject, name) in named {
+            for word in
+                WORD.find_iter(name).map(|it| it.as_str().to_lowercase()).filter(|it| may_name_a_payee(it))
+            {
+                bearers.entry(word).or_insert(Some(subject)).take_if(|other| *other != subject);
+            }
+        }
+        let (mut masked, mut end) = (String::new(), 0);
+        for word in WORD.find_iter(&text) {
+            let Some(bearer) = bearers.get(&word.as_str().to_lowercase()) else { continue };
+            let alias = bearer.map_or(SEVERAL.to_owned(), |it| self.alias(it));
+            let between = &text[end..word.start()];
+            // Words of one name in a row are one mention.
+            if between != " " || !masked.ends_with(&alias) {
+                masked.extend([between, &alias]);
+            }
+            end = word.end();
+        }
+        masked + &text[end..]
     }
 
     /// For a model's text, in which a short form without its capital is an ordinary word.
@@ -99,6 +146,20 @@ impl Aliases {
         present.sort_by_key(|it| std::cmp::Reverse(it.text.len()));
         present
     }
+}
+
+fn is_a_category(word: &str) -> bool {
+    Category::of(Some(word)) != Category::Other
+}
+
+/// `word` is in lower case.
+fn may_name_a_payee(word: &str) -> bool {
+    let singular = word.strip_suffix('s').unwrap_or(word);
+    let is_listed = [&COMMON_WORDS, &LEGAL_FORMS, &PAYMENT_WORDS]
+        .iter()
+        .any(|it| it.contains(word) || it.contains(singular));
+    let shortest = if word.contains(char::is_alphabetic) { SHORTEST_NAME } else { SHORTEST_REFERENCE };
+    word.len() >= shortest && !is_listed && !is_a_category(word)
 }
 
 /// `Alder Tools GmbH & Co. KG` is `Alder Tools`.
