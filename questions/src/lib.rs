@@ -7,7 +7,8 @@ mod wording;
 
 pub use answers::{Found, Stance, View, answer, restate, what_if};
 pub use wording::{
-    Amount, Declined, Names, Topic, Wording, amounts, dates, is_a_follow_up, only, topic_by_rules,
+    Amount, Declined, Names, Topic, Wording, amounts, asks_why, dates, is_a_follow_up, only, topic_by_rules,
+    why,
 };
 
 /// What is said where a question is declined.

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use wco_forecast::Engine;
 use wco_report::{Cycle, Inventory, Payables, Receivables};
 
-use crate::{View, Wording, answer, restate, topic_by_rules};
+use crate::{View, Wording, answer, asks_why, restate, topic_by_rules, why};
 
 /// Cash is 1,337,000 from 22 April, and ends at −754,000.
 const BOOKS: [(&str, &str); 6] = [
@@ -28,10 +28,23 @@ const BOOKS: [(&str, &str); 6] = [
     ),
 ];
 
-/// Each line of the cases is a question, and then words from how it is understood or from its answer.
 #[test]
 fn ordinary_wordings_get_their_own_answer_or_none() {
-    let engine = Engine::of(Arc::new(wco_ingest::parse_text(&BOOKS).unwrap()));
+    check(&BOOKS, include_str!("cases.txt"));
+}
+
+#[test]
+fn payroll_is_the_wages_and_not_what_goes_with_them() {
+    let schedule = "name,amount,date,category,repeat\nPension,-30000,2026-04-03,payroll,monthly\n\
+        Halcyon,-900,2026-04-02,payroll,monthly\nADP,-40000,2026-04-10,payroll,weekly\nSalaries,-95000,2026-04-28,payroll,monthly";
+    let books = [&BOOKS[..5], &[("schedule.csv", schedule)]].concat();
+    check(&books, include_str!("payroll_cases.txt"));
+}
+
+/// Each line is a question, perhaps with ` | ` and a second that asks why, and then words from how the last is
+/// understood or from its answer.
+fn check(books: &[(&str, &str)], cases: &str) {
+    let engine = Engine::of(Arc::new(wco_ingest::parse_text(books).unwrap()));
     let view = View {
         books: &engine.books,
         cycle: Cycle::default(),
@@ -47,16 +60,19 @@ fn ordinary_wordings_get_their_own_answer_or_none() {
     };
     let wrong = |case: &str| {
         let (text, words) = case.split_once(" => ").unwrap();
-        let wording = Wording::of(text, view.books, view.forecast, view.books.as_of, None);
-        let said = match wording.query(topic_by_rules(&wording)) {
+        let (first, second) = text.split_once(" | ").unwrap_or((text, ""));
+        let wording = Wording::of(first, &view, view.books.as_of, None);
+        let query = wording.query(topic_by_rules(&wording));
+        let said = match if asks_why(second) { why(&view, query.ok().as_ref()) } else { query } {
             Ok(query) => {
-                let found = answer(&view, &query).map_or_else(|it| it.why, |it| it.verdict);
+                let found = answer(&view, &query)
+                    .map_or_else(|it| it.why, |it| [vec![it.verdict], it.sentences].concat().join(" "));
                 format!("{} {found} {}", restate(&view, &query), serde_json::to_string(&query).unwrap())
             }
             Err(declined) => format!("Declined: {} {}", declined.why, declined.missing.concat()),
         };
         (!said.contains(words)).then(|| format!("{text} {said}"))
     };
-    let wrong: Vec<_> = include_str!("cases.txt").lines().filter_map(wrong).collect();
+    let wrong: Vec<_> = cases.lines().filter_map(wrong).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }

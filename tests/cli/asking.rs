@@ -23,6 +23,7 @@ fn the_rules_answer_from_the_whole_run_and_follow_on() {
             &["No. Cash is lowest on", "Taken as: Does cash stay"][..],
         ),
         ("and until 31 May?", &["Yes.", "to 31 May 2026"]),
+        ("Why?", &["What takes cash to its lowest", "to 31 May 2026"]),
         ("Who is most overdue?", &["Alder Tools Ltd has the most overdue: $90,000"]),
         ("What is our DSO?", &["DSO is 60", "wco explain latest ccc.dso"]),
         ("What if Birch Marine defaults?", &["Cash would be lowest", "Without that"]),

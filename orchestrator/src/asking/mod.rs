@@ -95,7 +95,16 @@ impl Treasury {
         };
         let reveal = |text: &str| aliases.as_ref().map_or_else(|| text.to_owned(), |it| it.reveal(text));
         let adviser = session.map(|session| Adviser { session, hide: &hide, reveal: &reveal });
-        let last = self.last_question().await?;
+        let recent = self.recent().await?;
+        if adviser.is_none() && wco_questions::asks_why(text) {
+            return match wco_questions::why(&view, recent.first().and_then(|it| it.answer.queries.first())) {
+                Ok(query) => Ok(answering.answer(&query).await?.0),
+                Err(why) => Ok(declined(why, Intent::ShortfallAnalysis)),
+            };
+        }
+        let stands_alone =
+            |it: &Exchange| !it.answer.queries.is_empty() && !wco_questions::is_a_follow_up(&it.question);
+        let last = recent.into_iter().find(stands_alone).map(|it| it.question);
         let (topics, wording) = understand(&answering, last.as_deref(), adviser.as_ref()).await?;
         match (topics.first().copied().unwrap_or(Topic::Other), question.transfer()) {
             (Topic::Transfer, Ok(new)) => {
@@ -116,15 +125,13 @@ impl Treasury {
         }
     }
 
-    /// The latest that stands by itself.
-    async fn last_question(&self) -> Result<Option<String>, Error> {
-        let recent = self.store().exchanges(&self.company, RECENT).await?.into_iter();
-        let mut own = recent.filter(|it| {
+    /// The asker's own that a question may follow on from, the latest first.
+    async fn recent(&self) -> Result<Vec<Exchange>, Error> {
+        let mut recent = self.store().exchanges(&self.company, RECENT).await?;
+        recent.retain(|it| {
             it.by == self.actor.name && clock::now().as_second() - it.at.as_second() < FOLLOW_UP_SECONDS
         });
-        Ok(own
-            .find(|it| !it.answer.queries.is_empty() && !wco_questions::is_a_follow_up(&it.question))
-            .map(|it| it.question))
+        Ok(recent)
     }
 }
 
@@ -134,8 +141,8 @@ async fn understand<'a>(
     adviser: Option<&Adviser<'_>>,
 ) -> Result<(Vec<Topic>, Wording<'a>), Error> {
     let (view, text) = (it.view, it.desk.text.as_str());
-    let wording = Wording::of(text, view.books, view.forecast, it.desk.today(), it.desk.account());
-    let earlier = last.map(|text| Wording::of(text, view.books, view.forecast, it.desk.today(), None));
+    let wording = Wording::of(text, &view, it.desk.today(), it.desk.account());
+    let earlier = last.map(|text| Wording::of(text, &view, it.desk.today(), None));
     let (topics, follows_on) =
         match (adviser, earlier.as_ref().filter(|_| wco_questions::is_a_follow_up(text))) {
             (Some(adviser), _) => adviser.choose(text, last).await?,

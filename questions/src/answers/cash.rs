@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use rust_decimal::Decimal;
-use wco_ledger::{Category, Date, Line, Money, words};
-use wco_report::{DayBalance, Direction, ExpectedFlows, ScenarioOutcome};
+use wco_ledger::{Category, Date, Line, Money, Side, words};
+use wco_report::{DayBalance, Direction, ScenarioOutcome};
 
 use super::{Found, LISTED, Stance, View, lacking};
 use crate::Declined;
@@ -241,34 +241,6 @@ impl View<'_> {
         Ok(self.judged(lead != "No", found))
     }
 
-    /// Of a scheduled item or a category, by day, with in positive.
-    fn payments_of(&self, name: &str) -> BTreeMap<Date, Money> {
-        let category =
-            Some(Category::of(Some(name))).filter(|&it| it != Category::Other && !name.contains(' '));
-        let is_meant = |it: &&ExpectedFlows| {
-            let texts = [Some(&it.name), it.category.as_ref()];
-            it.line == Line::Scheduled
-                && (it.name.eq_ignore_ascii_case(name)
-                    || category.is_some_and(|own| own == it.category())
-                    || texts.into_iter().flatten().any(|text| words::holds_one_of(text, name)))
-        };
-        let mut days = BTreeMap::new();
-        for &(date, amount) in self.flows.iter().filter(is_meant).flat_map(|it| &it.flows) {
-            *days.entry(date).or_default() += amount;
-        }
-        days.retain(|&date, _| date <= self.last_day());
-        days
-    }
-
-    fn none_scheduled(&self, name: &str, near: Date) -> Declined {
-        let nearest = self.payments_of(name).into_keys().min_by_key(|&it| (it - near).abs());
-        let why = match nearest {
-            Some(on) => format!("The forecast has no {name} then. The nearest is on {}.", day(on)),
-            None => format!("The forecast has no {name}. If there is any, add it to the schedule."),
-        };
-        Declined { why, missing: Vec::new() }
-    }
-
     pub(super) fn can_pay(
         &self,
         name: &str,
@@ -335,19 +307,6 @@ impl View<'_> {
         ))
     }
 
-    pub(super) fn scheduled(&self, name: &str, [from, to]: [Date; 2]) -> Result<Found, Declined> {
-        let all = self.payments_of(name);
-        let (&first, &amount) = all.range(from..=to).next().ok_or_else(|| self.none_scheduled(name, from))?;
-        let total = self.money(all.range(from..=to).map(|(_, amount)| amount.abs()).sum());
-        let verdict = format!("The next {name} is {} on {}.", self.money(amount.abs()), day(first));
-        let rest = format!(
-            "It comes to {total} by {}, on {}.",
-            day(to),
-            words::count(all.range(from..=to).count(), "day")
-        );
-        Ok(Found::saying(verdict, [rest]).link("The schedule", "/schedule", &[]))
-    }
-
     pub(super) fn moved(&self, direction: Direction, days: [Date; 2]) -> Found {
         let [received, paid] = [true, false].map(|is_in| self.largest(is_in, days));
         let [into, out] = [&received, &paid].map(|all| all.iter().map(|it| it.1).sum::<Money>());
@@ -366,9 +325,23 @@ impl View<'_> {
         };
         let named =
             (!largest.is_empty()).then(|| format!("The largest are {}.", View::named(largest, LISTED)));
+        let trade = match direction {
+            Direction::In => self.trade_in(into, Side::Receivable, days),
+            Direction::Out => self.trade_in(out, Side::Payable, days),
+            Direction::Net => String::new(),
+        };
         self.with_caveat(
-            Found::saying(format!("{verdict} by {}.", day(days[1])), named).rows("Those flows", days),
+            Found::saying(format!("{verdict} by {}{trade}.", day(days[1])), named).rows("Those flows", days),
         )
+    }
+
+    /// The question may be about customers or suppliers alone, so their part is given unless it is the `whole`.
+    fn trade_in(&self, whole: Money, side: Side, [from, to]: [Date; 2]) -> String {
+        let own = self.flows.iter().filter(|it| [Line::open(side), Line::future(side)].contains(&it.line));
+        let within = own.flat_map(|it| &it.flows).filter(|it| (from..=to).contains(&it.0));
+        let part: Money = within.map(|it| side.cash(it.1).max(Money::ZERO)).sum();
+        let who = if side == Side::Receivable { "from customers" } else { "to suppliers" };
+        if part == whole { String::new() } else { format!(", of which {} is {who}", self.money(part)) }
     }
 }
 

@@ -4,6 +4,7 @@ mod cash;
 mod ledgers;
 mod lender;
 mod looking_back;
+mod scheduled;
 
 use wco_ledger::{Books, Date, Money, words};
 use wco_report::{

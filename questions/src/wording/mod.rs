@@ -3,21 +3,28 @@
 mod figures;
 mod names;
 mod periods;
+mod spelled;
 #[rustfmt::skip]
 mod topics;
+#[rustfmt::skip]
+mod unmet;
 mod what_if;
+mod why;
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 use rust_decimal::Decimal;
 use wco_ledger::{Books, Date, Money, words};
-use wco_report::{Direction, Forecast, Query, Ranking, Ratio, Total};
+use wco_report::{Direction, Query, Ranking, Ratio, Total};
 
 pub use figures::{Amount, amounts, dates, only};
 pub use names::Names;
 use periods::When;
 pub use topics::{Topic, topic_by_rules};
+pub use why::{asks_why, why};
+
+use crate::View;
 
 /// A month may end this many days after the forecast does, and still be asked about.
 const OVERHANG_DAYS: i32 = 3;
@@ -35,6 +42,7 @@ static REPEATED: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i)\b(?:(?:a|per|each|every) (?:day|week|month|quarter)|daily|weekly|monthly)\b|/(?:week|month)",
     )
 });
+static NEXT_FEW: LazyLock<Regex> = LazyLock::new(|| crate::pattern(r"(?i)\b(?:next|coming) (\w+)"));
 static AGE: LazyLock<Regex> = LazyLock::new(|| crate::pattern(r"(?i)\d\+?[ -]?(?:days?|months?)\b"));
 
 /// Why a question is not answered, and what would help.
@@ -79,16 +87,11 @@ pub struct Wording<'a> {
 }
 
 impl<'a> Wording<'a> {
-    pub fn of(
-        text: &'a str,
-        books: &'a Books,
-        forecast: &Forecast,
-        today: Date,
-        account: Option<String>,
-    ) -> Wording<'a> {
+    pub fn of(text: &'a str, view: &View<'a>, today: Date, account: Option<String>) -> Wording<'a> {
+        let View { books, forecast, .. } = *view;
         let weeks: Vec<_> = forecast.weeks.iter().map(|it| [it.start, it.end]).collect();
         let (mut names, rest) = Names::of(text, books, forecast);
-        let (when, rest) = periods::read(&rest, today, &weeks);
+        let (when, rest) = periods::read(&spelled::as_figures(&rest), today, &weeks);
         if account.is_none() {
             names.look_for_a_stranger(&rest);
         }
@@ -105,6 +108,15 @@ impl<'a> Wording<'a> {
             .collect();
         let amount = only(&all, "The one amount that you ask about.");
         let last_day = weeks.last().map_or(books.as_of, |it| it[1]);
+        // "The next three payrolls" are the days up to the third, which may lie past the forecast.
+        let count = NEXT_FEW.captures(&rest).and_then(|it| spelled::count(&it[1])?.checked_sub(1));
+        let when = match (when, count.zip(names.payment.as_deref())) {
+            (Ok(When::Any), Some((before, name))) => {
+                let last = view.paydays(name).into_keys().nth(before);
+                Ok(When::Days(books.as_of + 1, last.unwrap_or(last_day + OVERHANG_DAYS + 1)))
+            }
+            (when, _) => when,
+        };
         let is_scheduled = names.payment.is_some()
             && !words::holds_one_of(&rest, "another, extra, further, additional, second, more")
             && forecast.schedule.iter().any(|it| amount == Ok(Some(it.amount.abs().decimal())));
@@ -113,6 +125,13 @@ impl<'a> Wording<'a> {
 
     fn has_amount(&self) -> bool {
         self.amount != Ok(None)
+    }
+
+    /// "How much can we afford to spend?" is the room above the minimum.
+    fn asks_for_the_room(&self) -> bool {
+        let is_open = !self.has_amount() && self.when == Ok(When::Any);
+        let names_nothing = self.names.payment.is_none() && self.names.subjects.is_empty();
+        is_open && names_nothing && words::holds_one_of(&self.rest, "how much")
     }
 
     fn is_negated(&self) -> bool {
@@ -314,5 +333,5 @@ impl<'a> Wording<'a> {
 
 pub fn is_a_follow_up(text: &str) -> bool {
     let start = text.trim().to_lowercase();
-    ["and ", "what about ", "how about "].iter().any(|it| start.starts_with(it))
+    asks_why(text) || ["and ", "what about ", "how about "].iter().any(|it| start.starts_with(it))
 }

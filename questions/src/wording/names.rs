@@ -11,8 +11,8 @@ use crate::pattern;
 
 /// Each with the category that it stands for.
 const PAYMENTS: [(&str, &str); 7] = [
-    ("payroll", "payroll, wages, salaries, payday, staff, employees"),
-    ("rent", "rent"),
+    ("payroll", "payroll, payrolls, wages, salaries, payday, paydays, pay run, pay runs, staff, employees"),
+    ("rent", "rent, rents"),
     ("tax", "tax, taxes, vat"),
     ("debt", "loan, loans, debt service"),
     ("interest", "interest"),

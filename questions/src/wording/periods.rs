@@ -16,7 +16,8 @@ const COUNTS: [&str; 13] = [
 static PERIOD: LazyLock<Regex> = LazyLock::new(|| {
     let month = r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?";
     pattern(&format!(
-        r"(?ix)\b(?<end>(?:end|close)\ of\ (?:the\ )?)?(?:
+        r"(?ix)\b(?:(?<end>end|close|(?:last|final)\ day)\ of\ (?:the\ )?
+          | (?<within>start|beginning|first\ day|middle|(?:first|second|third|fourth|last|final)\ week|(?:first|second)\ half|(?:first|last)\ two\ weeks)\ (?:of|in)\ (?:the\ )?)?(?:
             (?<past>yesterday|(?:last|previous|past)\ (?:\w+\ )?(?:day|week|month|quarter|year)s?|\w+\ (?:day|week|month|year)s?\ ago)
           | (?<way>in|next|coming|within|for|over)\ (?:the\ )?(?<again>next\ |coming\ )?(?<count>\d{{1,3}}|a|{counts})[\ -](?<unit>day|week|month|year)s?
           | (?<whole>(?:13|thirteen)[\ -]weeks?|forecast\ (?:period|horizon)|horizon)
@@ -51,7 +52,7 @@ pub(super) fn read(text: &str, today: Date, weeks: &[[Date; 2]]) -> (Result<When
     let mut found = Vec::new();
     let take = |it: &Captures| {
         let before = &text[..it.get(0).map_or(0, |it| it.start())];
-        let is_named = ["in", "end", "year"].iter().any(|name| it.name(name).is_some());
+        let is_named = ["in", "end", "within", "year"].iter().any(|name| it.name(name).is_some());
         let is_part_of_a_date =
             it.name("day_follows").is_some() && (it.name("month").or(it.name("lone_year"))).is_some();
         let is_no_period = (it.name("month").is_some()
@@ -151,9 +152,30 @@ fn period(found: &Captures, today: Date, weeks: &[[Date; 2]]) -> Option<When> {
     } else {
         [(next + (12 - next.number())).last_day() - 6; 2]
     };
+    let [from, to] = part("within").map_or([from, to], |it| narrowed(&it, [from, to]));
     Some(match () {
         () if to < first - 1 => When::Past,
         () if part("end").or(part("closing")).is_some() || from == to => When::Day(to),
         () => When::Days(from.max(first), to),
     })
+}
+
+/// A month's weeks count from its first day, and its last week is its last seven days.
+fn narrowed(part: &str, [from, to]: [Date; 2]) -> [Date; 2] {
+    let middle = from + (to - from - 1).max(0) / 2;
+    let week = |before: i32| [from + 7 * before, from + 7 * before + 6];
+    let days = match part {
+        "middle" => [middle; 2],
+        "first half" => [from, middle],
+        "second half" => [middle + 1, to],
+        "first two weeks" => [from, from + 13],
+        "last two weeks" => [to - 13, to],
+        "first week" => week(0),
+        "second week" => week(1),
+        "third week" => week(2),
+        "fourth week" => week(3),
+        "last week" | "final week" => [to - 6, to],
+        _ => [from; 2],
+    };
+    days.map(|day| day.max(from).min(to))
 }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Wording;
+use super::unmet::is_unmet;
 use crate::pattern;
 
 /// A model chooses among these too. Code reads every name, amount and date.
@@ -72,20 +73,20 @@ const TOPICS: [(Topic, &str, &str, &str); 36] = [
     (WhyLowest, "why_lowest", "why cash is low", r"\b(?:why|caus\w+|driv\w+|behind|reasons?|explain)\b.*\b(?:cash|money|low\w*|short\w*|dip|negative|overdrawn|trough|gap|drop|run out|tight)\b"),
     (Afford, "afford", "whether an amount, or a scheduled payment such as payroll, can be paid",
      r"\b(?:afford\w*|(?:can|could|able to|ok to|safe to|room to|enough (?:cash |money |funds )?to)(?: we| i)?(?: still)? (?:pay|make|meet|cover|spend|buy|fund|invest|repay|spare)|will we (?:make|meet|cover)|enough (?:cash |money |funds )?for|covered)\b"),
-    (Lowest, "lowest", "the lowest cash and its day", r"\b(?:lowest|low.?point|trough|tightest|worst (?:day|week|point|cash)|bottom\w*|how low|headroom|(?:cash|_) +(?:forecast|outlook)|least cash|minimum (?:cash )?(?:point|position|balance))\b"),
+    (Lowest, "lowest", "the lowest cash and its day", r"\b(?:lowest|low.?point|trough|tightest|worst (?:day|week|point|cash)|bottom\w*|how low|headroom|(?:spare|excess|surplus|idle) (?:cash|money|funds)|(?:cash|_) +(?:forecast|outlook)|least cash|minimum (?:cash )?(?:point|position|balance))\b"),
     (Shortfall, "shortfall", "whether or when cash runs short", r"\b(?:run(?:s|ning)? (?:out|short|low)|short\w*|overdra\w+|negative|(?:below|under|breach\w*) (?:the |our )?(?:minimum|zero|floor)|at risk|risk weeks?|runway|how long .*last|(?:cash|liquidity) (?:problem|crunch|gap|squeeze)|in the red|in trouble)\b"),
-    (Enough, "enough", "whether cash is enough", r"\b(?:enough|sufficient\w*|adequate|(?:are|is|be|we|cash) (?:we |cash )?(?:ok|okay|fine|safe|good|solvent|alright|all right)|(?:stay|remain|keep)s? (?:above|positive)|cash (?:last|hold)|surviv\w+|make it)\b"),
+    (Enough, "enough", "whether cash is enough", r"\b(?:enough|sufficient\w*|adequate|(?:are|is|be|we|cash) (?:we |cash )?(?:ok|okay|fine|safe|good|solvent|alright|all right)|(?:stay|remain|keep)s? (?:above|positive)|cash (?:last|hold)|surviv\w+|make it|get through|^(?:can|will) we get +_)\b"),
     (MinimumCash, "minimum_cash", "the minimum cash in the settings", r"\bwhat(?: is|'s) (?:our|the) minimum(?: cash)?\W*$"),
     (SlowestPayers, "slowest_payers", "the customers that pay latest", r"\b(?:slow(?:est)? pay\w*|pays? (?:us )?(?:the )?(?:slowest|latest)|worst payers?|slowest customers?)\b"),
     (OverduePayables, "overdue_payables", "what is overdue to suppliers", r"\b(?:bills?|payables?|suppliers?|vendors?|ap|creditors?|we owe)\b.*\b(?:overdue|late|past due)\b|\b(?:overdue|late|past due)\b.*\b(?:bills?|payables?|suppliers?|vendors?|ap|creditors?)\b"),
     (MostOverdue, "most_overdue", "the customers with the most overdue", r"\b(?:who\w*|which|top|list|biggest|largest|most|worst)\b.*\b(?:overdue|late\w*|behind|past due|chase|arrears|delinquent|call)\b"),
-    (LargestSuppliers, "largest_suppliers", "the suppliers that are owed most", r"\bwhom? do we owe\b|\b(?:top|biggest|largest|which|main)\b.*\b(?:suppliers?|vendors?|creditors?)\b"),
-    (LargestCustomers, "largest_customers", "the customers that owe most", r"\bwho owes\b|\b(?:top|biggest|largest|which|main)\b.*\b(?:customers?|clients?|debtors?|receivables?)\b"),
+    (LargestSuppliers, "largest_suppliers", "the suppliers that are owed most", r"\bwhom? do we owe\b|\b(?:top|biggest|largest|main)\b.*\b(?:suppliers?|vendors?|creditors?)\b|\bwhich (?:\w+ ){0,2}(?:suppliers?|vendors?|creditors?)\b.*\b(?:owed?|biggest|largest)\b"),
+    (LargestCustomers, "largest_customers", "the customers that owe most", r"\bwho owes\b|\b(?:top|biggest|largest|main)\b.*\b(?:customers?|clients?|debtors?|receivables?)\b|\bwhich (?:\w+ ){0,2}(?:customers?|clients?|debtors?|receivables?)\b.*\b(?:owes?|outstanding|biggest|largest)\b"),
     (ExcessItems, "excess_items", "excess, slow and dead inventory", r"\b(?:excess|overstock\w*|dead|obsolete|slow.moving)\b"),
-    (LargestItems, "largest_items", "the items with the most value", r"\b(?:top|biggest|largest|which|most valuable)\b.*\b(?:items?|skus?|inventory|stock)\b"),
+    (LargestItems, "largest_items", "the items with the most value", r"\b(?:top|biggest|largest|most valuable)\b.*\b(?:items?|skus?|inventory|stock)\b|\bwhich\b.*\b(?:items?|skus?|inventory|stock)\b.*\b(?:most|biggest|largest)\b"),
     (OverdueReceivables, "overdue_receivables", "what customers have overdue", r"\b(?:overdue|past due|arrears)\b"),
-    (Receipts, "receipts", "the cash that comes in over some days", r"\b(?:receipts?|inflows?|collect\w*|com(?:es?|ing) in|receive|get in|bring in)\b"),
-    (Payments, "payments", "the cash that goes out over some days, and the largest payments", r"\b(?:payments?|outflows?|outgoings|go(?:es|ing)? out|pay(?:ing)? out|spend\w*|(?:will|do|must) we (?:have to )?pay|due\b.*_)"),
+    (Receipts, "receipts", "the cash that comes in over some days", r"\b(?:receipts?|inflows?|collect\w*|com(?:es?|ing) in|receive|get in|bring in|(?:due|payments?|expect\w*) from|customer payments?|pay us\b.*_|invoices\b.*\bdue\b.*_)\b"),
+    (Payments, "payments", "the cash that goes out over some days, and the largest payments", r"\b(?:payments?|outflows?|outgoings|go(?:es|ing)? out|pay(?:ing)? out|spend\w*|(?:will|do|must) we (?:have to |need to )?pay|due\b.*_)"),
     (NetFlow, "net_flow", "the net cash flow over some days", r"\b(?:net (?:cash|flow)|cash ?flow|burn\w*)\b"),
     (Payables, "payables", "what is owed to suppliers", r"\b(?:payables?|ap|creditors|we owe)\b"),
     (Receivables, "receivables", "what customers owe", r"\b(?:receivables?|ar|debtors|owed?|owes|outstanding)\b"),
@@ -110,6 +111,10 @@ impl Topic {
 }
 
 pub fn topic_by_rules(wording: &Wording) -> Topic {
+    Some(nearest(wording)).filter(|&topic| !is_unmet(topic, &wording.rest)).unwrap_or(Other)
+}
+
+fn nearest(wording: &Wording) -> Topic {
     let text = wording.rest.trim();
     let fits = TOPICS.iter().zip(WORDINGS.iter()).filter(|(_, it)| it.is_match(text)).map(|(it, _)| it.0);
     // A change in sales may be called one in revenue.
@@ -118,6 +123,7 @@ pub fn topic_by_rules(wording: &Wording) -> Topic {
     let names = &wording.names;
     let is_named = !names.subjects.is_empty() || !names.documents.is_empty();
     match first {
+        Some(Afford) if wording.asks_for_the_room() => Lowest,
         Some(topic @ (Transfer | Other | WhatIf | Policy | Transfers | Afford)) => topic,
         _ if wording.has_threshold() && !is_named && matches!(first, None | Some(Enough | Shortfall | Cash)) => Lowest,
         None | Some(Enough) if wording.is_negated() && !is_named => Shortfall,

@@ -48,7 +48,9 @@ impl Wording<'_> {
         let is_down =
             has("fall, falls, fell, drop, drops, dropped, down, decline, declines, lower, less, lose, cut");
         let is_up = has("rise, rises, rose, up, grow, grows, increase, increases, increased, higher, more");
-        let percent = percent.filter(|_| is_down != is_up).map(|it| if is_down { -it } else { it });
+        let percent = percent
+            .filter(|_| is_down != is_up && !has("not, don t, doesn t, didn t, won t"))
+            .map(|it| if is_down { -it } else { it });
         let is_lost = has(
             "default, defaults, defaulted, bust, bankrupt, fails, lose, lost, never, doesn t pay, does not pay, insolvent",
         );
