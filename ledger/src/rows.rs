@@ -89,6 +89,7 @@ pub(crate) struct DocumentRow(
     FileId,
     u32,
     #[serde(default)] Option<u8>,
+    #[serde(default)] Option<Day>,
 );
 
 impl From<Document> for DocumentRow {
@@ -108,6 +109,7 @@ impl From<Document> for DocumentRow {
             currency,
             disputed,
             hold,
+            hold_ends,
             critical,
             days_to_invoice,
             origin,
@@ -130,6 +132,7 @@ impl From<Document> for DocumentRow {
             origin.file,
             origin.line,
             days_to_invoice,
+            hold_ends.map(Day::from),
         )
     }
 }
@@ -154,6 +157,7 @@ impl From<DocumentRow> for Document {
             file,
             line,
             days_to_invoice,
+            hold_ends,
         ) = row;
         Document {
             number,
@@ -169,6 +173,7 @@ impl From<DocumentRow> for Document {
             currency,
             disputed,
             hold,
+            hold_ends: hold_ends.map(Date::from),
             critical,
             days_to_invoice,
             origin: Origin { file, line },

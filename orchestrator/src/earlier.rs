@@ -76,9 +76,9 @@ pub(crate) async fn add_statements(books: &mut Books, store: &Store, run: RunId)
     // The oldest books that still meet the days known so far reach furthest back.
     while let Some((_, older)) = later.split_first().filter(|_| books.as_of - from < STATEMENT_DAYS) {
         let at = older.partition_point(|(_, as_of)| *as_of >= from - 1);
-        let then: PastStatements = stored_books::load_part(store, &company, later[at].0).await?;
-        let earlier = books.joinable_statements(&then.statements, &then.slots);
-        if !join_statements(&mut books.statements, earlier) {
+        let then = stored_books::load(store, &company, later[at].0).await?;
+        let earlier = books.joinable_statements(&then);
+        if !join_statements(&mut books.statements, &earlier) {
             break;
         }
         from = statements_reach(books).unwrap_or(from);
