@@ -113,6 +113,10 @@ enum Command {
 
 #[tokio::main]
 async fn main() -> ExitCode {
+    // By default freed memory is kept for a second, which is most of a large run.
+    if std::env::var_os("MIMALLOC_PURGE_DELAY").is_none() {
+        mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
+    }
     let Cli { command, json } = Cli::parse();
     let context = commands::Context { environment: Environment::read(), json };
     let done = match command {

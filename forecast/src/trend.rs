@@ -10,28 +10,30 @@ const MONTHS: i32 = 12;
 /// An export that starts on some day lacks the older documents that were still open soon after it.
 const RUN_IN_DAYS: i32 = 75;
 
-/// What was owed at the close of each day, by one party or by all. None for a day that the ledger does not reach,
+/// What was owed at the close of each day, by one party or by all. `days` are in order. None for a day that the ledger does not reach,
 /// and for all if it does not date its settlements.
 pub fn balances_at(ledger: &Ledger, party: Option<PartyId>, days: &[Date]) -> Vec<Option<Money>> {
-    let mut dated = vec![Money::ZERO; ledger.documents.len()];
-    let mut balances = vec![Money::ZERO; days.len()];
+    let mut dated = foldhash::HashMap::<_, Money>::default();
+    // What each day's balance adds to that of the day before.
+    let mut changes = vec![Money::ZERO; days.len() + 1];
     let is_meant = |own| party.is_none_or(|party| party == own);
+    let place = |date: Date| days.partition_point(|&day| day < date);
     let mut add = |from: Date, until: Option<Date>, amount: Money| {
-        let open_then = days
-            .iter()
-            .zip(&mut balances)
-            .filter(|(day, _)| from <= **day && until.is_none_or(|it| it > **day));
-        open_then.for_each(|(_, balance)| *balance += amount);
+        if !amount.is_zero() {
+            changes[place(from)] += amount;
+            changes[until.map_or(days.len(), |it| place(it.max(from)))] -= amount;
+        }
     };
     for payment in &ledger.payments {
         let document = ledger.document(payment.document);
-        dated[payment.document.index()] += payment.amount;
+        *dated.entry(payment.document.index()).or_default() += payment.amount;
         if is_meant(document.party) {
             add(document.issued, Some(payment.date), payment.amount);
         }
     }
     let (mut settled, mut undated, mut first) = (Money::ZERO, Money::ZERO, None::<Date>);
-    for (document, dated) in ledger.documents.iter().zip(dated) {
+    for (at, document) in ledger.documents.iter().enumerate() {
+        let dated = dated.get(&at).copied().unwrap_or_default();
         let rest = (document.amount - document.open - dated).max(Money::ZERO);
         settled += rest + dated;
         undated += if document.paid_on.is_none() { rest } else { Money::ZERO };
@@ -44,7 +46,12 @@ pub fn balances_at(ledger: &Ledger, party: Option<PartyId>, days: &[Date]) -> Ve
         }
     }
     let reach = first.filter(|_| undated.to_f64() <= 0.05 * settled.to_f64()).map(|day| day + RUN_IN_DAYS);
-    days.iter().zip(balances).map(|(&day, balance)| reach.filter(|&it| it <= day).map(|_| balance)).collect()
+    let mut balance = Money::ZERO;
+    let close = |(&day, change)| {
+        balance += change;
+        reach.filter(|&it| it <= day).map(|_| balance)
+    };
+    days.iter().zip(changes).map(close).collect()
 }
 
 /// The oldest first. A part that the books cannot give is none.

@@ -1,6 +1,7 @@
 //! Calendar days and months.
 
 use std::fmt;
+use std::num::NonZeroU32;
 use std::ops::{Add, Sub};
 use std::str::FromStr;
 
@@ -8,9 +9,10 @@ use jiff::civil::{self, Weekday};
 use serde::{Deserialize, Serialize, Serializer};
 
 /// A calendar day, held as a count of days so that the forecast's arithmetic is integer arithmetic.
+/// The count is never zero, so that a missing date takes no more room.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Date(i32);
+pub struct Date(NonZeroU32);
 
 #[derive(Debug, thiserror::Error)]
 #[error("`{0}` is not a date between 1900 and 2199 written as YYYY-MM-DD")]
@@ -20,7 +22,21 @@ const EPOCH: civil::Date = civil::date(1970, 1, 1);
 const SECONDS_A_DAY: i64 = 86_400;
 
 impl Date {
-    pub(crate) const EPOCH: Date = Date(0);
+    pub(crate) const EPOCH: Date = Date::at(0);
+
+    /// `days` are counted from 1 January 1970.
+    #[inline]
+    const fn at(days: i32) -> Date {
+        match NonZeroU32::new((days ^ i32::MIN).cast_unsigned()) {
+            Some(count) => Date(count),
+            None => Date(NonZeroU32::MIN),
+        }
+    }
+
+    #[inline]
+    fn days(self) -> i32 {
+        self.0.get().cast_signed() ^ i32::MIN
+    }
 
     /// None for a day that does not exist, or one outside the years 1900 to 2199.
     #[inline]
@@ -32,15 +48,15 @@ impl Date {
     #[inline]
     pub fn from_civil(date: civil::Date) -> Date {
         // jiff's whole range is under four million days.
-        Date((date.duration_since(EPOCH).as_secs() / SECONDS_A_DAY) as i32)
+        Date::at((date.duration_since(EPOCH).as_secs() / SECONDS_A_DAY) as i32)
     }
 
     pub fn civil(self) -> civil::Date {
-        EPOCH.saturating_add(jiff::SignedDuration::from_secs(i64::from(self.0) * SECONDS_A_DAY))
+        EPOCH.saturating_add(jiff::SignedDuration::from_secs(i64::from(self.days()) * SECONDS_A_DAY))
     }
 
     pub fn weekday(self) -> Weekday {
-        Weekday::Thursday.wrapping_add(self.0)
+        Weekday::Thursday.wrapping_add(self.days())
     }
 
     pub fn month(self) -> Month {
@@ -55,28 +71,31 @@ impl Date {
 
     /// Every day from this one to `last`, both included.
     pub fn through(self, last: Date) -> impl DoubleEndedIterator<Item = Date> + Clone {
-        (self.0..=last.0).map(Date)
+        (self.days()..=last.days()).map(Date::at)
     }
 }
 
 impl Add<i32> for Date {
     type Output = Date;
+    #[inline]
     fn add(self, days: i32) -> Date {
-        Date(self.0.saturating_add(days))
+        Date::at(self.days().saturating_add(days))
     }
 }
 
 impl Sub<i32> for Date {
     type Output = Date;
+    #[inline]
     fn sub(self, days: i32) -> Date {
-        Date(self.0.saturating_sub(days))
+        Date::at(self.days().saturating_sub(days))
     }
 }
 
 impl Sub for Date {
     type Output = i32;
+    #[inline]
     fn sub(self, earlier: Date) -> i32 {
-        self.0.saturating_sub(earlier.0)
+        self.days().saturating_sub(earlier.days())
     }
 }
 
@@ -186,7 +205,9 @@ mod tests {
 
     #[test]
     fn is_stored_as_it_is_shown() {
-        for day in date("1999-12-01").through(date("2001-01-31")).chain([Date(i32::MIN), Date(i32::MAX)]) {
+        for day in
+            date("1999-12-01").through(date("2001-01-31")).chain([Date::at(i32::MIN), Date::at(i32::MAX)])
+        {
             assert_eq!(serde_json::to_value(day).unwrap(), day.to_string());
         }
     }

@@ -8,58 +8,108 @@ use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 use std::str::FromStr;
 
 use compact_str::CompactString;
-use rust_decimal::prelude::{FromPrimitive, ToPrimitive};
+use rust_decimal::prelude::ToPrimitive;
 use rust_decimal::{Decimal, RoundingStrategy};
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A whole number of the company currency's smallest unit.
 ///
 /// The currency is held once, by the books or the report, and foreign amounts are converted as they
 /// are read. Multiplying gives a bare `Decimal`, which becomes money again only through
 /// [`Currency::round`], so no figure carries a fraction of a cent.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Money(#[serde(with = "rust_decimal::serde::str")] Decimal);
+///
+/// It is one 96-bit number, whose lowest bits count the decimals. A large ledger holds millions, and adding two
+/// is adding two whole numbers.
+#[derive(Clone, Copy, Default)]
+#[repr(C, packed(4))]
+pub struct Money {
+    low: u64,
+    high: i32,
+}
+
+const DECIMALS_BITS: u32 = 5;
+/// Over a million million times [`Money::LIMIT`] in whole units.
+const MOST_UNITS: i128 = (1 << (95 - DECIMALS_BITS)) - 1;
 
 impl Money {
-    pub const ZERO: Money = Money(Decimal::ZERO);
+    pub const ZERO: Money = Money { low: 0, high: 0 };
 
     /// No amount that is read may be larger, so that sums and products of amounts cannot overflow.
     pub const LIMIT: i64 = 1_000_000_000_000_000;
 
-    pub(crate) fn as_stored(amount: Decimal) -> Money {
-        Money(amount)
+    #[inline]
+    fn new(units: i128, decimals: u32) -> Money {
+        let bits = units.clamp(-MOST_UNITS, MOST_UNITS) << DECIMALS_BITS | i128::from(decimals);
+        Money { low: bits as u64, high: (bits >> u64::BITS) as i32 }
     }
 
+    #[inline]
+    pub(crate) fn as_stored(amount: Decimal) -> Money {
+        Money::new(amount.mantissa(), amount.scale())
+    }
+
+    #[inline]
+    pub(crate) fn units(self) -> i128 {
+        (i128::from(self.high) << u64::BITS | i128::from(self.low)) >> DECIMALS_BITS
+    }
+
+    #[inline]
+    pub(crate) fn decimals(self) -> u32 {
+        (self.low % (1 << DECIMALS_BITS)) as u32
+    }
+
+    #[inline]
     pub fn decimal(self) -> Decimal {
-        self.0
+        Decimal::try_from_i128_with_scale(self.units(), self.decimals()).unwrap_or_default()
     }
 
     /// For statistics and drawing only.
     #[inline]
     pub fn to_f64(self) -> f64 {
-        to_f64(self.0)
+        to_f64(self.units(), self.decimals())
     }
 
+    #[inline]
     pub fn abs(self) -> Money {
-        Money(self.0.abs())
+        if self.is_negative() { -self } else { self }
     }
 
+    #[inline]
     pub fn is_zero(self) -> bool {
-        self.0.is_zero()
+        self.units() == 0
     }
 
+    #[inline]
     pub fn is_positive(self) -> bool {
-        !self.0.is_zero() && self.0.is_sign_positive()
+        self.units() > 0
     }
 
+    #[inline]
     pub fn is_negative(self) -> bool {
-        !self.0.is_zero() && self.0.is_sign_negative()
+        self.high < 0
     }
 
     /// This amount as a fraction of `whole`; none if that is zero.
     pub fn share_of(self, whole: Money) -> Option<Decimal> {
-        self.0.checked_div(whole.0)
+        self.decimal().checked_div(whole.decimal())
+    }
+}
+
+impl Serialize for Money {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        rust_decimal::serde::str::serialize(&self.decimal(), serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Money {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Money, D::Error> {
+        rust_decimal::serde::str::deserialize(deserializer).map(Money::as_stored)
+    }
+}
+
+impl fmt::Debug for Money {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Money({self})")
     }
 }
 
@@ -67,10 +117,10 @@ impl Ord for Money {
     #[inline]
     fn cmp(&self, other: &Money) -> Ordering {
         // Nearly always true, and sorting a ledger by amount is several times quicker for it.
-        if self.0.scale() == other.0.scale() || self.is_zero() || other.is_zero() {
-            self.0.mantissa().cmp(&other.0.mantissa())
+        if self.decimals() == other.decimals() || self.is_zero() || other.is_zero() {
+            self.units().cmp(&other.units())
         } else {
-            self.0.cmp(&other.0)
+            self.decimal().cmp(&other.decimal())
         }
     }
 }
@@ -93,13 +143,13 @@ impl Eq for Money {}
 
 impl Hash for Money {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.hash(state);
+        self.decimal().hash(state);
     }
 }
 
 impl fmt::Display for Money {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        fmt::Display::fmt(&self.decimal(), f)
     }
 }
 
@@ -107,7 +157,13 @@ impl Add for Money {
     type Output = Money;
     #[inline]
     fn add(self, other: Money) -> Money {
-        Money(self.0 + other.0)
+        if self.is_zero() {
+            other
+        } else if self.decimals() == other.decimals() || other.is_zero() {
+            Money::new(self.units() + other.units(), self.decimals())
+        } else {
+            Money::as_stored(self.decimal().saturating_add(other.decimal()))
+        }
     }
 }
 
@@ -123,8 +179,7 @@ impl Neg for Money {
     type Output = Money;
     #[inline]
     fn neg(self) -> Money {
-        // A decimal zero keeps its sign, and would print as "-0".
-        if self.is_zero() { self } else { Money(-self.0) }
+        Money::new(-self.units(), self.decimals())
     }
 }
 
@@ -145,14 +200,14 @@ impl SubAssign for Money {
 impl Mul<Decimal> for Money {
     type Output = Decimal;
     fn mul(self, factor: Decimal) -> Decimal {
-        self.0 * factor
+        self.decimal() * factor
     }
 }
 
 impl Mul<Share> for Money {
     type Output = Decimal;
     fn mul(self, share: Share) -> Decimal {
-        self.0 * share.0
+        self.decimal() * share.0
     }
 }
 
@@ -179,6 +234,7 @@ impl Currency {
     }
 
     /// Digits after the decimal point: 2 for dollars, 0 for yen.
+    #[inline]
     pub fn decimals(self) -> u32 {
         self.0.exponent().map_or(2, u32::from)
     }
@@ -188,30 +244,35 @@ impl Currency {
     pub fn round(self, amount: Decimal) -> Money {
         let decimals = self.decimals();
         if amount.scale() == decimals && !amount.is_zero() {
-            return Money(amount);
+            return Money::as_stored(amount);
         }
         let mut rounded = amount.round_dp_with_strategy(decimals, RoundingStrategy::MidpointAwayFromZero);
         if rounded.is_zero() {
             return Money::ZERO;
         }
         rounded.rescale(decimals);
-        Money(rounded)
+        Money::as_stored(rounded)
     }
 
     /// How many of the smallest unit it is.
+    #[inline]
     pub fn units(self, amount: Money) -> i128 {
-        self.round(amount.0).0.mantissa()
+        if amount.decimals() == self.decimals() { amount } else { self.round(amount.decimal()) }.units()
     }
 
     /// Rounds the result of a statistic. One that is not a finite number gives zero.
+    #[inline]
     pub fn round_f64(self, amount: f64) -> Money {
         let decimals = self.decimals();
-        let units = (amount * 10_f64.powi(decimals.cast_signed())).round();
-        if units != 0.0 && units.abs() < i64::MAX as f64 {
-            return Money(Decimal::new(units as i64, decimals));
+        let units = (amount * UNITS_IN_ONE.get(decimals as usize).unwrap_or(&1.0)).round();
+        if units == 0.0 || !units.is_finite() || units.abs() > MOST_UNITS as f64 {
+            return Money::ZERO;
         }
-        let exact = i128::from_f64(units).and_then(|n| Decimal::try_from_i128_with_scale(n, decimals).ok());
-        exact.filter(|amount| !amount.is_zero()).map_or(Money::ZERO, Money)
+        // A float is slow to turn into a wide number.
+        Money::new(
+            if units.abs() < i64::MAX as f64 { (units as i64).into() } else { units as i128 },
+            decimals,
+        )
     }
 }
 
@@ -268,7 +329,7 @@ impl Share {
 
     #[inline]
     pub fn to_f64(self) -> f64 {
-        to_f64(self.0)
+        to_f64(self.0.mantissa(), self.0.scale())
     }
 
     pub fn half(self) -> Share {
@@ -296,15 +357,20 @@ impl TryFrom<Decimal> for Share {
     }
 }
 
+/// By the count of decimals. No currency has more.
+const UNITS_IN_ONE: [f64; 5] = [1.0, 10.0, 100.0, 1_000.0, 10_000.0];
+
 /// Far quicker than the decimal's own conversion, and as exact while its units fit a float.
 #[inline]
-fn to_f64(decimal: Decimal) -> f64 {
-    const UNITS_IN_ONE: [f64; 5] = [1.0, 10.0, 100.0, 1_000.0, 10_000.0];
-    match (i64::try_from(decimal.mantissa()), UNITS_IN_ONE.get(decimal.scale() as usize)) {
+fn to_f64(units: i128, decimals: u32) -> f64 {
+    match (i64::try_from(units), UNITS_IN_ONE.get(decimals as usize)) {
         (Ok(units), Some(in_one)) if units.unsigned_abs() < 1 << f64::MANTISSA_DIGITS => {
             units as f64 / in_one
         }
-        _ => decimal.to_f64().unwrap_or_default(),
+        _ => Decimal::try_from_i128_with_scale(units, decimals)
+            .ok()
+            .and_then(|it| it.to_f64())
+            .unwrap_or_default(),
     }
 }
 
@@ -326,8 +392,11 @@ mod tests {
 
         #[test]
         fn the_short_cuts_agree_with_decimals(one in decimal(), other in decimal()) {
-            prop_assert_eq!(Money(one).cmp(&Money(other)), one.cmp(&other));
-            prop_assert_eq!(Ok(Money(one).to_f64()), one.to_string().parse());
+            let [first, second] = [one, other].map(Money::as_stored);
+            prop_assert_eq!(first.cmp(&second), one.cmp(&other));
+            prop_assert_eq!(Ok(first.to_f64()), one.to_string().parse());
+            prop_assert_eq!((first + second).to_string(), (one + other).to_string());
+            prop_assert_eq!((first - second).abs().decimal(), (one - other).abs());
         }
     }
 

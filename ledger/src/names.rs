@@ -16,17 +16,34 @@ macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
-        #[serde(transparent)]
-        pub struct $name(u32);
+        #[serde(from = "u32", into = "u32")]
+        // One more than its place, so that a missing id takes no more room.
+        pub struct $name(std::num::NonZeroU32);
+
+        impl From<u32> for $name {
+            #[inline]
+            fn from(place: u32) -> Self {
+                Self(std::num::NonZeroU32::MIN.saturating_add(place))
+            }
+        }
+
+        impl From<$name> for u32 {
+            #[inline]
+            fn from(id: $name) -> u32 {
+                id.0.get() - 1
+            }
+        }
 
         impl $crate::names::Id for $name {
+            #[inline]
             fn at(index: usize) -> Self {
                 // The limit on rows in a file keeps every list far below 2^32.
-                Self(index as u32)
+                Self::from(index as u32)
             }
 
+            #[inline]
             fn index(self) -> usize {
-                self.0 as usize
+                u32::from(self) as usize
             }
         }
     };

@@ -17,12 +17,14 @@ use crate::{
 pub struct Day(i32);
 
 impl From<Date> for Day {
+    #[inline]
     fn from(date: Date) -> Day {
         Day(date - Date::EPOCH)
     }
 }
 
 impl From<Day> for Date {
+    #[inline]
     fn from(Day(days): Day) -> Date {
         Date::EPOCH + days
     }
@@ -33,7 +35,7 @@ pub struct Amount(pub Money);
 
 impl Serialize for Amount {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (units, decimals) = (self.0.decimal().mantissa(), self.0.decimal().scale());
+        let (units, decimals) = (self.0.units(), self.0.decimals());
         let last_digit = if units < 0 { -i128::from(decimals) } else { i128::from(decimals) };
         match i64::try_from(10 * units + last_digit) {
             Ok(number) if decimals < 10 => serializer.serialize_i64(number),

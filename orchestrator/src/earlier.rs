@@ -9,7 +9,6 @@ use wco_ledger::{Books, Date, Finding, FindingCode, Snapshot};
 use wco_report::RunId;
 use wco_storage::Store;
 
-use crate::stored_books::{PastLedgers, PastStatements};
 use crate::{Environment, Error, stored_books};
 
 const MOST_SNAPSHOTS: usize = 52;
@@ -76,7 +75,7 @@ pub(crate) async fn add_statements(books: &mut Books, store: &Store, run: RunId)
     // The oldest books that still meet the days known so far reach furthest back.
     while let Some((_, older)) = later.split_first().filter(|_| books.as_of - from < STATEMENT_DAYS) {
         let at = older.partition_point(|(_, as_of)| *as_of >= from - 1);
-        let then = stored_books::load(store, &company, later[at].0).await?;
+        let then = stored_books::statements(store, &company, later[at].0).await?;
         let earlier = books.joinable_statements(&then);
         if !join_statements(&mut books.statements, &earlier) {
             break;
@@ -128,7 +127,7 @@ async fn add_snapshots(books: &mut Books, store: &Store, run: RunId) -> Result<(
         if last_taken - as_of < SHORTEST_GAP_DAYS {
             continue;
         }
-        let then: PastLedgers = stored_books::load_part(store, &company, earlier).await?;
+        let then = stored_books::ledgers(store, &company, earlier).await?;
         let ledgers = [then.receivables, then.payables];
         documents += ledgers.iter().flatten().map(|it| it.documents.len()).sum::<usize>();
         books.add_earlier(then.earlier);

@@ -108,6 +108,10 @@ impl Environment {
         }
     }
 
+    pub async fn back_up(&self, to: &Path) -> Result<(), Error> {
+        Ok(Store::back_up(self.store.as_deref().ok_or(Error::NoDataFolder)?, to).await?)
+    }
+
     pub async fn open_store(&self) -> Result<Store, Error> {
         Ok(Store::open(self.store.as_deref().ok_or(Error::NoDataFolder)?).await?)
     }

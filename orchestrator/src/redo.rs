@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use wco_ledger::{CompanyId, Date, Provider, SourceFile, words};
+use wco_ledger::{CompanyId, Date, Provider, words};
 use wco_report::{Goal, Report, RunId};
-use wco_storage::{Problem, SecretHash, Store, StoreError};
+use wco_storage::{PackedFiles, Problem, SecretHash, Store, StoreError};
 
 use crate::spool::{self, RECORD};
 use crate::{
@@ -40,7 +40,7 @@ pub(crate) fn keep(
     store: &Result<Store, Error>,
     request: &RunRequest,
     report: &Report,
-    files: &[SourceFile],
+    files: &PackedFiles,
 ) -> bool {
     let location = match store {
         Ok(store) => store.location(),
@@ -56,7 +56,7 @@ pub(crate) fn keep(
         created_at: report.created_at,
         company: report.company_id.clone(),
         is_demo: report.demo,
-        names: files.iter().map(|file| file.name.clone()).collect(),
+        names: files.names(),
         today: clock::today(),
         as_of: request.as_of,
         skip_bad_rows: request.skip_bad_rows,

@@ -12,7 +12,7 @@ use wco_ingest::Options;
 use wco_ledger::{Books, CompanyId, Date, Finding, FindingCode, Slot, SourceFile, words};
 use wco_llm::Outgoing;
 use wco_report::{Agent, ExpectedFlows, Goal, ModelUse, Report, RunId};
-use wco_storage::{NewRun, PackedBooks, Problem, Store, StoreError};
+use wco_storage::{NewRun, PackedBooks, PackedFiles, Problem, Store, StoreError};
 
 use crate::learning::Past;
 use crate::models::{self, Models};
@@ -108,15 +108,18 @@ pub async fn analyze(
     Ok(traced(environment, request, &progress).await?.0)
 }
 
-/// With the forecast's flows, which a run that is not saved has nowhere else.
+/// With the forecast's flows if the run is not saved, since it then has them nowhere else.
 pub async fn analyze_with_flows(
     environment: &Environment,
     request: &RunRequest,
     progress: Progress,
-) -> Result<(Report, Vec<ExpectedFlows>), Error> {
+) -> Result<(Report, Option<Vec<ExpectedFlows>>), Error> {
     catch_up(environment, request, &progress).await;
     let (report, analysis) = traced(environment, request, &progress).await?;
-    Ok((report, analysis.engine.expected_flows()))
+    let flows = (!report.saved).then(|| analysis.engine.expected_flows());
+    // Freeing a large ledger takes a while, and need not hold up the report.
+    std::thread::spawn(move || drop(analysis));
+    Ok((report, flows))
 }
 
 /// Runs that wait on this disk come first, so that this one learns from them. A server sees to them apart from its runs.
@@ -151,13 +154,11 @@ async fn run(
     progress: &Progress,
 ) -> Result<(Report, Analysis, Option<Store>), Error> {
     progress(Event::Reading);
-    let (files, books) = block_in_place(|| read(request))?;
+    let (files, as_read, books) = block_in_place(|| read_to_keep(request))?;
     let models = Models::chosen(&request.model, &books.settings.model, environment);
     let session = models.as_ref().map(Models::session).transpose()?.map(Arc::new);
     let (store, held) = (environment.open_store().await, request.books.held());
     let run = held.map_or_else(|| RunId(Uuid::now_v7()), |held| held.run);
-    let as_read = block_in_place(|| PackedBooks::of(&books))
-        .map_err(|_| Error::Internal("storing the books".to_owned()))?;
     let mut books = earlier::recall_if_open(books, &store, run).await;
     let standing = Arc::new(standing(environment, store.as_ref().ok(), request, &mut books).await);
     // Whoever holds the books can run them again, and has no use for an incomplete report.
@@ -302,16 +303,39 @@ pub(crate) async fn of_the_demo(
     Ok(session.rehearsed_requests())
 }
 
-#[tracing::instrument(name = "read the books", skip_all, fields(kind = "CHAIN"))]
 pub fn read(request: &RunRequest) -> Result<(Vec<SourceFile>, Books), Error> {
-    let files = match &request.books {
+    let files = load(request)?;
+    let books = parse(request, &files)?;
+    Ok((files, books))
+}
+
+/// With the files and the books as they are stored. Reading leaves a core idle, which compresses the files meanwhile.
+fn read_to_keep(request: &RunRequest) -> Result<(PackedFiles, PackedBooks, Books), Error> {
+    let fault = || Error::Internal("storing the books".to_owned());
+    let files = load(request)?;
+    let (packed, books) = std::thread::scope(|scope| {
+        let packing = scope.spawn(|| PackedFiles::of(&files));
+        let books = parse(request, &files);
+        (packing.join(), books)
+    });
+    drop(files);
+    let (books, files) = (books?, packed.map_err(|_| fault())?.map_err(|_| fault())?);
+    Ok((files, PackedBooks::of(&books).map_err(|_| fault())?, books))
+}
+
+fn load(request: &RunRequest) -> Result<Vec<SourceFile>, Error> {
+    Ok(match &request.books {
         BooksSource::Path(path) => wco_ingest::load(path)?,
         BooksSource::Demo => wco_demo::books(),
         BooksSource::Held(held) => held.files.clone(),
-    };
+    })
+}
+
+#[tracing::instrument(name = "read the books", skip_all, fields(kind = "CHAIN"))]
+fn parse(request: &RunRequest, files: &[SourceFile]) -> Result<Books, Error> {
     let today = request.books.held().map_or_else(clock::today, |held| held.received);
     let options = Options { as_of: request.as_of, today, skip_bad_rows: request.skip_bad_rows };
-    let mut books = wco_ingest::parse(&files, &options)?;
+    let mut books = wco_ingest::parse(files, &options)?;
     if let Some(held) = request.books.held() {
         books.settings.id = held.company.clone();
         books.findings.extend(held.staleness(&books));
@@ -321,7 +345,7 @@ pub fn read(request: &RunRequest) -> Result<(Vec<SourceFile>, Books), Error> {
         books = wco_agents::suppose(books, scenario);
     }
     request.goal.map_or(Ok(()), |goal| plan::check(goal, &books))?;
-    Ok((files, books))
+    Ok(books)
 }
 
 impl RunRequest {

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::json;
 use wco_ledger::SourceFile;
 use wco_report::{ExpectedFlows, ModelCall, Report, RunId};
-use wco_storage::{Learned, NewRun, PackedBooks, Problem, SecretHash, Store, StoreError};
+use wco_storage::{Learned, NewRun, PackedBooks, PackedFiles, Problem, SecretHash, Store, StoreError};
 
 use crate::{Environment, Error};
 
@@ -61,15 +61,15 @@ pub fn holds(environment: &Environment, store: &Store, run: RunId) -> bool {
 /// A private folder with these files by number, which takes its name only once `fill` has added the rest.
 pub(crate) fn write_folder(
     place: &Path,
-    files: &[SourceFile],
+    files: &PackedFiles,
     fill: impl FnOnce(&Path) -> io::Result<()>,
 ) -> io::Result<()> {
     let (partial, mut builder) = (place.with_extension("partial"), fs::DirBuilder::new());
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(&partial)?;
-    for (at, file) in files.iter().enumerate() {
-        fs::write(partial.join(at.to_string()), &file.bytes)?;
+    for (at, bytes) in files.contents().enumerate() {
+        fs::write(partial.join(at.to_string()), bytes?)?;
     }
     fill(&partial)?;
     fs::remove_dir_all(place).ok();
@@ -88,7 +88,7 @@ fn write(partial: &Path, run: NewRun<'_>) -> io::Result<()> {
     if let Some(books) = books {
         books.write(fs::File::create(partial.join(BOOKS))?)?;
     }
-    let names: Vec<_> = files.iter().map(|file| &file.name).collect();
+    let names = files.names();
     let record = json!({"report": report, "names": names, "skip_bad_rows": skip_bad_rows, "flows": flows.all(), "calls": calls, "learned": learned});
     fs::write(partial.join(RECORD), record.to_string())
 }
@@ -109,6 +109,7 @@ async fn save(store: &Store, place: &Path) -> Result<(), Error> {
     let (kept, files) = read(place).map_err(unreadable)?;
     let books =
         fs::File::open(place.join(BOOKS)).ok().map(PackedBooks::read).transpose().map_err(unreadable)?;
+    let files = PackedFiles::of(&files).map_err(unreadable)?;
     let Kept { report, skip_bad_rows, flows, calls, learned, .. } = &kept;
     match store
         .save_run(NewRun {

@@ -1,17 +1,11 @@
 //! A run's books from the store. Those of a run that was saved with only its files are read from them once, and kept.
 
-use std::sync::Arc;
-
 use rust_decimal::Decimal;
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use tokio::task::block_in_place;
 use wco_ingest::{Answers, Options};
-use wco_ledger::{
-    Books, CompanyId, Finding, FindingCode, Ledger, Money, Side, Slot, Snapshot, SourceFile, Statement,
-};
+use wco_ledger::{Books, CompanyId, Finding, FindingCode, Money, Side, SourceFile, Statement};
 use wco_report::{Question, Report, RunId};
-use wco_storage::{PackedBooks, RunFiles, Store};
+use wco_storage::{PackedBooks, PastLedgers, RunFiles, Store};
 
 use crate::Error;
 
@@ -30,43 +24,21 @@ pub(crate) async fn load(store: &Store, company: &CompanyId, run: RunId) -> Resu
     Ok(books)
 }
 
-/// What a later run learns payment times from.
-#[derive(Deserialize)]
-pub(crate) struct PastLedgers {
-    pub receivables: Option<Ledger>,
-    pub payables: Option<Ledger>,
-    pub earlier: Vec<Arc<Snapshot>>,
-    pub findings: Vec<Finding>,
-}
-
-/// What carries a later run's statements back.
-#[derive(Deserialize)]
-pub(crate) struct PastStatements {
-    pub statements: Vec<Statement>,
-    pub slots: Vec<Slot>,
-}
-
-impl From<Books> for PastLedgers {
-    fn from(Books { receivables, payables, earlier, findings, .. }: Books) -> Self {
-        PastLedgers { receivables, payables, earlier, findings }
+pub(crate) async fn ledgers(store: &Store, company: &CompanyId, run: RunId) -> Result<PastLedgers, Error> {
+    match store.past_ledgers(company, run).await? {
+        Some(ledgers) => Ok(ledgers),
+        None => load(store, company, run).await.map(PastLedgers::from),
     }
 }
 
-impl From<Books> for PastStatements {
-    fn from(Books { statements, slots, .. }: Books) -> Self {
-        PastStatements { statements, slots }
-    }
-}
-
-/// A run reads a year of earlier books, and needs little of each.
-pub(crate) async fn load_part<T: DeserializeOwned + From<Books>>(
+pub(crate) async fn statements(
     store: &Store,
     company: &CompanyId,
     run: RunId,
-) -> Result<T, Error> {
-    match store.part_of_books(company, run).await? {
-        Some(part) => Ok(part),
-        None => load(store, company, run).await.map(T::from),
+) -> Result<Vec<Statement>, Error> {
+    match store.past_statements(company, run).await? {
+        Some(statements) => Ok(statements),
+        None => Ok(load(store, company, run).await?.statements),
     }
 }
 

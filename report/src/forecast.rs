@@ -101,7 +101,9 @@ impl Forecast {
 
     /// Whether cash may be well under it: it is not whole, it has doubts, or it has more than the files explain.
     pub fn may_flatter(&self) -> bool {
-        !self.is_whole() || !self.doubts.is_empty() || self.reconciliation.unexplained.is_some_and(Money::is_positive)
+        !self.is_whole()
+            || !self.doubts.is_empty()
+            || self.reconciliation.unexplained.is_some_and(Money::is_positive)
     }
 
     /// A run that was stored before costs were checked holds a chance all the same.

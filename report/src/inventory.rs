@@ -33,7 +33,7 @@ pub struct Inventory {
     #[serde(default)]
     pub service_curve: Vec<ServicePoint>,
     /// In file order.
-    pub items: Vec<StockItem>,
+    pub items: std::sync::Arc<Vec<StockItem>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -17,12 +17,9 @@ pub(crate) fn lines(
     settled: &[Option<Settlements<'_>>; 2],
 ) -> Vec<BankLine> {
     let mut statements = period.now().statements.clone();
-    period
-        .series
-        .iter()
-        .rev()
-        .skip(1)
-        .for_each(|books| _ = join_statements(&mut statements, &period.now().joinable_statements(&books.statements)));
+    period.series.iter().rev().skip(1).for_each(|books| {
+        _ = join_statements(&mut statements, &period.now().joinable_statements(&books.statements))
+    });
     let mut lines = Evidence::sorted_lines(period.now(), &statements, rules, clues(period, settled));
     lines.retain(|it| period.holds(it.date));
     name_as_forecast(period, &mut lines);

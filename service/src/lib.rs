@@ -148,10 +148,6 @@ impl Service {
         self.invite(&Invitation::Demo { company: self.history.workers.run(stage).await? }).await
     }
 
-    pub async fn back_up(&self, to: &Path) -> Result<(), Error> {
-        Ok(self.store.back_up(to).await?)
-    }
-
     /// Gives the number of rows.
     pub async fn copy_to(&self, url: &str) -> Result<usize, Error> {
         Ok(self.store.copy_to(url).await?)

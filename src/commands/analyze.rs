@@ -147,7 +147,7 @@ impl Job {
         // Only the files show owners, and reading a large run back takes time.
         let stored = if report.saved && self.output.has_folder() { stored().await } else { None };
         self.output.give_apart(&report, stored.as_ref().map_or(&report, |it| it.report()), context)?;
-        self.output.give_workbooks(&report, Some(flows), context).await?;
+        self.output.give_workbooks(&report, flows, context).await?;
         Ok(Some(report))
     }
 }

@@ -28,16 +28,15 @@ enum Command {
 
 pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     context.environment.require_store()?;
-    let service = context.service().await?;
     match args.command {
         Command::Copy { to } => {
-            let rows = service.copy_to(&to).await?;
+            let rows = context.service().await?.copy_to(&to).await?;
             context.show(&json!({"rows": rows}), |_| {
                 Page::of(&format!("Copied {}. Set WCO_DB to that URL to use it.", words::count(rows, "row")))
             })
         }
         Command::Backup { to } => {
-            service.back_up(&to).await?;
+            context.environment.back_up(&to).await?;
             context.show(&json!({"file": to}), |_| {
                 Page::of(&format!("Wrote {}. To restore it, set WCO_DB to it.", to.display()))
             })

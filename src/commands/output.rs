@@ -39,7 +39,7 @@ impl Output {
         context: &Context,
     ) -> anyhow::Result<()> {
         let Some(folder) = &self.out else { return Ok(()) };
-        let sendable = match flows.filter(|_| !report.saved) {
+        let sendable = match flows {
             Some(flows) => Sendable { report: report.clone().into(), flows, pack: Pack::default() },
             None => {
                 let history = History::open(&context.environment, Some(report.company_id.as_str())).await?;

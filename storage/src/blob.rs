@@ -1,15 +1,15 @@
 //! Files and documents, as lists of parts that are compressed and kept once for each company.
 
 use std::collections::BTreeMap;
+use std::io::{self, Write};
 
 use rayon::prelude::*;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use wco_ledger::CompanyId;
 use zstd::bulk::Compressor;
 
 use crate::database::{Statement, sql};
-use crate::part::{self, Packer, Part};
+use crate::part::{self, Part};
 use crate::{Problem, Store, compute};
 
 pub struct Blob<'a> {
@@ -24,14 +24,20 @@ impl<'a> Blob<'a> {
     }
 
     pub fn json(document: &(impl Serialize + ?Sized)) -> Result<Blob<'a>, Problem> {
-        let mut packer = Packer::new().map_err(Problem::failed)?;
-        serde_json::to_writer(&mut packer, document).map_err(Problem::failed)?;
-        packer.finish().map(Blob::of_parts).map_err(Problem::failed)
+        part::pack(|feed| Ok(serde_json::to_writer(feed, document)?))
+            .map(Blob::of_parts)
+            .map_err(Problem::failed)
     }
 
     pub fn of_parts(parts: Vec<Part<'a>>) -> Blob<'a> {
         let hashes: String = parts.iter().map(|part| part.hash.as_str()).collect();
         Blob { hash: part::hash(hashes.as_bytes()), parts }
+    }
+
+    /// As zstd frames.
+    pub fn write(&self, mut to: impl Write) -> io::Result<()> {
+        let mut compressor = part::compressor()?;
+        self.parts.iter().try_for_each(|part| to.write_all(&part.packed(&mut compressor)?))
     }
 
     /// Another process may store the same blob first, hence `DO NOTHING`.
@@ -103,15 +109,16 @@ impl Store {
         })
     }
 
-    pub(crate) async fn document<T: DeserializeOwned>(
+    /// `decode` is a plain function, so that it is compiled here, with optimisation, and not in each caller.
+    pub(crate) async fn document<T, E: std::fmt::Display>(
         &self,
         company: &CompanyId,
         key: &str,
         what: &str,
+        decode: fn(&[u8]) -> Result<T, E>,
     ) -> Result<T, Problem> {
-        let json = self.blob(company, key, what).await?;
-        compute(|| serde_json::from_slice(&json))
-            .map_err(|error| Problem::Unreadable(format!("{what}: {error}")))
+        let bytes = self.blob(company, key, what).await?;
+        compute(|| decode(&bytes)).map_err(|error| Problem::Unreadable(format!("{what}: {error}")))
     }
 }
 

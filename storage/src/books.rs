@@ -1,15 +1,15 @@
 //! A run's books as it read them, in MessagePack with the fields' names.
 
 use std::io::{self, Read, Write};
+use std::sync::Arc;
 
-use serde::de::DeserializeOwned;
-use wco_ledger::{Books, CompanyId};
+use serde::Deserialize;
+use wco_ledger::{Books, CompanyId, Finding, Ledger, Snapshot};
 use wco_report::RunId;
 
 use crate::blob::Blob;
 use crate::database::{Statement, sql};
-use crate::part::Packer;
-use crate::{Problem, Store, StoreError, compute};
+use crate::{Problem, Store, StoreError, part};
 
 /// A field that is added with a default needs no new format. Any other change does, with a step from the last.
 /// Format 1 has every amount as text, which is still read.
@@ -20,21 +20,17 @@ pub struct PackedBooks(pub(crate) Blob<'static>);
 
 impl PackedBooks {
     pub fn of(books: &Books) -> io::Result<PackedBooks> {
-        let mut packer = Packer::new()?;
-        rmp_serde::encode::write_named(&mut packer, books).map_err(io::Error::other)?;
-        Ok(PackedBooks(Blob::of_parts(packer.finish()?)))
+        let parts = part::pack(|feed| rmp_serde::encode::write_named(feed, books).map_err(io::Error::other))?;
+        Ok(PackedBooks(Blob::of_parts(parts)))
     }
 
     /// As zstd frames, which [`PackedBooks::read`] takes back.
-    pub fn write(&self, mut to: impl Write) -> io::Result<()> {
-        let mut compressor = crate::part::compressor()?;
-        self.0.parts.iter().try_for_each(|part| to.write_all(&part.packed(&mut compressor)?))
+    pub fn write(&self, to: impl Write) -> io::Result<()> {
+        self.0.write(to)
     }
 
     pub fn read(from: impl Read) -> io::Result<PackedBooks> {
-        let mut packer = Packer::new()?;
-        zstd::stream::copy_decode(from, &mut packer)?;
-        Ok(PackedBooks(Blob::of_parts(packer.finish()?)))
+        Ok(PackedBooks(Blob::of_parts(part::pack(|feed| zstd::stream::copy_decode(from, feed))?)))
     }
 
     /// Two processes may convert one old run at once, hence `DO NOTHING`.
@@ -49,17 +45,66 @@ impl PackedBooks {
     }
 }
 
+/// What a later run learns payment times from. It reads a year of earlier books, and needs little of each.
+#[derive(Deserialize)]
+pub struct PastLedgers {
+    pub receivables: Option<Ledger>,
+    pub payables: Option<Ledger>,
+    pub earlier: Vec<Arc<Snapshot>>,
+    pub findings: Vec<Finding>,
+}
+
+impl From<Books> for PastLedgers {
+    fn from(Books { receivables, payables, earlier, findings, .. }: Books) -> Self {
+        PastLedgers { receivables, payables, earlier, findings }
+    }
+}
+
+type Decoded<T> = Result<T, rmp_serde::decode::Error>;
+
+fn whole(bytes: &[u8]) -> Decoded<Books> {
+    rmp_serde::from_slice(bytes)
+}
+
+fn ledgers(bytes: &[u8]) -> Decoded<PastLedgers> {
+    rmp_serde::from_slice(bytes)
+}
+
+fn statements(bytes: &[u8]) -> Decoded<Vec<wco_ledger::Statement>> {
+    #[derive(Deserialize)]
+    struct Part {
+        statements: Vec<wco_ledger::Statement>,
+    }
+    rmp_serde::from_slice(bytes).map(|it: Part| it.statements)
+}
+
 impl Store {
     /// None if there is no such run, or if it has only its files.
     pub async fn books(&self, company: &CompanyId, run: RunId) -> Result<Option<Books>, StoreError> {
-        self.part_of_books(company, run).await
+        self.read_books(company, run, whole).await
     }
 
-    /// As a type that has only some of the books' fields, which is quicker to read.
-    pub async fn part_of_books<T: DeserializeOwned>(
+    pub async fn past_ledgers(
         &self,
         company: &CompanyId,
         run: RunId,
+    ) -> Result<Option<PastLedgers>, StoreError> {
+        self.read_books(company, run, ledgers).await
+    }
+
+    pub async fn past_statements(
+        &self,
+        company: &CompanyId,
+        run: RunId,
+    ) -> Result<Option<Vec<wco_ledger::Statement>>, StoreError> {
+        self.read_books(company, run, statements).await
+    }
+
+    async fn read_books<T>(
+        &self,
+        company: &CompanyId,
+        run: RunId,
+        decode: fn(&[u8]) -> Decoded<T>,
     ) -> Result<Option<T>, StoreError> {
         let find =
             sql!("SELECT format, hash FROM run_books WHERE company_id = $1 AND run_id = $2", company, run);
@@ -70,9 +115,7 @@ impl Store {
             if format > FORMAT {
                 return Err(Problem::Unreadable(format!("{what}: a later version of wco stored them")));
             }
-            let bytes = self.blob(company, &row.take::<String>()?, &what).await?;
-            compute(|| rmp_serde::from_slice(&bytes))
-                .map_err(|error| Problem::Unreadable(format!("{what}: {error}")))
+            self.document(company, &row.take::<String>()?, &what, decode).await.map(Some)
         })
         .await
     }

@@ -47,7 +47,8 @@ pub enum Value {
     Integer(i64),
     Real(f64),
     Text(String),
-    Bytes(Vec<u8>),
+    /// Shared, since a large run's are too many to copy.
+    Bytes(std::sync::Arc<Vec<u8>>),
 }
 
 impl Value {
@@ -77,7 +78,8 @@ values_from! {
     bool: Value::Flag,
     f64: Value::Real,
     String: Value::Text,
-    Vec<u8>: Value::Bytes,
+    Vec<u8>: |bytes: Vec<u8>| Value::Bytes(bytes.into()),
+    std::sync::Arc<Vec<u8>>: Value::Bytes,
     u8: |mark| Value::Integer(i64::from(mark)),
     // Bit for bit, so that even an absurd count from a provider reads back.
     u64: |count: u64| Value::Integer(count.cast_signed()),
@@ -135,7 +137,7 @@ impl Row {
 
     pub fn take_bytes(&mut self) -> Result<Vec<u8>, Problem> {
         match self.0.next() {
-            Some(Value::Bytes(bytes)) => Ok(bytes),
+            Some(Value::Bytes(bytes)) => Ok(std::sync::Arc::unwrap_or_clone(bytes)),
             _ => Err(wrong_type()),
         }
     }

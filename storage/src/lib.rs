@@ -9,6 +9,7 @@ mod company;
 mod database;
 mod desk;
 mod error;
+mod files;
 mod flows;
 mod judging;
 mod learning;
@@ -33,9 +34,10 @@ use std::sync::Arc;
 
 use tokio::runtime::{Handle, RuntimeFlavor};
 
-pub use books::PackedBooks;
+pub use books::{PackedBooks, PastLedgers};
 use database::{Database, Statement, sql};
 pub use error::{Problem, StoreError};
+pub use files::PackedFiles;
 pub use learning::{Cases, Learned};
 pub use notebook::Entry;
 pub use people::{Credential, SecretHash, User};

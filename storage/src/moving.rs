@@ -45,10 +45,14 @@ pub(crate) const TABLES: [&str; 32] = [
 const ROWS_AT_ONCE: usize = 100;
 
 impl Store {
-    /// A whole, private copy as of one moment, while others go on writing. It replaces no file.
-    pub async fn back_up(&self, to: &Path) -> Result<(), StoreError> {
-        if !self.is_file {
-            return self.located(async { Err(Problem::NotAFile) }).await;
+    /// A whole, private copy of the SQLite file at `place`, as of one moment, while others go on writing. It replaces no
+    /// file. The store is not migrated, so the version that wrote it can open the copy.
+    pub async fn back_up(place: &str, to: &Path) -> Result<(), StoreError> {
+        if place.contains("://") {
+            return Err(StoreError {
+                location: crate::postgres::location(place),
+                problem: Problem::NotAFile,
+            });
         }
         let at = |problem| StoreError { location: to.display().to_string(), problem };
         if to.exists() {
@@ -60,10 +64,8 @@ impl Store {
         partial.push(format!(".{}.partial", std::process::id()));
         let partial = sqlite::create_private(partial.as_ref()).map_err(inaccessible)?;
         let copy = async {
-            self.database
-                .change(sql!("VACUUM INTO $1", partial.to_string_lossy().into_owned()))
-                .await
-                .map_err(at)?;
+            let copied = sqlite::copy(place.into(), partial.clone()).await;
+            copied.map_err(|problem| StoreError { location: place.to_owned(), problem })?;
             sqlite::verify(partial.clone()).await.map_err(at)?;
             std::fs::File::open(&partial).and_then(|it| it.sync_all()).map_err(inaccessible)?;
             std::fs::rename(&partial, to).map_err(inaccessible)

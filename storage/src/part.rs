@@ -4,6 +4,7 @@
 //! even if it has moved: last week's rows of a ledger, or the long lists of a report on unchanged books.
 
 use std::io::{self, Write};
+use std::sync::{Arc, mpsc};
 
 use fastcdc::v2020::FastCDC;
 use sha2::{Digest, Sha256};
@@ -23,7 +24,7 @@ pub struct Part<'a> {
 enum Body<'a> {
     /// Compressed only if it proves to be new.
     Plain(&'a [u8]),
-    Packed(Vec<u8>),
+    Packed(Arc<Vec<u8>>),
 }
 
 impl<'a> Part<'a> {
@@ -39,10 +40,10 @@ impl<'a> Part<'a> {
     }
 
     /// As one zstd frame.
-    pub fn packed(&self, compressor: &mut Compressor<'_>) -> io::Result<Vec<u8>> {
+    pub fn packed(&self, compressor: &mut Compressor<'_>) -> io::Result<Arc<Vec<u8>>> {
         match &self.body {
             // The copy gives back the room that was kept for the worst case.
-            Body::Plain(bytes) => Ok(compressor.compress(bytes)?.as_slice().to_vec()),
+            Body::Plain(bytes) => Ok(compressor.compress(bytes)?.as_slice().to_vec().into()),
             Body::Packed(frame) => Ok(frame.clone()),
         }
     }
@@ -62,51 +63,57 @@ pub fn cut(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
         .map(|cut| &bytes[cut.offset..][..cut.length])
 }
 
-/// Cuts and compresses as it is written to, so that a long document is never held whole.
-pub struct Packer {
-    pending: Vec<u8>,
-    compressor: Compressor<'static>,
-    parts: Vec<Part<'static>>,
+/// Cuts and compresses on another thread what `write` writes, so that a long document is never held whole.
+pub fn pack(write: impl FnOnce(&mut Feed) -> io::Result<()>) -> io::Result<Vec<Part<'static>>> {
+    let (sender, chunks) = mpsc::sync_channel(2);
+    std::thread::scope(|scope| {
+        let packer = std::thread::Builder::new().spawn_scoped(scope, || pack_chunks(chunks))?;
+        let mut feed = Feed { chunk: Vec::new(), sender };
+        let written = write(&mut feed).and_then(|()| feed.flush());
+        drop(feed);
+        let parts = packer.join().map_err(|_| io::Error::other("compressing failed"))??;
+        written.map(|()| parts)
+    })
 }
 
-impl Packer {
-    pub fn new() -> io::Result<Packer> {
-        Ok(Packer { pending: Vec::new(), compressor: compressor()?, parts: Vec::new() })
-    }
-
-    pub fn finish(mut self) -> io::Result<Vec<Part<'static>>> {
-        self.pack_until(0)?;
-        Ok(self.parts)
-    }
-
-    fn pack_until(&mut self, bytes_left: usize) -> io::Result<()> {
+fn pack_chunks(chunks: mpsc::Receiver<Vec<u8>>) -> io::Result<Vec<Part<'static>>> {
+    let (mut pending, mut parts, mut compressor) = (Vec::new(), Vec::new(), compressor()?);
+    for chunk in chunks.into_iter().map(Some).chain([None]) {
+        // A cut nearer the end than this could depend on what is still to come.
+        let unsure = if chunk.is_some() { LONGEST_PART_BYTES } else { 0 };
+        pending.append(&mut chunk.unwrap_or_default());
         let mut done = 0;
-        for bytes in cut(&self.pending) {
-            if self.pending.len() - done <= bytes_left {
+        for bytes in cut(&pending) {
+            if pending.len() - done <= unsure {
                 break;
             }
-            self.parts.push(Part::compressed(bytes, &mut self.compressor)?);
+            parts.push(Part::compressed(bytes, &mut compressor)?);
             done += bytes.len();
         }
-        self.pending.drain(..done);
-        Ok(())
+        pending.drain(..done);
     }
+    Ok(parts)
 }
 
-impl Write for Packer {
+pub struct Feed {
+    chunk: Vec<u8>,
+    sender: mpsc::SyncSender<Vec<u8>>,
+}
+
+impl Write for Feed {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.write_all(bytes).map(|()| bytes.len())
     }
 
     #[inline]
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.pending.extend_from_slice(bytes);
-        // A cut nearer the end than this could depend on what is still to come.
-        if self.pending.len() > LONGEST_PART_BYTES * 4 { self.pack_until(LONGEST_PART_BYTES) } else { Ok(()) }
+        self.chunk.extend_from_slice(bytes);
+        if self.chunk.len() > 2 * LONGEST_PART_BYTES { self.flush() } else { Ok(()) }
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        let next = Vec::with_capacity(self.chunk.capacity());
+        self.sender.send(std::mem::replace(&mut self.chunk, next)).map_err(io::Error::other)
     }
 }
 
@@ -117,9 +124,8 @@ mod tests {
     #[test]
     fn a_stream_is_cut_where_the_whole_would_be() {
         let rows: Vec<_> = (0..400_000_u64).map(|row| format!("{row},{}\n", row * row % 999_983)).collect();
-        let mut packer = Packer::new().unwrap();
-        rows.iter().for_each(|row| packer.write_all(row.as_bytes()).unwrap());
-        let streamed: Vec<_> = packer.finish().unwrap().into_iter().map(|part| part.hash).collect();
+        let parts = pack(|feed| rows.iter().try_for_each(|row| feed.write_all(row.as_bytes()))).unwrap();
+        let streamed: Vec<_> = parts.into_iter().map(|part| part.hash).collect();
         assert_eq!(streamed, cut(rows.concat().as_bytes()).map(hash).collect::<Vec<_>>());
     }
 }

@@ -209,7 +209,7 @@ fn read_row(row: &tokio_postgres::Row) -> Result<Row, tokio_postgres::Error> {
             Type::INT4 => row.try_get::<_, Option<i32>>(at)?.map(|it| Value::Integer(it.into())),
             Type::INT8 => row.try_get::<_, Option<_>>(at)?.map(Value::Integer),
             Type::FLOAT8 => row.try_get::<_, Option<_>>(at)?.map(Value::Real),
-            Type::BYTEA => row.try_get::<_, Option<_>>(at)?.map(Value::Bytes),
+            Type::BYTEA => row.try_get::<_, Option<Vec<u8>>>(at)?.map(Value::from),
             _ => row.try_get::<_, Option<&str>>(at)?.map(|text| Value::Text(unescaped(text))),
         };
         Ok(value.unwrap_or(Value::Null))

@@ -79,7 +79,7 @@ impl Store {
         let hash = sql!("SELECT report_hash FROM runs WHERE company_id = $1 AND run_id = $2", company, run);
         self.located(async {
             let Some(hash) = self.first::<String>(hash).await? else { return Ok(None) };
-            self.document(company, &hash, &format!("the report of run {run}")).await.map(Some)
+            self.document(company, &hash, &format!("the report of run {run}"), report_of).await.map(Some)
         })
         .await
     }
@@ -160,10 +160,7 @@ impl Store {
         let hash = sql!("SELECT flows_hash FROM runs WHERE company_id = $1 AND run_id = $2", company, run);
         self.located(async {
             let Some(hash) = self.first::<String>(hash).await? else { return Ok(Vec::new()) };
-            let what = format!("the forecast of run {run}");
-            let bytes = self.blob(company, &hash, &what).await?;
-            crate::compute(|| crate::flows::unpack(&bytes))
-                .map_err(|error| Problem::Unreadable(format!("{what}: {error}")))
+            self.document(company, &hash, &format!("the forecast of run {run}"), crate::flows::unpack).await
         })
         .await
     }
@@ -238,4 +235,8 @@ fn model_call(row: &mut Row) -> Result<ModelCall, Problem> {
         tokens: Tokens { input: row.take()?, output: row.take()?, thinking: row.take()?, total: row.take()? },
         milliseconds: row.take()?,
     })
+}
+
+fn report_of(json: &[u8]) -> serde_json::Result<Report> {
+    serde_json::from_slice(json)
 }

@@ -1,20 +1,19 @@
 //! Saving a run.
 
-use rayon::prelude::*;
 use serde::Serialize;
-use wco_ledger::{CompanyId, SourceFile};
+use wco_ledger::CompanyId;
 use wco_report::{FlowList, ModelCall, Recommendation, Report, RunId};
 
 use crate::blob::Blob;
 use crate::database::{Statement, Value, sql};
 use crate::judging::{Scored, insert_calls, insert_score};
-use crate::{Learned, PackedBooks, Problem, Store, StoreError, compute, learning, part};
+use crate::{Learned, PackedBooks, PackedFiles, Problem, Store, StoreError, compute, learning, part};
 
 /// Everything that is kept of one run.
 #[derive(Clone, Copy)]
 pub struct NewRun<'a> {
     pub report: &'a Report,
-    pub files: &'a [SourceFile],
+    pub files: &'a PackedFiles,
     /// None only for a run that an earlier version kept on disk.
     pub books: Option<&'a PackedBooks>,
     pub skip_bad_rows: bool,
@@ -45,19 +44,19 @@ impl Store {
     async fn insert_all(&self, run: NewRun<'_>, content: &Content<'_>) -> Result<Vec<Statement>, Problem> {
         let (report, company, at) = (run.report, &run.report.company_id, run.report.created_at);
         let documents = [&content.report, &content.flows].into_iter().chain(run.books.map(|books| &books.0));
-        let blobs: Vec<_> = content.files.iter().chain(documents).collect();
+        let blobs: Vec<_> = run.files.0.iter().map(|(_, blob)| blob).chain(documents).collect();
         let mut statements =
             vec![sql!("INSERT INTO companies (company_id) VALUES ($1) ON CONFLICT DO NOTHING", company)];
         statements.extend(self.insert_new_blobs(company, &blobs).await?);
         statements.push(insert_run(run, content));
         statements.extend(run.books.map(|books| books.insert(company, report.run)));
-        for (ordinal, (file, blob)) in run.files.iter().zip(&content.files).enumerate() {
+        for (ordinal, (name, blob)) in run.files.0.iter().enumerate() {
             statements.push(sql!(
                 "INSERT INTO run_files (company_id, run_id, ordinal, name, hash) VALUES ($1, $2, $3, $4, $5)",
                 company,
                 report.run,
                 ordinal,
-                &file.name,
+                name,
                 &blob.hash,
             ));
         }
@@ -86,20 +85,15 @@ impl Store {
 struct Content<'a> {
     report: Blob<'a>,
     flows: Blob<'a>,
-    files: Vec<Blob<'a>>,
     books_hash: String,
     hash: String,
 }
 
 impl<'a> Content<'a> {
     fn new(run: NewRun<'a>) -> Result<Content<'a>, Problem> {
-        let ((flows, report), files): (_, Vec<_>) = rayon::join(
-            || rayon::join(|| crate::flows::pack(run.flows), || Blob::json(run.report)),
-            || run.files.par_iter().map(|file| Blob::new(&file.bytes)).collect(),
-        );
+        let (flows, report) = rayon::join(|| crate::flows::pack(run.flows), || Blob::json(run.report));
         let (report, flows) = (report?, flows.map_err(Problem::failed)?);
-        let mut listing: Vec<_> =
-            run.files.iter().zip(&files).map(|(file, blob)| (&file.name, &blob.hash)).collect();
+        let mut listing: Vec<_> = run.files.0.iter().map(|(name, blob)| (name, &blob.hash)).collect();
         listing.sort();
         let books_hash = part::hash(&json(&listing)?);
         let hash = part::hash(&json(&(
@@ -110,7 +104,7 @@ impl<'a> Content<'a> {
             run.calls,
             run.learned,
         ))?);
-        Ok(Content { report, flows, files, books_hash, hash })
+        Ok(Content { report, flows, books_hash, hash })
     }
 }
 

@@ -104,7 +104,7 @@ fn read_row(row: &rusqlite::Row<'_>, flags: &[bool]) -> rusqlite::Result<Row> {
             SqliteValue::Integer(integer) => Value::Integer(integer),
             SqliteValue::Real(real) => Value::Real(real),
             SqliteValue::Text(text) => Value::Text(text),
-            SqliteValue::Blob(bytes) => Value::Bytes(bytes),
+            SqliteValue::Blob(bytes) => Value::from(bytes),
         })
     });
     values.collect::<Result<_, _>>().map(Row::new)
@@ -156,6 +156,20 @@ pub fn create_private(path: &Path) -> io::Result<PathBuf> {
         Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
         _ => Ok(path),
     }
+}
+
+pub async fn copy(from: PathBuf, to: PathBuf) -> Result<(), Problem> {
+    let copy = move || {
+        let from = std::path::absolute(from).map_err(Problem::failed)?;
+        let source = Connection::open_with_flags(from, rusqlite::OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        source.busy_timeout(BUSY_TIMEOUT)?;
+        if stored_format(&source)? == 0 {
+            return Err(Problem::NotAStore);
+        }
+        source.execute("VACUUM INTO ?1", [to.to_string_lossy()])?;
+        Ok(())
+    };
+    spawn_blocking(copy).await.map_err(Problem::failed)?
 }
 
 /// Reads every page of a copy.

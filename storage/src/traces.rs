@@ -37,7 +37,11 @@ impl Store {
         let hash = sql!("SELECT trace_hash FROM traces WHERE company_id = $1 AND run_id = $2", company, run);
         self.located(async {
             let Some(hash) = self.first::<String>(hash).await? else { return Ok(None) };
-            self.document(company, &hash, &format!("the trace of run {run}")).await.map(Some)
+            self.document(company, &hash, &format!("the trace of run {run}"), |json| {
+                serde_json::from_slice(json)
+            })
+            .await
+            .map(Some)
         })
         .await
     }

@@ -91,7 +91,7 @@ pub fn analyse(books: &Books) -> Study {
         demand_classes: classes::xyz_totals(&items),
         method: method::of_section(books, &positions, applied),
         service_curve: curve::of(books, stock, &positions, lesson.as_ref()),
-        items,
+        items: items.into(),
     };
     let mut ranked: Vec<_> = (0..positions.len()).map(ItemId::at).collect();
     ranked.sort_by_cached_key(|item| {

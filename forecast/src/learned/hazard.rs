@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::features::{Rows, Shrinkage, TABLES, cells};
+use super::features::{Cell, Rows, Shrinkage, TABLES, cells};
 use super::parties::Parties;
 use super::{Chances, Claim, Weeks};
 use crate::WEEKS;
@@ -12,6 +12,8 @@ use crate::WEEKS;
 const FIRST_PASSES: usize = 6;
 /// In log odds. A full Newton step overshoots where the chance is near nought or one.
 const LONGEST_STEP: f32 = 1.5;
+/// A larger table would no longer fit the processor's cache.
+const MOST_CELLS_IN_LANES: usize = 512;
 const NEGLIGIBLE: f64 = 1e-4;
 
 #[derive(Clone, Copy, Debug)]
@@ -132,21 +134,49 @@ impl<'a> Fit<'a> {
             Shrinkage::Shared => 600.0,
             Shrinkage::Party => self.model.tuning.party_ridge,
         };
-        // The slope and the curvature, and then the factor on the odds.
-        let mut sums = vec![[0.0_f32; 2]; values.len()];
-        for (((&cell, &odds), &paid), &weight) in
-            cells.iter().zip(&self.odds).zip(&self.rows.paid).zip(weights)
-        {
-            let unpaid = 1.0 / (1.0 + odds);
-            let sum = &mut sums[cell.index()];
-            sum[0] += weight * (paid - 1.0 + unpaid);
-            sum[1] += weight * unpaid * (1.0 - unpaid);
-        }
-        for (value, sum) in values.iter_mut().zip(&mut sums) {
-            let step = ((sum[0] - ridge * *value) / (sum[1] + ridge)).clamp(-LONGEST_STEP, LONGEST_STEP);
+        let sums = match values.len() {
+            ..=MOST_CELLS_IN_LANES => slopes::<4>(values.len(), cells, &self.odds, &self.rows.paid, weights),
+            _ => slopes::<1>(values.len(), cells, &self.odds, &self.rows.paid, weights),
+        };
+        let factor = |(value, [slope, curvature]): (&mut f32, [f32; 2])| {
+            let step = ((slope - ridge * *value) / (curvature + ridge)).clamp(-LONGEST_STEP, LONGEST_STEP);
             *value += step;
-            sum[0] = if step == 0.0 { 1.0 } else { step.exp() };
-        }
-        self.odds.iter_mut().zip(cells).for_each(|(odds, &cell)| *odds *= sums[cell.index()][0]);
+            if step == 0.0 { 1.0 } else { step.exp() }
+        };
+        let factors: Vec<_> = values.iter_mut().zip(sums).map(factor).collect();
+        self.odds.iter_mut().zip(cells).for_each(|(odds, &cell)| *odds *= factors[cell.index()]);
     }
+}
+
+/// Each cell's slope and curvature. Neighbouring rows often share a cell, so they are summed in `LANES` turns, and
+/// none waits for the last one's sum.
+fn slopes<const LANES: usize>(
+    count: usize,
+    cells: &[Cell],
+    odds: &[f32],
+    paid: &[f32],
+    weights: &[f32],
+) -> Vec<[f32; 2]> {
+    const BLOCK: usize = 256;
+    let mut sums = vec![[0.0_f32; 2]; count * LANES];
+    let mut terms = [[0.0_f32; 2]; BLOCK];
+    let blocks =
+        cells.chunks(BLOCK).zip(odds.chunks(BLOCK)).zip(paid.chunks(BLOCK)).zip(weights.chunks(BLOCK));
+    for (((cells, odds), paid), weights) in blocks {
+        // Apart from the sums, several rows are divided at once.
+        for (((term, odds), paid), weight) in terms.iter_mut().zip(odds).zip(paid).zip(weights) {
+            let unpaid = 1.0 / (1.0 + odds);
+            *term = [weight * (paid - 1.0 + unpaid), weight * unpaid * (1.0 - unpaid)];
+        }
+        for (row, (cell, term)) in cells.iter().zip(&terms[..odds.len()]).enumerate() {
+            let sum = &mut sums[cell.index() * LANES + row % LANES];
+            *sum = [sum[0] + term[0], sum[1] + term[1]];
+        }
+    }
+    if LANES == 1 {
+        return sums;
+    }
+    sums.chunks(LANES)
+        .map(|lanes| lanes.iter().fold([0.0; 2], |sum, it| [sum[0] + it[0], sum[1] + it[1]]))
+        .collect()
 }

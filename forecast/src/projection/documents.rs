@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use wco_ledger::{Books, Date, DocumentId, Edit, Ledger, Money, OnDocument, Share};
+use rayon::prelude::*;
+use wco_ledger::{Books, Date, DocumentId, Edit, Id, Ledger, Money, OnDocument, Share};
 
 use super::Series;
 use super::document_edit::DocumentEdit;
@@ -12,6 +13,7 @@ use crate::{Expected, Flow, Outlook};
 
 /// A lever that moves more documents than this is priced on their sums.
 const MOST_MOVED_SINGLY: usize = 5_000;
+const POOLED_AT_ONCE: usize = 50_000;
 
 /// Whether each document's own flows will be read afterwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,8 +62,11 @@ impl Documents {
 
     pub fn get(&self, id: DocumentId) -> Option<&Expected> {
         self.as_edited(id).or_else(|| {
-            let at = self.outlook.open.binary_search_by_key(&id, |expected| expected.document).ok()?;
-            self.outlook.open.get(at)
+            // Ids rise, so only the settled documents keep one from its own place.
+            let open = &self.outlook.open;
+            let settled = open.last()?.document.index() + 1 - open.len();
+            let near = open.get(id.index().saturating_sub(settled)..open.len().min(id.index() + 1))?;
+            near.get(near.binary_search_by_key(&id, |expected| expected.document).ok()?)
         })
     }
 
@@ -121,12 +126,22 @@ impl Documents {
         edit: &DocumentEdit,
     ) {
         let horizon = &edit.outlook.horizon;
-        let mut sums = HashMap::<Date, Series>::default();
-        for &id in ids {
-            if let Some((day, old)) = edit.day(effect, ledger.document(id)).zip(self.current(books, id)) {
-                sums.entry(day).or_default().add_flows(horizon, &old.flows);
+        let sums = |ids: &[DocumentId]| {
+            let mut sums = HashMap::<Date, Series>::default();
+            for &id in ids {
+                if let Some((day, old)) = edit.day(effect, ledger.document(id)).zip(self.current(books, id)) {
+                    sums.entry(day).or_default().add_flows(horizon, &old.flows);
+                }
             }
-        }
+            sums
+        };
+        let sums = ids.par_chunks(POOLED_AT_ONCE).map(sums).reduce(HashMap::default, |mut all, more| {
+            for (day, sum) in more {
+                let so_far = all.entry(day).or_default();
+                *so_far = std::mem::take(so_far) + &sum;
+            }
+            all
+        });
         for (day, sum) in sums {
             let old: Vec<_> =
                 (0..sum.days()).map(|at| Flow { date: horizon.date(at), amount: sum.on(at) }).collect();

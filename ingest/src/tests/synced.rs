@@ -84,8 +84,9 @@ fn the_bank_displaces_only_its_own_account_and_days_and_nothing_counts_twice() {
 fn earlier_synced_transactions_take_the_name_that_the_bank_gives_their_account() {
     let accounts = "Main,1000,7701,\nWages,1000,,";
     let now = synced(accounts, &at_bank("2026-03-31,Fee,-9,1000"));
-    let names =
-        Vec::from_iter(now.joinable_statements(&synced(accounts, "")).into_iter().map(|it| it.account));
+    let names = Vec::from_iter(
+        now.joinable_statements(&synced(accounts, "").statements).into_iter().map(|it| it.account),
+    );
     assert_eq!(names, ["7701", "Wages"]);
 }
 

@@ -102,7 +102,8 @@ impl Rows<'_> {
     }
 
     fn stock(&self, measure: &str) -> RowSet {
-        let rows = self.books.stock.iter().flat_map(|stock| &stock.items).zip(&self.report.inventory.items);
+        let rows =
+            self.books.stock.iter().flat_map(|stock| &stock.items).zip(self.report.inventory.items.iter());
         let amount = |record: &StockItem| match (measure, record.status) {
             ("value", _) | ("slow", StockStatus::Slow) | ("dead", StockStatus::Dead) => Some(record.value),
             ("excess", _) => record.excess,

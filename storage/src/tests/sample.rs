@@ -42,7 +42,7 @@ impl Sample {
         let Sample { report, files, skip_bad_rows, flows, calls } = self;
         NewRun {
             report,
-            files,
+            files: Box::leak(Box::new(crate::PackedFiles::of(files).unwrap())),
             books: None,
             skip_bad_rows: *skip_bad_rows,
             flows,

@@ -83,7 +83,7 @@ async fn a_copy_holds_all_that_the_store_did(target: &Site) {
     store.queue_job(&job("a", 0)).await.unwrap();
     let copy = async |store: &Store| match &target.url {
         Some(url) => store.copy_to(url).await.map(drop),
-        None => store.back_up(&target.path()).await,
+        None => Store::back_up(store.location(), &target.path()).await,
     };
     copy(&store).await.unwrap();
     assert!(matches!(copy(&store).await.unwrap_err().problem, Problem::NotEmpty | Problem::Exists));
