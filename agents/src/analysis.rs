@@ -155,14 +155,7 @@ impl Analysis {
             Subject::Item(item) => self.inventory.item_facts(books, item),
             Subject::Payment(_) => Vec::new(),
         };
-        let code = self.aliases.code(subject);
-        let alias = self.aliases.alias(subject);
-        let place = |fact: Fact| Fact {
-            id: format!("{}.{code}.{}", subject.noun(), fact.id).into(),
-            label: format!("{alias}: {}", fact.label),
-            ..fact
-        };
-        relative.into_iter().map(place).collect()
+        crate::subjects::placed(&self.aliases, subject, relative)
     }
 
     /// The parties or items that matter most to an agent, the most first.

@@ -20,6 +20,8 @@ mod memory;
 pub mod payables;
 pub mod receivables;
 
+mod subjects;
+
 mod analysis;
 
 mod lever;
@@ -45,4 +47,5 @@ pub use cash_flow::{Entry, Roadmap};
 pub use catalog::{Adjustable, adjustable};
 pub use lever::Lever;
 pub use scenario::suppose;
+pub use subjects::Subjects;
 pub use text::{Aliases, Brief, Draft, Subject, Ungrounded, clip, guard, pattern};

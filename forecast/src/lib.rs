@@ -61,7 +61,7 @@ pub use open::{Basis, Expected};
 pub use outlook::Outlook;
 pub use overrides::apply_overrides;
 pub use plan::Plan;
-pub use profile::{Mean, Offer, Profile, RECENT_DAYS, YEAR_DAYS};
+pub use profile::{Mean, Offer, Profile, RECENT_DAYS, YEAR_DAYS, profiles};
 pub use projection::Price;
 pub use run_rate::{RunRate, collection_effectiveness};
 pub use stopped::Stop;

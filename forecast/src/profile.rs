@@ -78,7 +78,7 @@ pub struct Profile {
 }
 
 /// One profile for each party, in the order of their ids.
-pub(crate) fn profiles(ledger: &Ledger, as_of: Date) -> Vec<Profile> {
+pub fn profiles(ledger: &Ledger, as_of: Date) -> Vec<Profile> {
     let mut profiles = vec![Profile::default(); ledger.parties.len()];
     let mut latest: Vec<Option<&Document>> = vec![None; profiles.len()];
     for document in &ledger.documents {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 use tokio::task::block_in_place;
-use wco_agents::Analysis;
+use wco_agents::{Analysis, Subjects};
 use wco_ledger::{Books, CompanyId, Fact, RowFilter, Side};
 use wco_report::{Comparison, CyclePoint, ExpectedDocument, ExpectedFlows, Explanation, Report, RunId};
 use wco_treasury::Cash;
@@ -124,7 +124,7 @@ impl OpenRun {
     /// Each set of rows leaves out its first `skip`, and shows at most `most`.
     pub async fn explain(&self, id: &str, skip: usize, most: usize) -> Result<Explanation, Error> {
         let ledgers = self.ledgers();
-        let fact = explain::fact(self.report(), id, || self.analysis(&ledgers)).await?;
+        let fact = explain::fact(self.report(), id, || self.subjects(&ledgers)).await?;
         let (_, filters) = explain::sources(self.report(), &fact);
         let books = match filters.iter().any(|it| matches!(it, RowFilter::Schedule { .. })) {
             true => self.books_with_history(&ledgers).await?,
@@ -137,7 +137,8 @@ impl OpenRun {
 
     /// A `customer`, `supplier` or `item`: its name as the books spell it, and its figures.
     pub async fn subject(&self, noun: &str, name: &str) -> Result<(String, Vec<Fact>), Error> {
-        let found = explain::subject(&*self.analysis(&self.ledgers()).await?, noun, name);
+        let subjects = self.subjects(&self.ledgers()).await?;
+        let found = block_in_place(|| subjects.find(noun, name));
         found.ok_or_else(|| {
             Fault::Missing.saying(format!(
                 "These books have no {noun} of that name. Give it whole, as the ledger has it."
@@ -213,6 +214,15 @@ impl OpenRun {
             crate::earlier::require_entries(&books).map(|()| books)
         };
         ledgers.books.get_or_try_init(|| self.apart(read)).await.cloned()
+    }
+
+    async fn subjects(&self, ledgers: &Ledgers) -> Result<Arc<Subjects>, Error> {
+        let books = self.books(ledgers).await?;
+        Ok(ledgers
+            .subjects
+            .get_or_init(async || Arc::new(block_in_place(|| Subjects::of(books))))
+            .await
+            .clone())
     }
 
     async fn books_with_history(&self, ledgers: &Ledgers) -> Result<Arc<Books>, Error> {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use enum_map::EnumMap;
 use quick_cache::sync::Cache;
 use tokio::sync::OnceCell;
-use wco_agents::Analysis;
+use wco_agents::{Analysis, Subjects};
 use wco_ledger::{Books, CompanyId, Side};
 use wco_report::{Assignment, ExpectedDocument, ExpectedFlows, Pack, Report, Ruling, RunId};
 use wco_treasury::Cash;
@@ -38,6 +38,7 @@ pub(crate) struct Ledgers {
     pub books: OnceCell<Arc<Books>>,
     /// With the earlier books too, which only a forecast needs.
     pub with_history: OnceCell<Arc<Books>>,
+    pub subjects: OnceCell<Arc<Subjects>>,
     pub analysis: OnceCell<Arc<Analysis>>,
     pub cash: OnceCell<Arc<Cash>>,
 }

@@ -19,7 +19,6 @@ mod uploads;
 mod worker;
 
 use std::ops::Deref;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 

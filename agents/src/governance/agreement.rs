@@ -54,7 +54,7 @@ fn guarded(analysis: &Analysis, agent: Agent, impact: Impact) -> Option<(HashSet
     Some(match (agent, impact) {
         (Agent::Inventory, Impact::Stretches) => {
             let stock = books.stock.as_ref()?;
-            let items = stock.items.iter().zip(&analysis.inventory.section.items);
+            let items = stock.items.iter().zip(analysis.inventory.section.items.iter());
             let short =
                 items.filter(|(_, it)| it.status == StockStatus::Short).filter_map(|(item, _)| item.supplier);
             (

@@ -4,7 +4,7 @@ mod rows;
 
 use std::sync::Arc;
 
-use wco_agents::Analysis;
+use wco_agents::Subjects;
 use wco_ledger::{Fact, FindingCode, RowFilter, Source};
 use wco_report::{Explanation, Report};
 
@@ -16,17 +16,18 @@ const LIKELY_TYPO: f64 = 0.85;
 
 /// A report keeps facts for only a few parties and items. Any other's, such as `item.SKU-7.reorder_point`,
 /// is computed again from the run's books.
-pub(crate) async fn fact<F: Future<Output = Result<Arc<Analysis>, Error>>>(
+pub(crate) async fn fact<F: Future<Output = Result<Arc<Subjects>, Error>>>(
     report: &Report,
     id: &str,
-    analyse: impl FnOnce() -> F,
+    subjects: impl FnOnce() -> F,
 ) -> Result<Fact, Error> {
     if let Some(fact) = report.facts.get(id) {
         return Ok(fact.clone());
     }
     let subject = id.split_once('.').filter(|(noun, _)| ["customer", "supplier", "item"].contains(noun));
     let (noun, rest) = subject.ok_or_else(|| unknown(report, id))?;
-    of_subject(&*analyse().await?, noun, rest).ok_or_else(|| unknown(report, id))
+    let subjects = subjects().await?;
+    tokio::task::block_in_place(|| of_subject(&subjects, noun, rest)).ok_or_else(|| unknown(report, id))
 }
 
 impl Rows<'_> {
@@ -58,20 +59,9 @@ pub(crate) fn sources(report: &Report, fact: &Fact) -> (Vec<Fact>, Vec<RowFilter
     (facts.into_iter().skip(1).cloned().collect(), filters)
 }
 
-/// Its name as the books spell it, and its figures.
-pub(crate) fn subject(analysis: &Analysis, noun: &str, name: &str) -> Option<(String, Vec<Fact>)> {
-    let (aliases, found) = (&analysis.aliases, analysis.aliases.find(noun, name.trim())?);
-    let facts =
-        analysis.facts_of(found).into_iter().map(|fact| Fact { label: aliases.reveal(&fact.label), ..fact });
-    Some((aliases.key(found).to_owned(), facts.collect()))
-}
-
-fn of_subject(analysis: &Analysis, noun: &str, rest: &str) -> Option<Fact> {
+fn of_subject(subjects: &Subjects, noun: &str, rest: &str) -> Option<Fact> {
     let (name, figure) = rest.rsplit_once('.')?;
-    subject(analysis, noun, name)?
-        .1
-        .into_iter()
-        .find(|fact| fact.id.as_str().rsplit('.').next() == Some(figure))
+    subjects.find(noun, name)?.1.into_iter().find(|fact| fact.id.as_str().rsplit('.').next() == Some(figure))
 }
 
 fn unknown(report: &Report, id: &str) -> Error {
