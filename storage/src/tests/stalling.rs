@@ -14,7 +14,7 @@ async fn impatient() -> Postgres {
     postgres
 }
 
-#[tokio::test]
+#[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs WCO_TEST_POSTGRES, which scripts/with-postgres sets"]
 async fn the_limit_ends_a_stalled_write_and_not_a_long_one() {
     let postgres = impatient().await;
