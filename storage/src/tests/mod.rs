@@ -16,16 +16,20 @@ use tokio_postgres::{NoTls, SimpleQueryMessage};
 
 use crate::{Store, StoreError};
 
-/// Makes each function of a [`Site`] a test on SQLite and, if `WCO_TEST_POSTGRES` is set, on PostgreSQL.
+/// Makes each function of a [`Site`] two tests, on SQLite and on PostgreSQL.
 macro_rules! on_both {
     ($($name:ident),* $(,)?) => {
-        mod on_both {
+        mod on_sqlite {
             $(#[tokio::test(flavor = "multi_thread")]
             async fn $name() {
                 super::$name(&super::Site::new()).await;
-                if let Some(site) = super::Site::on_postgres() {
-                    super::$name(&site).await;
-                }
+            })*
+        }
+        mod on_postgres {
+            $(#[tokio::test(flavor = "multi_thread")]
+            #[ignore = "needs WCO_TEST_POSTGRES, which scripts/with-postgres sets"]
+            async fn $name() {
+                super::$name(&super::Site::on_postgres()).await;
             })*
         }
     };
@@ -44,13 +48,13 @@ impl Site {
         Site { folder: TempDir::new().unwrap(), url: None }
     }
 
-    fn on_postgres() -> Option<Site> {
-        let (server, site) = (std::env::var("WCO_TEST_POSTGRES").ok()?, Site::new());
-        let schema = format!("t{:.20}", crate::SecretHash::of(site.path().to_str()?).as_str());
+    fn on_postgres() -> Site {
+        let (server, site) = (std::env::var("WCO_TEST_POSTGRES").expect("WCO_TEST_POSTGRES"), Site::new());
+        let schema = format!("t{:.20}", crate::SecretHash::of(site.path().to_str().unwrap()).as_str());
         let joint = if server.contains('?') { '&' } else { '?' };
         let site = Site { url: Some(format!("{server}{joint}options=-csearch_path%3D{schema}")), ..site };
         site.execute(&format!("CREATE SCHEMA {schema}"));
-        Some(site)
+        site
     }
 
     fn path(&self) -> PathBuf {

@@ -19,18 +19,23 @@ async fn a_new_store_and_its_folders_are_private() {
     }
 }
 
+async fn many_can_open_a_new_store_and_save_at_once(site: &Site) {
+    let mut tasks = JoinSet::new();
+    for number in [1, 1, 2, 2, 3, 4] {
+        let place = site.place();
+        tasks.spawn(
+            async move { Store::open(&place).await?.save_run(Sample::new("acme", number).run()).await },
+        );
+    }
+    tasks.join_all().await.into_iter().for_each(Result::unwrap);
+    assert_eq!(site.select::<i64>("SELECT count(*) FROM runs"), 4);
+}
+
+/// The race to make the file is seldom lost in one try.
 #[tokio::test(flavor = "multi_thread")]
-async fn many_can_open_a_new_store_and_save_at_once() {
-    for site in (0..5).map(|_| Site::new()).chain(Site::on_postgres()) {
-        let mut tasks = JoinSet::new();
-        for number in [1, 1, 2, 2, 3, 4] {
-            let place = site.place();
-            tasks.spawn(async move {
-                Store::open(&place).await?.save_run(Sample::new("acme", number).run()).await
-            });
-        }
-        tasks.join_all().await.into_iter().for_each(Result::unwrap);
-        assert_eq!(site.select::<i64>("SELECT count(*) FROM runs"), 4);
+async fn many_can_make_a_new_file_time_after_time() {
+    for _ in 0..4 {
+        many_can_open_a_new_store_and_save_at_once(&Site::new()).await;
     }
 }
 
@@ -72,7 +77,7 @@ async fn every_key_starts_with_the_company() {
     assert_eq!(crate::moving::TABLES.len(), tables - 1, "a copy must take every table");
 }
 
-super::on_both!(a_newer_store_is_refused);
+super::on_both!(a_newer_store_is_refused, many_can_open_a_new_store_and_save_at_once);
 
 async fn a_newer_store_is_refused(site: &Site) {
     site.open().await.unwrap();
@@ -132,8 +137,9 @@ async fn a_url_that_fails_is_named_without_its_password() {
 
 /// `WCO_TEST_POSTGRES_TLS` is the URL of a server that a private authority vouches for, with its `sslrootcert`.
 #[tokio::test]
+#[ignore = "needs WCO_TEST_POSTGRES_TLS, which scripts/with-postgres sets"]
 async fn a_private_authority_is_trusted_only_when_it_is_named() {
-    let Ok(url) = env::var("WCO_TEST_POSTGRES_TLS") else { return };
+    let url = env::var("WCO_TEST_POSTGRES_TLS").expect("WCO_TEST_POSTGRES_TLS");
     Store::open(&url).await.unwrap().ping().await.unwrap();
     let unnamed = format!("{}?sslmode=require", url.split('?').next().unwrap());
     let error = Store::open(&unnamed).await.err().unwrap();

@@ -6,7 +6,7 @@ mod books;
 mod documents;
 mod jobs;
 mod pages;
-mod postgres;
+pub mod postgres;
 mod treasury;
 mod uploads;
 mod walk;

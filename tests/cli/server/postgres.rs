@@ -1,4 +1,4 @@
-//! Several servers on one PostgreSQL. These run when `WCO_TEST_POSTGRES` is set.
+//! Several servers on one PostgreSQL.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -14,18 +14,38 @@ use super::{Caller, Server, eventually};
 use crate::mock::{Call, GEMINI, Mock};
 use crate::user::{User, column};
 
+/// Makes each function of a new [`User`] two tests, on SQLite and on PostgreSQL.
+macro_rules! on_both {
+    ($($name:ident),* $(,)?) => {
+        mod on_sqlite {
+            $(#[test]
+            fn $name() {
+                super::$name(crate::user::User::with_books(&[]));
+            })*
+        }
+        mod on_postgres {
+            $(#[test]
+            #[ignore = "needs WCO_TEST_POSTGRES, which scripts/with-postgres sets"]
+            fn $name() {
+                super::$name(crate::server::postgres::user().0);
+            })*
+        }
+    };
+}
+pub(crate) use on_both;
+
 pub struct Database {
-    url: Url,
+    pub url: Url,
     client: Client,
     runtime: Runtime,
 }
 
 /// One whose store is a schema of their own.
-pub fn user() -> Option<(User, Database)> {
-    let (mut url, mut user) =
-        (Url::parse(&std::env::var("WCO_TEST_POSTGRES").ok()?).unwrap(), User::with_books(&[]));
+pub fn user() -> (User, Database) {
+    let server = std::env::var("WCO_TEST_POSTGRES").unwrap_or_else(|why| panic!("WCO_TEST_POSTGRES: {why}"));
+    let (mut url, mut user) = (Url::parse(&server).unwrap(), User::with_books(&[]));
     let schema: String =
-        user.path("").to_str()?.chars().rev().filter(char::is_ascii_alphanumeric).take(20).collect();
+        user.path("").to_str().unwrap().chars().rev().filter(char::is_ascii_alphanumeric).take(20).collect();
     url.query_pairs_mut().append_pair("options", &format!("-csearch_path=t{schema}"));
     let runtime = Runtime::new().unwrap();
     let (client, connection) = runtime.block_on(tokio_postgres::connect(url.as_str(), NoTls)).unwrap();
@@ -33,7 +53,7 @@ pub fn user() -> Option<(User, Database)> {
     user.variables.push(("WCO_DB", url.to_string()));
     let database = Database { url, client, runtime };
     database.execute(&format!("CREATE SCHEMA t{schema}"));
-    Some((user, database))
+    (user, database)
 }
 
 impl Database {
@@ -46,6 +66,14 @@ impl Database {
             .block_on(self.client.query_one(&format!("SELECT count(*) FROM {what}"), &[]))
             .unwrap()
             .get(0)
+    }
+
+    /// In every table but that of the migrations.
+    pub fn count_all_rows(&self) -> i64 {
+        let sql = "SELECT tablename::text FROM pg_tables
+                   WHERE schemaname = current_schema() AND tablename <> 'wco_migrations'";
+        let tables = self.runtime.block_on(self.client.query(sql, &[])).unwrap();
+        tables.iter().map(|table| self.count(table.get(0))).sum()
     }
 
     /// Routes the user through a relay, which drops every connection while the switch is false.
@@ -75,8 +103,9 @@ impl Database {
 }
 
 #[test]
+#[ignore = "needs WCO_TEST_POSTGRES, which scripts/with-postgres sets"]
 fn two_servers_record_each_of_fifty_due_runs_once_though_one_is_killed() {
-    let Some((mut user, database)) = user() else { return };
+    let (mut user, database) = user();
     for company in 0..50 {
         user.reads(&[
             "schedule",
@@ -125,8 +154,9 @@ fn two_servers_record_each_of_fifty_due_runs_once_though_one_is_killed() {
 }
 
 #[test]
+#[ignore = "needs WCO_TEST_POSTGRES, which scripts/with-postgres sets"]
 fn a_run_that_ends_while_the_database_is_away_is_written_when_it_returns() {
-    let Some((mut user, database)) = user() else { return };
+    let (mut user, database) = user();
     let switch = database.behind_switch(&mut user);
     let (cut, is_armed) = (switch.clone(), Arc::new(AtomicUsize::new(1)));
     let armed = is_armed.clone();

@@ -19,25 +19,31 @@ pub const TODAY: [(&str, &str); 2] = [
     ("accounts.csv", "account,balance,iban\nMain,90000000,1001\nPayroll,0,1002\n"),
 ];
 
+postgres::on_both!(
+    five_of_fifty_payments_pass_though_two_processes_race,
+    a_payroll_week,
+    a_quarter_end_tax_week,
+    a_transfer_goes_from_a_question_to_a_receipt,
+    a_removed_approver_s_approval_lets_nothing_out,
+    a_bad_file_or_policy_is_refused_and_hides_nothing,
+    a_model_sorts_and_explains_but_names_no_payee_and_no_figure,
+);
+
 /// With these books run, and the policy in force.
-fn on_each_store(changes: &[(&str, &str)], policy: &str, test: impl Fn(User)) {
-    let (other, _database) = postgres::user().unzip();
-    for user in [Some(User::with_books(&[])), other].into_iter().flatten() {
-        changes.iter().for_each(|(name, text)| user.write(&format!("books/{name}"), text));
-        user.write("policy.toml", policy);
-        user.analyzes(&[]);
-        user.reads(&["treasury", "policy", "adopt", "policy.toml"]);
-        test(user);
-    }
+fn at_desk(user: User, changes: &[(&str, &str)], policy: &str, test: impl Fn(User)) {
+    changes.iter().for_each(|(name, text)| user.write(&format!("books/{name}"), text));
+    user.write("policy.toml", policy);
+    user.analyzes(&[]);
+    user.reads(&["treasury", "policy", "adopt", "policy.toml"]);
+    test(user);
 }
 
 fn pay<'a>(to: &'a str, reason: &'a str) -> [&'a str; 9] {
     ["treasury", "transfer", "100000", "--from", "Main", "--to", to, "--reason", reason]
 }
 
-#[test]
-fn five_of_fifty_payments_pass_though_two_processes_race() {
-    on_each_store(&TODAY, POLICY, |mut user| {
+fn five_of_fifty_payments_pass_though_two_processes_race(user: User) {
+    at_desk(user, &TODAY, POLICY, |mut user| {
         let queue = |bills: std::ops::Range<u8>| {
             bills.map(|bill| user.run(&pay("Cedar Steel", &format!("Bill {bill}")))).collect::<Vec<_>>()
         };
@@ -62,7 +68,7 @@ fn steps(plan: &Value) -> Vec<String> {
 }
 
 /// The ledgers hold nothing that is open, so each figure can be worked by hand.
-fn golden(as_of: &str, accounts: &str, schedule: &str, terms: &str, test: impl Fn(Value)) {
+fn golden(user: User, as_of: &str, accounts: &str, schedule: &str, terms: &str, test: impl Fn(Value)) {
     let company = format!(
         "name = 'Example Mfg'\ncurrency = 'USD'\nas_of = {as_of}\n[facility]\nlimit = 300000\ninterest_rate = 0.09\n"
     );
@@ -75,19 +81,18 @@ fn golden(as_of: &str, accounts: &str, schedule: &str, terms: &str, test: impl F
         ("accounts.csv", &format!("account,bank,entity,balance,minimum,iban\n{accounts}")),
         ("schedule.csv", &format!("name,amount,date,category,account\n{schedule}")),
     ];
-    on_each_store(&books, &format!("{POLICY}{terms}"), |user| {
+    at_desk(user, &books, &format!("{POLICY}{terms}"), |user| {
         test(user.json(&["treasury", "plan", "--days", "7"]))
     });
 }
 
 /// Payday is Tuesday 26 May, after Memorial Day, so Payroll is funded by Friday. It lacks 420,000 + 5,000 − 15,000.
 /// Main has 150,000 to spare, and the rest comes back from the fund, which takes a day.
-#[test]
-fn a_payroll_week() {
+fn a_payroll_week(user: User) {
     let accounts =
         "Main,Elm,US,250000,100000,1001\nPayroll,Elm,US,15000,5000,1002\nFund,Elm,US,900000,,1004\n";
     let terms = "[[investment]]\naccount = 'Fund'\nrate = 0.04\ndays = 1\n[desk]\nsmallest_transfer = 5000";
-    golden("2026-05-20", accounts, "Wages,-420000,2026-05-26,payroll,Payroll\n", terms, |plan| {
+    golden(user, "2026-05-20", accounts, "Wages,-420000,2026-05-26,payroll,Payroll\n", terms, |plan| {
         assert_eq!(
             steps(&plan),
             ["2026-05-22 sweep Fund Payroll 260000.00", "2026-05-22 sweep Main Payroll 150000.00"]
@@ -102,11 +107,10 @@ fn a_payroll_week() {
 
 /// Main lacks 650,000 + 100,000 − 300,000 for the tax on 30 June. Canada lends its spare 100,000 at 5%, the revolver
 /// gives its 300,000 at 9%, and 50,000 is left. Two days cost 27.78 + 150.00 in interest, and 25.00 in fees.
-#[test]
-fn a_quarter_end_tax_week() {
+fn a_quarter_end_tax_week(user: User) {
     let accounts = "Main,Elm,US,300000,100000,1001\nCanada,Oak,CA,120000,20000,1003\n";
     let terms = "[costs]\nintercompany_rate = 0.05\nother_bank = { fee = 25 }";
-    golden("2026-06-24", accounts, "Income tax,-650000,2026-06-30,tax,Main\n", terms, |plan| {
+    golden(user, "2026-06-24", accounts, "Income tax,-650000,2026-06-30,tax,Main\n", terms, |plan| {
         assert_eq!(
             steps(&plan),
             [
@@ -122,9 +126,8 @@ fn a_quarter_end_tax_week() {
     });
 }
 
-#[test]
-fn a_transfer_goes_from_a_question_to_a_receipt() {
-    on_each_store(&TODAY, POLICY, |user| {
+fn a_transfer_goes_from_a_question_to_a_receipt(user: User) {
+    at_desk(user, &TODAY, POLICY, |user| {
         let server = Server::start(&user, &[]);
         let [admin, approver] =
             ["admin", "approver"].map(|role| Caller::with_token(&user, role, "Example Mfg"));
@@ -163,9 +166,8 @@ fn a_transfer_goes_from_a_question_to_a_receipt() {
     });
 }
 
-#[test]
-fn a_removed_approver_s_approval_lets_nothing_out() {
-    on_each_store(&TODAY, POLICY, |user| {
+fn a_removed_approver_s_approval_lets_nothing_out(user: User) {
+    at_desk(user, &TODAY, POLICY, |user| {
         let server = Server::start(&user, &[]);
         let [admin, approver] =
             ["admin", "approver"].map(|role| Caller::with_token(&user, role, "Example Mfg"));
@@ -183,9 +185,8 @@ fn a_removed_approver_s_approval_lets_nothing_out() {
     });
 }
 
-#[test]
-fn a_bad_file_or_policy_is_refused_and_hides_nothing() {
-    on_each_store(&TODAY, POLICY, |user| {
+fn a_bad_file_or_policy_is_refused_and_hides_nothing(user: User) {
+    at_desk(user, &TODAY, POLICY, |user| {
         user.write("euros.toml", &POLICY.replace("USD", "EUR").replace("version = 1", "version = 2"));
         assert_holds(&user.run(&["treasury", "policy", "adopt", "euros.toml"]).err, &["Write it in USD."]);
         assert_eq!(user.json(&["treasury", "list"])["policy_version"], 1);
@@ -200,9 +201,8 @@ fn a_bad_file_or_policy_is_refused_and_hides_nothing() {
     });
 }
 
-#[test]
-fn a_model_sorts_and_explains_but_names_no_payee_and_no_figure() {
-    on_each_store(&TODAY, POLICY, |mut user| {
+fn a_model_sorts_and_explains_but_names_no_payee_and_no_figure(user: User) {
+    at_desk(user, &TODAY, POLICY, |mut user| {
         let mock = Mock::serve(&mut user, |call| {
             let has = |word| call.user.contains(word);
             Answer::Json(match () {

@@ -105,12 +105,10 @@ fn body(route: &str) -> Value {
     }
 }
 
-#[test]
-fn every_route_keeps_to_its_role_and_its_company() {
-    walk(&User::with_books(&[]));
-    if let Some((user, _)) = postgres::user() {
-        walk(&user);
-    }
+postgres::on_both!(every_route_keeps_to_its_role_and_its_company);
+
+fn every_route_keeps_to_its_role_and_its_company(user: User) {
+    walk(&user);
 }
 
 fn scheduled_item(server: &Server, owner: &Caller) -> Value {

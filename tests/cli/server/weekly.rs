@@ -16,12 +16,10 @@ fn run_folder(server: &Server, caller: &Caller, user: &User) -> String {
     server.run(caller, json!({}))["run"].as_str().unwrap().to_owned()
 }
 
-#[test]
-fn two_mondays_on_a_server() {
-    two_mondays(&User::with_books(&[]));
-    if let Some((user, _)) = postgres::user() {
-        two_mondays(&user);
-    }
+postgres::on_both!(two_mondays_on_a_server);
+
+fn two_mondays_on_a_server(user: User) {
+    two_mondays(&user);
 }
 
 fn two_mondays(user: &User) {

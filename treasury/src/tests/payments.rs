@@ -23,8 +23,27 @@ fn office(schedule: &str, terms: &str) -> Office {
     Office::new(cash(&accounts, schedule, ""), &[PAYEES], terms)
 }
 
+/// A further check of a file, by its text and its format.
+type Check = fn(&str, &str);
+
 #[test]
 fn a_payment_has_the_service_level_the_charges_and_the_letters_that_its_banks_take() {
+    payments_as_their_banks_take_them(|_, _| ());
+}
+
+#[test]
+fn a_long_name_is_cut_and_an_unknown_bank_is_left_to_the_payer_s() {
+    a_long_name_at_an_unknown_bank(|_, _| ());
+}
+
+#[test]
+#[ignore = "needs xmllint, and in WCO_TEST_XSD a folder of ISO 20022's schemas, which are not ours to ship"]
+fn payment_files_fit_their_schemas() {
+    payments_as_their_banks_take_them(assert_valid);
+    a_long_name_at_an_unknown_bank(assert_valid);
+}
+
+fn payments_as_their_banks_take_them(check: Check) {
     let debtor = "<Dbtr><Nm>North + Co</Nm><PstlAdr><StrtNm>Grosse Strasse 1</StrtNm><PstCd>50667</PstCd>\
         <TwnNm>Koln</TwnNm><CtrySubDvsn>NW</CtrySubDvsn><Ctry>DE</Ctry></PstlAdr></Dbtr>";
     for (from, to, desk, level, charges, creditor) in [
@@ -49,14 +68,13 @@ fn a_payment_has_the_service_level_the_charges_and_the_letters_that_its_banks_ta
                 text.is_ascii() && text.contains(debtor) && parts.iter().all(|it| text.contains(it)),
                 "{text}"
             );
-            assert_valid(&text, format);
+            check(&text, format);
         }
     }
 }
 
-/// ISO's schemas are not ours to ship, so this runs if `WCO_TEST_XSD` names their folder. It needs `xmllint`.
 fn assert_valid(text: &str, format: &str) {
-    let Some(folder) = std::env::var_os("WCO_TEST_XSD").map(std::path::PathBuf::from) else { return };
+    let folder = std::path::PathBuf::from(std::env::var("WCO_TEST_XSD").expect("WCO_TEST_XSD"));
     let mut lint = Command::new("xmllint");
     lint.args(["--noout", "-", "--schema"]).arg(folder.join(format!("{format}.xsd")));
     let mut child = lint.stdin(Stdio::piped()).spawn().unwrap();
@@ -64,14 +82,13 @@ fn assert_valid(text: &str, format: &str) {
     assert!(child.wait().unwrap().success(), "{text}");
 }
 
-#[test]
-fn a_long_name_is_cut_and_an_unknown_bank_is_left_to_the_payer_s() {
+fn a_long_name_at_an_unknown_bank(check: Check) {
     for format in ["pain.001.001.03", "pain.001.001.09"] {
         let accounts = format!("Operating,Elm,{},USD,5000,,1001,", "x".repeat(90));
         let mut office = Office::new(cash(&accounts, "", ""), &[], &format!("[desk]\nformat = '{format}'"));
         let text = office.send(&order("Operating", "Cedar Steel", "12.30")).1.text;
         assert!(text.contains(&format!("<Nm>{}<", "x".repeat(70))) && text.contains("NOTPROVIDED"), "{text}");
-        assert_valid(&text, format);
+        check(&text, format);
     }
 }
 
