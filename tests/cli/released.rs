@@ -3,13 +3,13 @@
 
 use std::fs::File;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::user::User;
 
 /// Fields may have been added.
 #[track_caller]
-fn assert_kept(old: &Value, new: &Value, place: &str) {
+pub fn assert_kept(old: &Value, new: &Value, place: &str) {
     match (old, new) {
         (Value::Object(old), Value::Object(_)) => {
             old.iter().for_each(|(key, it)| assert_kept(it, &new[key], &format!("{place}.{key}")))
@@ -21,21 +21,30 @@ fn assert_kept(old: &Value, new: &Value, place: &str) {
     }
 }
 
+/// For each archive, a user whose store it is.
+pub fn users() -> Vec<User> {
+    let unpack = |archive: std::io::Result<std::fs::DirEntry>| {
+        let (user, archive) = (User::with_books(&[]), File::open(archive.unwrap().path()).unwrap());
+        zip::ZipArchive::new(archive).unwrap().extract(user.path("")).unwrap();
+        user
+    };
+    let archives = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released")).unwrap();
+    let users: Vec<_> = archives.map(unpack).collect();
+    assert!(!users.is_empty());
+    users
+}
+
+/// Each command that the release ran, with what it printed.
+pub fn printed(user: &User) -> Map<String, Value> {
+    serde_json::from_slice(&std::fs::read(user.path("printed.json")).unwrap()).unwrap()
+}
+
 #[test]
 fn every_released_store_opens_whole_and_takes_a_new_run() {
-    let archives: Vec<_> =
-        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released")).unwrap().collect();
-    assert!(!archives.is_empty());
-    for archive in archives {
-        let user = User::with_books(&[]);
-        zip::ZipArchive::new(File::open(archive.unwrap().path()).unwrap())
-            .unwrap()
-            .extract(user.path(""))
-            .unwrap();
-        let printed: Value = serde_json::from_reader(File::open(user.path("printed.json")).unwrap()).unwrap();
+    for user in users() {
+        let printed = printed(&user);
         // The first round converts each run's books, and the second reads what that stored.
-        let printed = printed.as_object().unwrap();
-        for (command, old) in printed.iter().chain(printed) {
+        for (command, old) in printed.iter().chain(&printed) {
             assert_kept(old, &user.json(&Vec::from_iter(command.split(' '))), command);
         }
         assert_eq!(user.analyzes(&[])["saved"], true);

@@ -3,8 +3,8 @@
 use std::io::Cursor;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use calamine::{Data, Reader, Xls, Xlsx};
-use wco_ledger::SourceFile;
+use calamine::{Data, Reader, Xls, XlsError, XlsOptions, Xlsx};
+use wco_ledger::{SourceFile, words};
 
 use super::grid::{Grid, Line};
 use crate::limits::{
@@ -17,6 +17,8 @@ use crate::measure::{Measure, XML_BREAKS};
 const DIGITS: usize = 15;
 /// Cells that take more room than this are not held until the whole workbook is known to be within the limits.
 const UNCHECKED_BYTES: usize = 50_000_000;
+/// The least that a filled cell takes of an `.xls` file.
+const XLS_CELL_BYTES: usize = 6;
 
 pub enum Fault {
     Unopened(String),
@@ -56,7 +58,18 @@ fn modern(file: &SourceFile) -> Result<Vec<Grid>, Fault> {
 }
 
 fn old(file: &SourceFile) -> Result<Vec<Grid>, Fault> {
-    let ranges = Xls::new(Cursor::new(&file.bytes)).map_err(unopened)?.worksheets();
+    // The library holds the whole rectangle around a sheet's cells, so one stray cell could take gigabytes.
+    let mut options = XlsOptions::default();
+    options.max_cells = CELLS.min(BLANK_CELLS + file.bytes.len() / XLS_CELL_BYTES * (BLANKS_PER_CELL + 1));
+    let book = Xls::new_with_options(Cursor::new(&file.bytes), options).map_err(|error| match error {
+        XlsError::CellLimitExceeded { max, .. } => Fault::TooLarge(format!(
+            "{} is over the limit of {} cells, blank ones included; delete any stray cell, or save it as .xlsx",
+            file.name,
+            words::number(max as f64, 0)
+        )),
+        other => unopened(other),
+    });
+    let ranges = book?.worksheets();
     Sheets::read(file, |sheets| {
         for (name, range) in &ranges {
             sheets.start(name)?;
@@ -215,5 +228,25 @@ impl Sheets<'_> {
         line.cells.extend(std::iter::repeat_n("", gap).chain([text.as_str()]));
         line.typed.extend(matches!(data, Data::Float(_) | Data::Int(_)).then_some(column));
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A workbook of this size takes too long to read in a test.
+    #[test]
+    fn rows_cells_and_text_are_refused_just_past_their_limits() {
+        for over in [0, 1] {
+            for (size, words) in [
+                (Size { rows: 2_000_000 + over, ..Size::default() }, "2,000,000 rows"),
+                (Size { filled: 29_000_000, blank: 1_000_000 + over, ..Size::default() }, "30,000,000 cells"),
+                (Size { text_bytes: (500 + over) * 1_000_000, ..Size::default() }, "500 MB of text"),
+            ] {
+                let is_refused = matches!(size.check("a"), Err(Fault::TooLarge(it)) if it.contains(words));
+                assert_eq!(is_refused, over == 1, "{words}");
+            }
+        }
     }
 }

@@ -52,7 +52,9 @@ fn an_upload_past_the_limit_is_refused_and_changes_nothing() {
         (Server::start(&user, &["--max-upload", "1"]), Caller::with_token(&user, "analyst", "One"));
     let (most, over) = ("0".repeat(600_000), "0".repeat(1_000_001));
     server.send(&analyst, "PUT /api/books/files/usage.csv", most.clone()).json();
+    let names: Vec<_> = (0..=1_000).map(|at| format!("{at}.csv")).collect();
     for (name, body, status, words) in [
+        ("a.zip", zipped(&Vec::from_iter(names.iter().map(|it| (&**it, "")))), 422, "over 1000 files"),
         ("a.zip", zipped(&[("orders.csv", &over)]), 413, "1 MB, unzipped"),
         ("orders.csv", most.into_bytes(), 413, "1 MB, unzipped"),
         ("a.zip", b"PK, and no more".to_vec(), 422, "cannot be unzipped"),
