@@ -8,7 +8,7 @@ use crate::database::{Database, sql};
 use crate::postgres::Postgres;
 
 async fn impatient() -> Postgres {
-    let site = Site::on_postgres().unwrap();
+    let site = Site::on_postgres();
     let mut postgres = Postgres::open(&site.place()).await.unwrap();
     postgres.answer_limit = Duration::from_secs(3);
     postgres

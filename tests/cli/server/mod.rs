@@ -7,7 +7,7 @@ mod documents;
 mod failures;
 mod jobs;
 mod pages;
-mod postgres;
+pub mod postgres;
 mod treasury;
 mod uploads;
 mod walk;
