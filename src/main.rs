@@ -19,6 +19,9 @@ use commands::{
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// The usual second is much of a large run, and giving memory back at once costs more time than it is worth.
+const FREED_MEMORY_KEPT_MS: std::ffi::c_long = 20;
+
 /// A working-capital optimizer: code computes, the model advises, a person decides.
 #[derive(Parser)]
 #[command(version, after_help = "Start with `wco demo`, then `wco init` for your own books.")]
@@ -113,10 +116,7 @@ enum Command {
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    // By default freed memory is kept for a second, which is most of a large run.
-    if std::env::var_os("MIMALLOC_PURGE_DELAY").is_none() {
-        mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
-    }
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, FREED_MEMORY_KEPT_MS);
     let Cli { command, json } = Cli::parse();
     let context = commands::Context { environment: Environment::read(), json };
     let done = match command {

@@ -85,7 +85,7 @@ impl Analysis {
         let aliases = Aliases::with_schedule(books.clone(), &forecast);
         let objective = match &books.settings.objective {
             Some(objective) if books.settings.model.share_names => clip(objective, OBJECTIVE_CHARS),
-            Some(objective) => clip(&aliases.mask(objective), OBJECTIVE_CHARS),
+            Some(objective) => clip(&aliases.mask_with_payments(objective), OBJECTIVE_CHARS),
             None => USUAL_OBJECTIVE.to_owned(),
         };
         Analysis {

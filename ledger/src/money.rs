@@ -155,16 +155,21 @@ impl fmt::Display for Money {
 
 impl Add for Money {
     type Output = Money;
-    #[inline]
+    #[inline(always)]
     fn add(self, other: Money) -> Money {
         if self.is_zero() {
             other
         } else if self.decimals() == other.decimals() || other.is_zero() {
             Money::new(self.units() + other.units(), self.decimals())
         } else {
-            Money::as_stored(self.decimal().saturating_add(other.decimal()))
+            sum_of_unlike(self, other)
         }
     }
+}
+
+#[cold]
+fn sum_of_unlike(one: Money, other: Money) -> Money {
+    Money::as_stored(one.decimal().saturating_add(other.decimal()))
 }
 
 impl Sub for Money {

@@ -118,7 +118,8 @@ impl History {
         latest.dedup_by_key(|it| it.as_of);
         let others = latest.iter().take(MASKED_DATES).map(|it| it.run).filter(|&run| run != report.run);
         for run in [report.run].into_iter().chain(others) {
-            masked = Aliases::of(Arc::new(self.books(company, run).await?)).mask(&masked);
+            let books = Arc::new(self.books(company, run).await?);
+            masked = Aliases::with_schedule(books, &report.forecast).mask_with_payments(&masked);
         }
         Ok(masked)
     }

@@ -75,7 +75,7 @@ pub(super) fn of(
                 let is_left_out =
                     |party| analysis.adjusted.touches(lever.key(), Subject::Party(Side::Payable, party));
                 !supplier.is_some_and(is_left_out)
-                    && (!is_narrow || lever.targets.iter().any(|target| target.document == Some(it.bill)))
+                    && (!is_narrow || lever.entries().any(|target| target.document == Some(it.bill)))
             };
             candidate.discounts = analysis.payables.worthwhile.iter().filter(is_meant).copied().collect();
         } else if candidate.is_open() {

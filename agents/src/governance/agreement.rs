@@ -18,8 +18,7 @@ pub(super) struct Objection {
 
 pub(super) fn check(analysis: &Analysis, agent: Agent, lever: &Lever) -> Option<Objection> {
     let (mut guarded, why) = guarded(analysis, agent, lever.kind.impact)?;
-    let subjects: Vec<_> =
-        lever.targets.iter().map(|it| it.subject).filter(|it| guarded.remove(it)).collect();
+    let subjects: Vec<_> = lever.entries().map(|it| it.subject).filter(|it| guarded.remove(it)).collect();
     let mut names: Vec<_> = subjects.iter().take(NAMED).map(|&it| analysis.aliases.alias(it)).collect();
     names.extend((subjects.len() > NAMED).then(|| words::count(subjects.len() - NAMED, "other")));
     let each = if subjects.len() > 1 { "each of which" } else { "which" };

@@ -87,8 +87,7 @@ fn case(analysis: &Analysis, lever: &Lever, stress: Stress) -> Option<Case> {
         }
         (Stress::DiscountDropped, Impact::Stretches) => {
             let (supplier, name) = largest?;
-            let own =
-                lever.targets.iter().filter(|it| it.subject.party() == Some(supplier)).map(|it| it.amount);
+            let own = lever.entries().filter(|it| it.subject.party() == Some(supplier)).map(|it| it.amount);
             let billed = if lever.is_timing() { own.sum() } else { yearly(Side::Payable, supplier) };
             let words =
                 format!("{name} drops a discount of {}", words::percent(settings.supplier_discount.to_f64()));

@@ -17,6 +17,7 @@ use wco_report::{Agent, Extent, Ruling, Worklist};
 
 pub(crate) use kind::{Impact, LeverKind, Proposal};
 pub(crate) use scope::{Form, MONTH_DAYS, Scope};
+use targets::Entry;
 pub(crate) use targets::{Note, Target, worklist};
 pub use tuning::LeverId;
 pub(crate) use tuning::Tuning;
@@ -43,8 +44,9 @@ pub struct Lever {
     /// Empty for advice that moves no forecast cash, which is then no roadmap step.
     pub edits: Arc<[Edit]>,
     pub price: Price,
-    /// In the order in which to act on them.
-    pub(crate) targets: Arc<Vec<Target>>,
+    /// In the order in which to act on them: as many as a worklist holds, and then the rest.
+    pub(crate) targets: Arc<[Target]>,
+    unlisted: Arc<[Entry]>,
     /// How many parties or items those are.
     pub(crate) subjects: usize,
     /// As in its [`Proposal`].
@@ -91,11 +93,7 @@ impl Lever {
         let id = LeverId::new(kind.key, form.tuning);
         let (largest, subjects) = targets::largest(&targets);
         // The worklist starts where the advice says to.
-        let is_named = |target: &Target| largest.iter().position(|&(it, _)| it == target.subject);
-        let mut first: Vec<_> = targets.extract_if(.., |it| is_named(it).is_some()).collect();
-        first.sort_by_key(is_named);
-        targets.splice(..0, first);
-        targets.shrink_to_fit();
+        targets::bring_forward(&mut targets, &largest);
         let worklist = worklist(analysis, kind.measure, &targets, 0);
 
         let mut all = targets::facts(analysis, &id, &worklist, &largest);
@@ -148,7 +146,8 @@ impl Lever {
             ),
             edits: edits.into(),
             price,
-            targets: targets.into(),
+            unlisted: targets.iter().skip(Worklist::ACTION_LIMIT).map(Target::entry).collect(),
+            targets: targets.drain(..targets.len().min(Worklist::ACTION_LIMIT)).collect(),
             subjects,
             exposure,
             guarded,
@@ -180,13 +179,22 @@ impl Lever {
     }
 
     pub(crate) fn worklist(&self, analysis: &Analysis) -> Worklist {
-        worklist(analysis, self.kind.measure, &self.targets, Worklist::ACTION_LIMIT)
+        Worklist {
+            count: self.entries().count(),
+            total: self.entries().map(|it| it.amount).sum(),
+            ..worklist(analysis, self.kind.measure, &self.targets, Worklist::ACTION_LIMIT)
+        }
+    }
+
+    /// Every target, listed or not.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = Entry> {
+        self.targets.iter().map(Target::entry).chain(self.unlisted.iter().copied())
     }
 
     /// Each party or item with its share of the worklist, the largest first.
     pub fn shares(&self) -> impl Iterator<Item = (Subject, f64)> {
         let mut totals = foldhash::HashMap::<Subject, (f64, usize)>::default();
-        for (at, target) in self.targets.iter().enumerate() {
+        for (at, target) in self.entries().enumerate() {
             totals.entry(target.subject).or_insert((0.0, at)).0 += target.amount.to_f64();
         }
         let (whole, mut all) = (totals.values().map(|it| it.0).sum::<f64>().max(1.0), Vec::from_iter(totals));

@@ -34,7 +34,19 @@ pub(crate) struct Target {
     pub is_urgent: bool,
 }
 
+/// What is kept of a target that no worklist has room for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry {
+    pub subject: Subject,
+    pub document: Option<DocumentId>,
+    pub amount: Money,
+}
+
 impl Target {
+    pub fn entry(&self) -> Entry {
+        Entry { subject: self.subject, document: self.document, amount: self.amount }
+    }
+
     pub fn new(subject: Subject, amount: Money, note: String) -> Target {
         Target {
             subject,
@@ -182,4 +194,12 @@ pub(super) fn facts(
         .from_rows(rows(Some(name(analysis, subject))))
     };
     whole.map(|fact| fact.from_rows(rows(None))).into_iter().chain(largest.iter().map(part)).collect()
+}
+
+/// Puts those of the `largest` subjects first, and keeps the order of the rest.
+pub(super) fn bring_forward(targets: &mut Vec<Target>, largest: &[(Subject, Money)]) {
+    let place = |target: &Target| largest.iter().position(|&(it, _)| it == target.subject);
+    let mut first: Vec<_> = targets.extract_if(.., |it| place(it).is_some()).collect();
+    first.sort_by_key(place);
+    targets.splice(..0, first);
 }

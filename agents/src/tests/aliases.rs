@@ -121,3 +121,11 @@ fn a_scheduled_payment_or_a_manual_line_is_masked_by_any_word_that_may_name_its_
         assert_eq!(aliases.mask_with_payments(text), masked);
     }
 }
+
+#[test]
+fn the_objective_names_no_scheduled_payee() {
+    let schedule = ("schedule", "name,amount,date\nQuenby settlement,-900,2026-06-16");
+    let analysis = run("objective = 'Pay Quenby on time.'", &[schedule]).analysis;
+    let brief = analysis.send(&analysis.brief(wco_report::Agent::CashFlow));
+    assert!(brief.contains("on time") && !brief.contains("Quenby"), "{brief}");
+}
