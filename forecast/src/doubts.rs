@@ -1,7 +1,8 @@
-//! What the forecast leaves out or takes as written, where that alone could hide a shortfall.
+//! What the forecast leaves out or takes as written, where that could hide a shortfall or deepen one.
 
 use wco_ledger::{Finding, FindingCode, Level, Money, Side, reads_as_cost, words};
 
+use crate::schedule::entries::{LONGEST_UNSEEN_DAYS, balance_day};
 use crate::{Basis, Daily, Engine, Flow};
 
 impl Engine {
@@ -9,22 +10,25 @@ impl Engine {
     pub(crate) fn doubts(&self, daily_cash: &[Money]) -> Vec<String> {
         let books = &self.books;
         let minimum = books.settings.minimum_cash;
-        let is_clear = daily_cash.iter().all(|&cash| cash >= minimum);
-        let would_breach = |flows: &[Flow]| {
+        let bar = daily_cash.iter().copied().fold(minimum, Money::min);
+        let would_be_worse = |flows: &[Flow]| {
             let mut change = Daily::ZERO;
             change.add_flows(&self.horizon, flows);
-            let is_under = |(cash, change): (&Money, Money)| *cash + change < minimum;
-            is_clear && daily_cash.iter().zip(change.balances(Money::ZERO)).any(is_under)
+            daily_cash.iter().zip(change.balances(Money::ZERO)).any(|(&cash, change)| cash + change < bar)
         };
-        let held = self.held_bills_when_due();
-        let held = would_breach(&held).then(|| {
+        let (held, reversed) = (self.held_bills_when_due(), self.positive_costs_reversed());
+        let alone = [&held, &reversed].map(|flows| would_be_worse(flows));
+        let only_together = alone == [false; 2] && would_be_worse(&[held.as_slice(), &reversed].concat());
+        let held = (alone[0] || only_together).then(|| {
             let amount = words::money(-crate::flow::total(&held), books.currency());
-            format!("Cash falls under the minimum if the {amount} of bills on hold is paid when due.")
+            format!("The forecast leaves out {amount} of bills on hold, and cash is too short to pay them when due.")
         });
-        let reversed = would_breach(&self.positive_costs_reversed()).then(|| {
-            "A scheduled item looks like a cost but is positive, and cash falls under the minimum if it goes out."
+        let reversed = (alone[1] || only_together).then(|| {
+            "A scheduled item looks like a cost but is positive, and cash is too short if it goes out."
                 .to_owned()
         });
+        let age = balance_day(books).map(|day| books.as_of - day).filter(|&days| days > LONGEST_UNSEEN_DAYS);
+        let stale = age.map(|days| format!("The bank's balances are {days} days older than the books."));
         let doubt = |finding: &Finding| match (finding.code, finding.level) {
             (FindingCode::UnknownFile, _) if books.payables.is_none() => {
                 Some("There are no payables, and a file that may hold them was not read.")
@@ -37,7 +41,7 @@ impl Engine {
         };
         let mut of_files: Vec<_> = books.findings.iter().filter_map(doubt).map(str::to_owned).collect();
         of_files.dedup();
-        of_files.into_iter().chain(held).chain(reversed).collect()
+        of_files.into_iter().chain(stale).chain(held).chain(reversed).collect()
     }
 
     /// Only those that the ledger holds. One that a person has held in wco is their own decision.

@@ -22,8 +22,9 @@ impl Engine {
         let estimates = enum_map! { side => self.weekly(&self.projection.estimated(side, DAYS).daily()) };
         let checked_against = self.evidence().checked_against;
         let overrides_unread = self.books.findings.iter().any(|it| it.code == FindingCode::OverridesUnread);
+        let doubts = self.doubts(&daily_cash);
         let (weekly_chances, chance_under_minimum) = checked_against
-            .filter(|_| !overrides_unread)
+            .filter(|_| !overrides_unread && doubts.is_empty())
             .and_then(|_| bands::chances_under_minimum(self, &daily_cash))
             .unzip();
         let week = |(week, bands): (usize, _)| {
@@ -61,7 +62,7 @@ impl Engine {
             lowest: self.horizon.lowest(&daily_cash),
             risk_weeks: self.risk_weeks(&daily_cash),
             checked_against,
-            doubts: self.doubts(&daily_cash),
+            doubts,
             overrides_unread,
             chance_under_minimum,
             schedule: self.evidence().schedule(&self.books),

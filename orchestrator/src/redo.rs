@@ -18,6 +18,8 @@ use crate::{
 };
 
 const WAITING: &str = "redo";
+/// Someone may stop one. Two that never end suggest that the books themselves stop the process.
+const MOST_ATTEMPTS: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Wanted {
@@ -85,15 +87,24 @@ fn waiting(environment: &Environment, store: &Store) -> Vec<PathBuf> {
 /// Only a failure of the store leaves a run waiting, since any other would only happen again.
 pub async fn all(environment: &Environment, store: &Store, progress: &Progress) -> Result<(), Error> {
     for place in waiting(environment, store) {
-        // Renamed, it is taken by no other process, nor again if it stops this one.
-        let taken = place.with_extension(format!("taken-{}", std::process::id()));
-        if fs::rename(&place, &taken).is_err() {
+        // The lock keeps other processes off it, and goes with this one if that is stopped.
+        let Some(_lock) = fs::File::open(place.join(RECORD)).ok().filter(|it| it.try_lock().is_ok()) else {
             continue;
-        }
-        let outcome = one(environment, store, &taken).await;
-        if !outcome.as_ref().is_err_and(Error::is_of_the_store) || fs::rename(&taken, &place).is_err() {
-            fs::remove_dir_all(&taken).ok();
-        }
+        };
+        let begin = |attempt| {
+            Some(place.join(format!("begun-{attempt}"))).filter(|it| fs::File::create_new(it).is_ok())
+        };
+        let Some(begun) = (1..=MOST_ATTEMPTS).find_map(begin) else {
+            fs::remove_dir_all(&place).ok();
+            let message = "A run that waited for the store was stopped each time that it was made again. Run its books again yourself.";
+            progress(Event::Notice(message.to_owned()));
+            continue;
+        };
+        let outcome = one(environment, store, &place).await;
+        match outcome.as_ref().is_err_and(Error::is_of_the_store) {
+            true => fs::remove_file(begun).ok(),
+            false => fs::remove_dir_all(&place).ok(),
+        };
         let report = outcome?;
         progress(Event::Notice(format!(
             "The store is back, so run {} of {} was made again with its overrides: {} at risk.",

@@ -94,16 +94,14 @@ impl Forecast {
         ))
     }
 
-    /// Its costs are checked, and it holds all that people have entered.
+    /// Its costs are checked, it holds all that people have entered, and it has no doubts.
     pub fn is_whole(&self) -> bool {
-        self.checked_against.is_some() && !self.overrides_unread
+        self.checked_against.is_some() && !self.overrides_unread && self.doubts.is_empty()
     }
 
-    /// Whether cash may be well under it: it is not whole, it has doubts, or it has more than the files explain.
+    /// Whether cash may be well under it: it is not whole, or it has more than the files explain.
     pub fn may_flatter(&self) -> bool {
-        !self.is_whole()
-            || !self.doubts.is_empty()
-            || self.reconciliation.unexplained.is_some_and(Money::is_positive)
+        !self.is_whole() || self.reconciliation.unexplained.is_some_and(Money::is_positive)
     }
 
     /// A run that was stored before costs were checked holds a chance all the same.

@@ -120,7 +120,11 @@ impl Report {
             return test.words(self.currency);
         }
         let limit = test.covenant.show(test.limit, self.currency);
-        let why = if self.is_checked() { "without the overrides" } else { "while the costs are unchecked" };
+        let why = match (self.is_checked(), self.forecast.overrides_unread) {
+            (false, _) => "while the costs are unchecked",
+            (true, true) => "without the overrides",
+            (true, false) => "while the forecast is in doubt",
+        };
         format!("{} of {limit} cannot be confirmed {why}.", test.covenant.label())
     }
 

@@ -12,7 +12,8 @@ use wco_report::{ExpectedFlows, FlowList, FlowOrigin};
 use crate::blob::Blob;
 use crate::part::{self, Part};
 
-const BATCH_RECORDS: usize = 8192;
+/// A batch that has not changed since the last run is not stored again.
+const BATCH_RECORDS: usize = 2048;
 
 #[derive(Serialize, Deserialize)]
 struct Batch(Vec<String>, Vec<Row>);

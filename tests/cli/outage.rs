@@ -77,3 +77,24 @@ fn it_is_redone_with_the_overrides_and_keeps_its_place_when_the_store_is_back() 
     assert_eq!([&redone["run"], &redone["created_at"]], [&partial["run"], &partial["created_at"]]);
     assert!(redone["incomplete"] == false && redone["risk_weeks"].as_u64().unwrap() > 0, "{redone}");
 }
+
+#[test]
+fn a_redo_that_was_stopped_is_tried_once_more() {
+    for (stopped, notice) in [(1, "The store is back"), (2, "Run its books again yourself")] {
+        let user = with_a_large_line();
+        let mend = break_store(&user);
+        user.analyzes(&[]);
+        mend();
+        let waiting = waiting_in(&user.path("")).unwrap();
+        (1..=stopped)
+            .for_each(|attempt| std::fs::write(waiting.join(format!("begun-{attempt}")), "").unwrap());
+        assert_holds(&user.run(&["analyze", "books"]).err, &[notice]);
+        assert!(!waiting.exists());
+    }
+}
+
+fn waiting_in(folder: &std::path::Path) -> Option<std::path::PathBuf> {
+    let mut inside = std::fs::read_dir(folder).ok()?.flatten().map(|it| it.path());
+    inside
+        .find_map(|it| if it.extension().is_some_and(|it| it == "redo") { Some(it) } else { waiting_in(&it) })
+}

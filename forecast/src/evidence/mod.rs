@@ -208,6 +208,7 @@ impl Evidence {
                 item.basis += ". The tax calendar in the settings stands for it";
             }
         }
+        entries::carry_unseen(&mut self.items, books);
         self.items.iter_mut().for_each(|it| it.date(books.as_of, books));
         let mut costs =
             if is_bank_whole { self.costs_beyond_bank(books) } else { self.costs_by_profit(books) };

@@ -1,6 +1,6 @@
 //! What people have said of the schedule's items. It outranks the files, and they are told when the bank disagrees.
 
-use wco_ledger::{Books, Recurrence, ScheduleEntry, ScheduleId, Statement, words};
+use wco_ledger::{Account, Books, Date, Recurrence, ScheduleEntry, ScheduleId, Statement, words};
 use wco_report::{ItemSource, ItemState};
 
 use super::replace::{DISAGREES, apart};
@@ -9,6 +9,8 @@ use crate::bank::Bank;
 
 /// An older row is more likely to have been left in the file than to be unpaid.
 const LONGEST_CARRIED_DAYS: i32 = 45;
+/// Over a longer time after the statements end, what came in and what suppliers were paid matter as much.
+pub(crate) const LONGEST_UNSEEN_DAYS: i32 = 10;
 
 pub(crate) fn apply(items: &mut [Item], books: &Books, bank: &Bank) {
     for item in items {
@@ -113,6 +115,31 @@ pub(crate) fn carry_unpaid(items: &mut [Item], books: &Books) {
         if matches!(item.recurrence, Recurrence::Once { on } if (from..=to).contains(&on)) {
             roll_forward(item, books);
         }
+    }
+}
+
+/// The last day that the statements show, where all free cash is their closing balances.
+pub(crate) fn balance_day(books: &Books) -> Option<Date> {
+    let is_from_a_statement = |account: &Account| {
+        let mut own = books.statements.iter().filter(|it| it.is_of(account));
+        own.any(|it| it.balance_on(books.as_of) == Some(account.held.decimal()))
+    };
+    let last = books.statements.iter().filter_map(Statement::last_day).max();
+    last.filter(|_| books.accounts.iter().filter(|it| !it.restricted).all(is_from_a_statement))
+}
+
+/// What fell due after the statements end has not yet left their balance.
+pub(crate) fn carry_unseen(items: &mut [Item], books: &Books) {
+    let is_recent = |day: &Date| (1..=LONGEST_UNSEEN_DAYS).contains(&(books.as_of - *day));
+    let Some(day) = balance_day(books).filter(is_recent) else { return };
+    let is_dated =
+        |it: &&mut Item| it.is_forecast() && it.recurrence != Recurrence::Spread && it.overdue.is_none();
+    for item in items.iter_mut().filter(is_dated).filter(|it| it.amount.is_negative()) {
+        item.date(day, books);
+        let unseen = item.flows.iter().filter(|flow| flow.date <= books.as_of);
+        let is_made = settled::is_on_a_statement(books, &item.name, item.amount, day + 1);
+        let is_early = matches!(item.recurrence, Recurrence::Once { .. }) && is_made;
+        item.overdue = Some(crate::flow::total(unseen)).filter(|it| !it.is_zero() && !is_early);
     }
 }
 

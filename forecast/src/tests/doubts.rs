@@ -26,6 +26,42 @@ fn a_doubt_stands_only_if_it_could_take_cash_under_the_minimum() {
 }
 
 #[test]
+fn doubts_count_together_and_beside_a_shortfall() {
+    let bill = ("payables", "invoice,supplier,issued,due,amount,hold\n1,Oak,2026-03-10,2026-04-09,500,yes");
+    // The minimum, and then the count of doubts. Cash is 1,000, and the two would leave it at 200.
+    for (minimum, expected) in [(200, 0), (201, 2), (701, 1), (2_000, 2)] {
+        let tables = [
+            ("accounts", "account,balance\nMain,1000"),
+            bill,
+            ("schedule", "date,name,amount\n2026-04-01,Rent,300"),
+        ];
+        let forecast =
+            engine(&format!("minimum_cash = {minimum}\nschedule_is_complete = true"), &tables).forecast();
+        assert_eq!(
+            (forecast.doubts.len(), forecast.chance().is_some()),
+            (expected, expected == 0),
+            "{minimum}"
+        );
+    }
+}
+
+#[test]
+fn what_fell_due_after_the_statements_end_is_still_to_come() {
+    let schedule = (
+        "schedule",
+        "date,name,amount,repeat\n2026-03-26,New press,-300,\n2026-03-27,Rent,-20,yearly\n2026-03-27,Grant,5,",
+    );
+    for (last_day, expected, doubts) in [("24", -320.0, 0), ("30", -300.0, 0), ("20", 0.0, 1)] {
+        let statement = format!(
+            "Date,Description,Amount,Balance\n2026-03-02,Fee,-1,1000\n2026-03-{last_day},Other,-7,993"
+        );
+        let engine = engine("", &[schedule, ("bank", &statement)]);
+        let found = (super::total(&engine, wco_ledger::Line::Scheduled), engine.forecast().doubts.len());
+        assert_eq!(found, (expected, doubts), "{last_day}");
+    }
+}
+
+#[test]
 fn a_typed_payment_that_the_statement_does_not_show_is_still_to_come() {
     let statement = |row| {
         format!("Date,Description,Amount,Balance\n2026-03-02,Fee,-1,1000\n{row}\n2026-03-31,Charge,0.50,500")

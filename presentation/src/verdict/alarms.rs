@@ -27,7 +27,7 @@ pub fn alarms(report: &Report) -> Vec<Alarm> {
     let fails = Some(report.why_plan_fails().join(" ")).filter(|it| !it.is_empty());
     let caveat = if report.forecast.overrides_unread {
         doubt("Incomplete.", "/method")
-    } else if report.is_checked() {
+    } else if report.forecast.is_whole() {
         doubt("Not reconciled.", "/method")
     } else {
         doubt("No all-clear.", "/schedule")

@@ -67,6 +67,7 @@ fn byline(report: &Report) -> String {
         (report.forecast.overrides_unread, " INCOMPLETE: the store failed, so the overrides are missing."),
         (report.left_rows_out(), " INCOMPLETE: rows that could not be read were left out."),
         (!report.is_checked(), " COSTS UNCHECKED: payroll, rent or tax may be missing."),
+        (!report.forecast.doubts.is_empty(), " IN DOUBT: see the Reconciliation sheet."),
         (report.forecast.reconciliation.unexplained.is_some(), " UNEXPLAINED: see the Reconciliation sheet."),
         (report.unreconciled, " UNRECONCILED: a total differs from its rows."),
     ];
