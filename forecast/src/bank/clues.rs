@@ -19,12 +19,14 @@ pub(super) const NEAR_DAYS: i32 = 4;
 /// An item's amount may be an estimate, so a line on its day may be this far from it.
 const TOLERANCE: f64 = 0.05;
 
+type CountByDay = BTreeMap<Date, usize>;
+
 #[derive(Default)]
 pub struct Clues {
     /// By their letters alone.
     parties: BTreeMap<String, Vec<Kind>>,
     /// How many payments of each kind are on each day, so that many of one amount cost no more to search than one.
-    exact: HashMap<Money, Vec<(Kind, BTreeMap<Date, usize>)>>,
+    exact: HashMap<Money, Vec<(Kind, CountByDay)>>,
     items: Vec<ItemClue>,
 }
 

@@ -83,7 +83,7 @@ fn only_statements_of_both_accounts_make_a_sweep_done() {
         (&[&debit, &mt940("1003", &[(500, "ID")], 0)], Exception, "on account 1003 and not Payroll"),
         (&[&stray, &credit], Exception, "A debit of 500.00 on 1 Apr 2026 quotes it, but on account 1003"),
         (&[&stray, &debit, &credit], Done, "on account 1003 and not Operating"),
-        (&[&mt940("****1001", &[(-500, "ID")], 0)], Issued, "of Operating and Payroll"),
+        (&[&mt940("****1001", &[(-500, "ID")], 0)], Issued, "a statement of Payroll."),
         (&[&mt940("****1003", &[(-500, "ID")], 0)], Exception, "on account ****1003"),
         (&[&mt940("****01", &[(-500, "ID")], 0)], Exception, "on account ****01"),
         (&[&mt940("1003", &[(-5, "ID")], 0)], Issued, "of Operating and Payroll"),
