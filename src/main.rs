@@ -2,6 +2,7 @@
 
 mod assistant;
 mod commands;
+mod memory;
 mod terminal;
 
 use std::process::ExitCode;
@@ -14,13 +15,6 @@ use commands::{
     expected, explain, generate, init, inspect, invite, judge, letters, liquidity, mcp, overrides, prompts,
     roadmap, rules, runs, scenarios, schedule, scheduled, serve, sync, token, trace, treasury, variance,
 };
-
-/// It asks the system for memory in large pages, and faults on small ones are much of a large run's time.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-/// The usual second is much of a large run, and giving memory back at once costs more time than it is worth.
-const FREED_MEMORY_KEPT_MS: std::ffi::c_long = 20;
 
 /// A working-capital optimizer: code computes, the model advises, a person decides.
 #[derive(Parser)]
@@ -116,7 +110,7 @@ enum Command {
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, FREED_MEMORY_KEPT_MS);
+    memory::give_back_soon();
     let Cli { command, json } = Cli::parse();
     let context = commands::Context { environment: Environment::read(), json };
     let done = match command {
