@@ -13,7 +13,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 pub fn give_back_soon() {
     const KEPT_MILLISECONDS: std::ffi::c_long = 20;
     const SMALLEST_KIB: std::ffi::c_long = 64;
-    const AT_ONCE_FROM_KIB: std::ffi::c_long = 2 << 10;
+    const AT_ONCE_FROM_KIB: std::ffi::c_long = 1024;
     mimalloc::option_set(mi_option_purge_delay, KEPT_MILLISECONDS);
     mimalloc::option_set(mi_option_arena_purge_min_size, SMALLEST_KIB);
     mimalloc::option_set(mi_option_arena_purge_immediate_size, AT_ONCE_FROM_KIB);

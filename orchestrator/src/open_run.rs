@@ -105,6 +105,13 @@ impl OpenRun {
         Ok(self.history.store.cycles(&self.report().summary(), limit).await?)
     }
 
+    /// Reads what its pages list into memory, in place of the company's other runs.
+    pub async fn preload(&self) -> Result<(), Error> {
+        self.history.cache.keep_only(self.report());
+        tokio::try_join!(self.documents(Side::Receivable), self.documents(Side::Payable))?;
+        self.subjects(&self.ledgers()).await.map(drop)
+    }
+
     /// The open documents that the forecast dates, the largest first. `party` is any part of a name, in either case.
     pub async fn expected(&self, side: Option<Side>, party: &str) -> Result<Vec<ExpectedDocument>, Error> {
         Ok(expected::matching(self.flows(&self.ledgers()).await?, side, party))
@@ -114,8 +121,7 @@ impl OpenRun {
     pub async fn documents(&self, side: Side) -> Result<Arc<[ExpectedDocument]>, Error> {
         let ledgers = self.ledgers();
         let list = || async {
-            let books = self.books(&ledgers).await?;
-            let flows = self.flows(&ledgers).await?;
+            let (books, flows) = tokio::try_join!(self.books(&ledgers), self.flows(&ledgers))?;
             Ok::<_, Error>(block_in_place(|| expected::all_open(&books, flows, side)).into())
         };
         ledgers.documents[side].get_or_try_init(list).await.cloned()

@@ -57,6 +57,11 @@ impl RunCache {
         let Ok(ledgers) = self.ledgers.get_or_insert_with(&key, || Ok::<_, Infallible>(Arc::default()));
         ledgers
     }
+
+    /// Frees the ledgers of its company's other runs.
+    pub fn keep_only(&self, report: &Report) {
+        self.ledgers.retain(|(company, run), _| *company != report.company_id || *run == report.run);
+    }
 }
 
 impl CachedReport {

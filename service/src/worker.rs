@@ -112,7 +112,14 @@ impl Service {
             });
         };
         let outcome = self.run_apart(Work::Job(Box::new(job.clone()), run), Vec::new(), turn, note).await;
-        let Err(error) = outcome else { return Ok(()) };
+        let Err(error) = outcome else {
+            // Whoever asked for it opens it next.
+            if job.asked_by.is_some() {
+                let history = self.history.for_company(&job.company);
+                tokio::spawn(async move { history.run(&run.to_string()).await?.preload().await });
+            }
+            return Ok(());
+        };
         while spool::holds(&self.environment, &self.store, run) && self.store.ping().await.is_err() {
             state.send_modify(|job| job.stage = "Waiting for the store".to_owned());
             sleep(crate::upkeep::TICK).await;

@@ -72,6 +72,8 @@ impl Service {
         std::os::unix::process::CommandExt::arg0(&mut command, "wco");
         command.arg(WORK_COMMAND).envs(self.environment.variables());
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        #[cfg(unix)]
+        put_behind_pages(&child);
         let mut pipe = child.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
         thread::Builder::new().spawn(move || hear(child, &said))?;
         thread::Builder::new().spawn(move || {
@@ -79,6 +81,13 @@ impl Service {
         })?;
         Ok(Process { input, messages })
     }
+}
+
+/// A run takes every core that it is given, and somebody is waiting for each page. If this fails, pages are only slower.
+#[cfg(unix)]
+fn put_behind_pages(child: &Child) {
+    const NICENESS: i32 = 15;
+    rustix::process::setpriority_process(Some(rustix::process::Pid::from_child(child)), NICENESS).ok();
 }
 
 /// After an upgrade, the program's path holds another version. Linux still has this one.
