@@ -80,7 +80,7 @@ fn it_is_redone_with_the_overrides_and_keeps_its_place_when_the_store_is_back() 
 
 #[test]
 fn a_redo_that_was_stopped_is_tried_once_more() {
-    for (stopped, notice) in [(1, "The store is back"), (2, "Run its books again yourself")] {
+    for (stopped, notice) in [(1, "The store is back"), (2, "stopped each time")] {
         let user = with_a_large_line();
         let mend = break_store(&user);
         user.analyzes(&[]);
