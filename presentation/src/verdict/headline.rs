@@ -27,8 +27,8 @@ fn cash(report: &Report) -> String {
         if !report.is_checked() {
             return "The costs are unchecked, so these books cannot say whether cash is enough.".to_owned();
         }
-        if let Some(doubt) = forecast.doubts.first() {
-            return format!("These books cannot say that cash is enough. {doubt}");
+        if !forecast.doubts.is_empty() {
+            return "These books cannot say that cash is enough.".to_owned();
         }
         if let Some(gap) = forecast.reconciliation.unexplained.filter(|it| it.is_positive()) {
             let gap = words::money(gap, report.currency);
