@@ -6,7 +6,7 @@ use wco_agents::{Adviser, Analysis, Roadmap, advise, cash_flow};
 use wco_demo::{Trouble, Troubled};
 use wco_ledger::{Level, Money};
 use wco_llm::Session;
-use wco_report::{AdviserScore, Agent, CompanyScore, Concern, ConcernKind};
+use wco_report::{AdviserScore, Agent, Author, CompanyScore, Concern, ConcernKind};
 
 use crate::{Dossier, judge, second_look};
 
@@ -48,6 +48,7 @@ pub async fn score(
             findings.extend(verdict.findings);
         }
     }
+    let reviewed = look.is_some();
     let (concerns, refuted) = look.map_or((Vec::new(), 0), |it| (it.concerns, it.refuted));
     let (right, wrong): (Vec<_>, Vec<_>) = concerns.iter().partition(|it| is_about(it, company));
     CompanyScore {
@@ -57,6 +58,9 @@ pub async fn score(
             .map(|trouble| !right.is_empty() || is_in_the_plan(trouble, company.about, analysis, &roadmap)),
         false_alarms: wrong.len() + refuted,
         cash_protected: protected(company, analysis, &roadmap),
+        advice: roadmap.entries.len(),
+        advice_by_model: roadmap.entries.iter().filter(|it| it.advice.author == Author::Model).count(),
+        reviewed,
         judge: (!marks.is_empty()).then(|| marks.mean()),
         faults: findings.into_iter().filter(|it| it.level != Level::Info).map(|it| it.message).collect(),
         start,

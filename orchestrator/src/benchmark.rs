@@ -80,7 +80,12 @@ async fn run(
             let analysis = Analysis::of(Arc::new(wco_ingest::parse(&company.files, &options)?));
             scores.push(score(company, &analysis, candidate, clock::now).await);
         }
-        advisers.push(total(name, scores));
+        let adviser = total(name, scores);
+        if let Some(fault) = adviser.why_unscored().filter(|_| candidate.is_some()) {
+            let name = &adviser.adviser;
+            return Err(Fault::Unavailable.saying(format!("{name} gave nothing that can be scored. {fault}")));
+        }
+        advisers.push(adviser);
     }
     let model = session.as_ref().and_then(|it| models::usage(it, &models::calls(it)));
     let benchmark = Benchmark { id: Uuid::now_v7(), advisers, model };

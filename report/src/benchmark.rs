@@ -28,6 +28,14 @@ pub struct AdviserScore {
     pub judge_agreement: Option<f64>,
 }
 
+impl AdviserScore {
+    /// The first fault, if a model gave no advice and no review. All that was scored is then the rules'.
+    pub fn why_unscored(&self) -> Option<&str> {
+        let is_silent = self.companies.iter().all(|it| it.advice_by_model == 0 && !it.reviewed);
+        self.companies.iter().flat_map(|it| &it.faults).next().filter(|_| is_silent).map(String::as_str)
+    }
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct CompanyScore {
     pub company: String,
@@ -37,6 +45,11 @@ pub struct CompanyScore {
     pub false_alarms: usize,
     /// How much of the true shortfall under the minimum its plan removes.
     pub cash_protected: Money,
+    /// The rules stand in for a model that fails, so its scores are its own only as far as it wrote the advice.
+    pub advice: usize,
+    pub advice_by_model: usize,
+    /// The model gave a review that could be read.
+    pub reviewed: bool,
     pub judge: Option<f64>,
     /// Model calls that gave nothing that could be used.
     pub faults: Vec<String>,

@@ -32,12 +32,20 @@ pub fn page(benchmark: &Benchmark) -> Page {
     let row = |it: &CompanyScore| {
         let found = it.found.map_or(MISSING, |found| if found { "found" } else { "missed" }).to_owned();
         let judge = it.judge.map_or(MISSING.to_owned(), words::tenths);
-        vec![it.company.clone(), found, it.false_alarms.to_string(), words::whole(it.cash_protected), judge]
+        let own = format!("{} of {}", it.advice_by_model, it.advice);
+        vec![
+            it.company.clone(),
+            found,
+            it.false_alarms.to_string(),
+            words::whole(it.cash_protected),
+            own,
+            judge,
+        ]
     };
     for it in &benchmark.advisers {
         page.heading(&it.adviser);
         page.table(
-            &["Company", "Trouble", ">False alarms", ">Cash protected", ">Judge"],
+            &["Company", "Trouble", ">False alarms", ">Cash protected", ">By the model", ">Judge"],
             it.companies.iter().map(row),
         );
         let agreement = it.judge_agreement.map(|it| {

@@ -47,6 +47,7 @@ async fn add_run(
         ("trouble found", "CODE", score.found.map(f64::from)),
         ("false alarms", "CODE", Some(score.false_alarms as f64)),
         ("cash protected", "CODE", Some(score.cash_protected.to_f64())),
+        ("advice by the model", "CODE", Some(score.advice_by_model as f64)),
         ("judge", "LLM", score.judge),
     ];
     for (name, by, mark) in marks.into_iter().filter(|it| it.2.is_some()) {

@@ -84,4 +84,19 @@ fn the_benchmark_scores_an_adviser_by_code_beside_the_rules() {
         .map(|it| (it["found"].as_u64().unwrap(), it["false_alarms"].as_u64().unwrap() > 0))
         .collect();
     assert_eq!(totals, [(3, false), (5, true)], "{scored:#}");
+    let wrote = |adviser: usize| scored["advisers"][adviser]["companies"][0]["advice_by_model"] != 0;
+    assert_eq!([wrote(0), wrote(1)], [false, true]);
+}
+
+#[test]
+fn a_model_that_gives_nothing_is_not_given_the_rules_scores() {
+    let mut user = User::with_books(&[]);
+    let _mock = Mock::serve(&mut user, |_| Answer::Json(json!({})));
+    let done = user.run(&["benchmark", "--llm", "gemini", "--only", "sound-1"]);
+    assert_eq!(
+        (done.status, done.err.contains("nothing that can be scored")),
+        (Some(1), true),
+        "{}",
+        done.err
+    );
 }
