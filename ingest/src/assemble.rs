@@ -56,6 +56,7 @@ pub struct Context<'a> {
     pub as_of: Date,
     pub rates: &'a Rates,
     pub terms: &'a TermsMap,
+    pub answers: &'a Answers,
     /// By their ids.
     pub files: &'a [String],
 }
@@ -77,7 +78,7 @@ pub fn books(input: Input<'_>, options: &Options) -> Result<Books, Error> {
         let benchmarks = chosen.sheet(Table::BenchmarkRates);
         rates::tie_cost_of_capital(&mut company.settings, interest, benchmarks, as_of, &mut log);
     }
-    let context = &Context { as_of, rates: &rates, terms: &company.terms, files: &files };
+    let context = &Context { as_of, rates: &rates, terms: &company.terms, answers: &answers, files: &files };
     let months = versions::months::read(&chosen, known, context, &mut log);
     let balance_sheet = versions::balance_sheets::latest(known, &mut log);
     let is_used = |file: FileId| chosen.in_use().any(|it| it.id == file) && !months.replaced.contains(&file);
@@ -95,6 +96,8 @@ pub fn books(input: Input<'_>, options: &Options) -> Result<Books, Error> {
         statements: downloads.into_iter().flat_map(Downloads::distinct).collect(),
         ..of_tables(&chosen, company.settings, accounts, context, &mut log)
     };
+    let typed_on = chosen.sheet(Table::Accounts).and_then(|it| known.source(it.id).date().or(company.as_of));
+    log.findings.extend(typed_on.and_then(|day| undated::cash_of_another_day(&books, day)));
     log.findings
         .extend(company.as_of.filter(|&own| own != as_of).and_then(|own| undated::finding(&books, own)));
     log.findings.extend(company.findings);

@@ -117,8 +117,14 @@ impl Inspector {
         let home = self.company.as_ref().map_or(Currency::USD, |it| it.settings.currency);
         let no_terms = TermsMap::default();
         let terms = self.company.as_ref().map_or(&no_terms, |it| &it.terms);
-        let context =
-            Context { as_of, rates: &Rates::at_par(home, as_of), terms, files: &[sheet.file.to_owned()] };
+        let answers = &self.reader.answers;
+        let context = Context {
+            as_of,
+            rates: &Rates::at_par(home, as_of),
+            terms,
+            answers,
+            files: &[sheet.file.to_owned()],
+        };
         let Count { rows, balance } = count(&sheet, &context, &mut export.log);
         export.inspection.rows = rows;
         export.inspection.balance = balance;

@@ -16,7 +16,7 @@ use crate::{Answers, Error, bank, company, schema};
 pub struct Reader {
     layouts: Vec<Layout>,
     pub style: Style,
-    answers: Answers,
+    pub answers: Answers,
 }
 
 impl Reader {

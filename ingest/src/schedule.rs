@@ -1,13 +1,16 @@
 //! The schedule: cash that moves outside the ledgers.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
-use wco_ledger::{Account, FindingCode, Level, Repeat, ScheduledItem};
+use wco_ledger::{Account, FindingCode, Id, Level, Repeat, ScheduledItem, reads_as_cost, words};
+use wco_report::{Choice, Question};
 
 use crate::assemble::Context;
 use crate::field::Field;
 use crate::log::{Kind, Log};
 use crate::sheet::Sheet;
-use crate::text::shown;
+use crate::text::{quoted, shown};
 
 const REPEATS: &[(&str, Option<Repeat>)] = &[
     ("weekly every_week", Some(Repeat::Weekly)),
@@ -31,13 +34,13 @@ const RESTRICTED_ACCOUNT: Kind = Kind {
     what: "These scheduled items are on a restricted account, so the forecast leaves them out",
     advice: "If one moves free cash, name that account instead.",
 };
+
 const POSITIVE_COST: Kind = Kind {
     level: Level::Warning,
     code: FindingCode::PositiveCost,
-    what: "These scheduled items look like costs, but are positive and so count as cash coming in",
-    advice: "Write cash going out with a minus sign.",
+    what: "These scheduled items read as costs and have no minus sign, so they count as you answered",
+    advice: "Write cash going out with a minus sign, and give cash coming in the category `income`.",
 };
-
 const ODD_MOVABLE: Kind = Kind {
     level: Level::Warning,
     code: FindingCode::MovableUnread,
@@ -46,6 +49,46 @@ const ODD_MOVABLE: Kind = Kind {
 };
 
 pub fn read(
+    sheet: Option<&Sheet<'_>>,
+    accounts: &[Account],
+    context: &Context<'_>,
+    log: &mut Log,
+) -> Vec<ScheduledItem> {
+    let mut items = as_written(sheet, accounts, context, log);
+    let mut positive_costs = BTreeMap::<_, Vec<_>>::new();
+    for item in items.iter_mut().filter(|it| it.amount.is_positive()) {
+        if reads_as_cost([&item.name, item.category.as_deref().unwrap_or_default()]) {
+            positive_costs.entry(shown(&item.name).to_lowercase()).or_default().push(item);
+        }
+    }
+    positive_costs.into_iter().for_each(|(name, alike)| settle_sign(&name, alike, context, log));
+    items
+}
+
+/// A cost that is typed without its minus sign would count as cash coming in.
+fn settle_sign(name: &str, alike: Vec<&mut ScheduledItem>, context: &Context<'_>, log: &mut Log) {
+    const OUT: &str = "out";
+    let Some(first) = alike.first() else { return };
+    let question = Question {
+        id: format!("direction of: {name}"),
+        file: context.files[first.origin.file.index()].clone(),
+        text: format!(
+            "Does {} go out or come in? It reads as a cost, and has no minus sign on {}. Give any that is a refund the category `income`.",
+            quoted(&first.name),
+            words::count(alike.len(), "row")
+        ),
+        amount: Some(alike.iter().map(|it| it.amount).sum()),
+        choices: vec![Choice::new("in", "It comes in"), Choice::new(OUT, "It goes out")],
+    };
+    let goes_out = context.answers.ask(question, log) == Some(OUT);
+    for item in alike {
+        let subject = || format!("{} {}", shown(&item.name), if goes_out { "goes out" } else { "comes in" });
+        log.note(&POSITIVE_COST, &context.files[item.origin.file.index()], item.origin.line, subject);
+        item.amount = if goes_out { -item.amount } else { item.amount };
+    }
+}
+
+fn as_written(
     sheet: Option<&Sheet<'_>>,
     accounts: &[Account],
     context: &Context<'_>,
@@ -87,10 +130,6 @@ pub fn read(
             let warnings = [
                 (&UNKNOWN_ACCOUNT, written.is_some() && account.is_none() && !known.is_empty()),
                 (&RESTRICTED_ACCOUNT, restricted),
-                (
-                    &POSITIVE_COST,
-                    amount.is_positive() && wco_ledger::reads_as_cost([&name, row.raw(category)]),
-                ),
             ];
             for (kind, _) in warnings.into_iter().filter(|(_, applies)| *applies) {
                 row.note(kind, || shown(&name));

@@ -1,7 +1,9 @@
 //! What cannot follow when books are read at another date than their own.
 
 use foldhash::HashSet;
-use wco_ledger::{Books, Date, Finding, FindingCode, Ledger, Side, words};
+use wco_ledger::{Account, Books, Date, Finding, FindingCode, Ledger, Side, words};
+
+use crate::source::FRESH_DAYS;
 
 /// `own` is the other date, which the books themselves give.
 pub fn finding(books: &Books, own: Date) -> Option<Finding> {
@@ -10,7 +12,7 @@ pub fn finding(books: &Books, own: Date) -> Option<Finding> {
     let mut undated: Vec<_> =
         settled.map(|side| format!("open amounts in {}", side.table().name())).collect();
     let others = [
-        ("cash balances", !books.accounts.is_empty()),
+        ("cash balances", books.accounts.iter().any(|it| !has_statement(books, it))),
         ("stock on hand", books.stock.is_some()),
         ("open orders", !books.orders.is_empty()),
         ("facility drawings", books.settings.facility.is_some()),
@@ -28,6 +30,21 @@ pub fn finding(books: &Books, own: Date) -> Option<Finding> {
     message += &format!(" For figures to rely on, export the books as of {read_at}.");
     let is_mixed = books.as_of > own || !undated.is_empty();
     is_mixed.then(|| Finding::warning(FindingCode::AsOfDiffers, message))
+}
+
+/// `typed_on` is the day of the accounts table. Only a statement shows cash on any other.
+pub fn cash_of_another_day(books: &Books, typed_on: Date) -> Option<Finding> {
+    books.accounts.iter().find(|it| !it.restricted && !has_statement(books, it))?;
+    let message = format!(
+        "The cash balances are of {}, and the forecast starts from {}. Give that day's balances, or the bank's statements.",
+        words::date(typed_on),
+        words::date(books.as_of)
+    );
+    ((books.as_of - typed_on).abs() > FRESH_DAYS).then(|| Finding::error(FindingCode::AsOfDiffers, message))
+}
+
+fn has_statement(books: &Books, account: &Account) -> bool {
+    books.statements.iter().any(|it| it.is_of(account))
 }
 
 /// Whether some document is paid, or partly so, and nothing says when.

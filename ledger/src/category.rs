@@ -55,8 +55,8 @@ impl Category {
 
 const COST_WORDS: &str = "payroll wages salary salaries bonus pension pensions rent lease leases mortgage utilities \
                           electricity insurance tax taxes vat repayment capex";
-const RECEIPT_WORDS: &str =
-    "refund rebate reclaim credit income received receipt receipts claim grant subsidy sublet";
+const RECEIPT_WORDS: &str = "refund rebate reclaim credit income received receipt receipts claim grant subsidy sublet \
+                             proceeds drawdown";
 
 /// By its name and its category.
 pub fn reads_as_cost(texts: [&str; 2]) -> bool {

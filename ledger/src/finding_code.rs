@@ -15,6 +15,7 @@ pub enum FindingCode {
     UnknownSheet,
     UnknownColumn,
     MisnamedColumn,
+    /// Only in stored runs.
     ColumnToAdd,
     UnknownKey,
     SkippedRows,

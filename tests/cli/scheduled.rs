@@ -97,6 +97,7 @@ fn a_controller_s_word_lasts_into_a_week_whose_statement_is_a_week_long() {
     for (args, refusal) in [
         (["scheduled", "end", "Nothing"].as_slice(), "no such item"),
         (&["scheduled", "change", "Rent", "--amount", "3600"], "its amount is negative"),
+        (&["scheduled", "add", "Payroll", "9", "2026-05-04"], "minus sign"),
         (&["scheduled", "add", "Late", "-1", "2026-04-03"], "after the latest books"),
     ] {
         assert_holds(&user.run(args).err, &[refusal]);

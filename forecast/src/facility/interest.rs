@@ -1,7 +1,7 @@
 //! Interest on the facility, on a year of 360 days.
 
 use rust_decimal::{Decimal, dec};
-use wco_ledger::{Books, Category, Facility, Finding, FindingCode, Money, Month};
+use wco_ledger::{Books, Category, Facility, Finding, FindingCode, Money, Month, Recurrence};
 use wco_report::ItemSource;
 
 use crate::bank::vocabulary;
@@ -55,7 +55,7 @@ fn monthly(books: &Books, facility: &Facility) -> Money {
     accrued(books, facility.drawn, facility.interest_rate.decimal(), 30)
 }
 
-/// Payments that are called the facility's interest, or are called only interest and are about a month's.
+/// Payments that are called the facility's interest, or are about a month's and are called only interest or go monthly to a bank.
 /// One of under half a month's is taken for a fee, whatever it is called.
 fn in_schedule<'a>(books: &Books, facility: &Facility, items: &'a [Item]) -> impl Iterator<Item = &'a Item> {
     let monthly = monthly(books, facility);
@@ -63,17 +63,26 @@ fn in_schedule<'a>(books: &Books, facility: &Facility, items: &'a [Item]) -> imp
         let text = format!("{} {}", item.name, item.category.as_deref().unwrap_or_default()).to_lowercase();
         let words: Vec<_> = text.split(|it: char| !it.is_alphabetic()).collect();
         let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
+        let is_a_months = (item.amount + monthly).abs().decimal() <= monthly * NEARLY;
         let is_named = match vocabulary::is_interest(&text) {
             true => {
-                has(&["revolver", "revolving", "facility", "abl", "rcf", "overdraft", "line"])
-                    || (item.amount + monthly).abs().decimal() <= monthly * NEARLY
+                has(&["revolver", "revolving", "facility", "abl", "rcf", "overdraft", "line"]) || is_a_months
             }
+            false if is_a_months && goes_monthly_to_a_bank(books, item) => true,
             false => item.category() == Category::FacilityInterest && !has(&["fee", "fees"]),
         };
         let is_another_loan = has(&["loan", "term", "mortgage", "lease", "note", "notes", "bond"])
             && !has(&["revolver", "revolving"]);
         monthly.is_positive() && -(item.amount + item.amount) >= monthly && is_named && !is_another_loan
     })
+}
+
+/// Its name is a bank's and no more, and nothing says that it is for anything else.
+fn goes_monthly_to_a_bank(books: &Books, item: &Item) -> bool {
+    let mut banks = books.accounts.iter().filter_map(|it| it.bank.as_deref());
+    (item.name.to_lowercase().ends_with(" bank") || banks.any(|it| item.name.eq_ignore_ascii_case(it)))
+        && item.category.is_none()
+        && matches!(&item.recurrence, Recurrence::Months { days, months } if days.len() == 1 && months.len() == 12)
 }
 
 pub(crate) fn finding(books: &Books, items: &[Item]) -> Option<Finding> {

@@ -6,15 +6,17 @@ use super::engine;
 fn a_doubt_stands_only_if_it_could_take_cash_under_the_minimum() {
     let bills =
         |row| ("payables", format!("invoice,supplier,issued,due,amount,hold\n1,Oak,2026-03-10,{row}"));
-    let schedule = |row| ("schedule", format!("date,name,amount\n2026-04-15,{row}"));
+    let invoices =
+        |rows| ("receivables", format!("invoice,customer,issued,due,amount,paid_on,status\n{rows}"));
     // The company has 1,000, and its minimum is 100.
     let cases = [
         (bills("2026-04-09,901,yes"), "$901 of bills on hold"),
         (bills("2026-04-09,900,yes"), ""),
         (bills("2026-08-09,901,yes"), ""),
-        (schedule("Payroll,901"), "looks like a cost"),
-        (schedule("Payroll,900"), ""),
-        (schedule("Tax refund,901"), ""),
+        (invoices("1,Elm,2026-03-10,,9,"), "when customers pay"),
+        (invoices("1,Elm,2026-03-10,,9,\n2,Elm,2026-03-10,2026-03-10,8,"), ""),
+        (invoices("1,Elm,2026-03-10,2026-04-09,9,,Part paid"), "Part-paid"),
+        (invoices("1,Elm,2026-03-10,,9,\n2,Elm,2026-01-10,,8,2026-02-20"), ""),
         (("creditors", "a,b\nc,d".to_owned()), "no payables"),
     ];
     for ((table, rows), expected) in cases {
@@ -26,14 +28,14 @@ fn a_doubt_stands_only_if_it_could_take_cash_under_the_minimum() {
 }
 
 #[test]
-fn doubts_count_together_and_beside_a_shortfall() {
+fn a_held_bill_is_a_doubt_beside_a_shortfall_too() {
     let bill = ("payables", "invoice,supplier,issued,due,amount,hold\n1,Oak,2026-03-10,2026-04-09,500,yes");
-    // The minimum, and then the count of doubts. Cash is 1,000, and the two would leave it at 200.
-    for (minimum, expected) in [(200, 0), (201, 2), (701, 1), (2_000, 2)] {
+    // The minimum, and then the count of doubts. Cash is 1,000, and the rent and the bill would leave it at 200.
+    for (minimum, expected) in [(200, 0), (201, 1), (2_000, 1)] {
         let tables = [
             ("accounts", "account,balance\nMain,1000"),
             bill,
-            ("schedule", "date,name,amount\n2026-04-01,Rent,300"),
+            ("schedule", "date,name,amount\n2026-04-01,Rent,-300"),
         ];
         let forecast =
             engine(&format!("minimum_cash = {minimum}\nschedule_is_complete = true"), &tables).forecast();

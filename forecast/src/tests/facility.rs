@@ -146,6 +146,14 @@ fn interest_on_what_is_drawn_is_in_the_forecast_once() {
         ("interest_scheduled = true", "", "", false),
         ("", "Revolver interest,-900,2026-06-15,", "06-15 -900", true),
         ("", "Bank,-900,2026-06-15,facility", "06-15 -900", true),
+        ("", "Oak Bank,-320,2026-04-01,,monthly", "04-01 -320, 05-01 -320, 06-01 -320", true),
+        (
+            "",
+            "Bank Street rent,-300,2026-06-15,,monthly",
+            "04-01 -310, 05-01 -300, 06-01 -310, 06-15 -300",
+            false,
+        ),
+        ("", "Oak Bank,-320,2026-06-15,", "04-01 -310, 05-01 -300, 06-01 -310, 06-15 -320", false),
         ("", "Interest,-320,2026-06-15,", "04-01 -310, 05-01 -300, 06-15 -320", true),
         ("", "Revolver interest,-300,2026-04-02,", "04-02 -300, 05-01 -300, 06-01 -310", true),
         (
@@ -165,7 +173,7 @@ fn interest_on_what_is_drawn_is_in_the_forecast_once() {
         ("", "Interest,-900,2026-06-15,", "04-01 -310, 05-01 -300, 06-01 -310, 06-15 -900", false),
         ("", "Term loan interest,-320,2026-06-15,", "04-01 -310, 05-01 -300, 06-01 -310, 06-15 -320", false),
     ] {
-        let schedule = format!("name,amount,date,category\n{row}");
+        let schedule = format!("name,amount,date,category,repeat\n{row}");
         let engine = engine(
             &format!("{ON_STOCK}drawn = 36000\n{setting}"),
             &[("accounts", "account,balance\nMain,5000"), ("schedule", &schedule)],

@@ -46,8 +46,11 @@ pub fn update(
         let candidates: Vec<_> = free.iter().copied().filter(|at| may_be(&listed[*at], &bank)).collect();
         let answer = match candidates[..] {
             _ if candidates.is_empty() || !is_fresh(&bank, as_of, known) => {
-                log.findings.push(not_counted(&bank.account, known));
-                continue;
+                if !counts_as_overdraft(&bank.account, known, log) {
+                    log.findings.push(not_counted(&bank.account, known));
+                    continue;
+                }
+                None
             }
             [only] if is_alone && listed.len() == 1 && is_of_its_kind(&listed[only], &bank) => {
                 Some(listed[only].name.to_lowercase())
@@ -171,7 +174,24 @@ fn not_counted(account: &Account, known: Known<'_>) -> Finding {
         words::exact_money(account.balance, known.home),
         quoted(&account.name)
     );
-    // Leaving out a balance is cautious, but leaving out an overdraft is not.
-    let finding = if account.balance.is_negative() { Finding::error } else { Finding::warning };
-    finding(FindingCode::StatementUnused, message)
+    Finding::warning(FindingCode::StatementUnused, message)
+}
+
+/// Leaving out a balance is cautious, but leaving out an overdraft is not.
+fn counts_as_overdraft(account: &Account, known: Known<'_>, log: &mut Log) -> bool {
+    const COUNTED: &str = "counted";
+    let question = || Question {
+        id: format!("overdraft: {}", account.name.to_lowercase()),
+        file: known.source(account.origin.file).file.clone(),
+        text: format!(
+            "{} is overdrawn, and the accounts table does not list it. Does it count against cash?",
+            quoted(&account.name)
+        ),
+        amount: Some(account.balance.abs()),
+        choices: vec![
+            Choice::new("unused", "No: it is the facility, a loan, or counted already"),
+            Choice::new(COUNTED, "Yes, add its balance"),
+        ],
+    };
+    account.balance.is_negative() && known.answers.ask(question(), log) == Some(COUNTED)
 }

@@ -3,18 +3,22 @@
 use std::ops::RangeInclusive;
 
 use foldhash::HashMap;
-use rust_decimal::Decimal;
+use rust_decimal::{Decimal, dec};
 use wco_ledger::{Account, Books, Date, Finding, FindingCode, Movement, Statement, words};
 
 use super::accounts::{Downloads, Filed};
+use crate::source::plain_words;
 use crate::synced::BANK_FILE;
 use crate::text::quoted;
 
 /// A ledger and a bank may date one payment this far apart. It is under a week, so that weekly payments stay apart.
 const CLEARING_DAYS: i32 = 6;
+/// Two runs of one payroll differ by no more than this share.
+const ALIKE: Decimal = dec!(0.25);
 
 /// What the ledger calls the bank's lines of each day and amount.
 type Texts = HashMap<(Date, Decimal), Vec<String>>;
+type Habits = HashMap<Vec<String>, Vec<(Decimal, String)>>;
 
 /// Beside the bank's own statements they wait until it is known which account each of those is of.
 pub fn set_aside(statements: &mut Vec<Filed>) -> Vec<Filed> {
@@ -38,11 +42,12 @@ pub fn fill_in(downloads: &mut Vec<Downloads>, synced: Vec<Filed>, accounts: &[A
             .map(|it| &it.statement)
             .collect();
         let (left, texts) = paired(&filed.statement, &own);
+        let habits = habits(&own, &texts);
         let part = |statement| Filed { file: filed.file, name: filed.name.clone(), statement };
         let parts = uncovered(&filed.statement, left, &own).into_iter().map(part).collect();
         if let Some(mut parts) = Downloads::of(parts) {
             let own = downloads.iter_mut().filter(|it| is_own(it)).flat_map(|it| &mut it.all);
-            own.for_each(|it| word_as_booked(&mut it.statement, &texts));
+            own.for_each(|it| word_as_booked(&mut it.statement, &texts, &habits));
             parts.rename(downloads[at].name());
             downloads[at].join(parts);
         }
@@ -105,12 +110,32 @@ fn paired(synced: &Statement, own: &[&Statement]) -> (Vec<Movement>, Texts) {
     (left, texts)
 }
 
+/// For each of the bank's wordings, the amounts that the ledger has booked under it, with its text for each.
+fn habits(own: &[&Statement], texts: &Texts) -> Habits {
+    let mut habits = Habits::default();
+    for it in own.iter().flat_map(|it| &it.movements) {
+        let booked = texts.get(&(it.date, it.amount)).into_iter().flatten();
+        habits.entry(plain_words(&it.text)).or_default().extend(booked.map(|text| (it.amount, text.clone())));
+    }
+    habits.retain(|words, booked| {
+        !words.is_empty() && booked.windows(2).all(|pair| plain_words(&pair[0].1) == plain_words(&pair[1].1))
+    });
+    habits
+}
+
 /// A routine payment is known by its text, and under the ledger's and then the bank's it would be forecast twice.
 /// The bank's own words stay in the reference, where rules and transfers' ids are still found.
-fn word_as_booked(statement: &mut Statement, texts: &Texts) {
+fn word_as_booked(statement: &mut Statement, texts: &Texts, habits: &Habits) {
     let mut unused: HashMap<_, _> = texts.iter().map(|(line, texts)| (*line, texts.iter())).collect();
     for it in &mut statement.movements {
         let booked = unused.get_mut(&(it.date, it.amount)).and_then(Iterator::next);
+        // A line that is not posted yet takes the text of those like it that are.
+        let booked = booked.or_else(|| {
+            let mut alike = habits.get(&plain_words(&it.text))?.iter();
+            alike
+                .find(|(amount, _)| (*amount - it.amount).abs() <= amount.abs() * ALIKE)
+                .map(|(_, text)| text)
+        });
         if let Some(booked) = booked.filter(|text| !text.is_empty()) {
             let own = std::mem::replace(&mut it.text, booked.clone());
             it.reference = super::joined([own.as_str(), &it.reference]);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use wco_ledger::{FindingCode, Level, Terms};
+use wco_ledger::{FindingCode, Level, Side, Terms};
 
 use super::Fault;
 use crate::log::Kind;
@@ -35,6 +35,11 @@ impl TermsMap {
             }
         }
         TermsMap(known)
+    }
+
+    /// For a document that gives no due date and no terms.
+    pub fn usual(&self, side: Side) -> Option<&Terms> {
+        self.0.get(side.table().name())
     }
 
     /// None, with a finding, for a text that cannot be read.

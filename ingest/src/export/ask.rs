@@ -26,6 +26,7 @@ pub enum Topic<'a> {
     RunningBalance(&'a str),
     Type(&'a str),
     Status(&'a str),
+    PartPaid,
     /// An export, known by its headings.
     Fit(&'a str),
     Lines(&'a str),
@@ -85,6 +86,7 @@ impl Topic<'_> {
             Topic::RunningBalance(heading) => format!("running {}", undated(heading)),
             Topic::Type(value) => format!("type {value}"),
             Topic::Status(value) => format!("status {value}"),
+            Topic::PartPaid => "part paid".to_owned(),
             Topic::Fit(headings) => format!("headed {}", undated(headings)),
             Topic::Lines(heading) => format!("repeated {}", undated(heading)),
             Topic::Backward(file) => format!("backward {}", crate::source::plain_words(file).join(" ")),

@@ -5,7 +5,7 @@ use rust_decimal::Decimal;
 use wco_ledger::{FindingCode, Level, Side};
 
 use super::header::Header;
-use super::layout::{Heading, Rank, Sign, Status};
+use super::layout::{Rank, Sign, Status};
 use super::record::{Record, Value};
 
 use crate::field::Field;
@@ -50,15 +50,9 @@ const BLANK_OPEN: Kind = Kind {
     what: "These documents have a blank open amount, so they count in full",
     advice: "Write 0 for one that is paid. If the cell is a formula, open the workbook and save it again.",
 };
-const PART_PAID: Kind = Kind {
-    level: Level::Warning,
-    code: FindingCode::NoOpenAmount,
-    what: "These documents are part paid, but the file has no open amount, so they count in full",
-    advice: "Export it again with the amount still due.",
-};
 
 pub fn shape(header: &Header<'_>, details: &mut Vec<Record<'_>>, log: &mut Log) {
-    let (layout, file, mut has_part_paid) = (header.layout, header.grid.name(), false);
+    let (layout, file) = (header.layout, header.grid.name());
     let has_open = header.has(Field::OpenAmount) || !header.buckets.is_empty();
     for it in details.iter_mut() {
         let is_open = matches!(it.status, Status::Open | Status::PartPaid);
@@ -84,11 +78,6 @@ pub fn shape(header: &Header<'_>, details: &mut Vec<Record<'_>>, log: &mut Log) 
         if has_open && open.is_none() && it.date(Field::PaidOn).is_none() && it.status != Status::Open {
             log.note(&BLANK_OPEN, &file, it.line, || shown(it.text(Field::Invoice)));
         }
-        let is_part_paid = it.status == Status::PartPaid;
-        if is_part_paid && open.is_none() {
-            has_part_paid = true;
-            log.note(&PART_PAID, &file, it.line, || shown(it.text(Field::Invoice)));
-        }
         // The date of a part payment, or of a planned one, closes nothing.
         if is_open || open.is_some_and(|open| !open.is_zero() && open != amount) {
             it.clear(Field::PaidOn);
@@ -106,12 +95,6 @@ pub fn shape(header: &Header<'_>, details: &mut Vec<Record<'_>>, log: &mut Log) 
             it.set(Field::Hold, Value::Text("yes"));
         }
         discount(it).into_iter().for_each(|terms| it.set(Field::Terms, Value::Made(terms)));
-    }
-    if let (true, [Heading::Name(name), ..]) = (has_part_paid, layout.headings(Field::OpenAmount)) {
-        log.findings.push(wco_ledger::Finding::warning(
-            FindingCode::ColumnToAdd,
-            format!("Add the column `{name}` to {file}, for what is open of each part-paid item."),
-        ));
     }
     if !layout.rows.repeats && [Field::Reference, Field::ClearedBy].iter().any(|field| header.has(*field)) {
         link(details);

@@ -120,8 +120,7 @@ pub fn months(line: &Line) -> Vec<(usize, Month)> {
 
 impl<'a> Header<'a> {
     fn of(layout: &'a Layout, grid: &'a Grid, at: usize, names: &[[String; 3]]) -> Option<Header<'a>> {
-        let find = |name: &str| {
-            let name = folded(name);
+        let find_folded = |name: &str| {
             let with = |form: usize| {
                 (0..names.len())
                     .filter(|place| !name.is_empty() && names[*place][form] == name)
@@ -129,6 +128,7 @@ impl<'a> Header<'a> {
             };
             Some(with(0)).filter(|places| !places.is_empty()).unwrap_or_else(|| with(1))
         };
+        let find = |name: &str| find_folded(&folded(name));
         let has = |either: &String| either.split('|').any(|name| !find(name).is_empty());
         let is_excused = || !layout.despite.is_empty() && layout.despite.iter().all(has);
         if !layout.requires.iter().all(has) || (layout.unless.iter().any(has) && !is_excused()) {
@@ -163,15 +163,17 @@ impl<'a> Header<'a> {
         // It may follow the amount.
         fields.sort_by_key(|field| *field == Field::Currency);
         for field in fields {
-            let own = (layout.rank == Rank::General).then(|| Heading::Name(field.name().to_owned()));
-            let listed = layout.headings(field).iter();
-            let place = listed.chain(&own).find_map(|heading| match heading {
-                Heading::Name(name) => header
-                    .choose(field, &find(name))
-                    .filter(|it| folded(name) != "paid" || header.paid_field(*it) == Some(field)),
+            let named = |name: &str| {
+                let place = header.choose(field, &find_folded(name));
+                place.filter(|it| name != "paid" || header.paid_field(*it) == Some(field))
+            };
+            let listed = layout.headings(field).iter().find_map(|heading| match heading {
+                Heading::Name(name) => named(&name.folded),
                 Heading::Place(0) => (blank > 0).then_some(Place::Left(blank)),
                 Heading::Place(number) => (*number <= names.len()).then(|| Place::At(number - 1)),
             });
+            let own = Some(field.name()).filter(|_| layout.rank == Rank::General);
+            let place = listed.or_else(|| named(&own?.replace('_', "")));
             header.places.extend(place.map(|place| (field, place)));
             unplaced.extend(place.is_none().then_some(field));
         }
@@ -188,7 +190,7 @@ impl<'a> Header<'a> {
         for &field in fields.iter().filter(|_| self.layout.rank != Rank::Own) {
             let found = self.layout.headings(field).iter().find_map(|heading| {
                 let Heading::Name(name) = heading else { return None };
-                let wanted = Some(gist(name)).filter(|it| it != "paid")?;
+                let wanted = Some(name.gist.as_str()).filter(|it| *it != "paid")?;
                 let alike =
                     (0..names.len()).filter(|place| names[*place][2] == wanted && !self.is_used(*place));
                 self.choose(field, &alike.collect::<Vec<_>>())
@@ -342,7 +344,7 @@ impl<'a> Header<'a> {
             return (!is_told).then(|| "nothing shows whether it is of customers or of suppliers, or it has both; export one side, and put `receivables` or `payables` in its name".to_owned());
         };
         let heading = layout.headings(field).first();
-        let heading = if let Some(Heading::Name(name)) = heading { name.as_str() } else { field.name() };
+        let heading = if let Some(Heading::Name(name)) = heading { name.text.as_str() } else { field.name() };
         Some(format!("it is most like {}, but has no `{heading}` column", layout.name))
     }
 

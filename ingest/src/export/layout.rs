@@ -97,9 +97,24 @@ pub enum Target {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(untagged)]
 pub enum Heading {
-    Name(String),
+    Name(Label),
     /// From 1. Zero is the columns with no heading at the left.
     Place(usize),
+}
+
+/// With the forms that it is compared in, since every early row of a file is tried against every heading.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "String")]
+pub struct Label {
+    pub text: String,
+    pub folded: String,
+    pub gist: String,
+}
+
+impl From<String> for Label {
+    fn from(text: String) -> Label {
+        Label { folded: super::words::folded(&text), gist: super::words::gist(&text), text }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]

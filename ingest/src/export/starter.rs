@@ -110,17 +110,16 @@ pub fn guessed(headers: &[String]) -> String {
             layout.rank == Rank::General
                 && (layout.table == target || layout.table.is_ledger() && target.is_ledger())
         });
-        let heading =
-            |field: &str| {
-                let names =
-                    general?.columns.get(field).into_iter().flatten().filter_map(|it| {
-                        if let Heading::Name(name) = it { Some(name.as_str()) } else { None }
-                    });
-                names
-                    .chain([field])
-                    .find_map(|name| headers.iter().find(|it| folded(it) == folded(name)))
-                    .cloned()
-            };
+        let heading = |field: &str| {
+            let names =
+                general?.columns.get(field).into_iter().flatten().filter_map(|it| {
+                    if let Heading::Name(name) = it { Some(name.text.as_str()) } else { None }
+                });
+            names
+                .chain([field])
+                .find_map(|name| headers.iter().find(|it| folded(it) == folded(name)))
+                .cloned()
+        };
         let picked = it.fields.iter().filter_map(|(field, _)| Some(((*field).to_owned(), heading(field)?)));
         picked.collect::<BTreeMap<_, _>>()
     };

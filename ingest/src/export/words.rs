@@ -43,10 +43,9 @@ const SHORT_FORMS: [(&str, &str); 19] = [
 ];
 
 pub fn folded(text: &str) -> String {
-    text.chars()
-        .filter(|it| it.is_alphanumeric() || "$%<>".contains(*it))
-        .flat_map(char::to_lowercase)
-        .collect()
+    let mut folded = text.to_lowercase();
+    folded.retain(|it| it.is_alphanumeric() || matches!(it, '$' | '%' | '<' | '>'));
+    folded
 }
 
 fn is_gap(character: char) -> bool {
@@ -59,11 +58,11 @@ pub fn after<'a>(text: &'a str, words: &str) -> Option<&'a str> {
     for word in words.split(is_gap).filter(|word| !word.is_empty()) {
         let text = rest.trim_start_matches(is_gap);
         let (first, more) = text.split_at(text.find(is_gap).unwrap_or(text.len()));
-        rest = first
-            .chars()
-            .flat_map(char::to_lowercase)
-            .eq(word.chars().flat_map(char::to_lowercase))
-            .then_some(more)?;
+        let is_same = match first.is_ascii() && word.is_ascii() {
+            true => first.eq_ignore_ascii_case(word),
+            false => first.to_lowercase() == word.to_lowercase(),
+        };
+        rest = is_same.then_some(more)?;
     }
     (rest.len() < text.len()).then(|| rest.trim_start_matches([' ', ':', '-', '–', '.', '\u{a0}']).trim_end())
 }

@@ -16,7 +16,7 @@ const NO_DUE_DATE: Kind = Kind {
     level: Level::Warning,
     code: FindingCode::NoDueDate,
     what: "These documents have no due date or usable terms, so they are taken as due when issued",
-    advice: "Fill in `due` or `terms`.",
+    advice: "Fill in `due` or `terms`, or give your usual terms in the settings, like receivables = \"Net 30\".",
 };
 const DUE_BEFORE_ISSUE: Kind = Kind {
     level: Level::Warning,
@@ -37,6 +37,12 @@ const UNCLEAR_STATUS: Kind = Kind {
     advice: "Fill in `open_amount`, or use open, paid, void, draft or cancelled.",
 };
 
+const PART_PAID: Kind = Kind {
+    level: Level::Error,
+    code: FindingCode::NoOpenAmount,
+    what: "These invoices are part paid, but nothing says by how much, so they count in full",
+    advice: "Fill in `open_amount`, or list their payments.",
+};
 const ODD_SHIP_DATE: Kind = Kind {
     level: Level::Info,
     code: FindingCode::ShipDateUnread,
@@ -47,13 +53,22 @@ const ODD_SHIP_DATE: Kind = Kind {
 struct Reader<'a> {
     draft: Draft<'a>,
     context: &'a Context<'a>,
+    side: Side,
+    has_payments: bool,
+    usual_terms: Option<TermsId>,
     /// Few texts recur in many rows, so each is read once.
     terms: HashMap<CompactString, Option<TermsId>>,
     statuses: HashMap<CompactString, Option<Status>>,
 }
 
 /// None if no row could be read.
-pub fn read<'a>(side: Side, sheet: &Sheet<'a>, context: &'a Context<'a>, log: &mut Log) -> Option<Draft<'a>> {
+pub fn read<'a>(
+    side: Side,
+    sheet: &Sheet<'a>,
+    has_payments: bool,
+    context: &'a Context<'a>,
+    log: &mut Log,
+) -> Option<Draft<'a>> {
     let party = if side == Side::Receivable { Field::Customer } else { Field::Supplier };
     let columns = [
         Field::Invoice,
@@ -77,8 +92,16 @@ pub fn read<'a>(side: Side, sheet: &Sheet<'a>, context: &'a Context<'a>, log: &m
     let columns = columns.map(|field| sheet.column(field));
     let rows = sheet.most_rows();
     let ledger = Ledger { documents: Vec::with_capacity(rows), ..Ledger::default() };
-    let draft = Draft { files: context.files, ledger, details: Vec::with_capacity(rows) };
-    let mut reader = Reader { draft, context, terms: HashMap::default(), statuses: HashMap::default() };
+    let draft = Draft { files: context.files, ledger, details: Vec::with_capacity(rows), undated: 0 };
+    let mut reader = Reader {
+        draft,
+        context,
+        side,
+        has_payments,
+        usual_terms: None,
+        terms: HashMap::default(),
+        statuses: HashMap::default(),
+    };
     sheet.each(log, |row| reader.row(row, &columns).unwrap_or_default()).then_some(reader.draft)
 }
 
@@ -140,14 +163,21 @@ impl Reader<'_> {
         rates.require(row, currency)?;
         if matches!(status, None | Some(Status::PartPaid)) && open.is_none() && paid_on.is_none() {
             let text = row.raw(status_column);
-            row.note(&UNCLEAR_STATUS, || format!("{} on {}", quoted(text), name(&document)));
+            let flatters = status.is_some() && self.side == Side::Receivable && !self.has_payments;
+            row.note(if flatters { &PART_PAID } else { &UNCLEAR_STATUS }, || {
+                format!("{} on {}", quoted(text), name(&document))
+            });
         }
         check(&document, row);
         document.terms = row.text(terms).and_then(|text| self.terms(text, row));
+        if due.is_none() && row.text(terms).is_none() {
+            document.terms = self.usual_terms();
+        }
         match (due, document.terms) {
             (None, Some(terms)) => self.push_by_terms(document, detail, terms),
             (None, None) => {
                 row.note(&NO_DUE_DATE, || name(&document));
+                self.draft.undated += usize::from(document.open.is_positive());
                 self.push(document, detail);
             }
             (Some(_), _) => self.push(document, detail),
@@ -193,6 +223,14 @@ impl Reader<'_> {
         });
         self.terms.insert(text.into(), id);
         id
+    }
+
+    fn usual_terms(&mut self) -> Option<TermsId> {
+        let (usual, list) = (self.context.terms.usual(self.side)?, &mut self.draft.ledger.terms);
+        Some(*self.usual_terms.get_or_insert_with(|| {
+            list.push(usual.clone());
+            TermsId::at(list.len() - 1)
+        }))
     }
 
     /// None if it is not known.

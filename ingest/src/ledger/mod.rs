@@ -6,7 +6,7 @@ mod payments;
 mod settle;
 
 use rayon::slice::ParallelSliceMut;
-use wco_ledger::{Document, DocumentId, FindingCode, Id, Ledger, Level, Money, Side};
+use wco_ledger::{Document, DocumentId, Finding, FindingCode, Id, Ledger, Level, Money, Side};
 
 pub use payments::Payments;
 
@@ -31,6 +31,8 @@ struct Draft<'a> {
     ledger: Ledger,
     /// One for each document.
     details: Vec<Detail>,
+    /// How many open documents are due when issued for want of a date.
+    undated: usize,
 }
 
 /// What is known of a row beyond its document.
@@ -56,7 +58,7 @@ pub fn read(
     context: &Context<'_>,
     log: &mut Log,
 ) -> Option<Ledger> {
-    let draft = sheet.and_then(|sheet| documents::read(side, sheet, context, log));
+    let draft = sheet.and_then(|sheet| documents::read(side, sheet, payments.has(side), context, log));
     let is_supplied = draft.is_some();
     let mut draft = draft.unwrap_or_default();
     if sheet.is_some_and(|sheet| !sheet.more.is_empty()) {
@@ -69,6 +71,7 @@ pub fn read(
         let instalments: Vec<_> = index.documents(paid[0].instalments.clone()).collect();
         settle::apply(&mut draft, instalments, paid, context.as_of, log);
     }
+    log.findings.extend(draft.no_timing().filter(|_| side == Side::Receivable && !payments.has(side)));
     is_supplied.then(|| draft.finish(context, log))
 }
 
@@ -82,6 +85,17 @@ const COPY: Kind = Kind {
 impl<'a> Draft<'a> {
     fn file(&self, document: &Document) -> &'a str {
         &self.files[document.origin.file.index()]
+    }
+
+    /// Customers would then be taken to pay on the day of each sale.
+    fn no_timing(&self) -> Option<Finding> {
+        let documents = || self.ledger.documents.iter();
+        let is_untimed = self.undated > 0
+            && self.undated * 2 > documents().filter(|it| it.open.is_positive()).count()
+            && documents().all(|it| it.paid_on.is_none());
+        let message = "Most invoices have no due date, and none shows when it was paid. Give your usual terms in the \
+                       settings, like receivables = \"Net 30\".";
+        is_untimed.then(|| Finding::error(FindingCode::NoDueDate, message))
     }
 
     /// Documents that an earlier file holds too.
@@ -101,7 +115,7 @@ impl<'a> Draft<'a> {
 
     /// Converts the amounts, and drops the rows that do not count.
     fn finish(self, context: &Context<'_>, log: &mut Log) -> Ledger {
-        let Draft { files, mut ledger, details } = self;
+        let Draft { files, mut ledger, details, .. } = self;
         let rates = context.rates;
         let mut ids = Vec::with_capacity(details.len());
         let (mut details, mut kept) = (details.iter(), 0);

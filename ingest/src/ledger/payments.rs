@@ -59,6 +59,10 @@ pub struct Matched {
 }
 
 impl Payments {
+    pub fn has(&self, side: Side) -> bool {
+        self.rows.iter().any(|it| it.side == side)
+    }
+
     pub fn read(sheet: Option<&Sheet<'_>>, log: &mut Log) -> Payments {
         let columns = [
             Field::Side,

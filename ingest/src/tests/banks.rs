@@ -98,3 +98,14 @@ fn a_damaged_statement_is_refused_with_its_line() {
         assert_refused(&format!("== a\n{text}"), words);
     }
 }
+
+#[test]
+fn an_overdraft_that_the_accounts_table_lacks_is_asked_about() {
+    let files = "== accounts.csv\naccount,balance,iban\nMain,200,55\n\
+                 == a.csv\nAccount number:,7701\nDate,Description,Amount,Balance\n2026-03-31,Fee,-1,-300\n";
+    assert_refused(files, &["`7701` is overdrawn", "300.00 is at stake"]);
+    for (answer, cash) in [("counted", "-100.00"), ("unused", "200.00")] {
+        let books = read(&format!("{files}== answers.toml\n'overdraft: 7701' = '{answer}'")).unwrap();
+        assert_eq!(books.opening_cash().unwrap().to_string(), cash);
+    }
+}

@@ -35,7 +35,7 @@ const ROWS: &[(&str, &str, &str, &[&str])] = &[
         &["repeated_number", "unknown_column"],
     ),
     ("amount,currency", "1,A,2026-04-01,3,JPY", "", &["later_documents"]),
-    ("due,amount,status", "1,A,2026-03-01,2026-04-01,3,partial", "1 2026-04-01 3", &["unclear_status"]),
+    ("due,amount,status", "1,A,2026-03-01,2026-04-01,3,partial", "1 2026-04-01 3", &["no_open_amount"]),
     (
         "due,amount,open_amount",
         "1,A,2026-03-01,2026-02-01,3,4",
@@ -151,8 +151,19 @@ fn the_company_says_what_its_own_terms_mean() {
 #[test]
 fn many_rows_make_one_finding() {
     let rows: String = (0..1000).map(|number| format!("{number},A,2026-03-01,9\n")).collect();
-    let found =
-        findings(&read(&format!("== receivables.csv\ninvoice,customer,issued,amount\n{rows}")).unwrap());
+    let found = findings(&read(&format!("== payables.csv\ninvoice,supplier,issued,amount\n{rows}")).unwrap());
     assert_eq!(found.lines().count(), 1);
-    assert_holds(&found, &["4 (receivables.csv line 6) and 995 others"]);
+    assert_holds(&found, &["4 (payables.csv line 6) and 995 others"]);
+}
+
+#[test]
+fn the_usual_terms_date_only_what_gives_no_date_of_its_own() {
+    let books = read(
+        "[terms]\nreceivables = 'Net 30'\n== receivables.csv\ninvoice,customer,issued,due,terms,amount\n\
+         1,A,2026-03-01,,,5\n2,A,2026-03-01,2026-03-05,,5\n3,A,2026-03-01,,Net 10,5\n\
+         == payables.csv\ninvoice,supplier,issued,amount\n4,B,2026-03-01,5",
+    )
+    .unwrap();
+    assert_eq!(documents(books.receivables.as_ref()), "1 2026-03-31 5; 2 2026-03-05 5; 3 2026-03-11 5");
+    assert_eq!(documents(books.payables.as_ref()), "4 2026-03-01 5");
 }

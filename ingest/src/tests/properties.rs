@@ -28,7 +28,7 @@ proptest! {
     #[test]
     fn any_cell_is_read_within_bounds_or_refused_by_line(cell in "([0-9]{1,9}|[-.,/:()e $€−T'é]|Mar){1,9}") {
         for row in [format!("{cell};2026-03-01"), format!("1;{cell}")] {
-            match read(&format!("== schedule.csv\nname;amount;date\nRent;{row}")) {
+            match read(&format!("== schedule.csv\nname;amount;date\nGrant;{row}")) {
                 Ok(books) => prop_assert!(books.schedule[0].amount.abs().decimal() <= Money::LIMIT.into()),
                 Err(error) => prop_assert!(error.to_string().contains("schedule.csv line 2")),
             }

@@ -87,12 +87,13 @@ fn another_date_than_the_books_own_names_what_cannot_follow() {
         ("payables.csv", "invoice,supplier,issued,due,amount,open_amount\n1,A,2026-01-05,2026-02-04,9,4");
     let (cash, stock) =
         (("accounts.csv", "account,balance\nMain,1"), ("inventory.csv", "sku,on_hand,unit_cost\nA,1,1"));
-    let cases: [(_, _, _, &[&str]); 7] = [
+    let cases: [(_, _, _, &[&str]); 8] = [
         ("2026-03-31", "", cash, &[]),
+        ("2026-03-31", "", ("bank balances 2026-03-10.csv", cash.1), &["cash balances are of 10 Mar 2026"]),
         ("2026-01-31", "", dated, &[]),
         ("2026-04-30", "", dated, &["as_of_differs", "in between may be missing"]),
         ("2026-01-31", "", undated, &["31 Mar 2026: open amounts in payables."]),
-        ("2026-01-31", "", cash, &[": cash balances."]),
+        ("2026-01-31", "", cash, &[": cash balances.", "cash balances are of 31 Mar 2026"]),
         ("2026-01-31", "", stock, &[": stock on hand."]),
         ("2026-01-31", "[facility]\nlimit = 5", dated, &[": facility drawings."]),
     ];

@@ -6,7 +6,7 @@ fn balance(text: &str) -> Option<String> {
 }
 
 fn date(text: &str) -> Option<String> {
-    let books = read(&format!("== schedule.csv\nname;amount;date\nRent;1;{text}")).ok()?;
+    let books = read(&format!("== schedule.csv\nname;amount;date\nGrant;1;{text}")).ok()?;
     Some(books.schedule[0].first.to_string())
 }
 

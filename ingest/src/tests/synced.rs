@@ -99,3 +99,20 @@ fn a_foreign_account_that_the_sync_does_not_show_is_named() {
         &["no transactions of `Euro`"],
     );
 }
+
+#[test]
+fn a_payment_that_is_not_posted_yet_takes_the_ledgers_text_for_those_like_it() {
+    let entries = booked("Main", &[("03-02", -70), ("03-09", -70)])
+        .replace("</Ntry>", "<AddtlNtryInf>Wages</AddtlNtryInf></Ntry>");
+    let rows = "2026-03-09,ACME PAY 09,-70,1446\n2026-03-16,ACME PAY 16,-72,1374\n2026-03-23,ACME PAY 23,-300,1074\n\
+                2026-03-31,Cheque,-74,1000";
+    let books = read(&format!(
+        "== accounts.csv\naccount,balance,iban\nMain,1000,7701\n== synced-bank-transactions.xml\n\
+         <Document><BkToCstmrStmt>{entries}</BkToCstmrStmt></Document>\n{}",
+        at_bank(rows)
+    ));
+    assert_eq!(
+        moved(&books.unwrap()),
+        "Main 2 -70 Wages, Main 9 -70 Wages, Main 16 -72 Wages, Main 23 -300 ACME PAY 23, Main 31 -74 Cheque"
+    );
+}

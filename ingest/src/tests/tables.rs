@@ -69,12 +69,11 @@ fn impossible_rows_are_refused() {
 
 #[test]
 fn doubtful_scheduled_items_are_findings() {
-    let cases: [(&str, &[&str]); 8] = [
+    let cases: [(&str, &[&str]); 7] = [
         ("Loan,-5,,MAIN", &[]),
         ("Loan,-5,,Escrow", &["restricted_account", "Loan (schedule.csv line 2)"]),
         ("Loan,-5,,Other", &["unknown_account"]),
-        ("Staff,5,Payroll,", &["positive_cost", "minus sign"]),
-        ("Factory rent,5,,", &["positive_cost"]),
+        ("Insurance proceeds,5,,", &[]),
         ("Factory rent,-5,,", &[]),
         ("Tax refund,5,tax,", &[]),
         ("Parent company,5,,", &[]),
@@ -85,6 +84,23 @@ fn doubtful_scheduled_items_are_findings() {
              == schedule.csv\ndate,name,amount,category,account\n2026-04-01,{row}"
         ));
         assert_holds(&findings(&books.unwrap()), expected);
+    }
+}
+
+#[test]
+fn a_cost_with_no_minus_sign_is_asked_about() {
+    for (row, name) in [("Staff,5,Payroll", "staff"), ("Bonus payout,5,", "bonus payout")] {
+        let schedule =
+            format!("== schedule.csv\ndate,name,amount,category\n2026-04-01,{row}\n2026-05-01,{row}\n");
+        assert_refused(&schedule, &["go out or come in", &format!("\"direction of: {name}\" = \"out\"")]);
+        for (answer, total) in [("out", "-10.00"), ("in", "10.00")] {
+            let books =
+                read(&format!("{schedule}== answers.toml\n'direction of: {name}' = '{answer}'")).unwrap();
+            assert_eq!(
+                books.schedule.iter().map(|it| it.amount).sum::<wco_ledger::Money>().to_string(),
+                total
+            );
+        }
     }
 }
 

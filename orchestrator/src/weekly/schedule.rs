@@ -5,7 +5,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio::task::block_in_place;
 use wco_forecast::Evidence;
-use wco_ledger::{Books, Date, ItemDates, KeptItem, Recurrence, Repeat, ScheduleEntry, ScheduleId};
+use wco_ledger::{
+    Books, Date, ItemDates, KeptItem, Recurrence, Repeat, ScheduleEntry, ScheduleId, reads_as_cost,
+};
 use wco_report::{ItemState, Schedule, ScheduleItem};
 
 use super::{checked, checked_amount, checked_category, checked_date, invalid, new_id};
@@ -64,6 +66,14 @@ impl History {
             amount: checked_amount(new.amount, &books)?,
             dates: ItemDates { first, recurrence: Recurrence::of(first, new.repeat) },
         };
+        if kept.amount.is_positive()
+            && reads_as_cost([&kept.name, kept.category.as_deref().unwrap_or_default()])
+        {
+            return Err(invalid(format!(
+                "{} reads as a cost, so write it with a minus sign. If it does come in, give it the category `income`.",
+                kept.name
+            )));
+        }
         let item = ScheduleId::of(&new_id().0.to_string());
         let movable = new.movable.then_some(true);
         self.enter(books, ScheduleEntry { until: new.until, kept: Some(kept), movable, ..blank(item, by) })

@@ -89,7 +89,7 @@ pub fn bears_on_money(heading: &str, lacks: impl Fn(Field) -> bool) -> bool {
         OWN_LEDGER
             .headings(field)
             .iter()
-            .any(|it| matches!(it, Heading::Name(name) if gist(name) == gist(heading)))
+            .any(|it| matches!(it, Heading::Name(name) if name.gist == gist(heading)))
     };
     let says_what_is_open = || {
         hint::says_what_is_open(heading)
