@@ -185,10 +185,12 @@ async fn run(
     report.forecast_only = held.is_some_and(|held| held.forecast_only);
     report.backtest = request.backtest.then(|| backtest::replay(&books, progress));
     standing.add_to(&mut report, &books, store.as_ref().ok()).await;
+    // The rest is freed now, since saving is when a run holds most.
+    let analysis = { outcome }.analysis;
 
     if books.scenario.is_some() {
         report.saved = false;
-        return Ok((report, outcome.analysis, None));
+        return Ok((report, analysis, None));
     }
     if report.forecast.overrides_unread {
         let fate = match block_in_place(|| redo::keep(environment, &store, request, &report, &files)) {
@@ -198,10 +200,10 @@ async fn run(
             false => "This run was not saved. Run it again when the store works.",
         };
         mark_unsaved(&mut report, fate.to_owned());
-        return Ok((report, outcome.analysis, None));
+        return Ok((report, analysis, None));
     }
     progress(Event::Saving);
-    let (flows, skip_bad_rows) = (outcome.analysis.engine.flow_list(), request.skip_bad_rows);
+    let (flows, skip_bad_rows) = (analysis.engine.flow_list(), request.skip_bad_rows);
     let whole = NewRun {
         report: &report,
         files: &files,
@@ -214,7 +216,7 @@ async fn run(
     let saved = save(environment, store?, request, whole, &books, progress).await;
     let store = saved.map_err(|why| mark_unsaved(&mut report, why)).ok();
     drop(flows);
-    Ok((report, outcome.analysis, store))
+    Ok((report, analysis, store))
 }
 
 /// The error says what has become of the run.

@@ -49,7 +49,7 @@ const CHASE_WITHOUT_SALES: &str = "{.total} is overdue and neither disputed nor 
     {.deadline}. It would have come in the end, so none of it counts as released.";
 
 fn chase(scope: Scope) -> Option<Proposal> {
-    let targets = scope.keep(overdue::to_chase(scope.analysis))?;
+    let targets = overdue::to_chase(scope)?;
     let share = scope.share(scope.assumptions().chase_success);
     let days = scope.assumptions().chase_days;
     let by = scope.books().settings.calendar.on_or_after(scope.start() + i32::from(days));

@@ -18,7 +18,7 @@ use wco_report::{Agent, Extent, Ruling, Worklist};
 pub(crate) use kind::{Impact, LeverKind, Proposal};
 pub(crate) use scope::{Form, MONTH_DAYS, Scope};
 use targets::Entry;
-pub(crate) use targets::{Note, Target, worklist};
+pub(crate) use targets::{Note, Target, largest, worklist};
 pub use tuning::LeverId;
 pub(crate) use tuning::Tuning;
 
@@ -180,7 +180,7 @@ impl Lever {
 
     pub(crate) fn worklist(&self, analysis: &Analysis) -> Worklist {
         Worklist {
-            count: self.entries().count(),
+            count: self.entries().map(|it| it.count).sum(),
             total: self.entries().map(|it| it.amount).sum(),
             ..worklist(analysis, self.kind.measure, &self.targets, Worklist::ACTION_LIMIT)
         }

@@ -24,6 +24,8 @@ pub(crate) struct Target {
     pub document: Option<DocumentId>,
     pub order: Option<OrderId>,
     pub amount: Money,
+    /// Of the entries that it is the sum of. Only one that is not listed stands for several.
+    pub count: usize,
     pub note: Note,
     /// The day on which to pay or to take delivery.
     pub date: Option<Date>,
@@ -40,11 +42,12 @@ pub(crate) struct Entry {
     pub subject: Subject,
     pub document: Option<DocumentId>,
     pub amount: Money,
+    pub count: usize,
 }
 
 impl Target {
     pub fn entry(&self) -> Entry {
-        Entry { subject: self.subject, document: self.document, amount: self.amount }
+        Entry { subject: self.subject, document: self.document, amount: self.amount, count: self.count }
     }
 
     pub fn new(subject: Subject, amount: Money, note: String) -> Target {
@@ -53,6 +56,7 @@ impl Target {
             document: None,
             order: None,
             amount,
+            count: 1,
             note: Note::Written(note),
             date: None,
             moved_from: None,
@@ -100,7 +104,7 @@ impl Target {
 }
 
 /// The subjects with the largest totals, and how many there are in all. A tie goes to the one listed first.
-pub(super) fn largest(targets: &[Target]) -> (Vec<(Subject, Money)>, usize) {
+pub(crate) fn largest(targets: &[Target]) -> (Vec<(Subject, Money)>, usize) {
     let mut totals: HashMap<Subject, (Money, usize)> = HashMap::default();
     for (at, target) in targets.iter().enumerate() {
         totals.entry(target.subject).or_insert((Money::ZERO, at)).0 += target.amount;
@@ -157,7 +161,7 @@ pub(crate) fn worklist(analysis: &Analysis, measure: &str, targets: &[Target], l
     };
     Worklist {
         measure: measure.to_owned(),
-        count: targets.len(),
+        count: targets.iter().map(|target| target.count).sum(),
         total: targets.iter().map(|target| target.amount).sum(),
         items: targets.iter().take(limit).map(item).collect(),
     }

@@ -111,3 +111,14 @@ fn countback_says_when_it_skips_the_days_since_the_last_actual_month() {
         assert_eq!(facts.get("receivables.countback_dso").unwrap().method.contains("not counted"), skips);
     }
 }
+
+#[test]
+fn a_worklist_that_is_full_still_counts_every_invoice() {
+    let row = |at: usize| format!("{at},Customer {},2026-01-02,2026-02-01,{},\n", at % 20, 100 + at % 20);
+    let invoices: String = (0..6_000).map(row).collect();
+    let run = run("", &[("receivables", &[INVOICES, &invoices].concat())]);
+    let list = run.entry("chase_overdue").unwrap().advice.lever.worklist(&run.analysis);
+    // Each of 20 customers has 300 invoices, of 100 to 119.
+    assert_eq!((list.count, list.total.to_f64(), list.items.len()), (6_000, 657_000.0, 5_000));
+    assert!(list.items.iter().all(|it| it.amount.to_f64() < 120.0));
+}
