@@ -75,16 +75,23 @@ fn a_reason_names_no_party_that_has_left_the_books() {
     let mut user = User::with_books(&[]);
     let mock = Mock::serve(&mut user, Call::plainly);
     let owing = |name| user.write("books/receivables.csv", &BOOKS[1].1.replace("Alder Tools Ltd", name));
+    user.write("books/schedule.csv", "name,amount,date\nSmithers Settlement,-5,2026-05-04");
     user.analyzes(&[]);
     owing("Elm Works GmbH");
     user.analyzes(&["--as-of", "2026-04-07"]);
-    user.reads(&["roadmap", "accept", "chase_overdue", "--reason", "Elm Works will pay, as Alder did"]);
+    user.reads(&[
+        "roadmap",
+        "accept",
+        "chase_overdue",
+        "--reason",
+        "Elm Works will pay, as Alder did, for Smithers Settlement",
+    ]);
     owing("Fir Castings");
     user.analyzes(&[&GEMINI[..], &["--as-of", "2026-04-14"]].concat());
 
     let sent: String = mock.calls().into_iter().map(|call| call.user).collect();
     assert_holds(&sent, &["The reason: Customer C", "will pay, as Customer C"]);
-    assert!(!sent.contains("Elm") && !sent.contains("Alder"));
+    assert!(!sent.contains("Elm") && !sent.contains("Alder") && !sent.contains("Smithers"));
 }
 
 #[test]

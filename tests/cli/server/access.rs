@@ -129,3 +129,12 @@ fn one_companys_admin_gains_nothing_in_another() {
         server.call(&alone, "PATCH /api/preferences", change).refuses(403, "server's owner");
     }
 }
+
+#[test]
+fn one_address_cannot_try_name_after_name() {
+    let user = User::with_books(&[]);
+    let server = Server::start(&user, &[]);
+    server.set_up();
+    (0..50).for_each(|at| sign_in(&server, &format!("name{at}"), "wrong").refuses(401, "is wrong"));
+    sign_in(&server, "owner", PASSWORD).refuses(429, "15 minutes");
+}
