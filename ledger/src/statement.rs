@@ -46,14 +46,14 @@ pub struct PaymentDetail {
 }
 
 /// What a bank sends back.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum BankFile {
     Statements(Vec<Statement>),
     /// Of a pain.002: those of payments, then of batches, then of whole files.
     Statuses(Vec<PaymentStatus>),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PaymentStatus {
     /// Our own id of the payment, batch or file.
     pub id: String,

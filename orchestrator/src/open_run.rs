@@ -14,6 +14,9 @@ use crate::explain::{self, Rows};
 use crate::run_cache::{CachedReport, Ledgers};
 use crate::{Error, Fault, History, expected};
 
+/// With more documents than this, a company keeps only one run's books in memory.
+const LARGE_BOOKS: usize = 500_000;
+
 #[derive(Clone)]
 pub struct OpenRun {
     /// Of this run's company alone.
@@ -219,7 +222,14 @@ impl OpenRun {
             let books = run.history.books_as_forecast(run.company(), run.report().run).await?;
             crate::earlier::require_entries(&books).map(|()| books)
         };
-        ledgers.books.get_or_try_init(|| self.apart(read)).await.cloned()
+        let hold = || async {
+            let books = self.apart(read).await?;
+            if Side::BOTH.into_iter().flat_map(|side| books.all_documents(side)).nth(LARGE_BOOKS).is_some() {
+                self.history.cache.keep_only(self.report());
+            }
+            Ok(books)
+        };
+        ledgers.books.get_or_try_init(hold).await.cloned()
     }
 
     async fn subjects(&self, ledgers: &Ledgers) -> Result<Arc<Subjects>, Error> {

@@ -51,6 +51,10 @@ impl Workers {
         Workers { own: shares.entry(company.clone()).or_default().clone(), ..self.clone() }
     }
 
+    pub async fn turn(&self) -> Turn {
+        Turn::take(vec![self.own.computing.clone(), self.computing.clone()]).await
+    }
+
     /// `work` must not wait for these same workers, or it could wait for its own permit.
     pub async fn run<T, F>(&self, work: impl FnOnce(Environment) -> F + Send + 'static) -> Result<T, Error>
     where
@@ -59,7 +63,7 @@ impl Workers {
     {
         let fault = |cause: &dyn ToString| Error::Internal(format!("a worker ({})", cause.to_string()));
         let permit = self.own.begun.clone().acquire_owned().await.map_err(|it| fault(&it))?;
-        let turn = Turn::take(vec![self.own.computing.clone(), self.computing.clone()]).await;
+        let turn = self.turn().await;
         let ((waits, told), (done, result)) = (Waits::channel(), oneshot::channel());
         let environment = self.environment.telling(waits);
         let thread = move || {

@@ -1,10 +1,10 @@
 //! What a person must answer before a file is read, because the answer changes a total.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use wco_ledger::Money;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Question {
     /// Its key in `answers.toml`. It holds no file name or date, so that next week's export is not asked again.
     pub id: String,
@@ -16,7 +16,7 @@ pub struct Question {
     pub choices: Vec<Choice>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Choice {
     /// Its value in `answers.toml`.
     pub answer: String,

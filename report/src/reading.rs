@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use wco_ledger::{Currency, Date, Finding, Money, Slot};
 
 use crate::Question;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Reading {
     pub source: BooksOrigin,
     /// One for each kind of file. Empty if the books cannot be used.
@@ -29,7 +29,7 @@ pub struct Reading {
     pub findings: Vec<Finding>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Answered {
     pub id: String,
     pub answer: String,
@@ -38,7 +38,7 @@ pub struct Answered {
 }
 
 /// Where the next run gets its books.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum BooksOrigin {
     #[default]
@@ -49,7 +49,7 @@ pub enum BooksOrigin {
     Demo,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct FileReading {
     pub name: String,
     pub bytes: usize,
@@ -60,17 +60,17 @@ pub struct FileReading {
     /// Those to pick its columns from.
     pub headers: Vec<String>,
     /// If it has a column for each month, the labels to pick revenue and cost of goods sold from.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub labels: Vec<String>,
     /// If it is not recognised, the earlier mappings that would read it.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub offers: Vec<MappingOffer>,
     pub rows: Option<usize>,
     /// What is open, in stock or in the bank. An export's is in its own currency.
     pub total: Option<Money>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct MappingOffer {
     /// The last file that was read this way.
     pub like: String,

@@ -12,6 +12,7 @@ use wco_orchestrator::{BooksSource, Error, Fault, HeldBooks, RunRequest, clock, 
 use wco_report::{BooksOrigin, Preferences, RunId, RunSummary, UploadedFile};
 use wco_storage::Store;
 
+use crate::process::{Outcome, Work};
 use crate::{Service, Workspace};
 
 #[derive(Clone, Debug)]
@@ -187,7 +188,10 @@ impl Workspace {
             return self.download(SETTINGS_FILE, None).await.map(Some);
         }
         let workbooks: Vec<_> = listing.into_iter().filter(|file| file.name.contains(".xls")).collect();
-        if upload::has_settings(&self.store().uploaded_files(self.company(), &workbooks).await?) {
+        if !workbooks.is_empty()
+            && let Outcome::Found(true) =
+                self.read_apart(Work::FindSettings(self.company().clone(), workbooks), Vec::new()).await?
+        {
             return Ok(None);
         }
         first_settings(self.company(), &preferences).map(Some)

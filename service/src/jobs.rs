@@ -11,7 +11,7 @@ use wco_orchestrator::{Error, Event, Fault, Progress, Turn, clock};
 use wco_report::{Goal, Job, JobId, JobKind, JobState, Preferences, Report};
 
 use crate::books::no_books;
-use crate::process::Work;
+use crate::process::{Outcome, Work};
 use crate::{Service, Workspace};
 
 const MOST_WAITING: usize = 5;
@@ -73,8 +73,11 @@ impl Workspace {
     }
 
     async fn run_posted(&self, json: Vec<u8>, turn: Turn) -> Result<Report, Error> {
-        let report = self.service.run_apart(Work::Posted(self.company().clone()), json, turn, drop).await?;
-        let report = report.ok_or_else(|| Error::Internal("a run that gave no report".to_owned()))?;
+        let work = Work::Posted(self.company().clone());
+        let Outcome::Report(report) = self.service.run_apart(work, json, turn, drop).await? else {
+            return Err(Error::Internal("a run that gave no report".to_owned()));
+        };
+        let report = *report;
         let follow_up = || async {
             let (before, now) = (self.preferences().await?, Some(clock::now()));
             self.store()

@@ -24,8 +24,9 @@ use std::time::Duration;
 
 use quick_cache::sync::Cache;
 use tokio::sync::{Mutex, Notify, Semaphore};
-use wco_ledger::CompanyId;
+use wco_ledger::{CompanyId, SourceFile};
 use wco_orchestrator::{Environment, Error, Fault, History, ModelChoice, Secret, Treasury, clock, zone};
+use wco_report::treasury::Imported;
 use wco_report::{Invitation, Member, Reading, Role, UserName};
 use wco_storage::Store;
 use wco_treasury::Actor;
@@ -33,6 +34,7 @@ use wco_treasury::Actor;
 pub use health::ServiceHealth;
 pub use invitations::Welcome;
 pub use jobs::NewJob;
+use process::{Outcome, Work};
 pub use process::{WORK_COMMAND, take_order};
 pub use schedule::{NewPreferences, Upcoming};
 pub use sessions::Session;
@@ -44,11 +46,11 @@ const CACHED_READINGS: usize = 48;
 /// Takes one line for the operator.
 pub type Log = Arc<dyn Fn(&str) + Send + Sync>;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Limits {
     /// Of a company's files in use, together and, unzipped.
     pub upload_bytes: u64,
-    /// Of one run.
+    /// Of one run, or one reading of files.
     pub memory_bytes: u64,
     /// A job whose server is silent for this long is taken over.
     pub lease: Duration,
@@ -173,6 +175,13 @@ impl Workspace {
         };
         Treasury::open(self.history(), actor, zone(&self.preferences().await?), self.service.model.clone())
             .await
+    }
+
+    pub async fn import_bank_file(&self, file: &SourceFile) -> Result<Imported, Error> {
+        match self.read_apart(Work::BankFile(file.name.clone()), file.bytes.clone()).await? {
+            Outcome::BankFile(read) => self.treasury().await?.import(file, &read).await,
+            _ => Err(Error::Internal("a bank file that gave nothing".to_owned())),
+        }
     }
 
     /// For work that rereads books, and so runs on a worker. `work` gets the company's history and the member's name.

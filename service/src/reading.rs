@@ -5,11 +5,13 @@ use std::sync::Arc;
 use tokio::task::block_in_place;
 use wco_ingest::upload::{Use, use_of};
 use wco_ingest::{Mapping, Options, starter};
-use wco_ledger::{Books, FindingCode, Level, Money, Side, SourceFile, Table};
-use wco_orchestrator::{BooksSource, Environment, Error, RunRequest, clock, day_of, read_books};
-use wco_report::{FileReading, Inspection, MappingOffer, Reading};
+use wco_ledger::{Books, CompanyId, FindingCode, Level, Money, Side, SourceFile, Table};
+use wco_orchestrator::{BooksSource, Error, Fault, RunRequest, clock, day_of, read_books};
+use wco_report::{FileReading, Inspection, MappingOffer, Reading, UploadedFile};
+use wco_storage::Store;
 
-use crate::books::Shelf;
+use crate::books::{Shelf, Source};
+use crate::process::{Outcome, Work};
 use crate::uploads::{is_guide, mappings};
 use crate::{Workspace, questions};
 
@@ -21,15 +23,37 @@ impl Workspace {
         // Books go stale by the day.
         let key = (self.company().clone(), format!("{shelf:?} {}", day_of(&shelf.preferences, clock::now())));
         let read = async {
-            self.history().workers.run(move |environment| read(environment, shelf)).await.map(Arc::new)
+            match self.read_apart(Work::Reading(self.company().clone()), Vec::new()).await {
+                Ok(Outcome::Reading(reading)) => Ok(Arc::from(reading)),
+                Ok(_) => Err(Error::Internal("a reading that gave nothing".to_owned())),
+                // The page must still open, so that the file can be removed.
+                Err(error) if error.fault() == Fault::TooLarge => Ok(Arc::new(too_large(&shelf, &error))),
+                Err(error) => Err(error),
+            }
         };
         self.service.readings.get_or_insert_async(&key, read).await
     }
 }
 
-async fn read(environment: Environment, shelf: Shelf) -> Result<Reading, Error> {
+fn too_large(shelf: &Shelf, error: &Error) -> Reading {
+    let listing = if let Source::Upload(listing) = &shelf.source { listing.as_slice() } else { &[] };
+    let unread = |it: &UploadedFile| FileReading {
+        name: it.name.clone(),
+        bytes: it.bytes as usize,
+        ..FileReading::default()
+    };
+    Reading {
+        source: shelf.origin(),
+        files: listing.iter().map(unread).collect(),
+        problems: vec![error.to_string()],
+        ..Reading::default()
+    }
+}
+
+pub(crate) async fn of(store: &Store, company: &CompanyId) -> Result<Reading, Error> {
+    let Some(shelf) = Shelf::of(store, company).await? else { return Ok(Reading::default()) };
     let mut reading = Reading { source: shelf.origin(), ..Reading::default() };
-    let request = match shelf.request(&environment.open_store().await?, None, false).await {
+    let request = match shelf.request(store, None, false).await {
         Err(Error::Books(fault)) => return Ok(Reading { problems: vec![fault.to_string()], ..reading }),
         request => request?,
     };

@@ -31,7 +31,7 @@ pub struct Args {
     /// The most that one company's files may come to, unzipped
     #[arg(long, value_name = "MB", default_value_t = Limits::default().upload_bytes / 1_000_000, value_parser = clap::value_parser!(u64).range(1..=100_000))]
     max_upload: u64,
-    /// The most memory that one run may take. A run that needs more fails alone
+    /// The most memory that one run or upload may take. One that needs more fails alone
     #[arg(long, value_name = "MB", default_value_t = Limits::default().memory_bytes / 1_000_000, value_parser = clap::value_parser!(u64).range(100..=10_000_000))]
     max_memory: u64,
     /// How long a silent server keeps its job before another takes it over

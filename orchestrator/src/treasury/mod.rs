@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use jiff::tz::TimeZone;
 use tokio::task::block_in_place;
-use wco_ledger::{Books, CompanyId, Date, SourceFile};
+use wco_ledger::{BankFile, Books, CompanyId, Date, SourceFile};
 use wco_report::treasury::{
     AuditEntry, DeskState, Imported, Instruction, NewTransfer, Stop, Transfer, TransferId, Verified,
 };
@@ -155,12 +155,15 @@ impl Treasury {
         Ok(self.begin(&mut self.desk().await?)?.instruction(id)?)
     }
 
-    pub async fn import(&self, file: &SourceFile) -> Result<Imported, Error> {
+    pub fn read(file: &SourceFile) -> Result<BankFile, Error> {
         let unusable = |error: wco_ingest::Error| {
             Fault::Invalid.saying(error.to_string().replace("The books", "The file"))
         };
-        let read = block_in_place(|| wco_ingest::bank_file(file)).map_err(unusable)?;
-        self.decide(|it| it.import(&file.name, &file.bytes, &read)).await
+        block_in_place(|| wco_ingest::bank_file(file)).map_err(unusable)
+    }
+
+    pub async fn import(&self, file: &SourceFile, read: &BankFile) -> Result<Imported, Error> {
+        self.decide(|it| it.import(&file.name, &file.bytes, read)).await
     }
 
     pub async fn confirm(&self, id: &TransferId, entry: &str) -> Result<Transfer, Error> {

@@ -21,7 +21,7 @@ pub async fn take_order(environment: &Environment) -> io::Result<()> {
     let (waits, told) = Waits::channel();
     tokio::spawn(relay(told, listen()?));
     tell(&match tasks::work(&environment.telling(waits.clone()), &waits, order, posted).await {
-        Ok(report) => Message::Done(report.map(Box::new)),
+        Ok(outcome) => Message::Done(outcome),
         Err(error) if error.is_of_the_store() => Message::StoreFailed(error.to_string()),
         Err(error) => Message::Failed {
             fault: error.fault(),
@@ -36,7 +36,7 @@ fn read_order() -> io::Result<(Order, Vec<u8>)> {
     let (mut line, mut posted) = (String::new(), Vec::new());
     io::stdin().read_line(&mut line)?;
     let order: Order = serde_json::from_str(&line)?;
-    thread::Builder::new().spawn(move || watch_memory(order.memory_bytes))?;
+    thread::Builder::new().spawn(move || watch_memory(order.limits.memory_bytes))?;
     io::stdin().take(order.posted_bytes).read_to_end(&mut posted)?;
     Ok((order, posted))
 }

@@ -8,10 +8,9 @@ use std::thread;
 use tokio::sync::mpsc;
 use wco_ledger::words;
 use wco_orchestrator::{Error, Fault, Turn};
-use wco_report::Report;
 
-use super::{Message, Order, Stage, WORK_COMMAND, Work};
-use crate::Service;
+use super::{Message, Order, Outcome, Stage, WORK_COMMAND, Work};
+use crate::{Service, Workspace};
 
 /// Dropping it closes the process's input, which ends the process.
 struct Process {
@@ -20,21 +19,26 @@ struct Process {
     messages: mpsc::UnboundedReceiver<Result<Message, String>>,
 }
 
+impl Workspace {
+    /// For work that somebody is waiting for, which must not queue behind runs.
+    pub(crate) async fn read_apart(&self, work: Work, posted: Vec<u8>) -> Result<Outcome, Error> {
+        self.service.run_apart(work, posted, self.history().workers.turn().await, drop).await
+    }
+}
+
 impl Service {
-    /// Gives a report for posted books alone.
     pub(crate) async fn run_apart(
         &self,
         work: Work,
         posted: Vec<u8>,
         mut turn: Turn,
         on_stage: impl Fn(Stage),
-    ) -> Result<Option<Report>, Error> {
-        let memory_bytes = self.limits.memory_bytes;
+    ) -> Result<Outcome, Error> {
         let order =
-            Order { work, model: self.model.clone(), memory_bytes, posted_bytes: posted.len() as u64 };
+            Order { work, model: self.model.clone(), limits: self.limits, posted_bytes: posted.len() as u64 };
         let mut process = self.start(&order, posted).map_err(|error| {
             Fault::Unavailable
-                .saying(format!("The server could not start the run ({error}). Try again shortly."))
+                .saying(format!("The server could not start the work ({error}). Try again shortly."))
         })?;
         loop {
             match process
@@ -51,12 +55,12 @@ impl Service {
                     turn.end_wait().await;
                     process.input.send(b"\n".to_vec()).ok();
                 }
-                Message::Done(report) => return Ok(report.map(|it| *it)),
+                Message::Done(outcome) => return Ok(outcome),
                 Message::Failed { fault, message, details } => {
                     return Err(Error::Relayed { fault, message, details });
                 }
                 Message::StoreFailed(message) => return Err(Error::StoreFailed(message)),
-                Message::OverBudget => return Err(over_budget(memory_bytes)),
+                Message::OverBudget => return Err(over_budget(self.limits.memory_bytes)),
             }
         }
     }
@@ -109,7 +113,7 @@ fn hear(mut child: Child, said: &mpsc::UnboundedSender<Result<Message, String>>)
 
 fn over_budget(bytes: u64) -> Error {
     Fault::TooLarge.saying(format!(
-        "This run needs more than the {} MB of memory that one run may have, so it was stopped. Leave out documents that \
+        "These books need more than the {} MB of memory that one company may have, so the work was stopped. Leave out documents that \
          were settled long ago, or ask the server's owner to raise `--max-memory`.",
         words::number((bytes / 1_000_000) as f64, 0)
     ))
@@ -117,7 +121,7 @@ fn over_budget(bytes: u64) -> Error {
 
 fn stopped(how: String) -> Error {
     Fault::Internal.saying(format!(
-        "This run was stopped ({how}), as happens when the server's machine has too little memory. Ask the server's \
-         owner to check its memory and its log, then run it again."
+        "The work was stopped ({how}), as happens when the server's machine has too little memory. Ask the server's \
+         owner to check its memory and its log, then try again."
     ))
 }

@@ -4,35 +4,50 @@ use std::sync::Arc;
 
 use wco_ledger::{CompanyId, Provider, SourceFile};
 use wco_orchestrator::{
-    Environment, Error, Event, Fault, History, ModelChoice, Progress, RunRequest, Task, Waits, analyze,
-    clock, day_of, fetch_rates, redo, sync,
+    Environment, Error, Event, Fault, History, ModelChoice, Progress, RunRequest, Task, Treasury, Waits,
+    analyze, clock, day_of, fetch_rates, redo, sync,
 };
-use wco_report::{Activity, Job, JobKind, Report, RunId};
+use wco_report::{Activity, Job, JobKind, RunId};
 use wco_storage::Store;
 
 use super::inside::tell;
-use super::{Message, Order, Stage, Work};
+use super::{Message, Order, Outcome, Stage, Work};
 use crate::books::{Shelf, Source, no_books};
+use crate::{Service, reading};
 
 pub(super) async fn work(
     environment: &Environment,
     waits: &Waits,
-    Order { work, model, .. }: Order,
+    Order { work, model, limits, .. }: Order,
     posted: Vec<u8>,
-) -> Result<Option<Report>, Error> {
-    let store = environment.open_store().await?;
+) -> Result<Outcome, Error> {
+    let service = Service::open(environment, model.clone(), limits, Arc::new(|_| ())).await?;
+    let store = service.store.clone();
     match work {
         Work::Job(job, run) => {
             refresh_folder(environment, waits, &store, &job.company).await?;
-            run_job(environment, &store, &job, run, model).await.map(|()| None)
+            run_job(environment, &store, &job, run, model).await.map(|()| Outcome::Stored)
         }
         Work::Posted(company) => {
             let source = Source::Given(SourceFile { name: "books.json".to_owned(), bytes: posted });
             let preferences = store.preferences(&company).await?;
             let request = Shelf { company, preferences, source }.request(&store, None, false).await?;
-            analyze(environment, &RunRequest { model, ..request }, progress()).await.map(Some)
+            let report = analyze(environment, &RunRequest { model, ..request }, progress()).await?;
+            Ok(Outcome::Report(Box::new(report)))
         }
-        Work::Redo => redo::all(environment, &store, &progress()).await.map(|()| None),
+        Work::Reading(company) => Ok(Outcome::Reading(Box::new(reading::of(&store, &company).await?))),
+        Work::FindSettings(company, workbooks) => {
+            let files = store.uploaded_files(&company, &workbooks).await?;
+            Ok(Outcome::Found(wco_ingest::upload::has_settings(&files)))
+        }
+        Work::BankFile(name) => Treasury::read(&SourceFile { name, bytes: posted }).map(Outcome::BankFile),
+        Work::Upload { by, name } => {
+            service.workspace(by).place(SourceFile { name, bytes: posted }).await.map(|()| Outcome::Stored)
+        }
+        Work::Layout { by, name, table, columns } => {
+            service.workspace(by).map_columns(&name, &table, &columns).await.map(|()| Outcome::Stored)
+        }
+        Work::Redo => redo::all(environment, &store, &progress()).await.map(|()| Outcome::Stored),
     }
 }
 

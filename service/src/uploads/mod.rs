@@ -18,6 +18,7 @@ use wco_report::{ChangeNumber, UploadChange, UploadedFile};
 
 use crate::Workspace;
 use crate::books::first_settings;
+use crate::process::Work;
 pub(crate) use contents::set_answers;
 pub(crate) use draft::{Draft, is_guide};
 
@@ -59,6 +60,21 @@ impl Workspace {
     /// Gives the files that are then in use.
     pub async fn upload(&self, file: SourceFile) -> Result<Vec<UploadedFile>, Error> {
         self.check_takes_uploads().await?;
+        let has_earlier = self.uploads().await?.iter().any(|it| it.name == file.name.to_lowercase());
+        match self.read_apart(Work::Upload { by: self.member.clone(), name: file.name }, file.bytes).await {
+            Err(error) if has_earlier && error.fault() == Fault::TooLarge => {
+                let advice =
+                    "The earlier file of this name is read too, so remove it first if it is the large one.";
+                return Err(Fault::TooLarge.saying(format!("{error} {advice}")));
+            }
+            placed => placed?,
+        };
+        self.start_schedule().await?;
+        self.uploads().await
+    }
+
+    /// It reads the file, so it is not for the server's own process.
+    pub(crate) async fn place(&self, file: SourceFile) -> Result<(), Error> {
         let most = self.service.limits.upload_bytes;
         let files = block_in_place(|| upload::unpack(file, most))?.ok_or_else(|| self.too_large())?;
         for _ in 0..MOST_ATTEMPTS {
@@ -75,8 +91,7 @@ impl Workspace {
                 block_in_place(|| room::make(&mut draft, most));
             }
             if self.save(&draft).await? {
-                self.start_schedule().await?;
-                return self.uploads().await;
+                return Ok(());
             }
         }
         Err(busy())
@@ -122,6 +137,18 @@ impl Workspace {
 
     /// Has an uploaded file read as this table, whatever it was read as. `columns` has a heading for each field.
     pub async fn add_layout(
+        &self,
+        name: &str,
+        table: &str,
+        columns: &BTreeMap<String, String>,
+    ) -> Result<(), Error> {
+        let (by, columns) = (self.member.clone(), columns.clone());
+        let work = Work::Layout { by, name: name.to_owned(), table: table.to_owned(), columns };
+        self.read_apart(work, Vec::new()).await.map(drop)
+    }
+
+    /// As [`Workspace::place`], it is not for the server's own process.
+    pub(crate) async fn map_columns(
         &self,
         name: &str,
         table: &str,

@@ -143,7 +143,11 @@ async fn issue(treasury: &Treasury, id: &TransferId, out: &Path, context: &Conte
 async fn import(treasury: &Treasury, files: &[PathBuf], context: &Context) -> anyhow::Result<()> {
     let (mut all, mut failures) = (Imported::default(), Vec::new());
     for path in files {
-        match async { treasury.import(&read_file(path)?).await }.await {
+        let import = async {
+            let file = read_file(path)?;
+            treasury.import(&file, &Treasury::read(&file)?).await
+        };
+        match import.await {
             Ok(Imported { events, warnings }) => {
                 all.events.extend(events);
                 all.warnings.extend(warnings.iter().map(|it| format!("{}: {it}", path.display())));

@@ -92,7 +92,9 @@ fn a_job_over_its_memory_fails_alone_and_once() {
     let server = Server::start(&user, &flags);
     let failed = server.run(&large, json!({}));
     assert_holds(failed["error"].as_str().unwrap(), &["more than the 250 MB", "--max-memory"]);
+    assert_holds(&server.get(&large, "/api/books").json()["problems"].to_string(), &["250 MB"]);
     server.upload(&small, &[]);
+    server.send(&small, "PUT /api/books/files/usage.csv", vec![0; 260_000_000]).refuses(413, "--max-memory");
     assert_eq!(server.run(&small, json!({}))["state"], "done");
 
     drop(server);

@@ -177,7 +177,7 @@ pub async fn import(
     request: Request,
 ) -> Reply<Imported> {
     let file = SourceFile { name, bytes: upload(&app, &visitor.workspace, request).await? };
-    Ok(Json(visitor.workspace.treasury().await?.import(&file).await?))
+    Ok(Json(visitor.workspace.import_bank_file(&file).await?))
 }
 
 pub async fn log(visitor: Visitor, Query(paging): Query<Paging>) -> Reply<Page<AuditEntry>> {
