@@ -59,7 +59,9 @@ async fn run(
     }
     companies.retain(|it| only.is_empty() || only.iter().any(|name| name == it.name));
     let calls = companies.len() * prompts.len() * CALLS_PER_COMPANY;
-    let session = models.map(|it| it.session_of(calls)).transpose()?;
+    // Each company has a budget of its own, or the first would use up the repairs of the rest.
+    let new_session = || models.as_ref().map(|it| it.session_of(CALLS_PER_COMPANY)).transpose();
+    let (session, mut made) = (new_session()?, Vec::new());
     if session.is_some() {
         progress(Event::Notice(format!(
             "This takes up to {}, besides any retries.",
@@ -68,7 +70,7 @@ async fn run(
     }
     let candidates = session.iter().flat_map(|session| {
         prompts.iter().map(move |(name, all)| {
-            (format!("{}{name}", session.model(wco_llm::Role::Adviser).id()), Some((session, all)))
+            (format!("{}{name}", session.model(wco_llm::Role::Adviser).id()), Some(all))
         })
     });
     let mut advisers = Vec::new();
@@ -78,7 +80,9 @@ async fn run(
             progress(Event::Replaying { case, of: companies.len() });
             let options = wco_ingest::Options { as_of: None, today: clock::today(), skip_bad_rows: false };
             let analysis = Analysis::of(Arc::new(wco_ingest::parse(&company.files, &options)?));
-            scores.push(score(company, &analysis, candidate, clock::now).await);
+            let own = new_session()?;
+            scores.push(score(company, &analysis, own.as_ref().zip(candidate), clock::now).await);
+            made.extend(own.iter().flat_map(models::calls));
         }
         let adviser = total(name, scores);
         if let Some(fault) = adviser.why_unscored().filter(|_| candidate.is_some()) {
@@ -87,7 +91,7 @@ async fn run(
         }
         advisers.push(adviser);
     }
-    let model = session.as_ref().and_then(|it| models::usage(it, &models::calls(it)));
+    let model = session.as_ref().and_then(|it| models::usage(it, &made));
     let benchmark = Benchmark { id: Uuid::now_v7(), advisers, model };
     if let Some(collector) = environment.collector()? {
         progress(Event::Notice(match collector.publish_benchmark(&benchmark).await {
