@@ -36,15 +36,18 @@ fn only_what_the_facts_bear_out_reaches_the_cfo_and_an_own_action_is_priced_by_t
                 concern("missing_cost", "rent"),
                 concern("sliding_customer", "C0000")
             ]);
-            (reply["lender_note"], reply["board_paragraph"]) =
-                ("Cash is {forecast.opening_cash}.".into(), "Cash is 9 million.".into());
+            (reply["lender_note"], reply["board_paragraph"]) = (
+                "It is {forecast.opening_cash} now, and {forecast.lowest_cash} then.".into(),
+                "Cash is 9 million.".into(),
+            );
         }
         Answer::Json(reply)
     });
     let report = user.analyzes(&GEMINI);
     let look = &report["second_look"];
     assert_eq!((column(&look["concerns"], "about"), &look["refuted"]), (vec!["payroll"], &json!(2)));
-    assert_eq!([&look["lender_note"], &look["board_paragraph"]], [&json!("Cash is $250,000."), &Value::Null]);
+    assert_holds(look["lender_note"].as_str().unwrap(), &["under the minimum", "It is $250,000 now"]);
+    assert_eq!(look["board_paragraph"], Value::Null);
     let moved = advice(&report, "own_payment_move");
     assert!(
         is_step(&report, "own_payment_move") && moved["author"] == "model" && moved["score"].is_object(),
@@ -99,4 +102,16 @@ fn a_model_that_gives_nothing_is_not_given_the_rules_scores() {
         "{}",
         done.err
     );
+}
+
+#[test]
+fn a_draft_cannot_pass_over_a_shortfall() {
+    for (amount, opening) in [("-900000", "Cash is forecast to fall to −$"), ("-1", "All is well.")] {
+        let schedule = format!("name,amount,date\nPress,{amount},2026-04-06\n");
+        let mut user = User::with_books(&[("schedule.csv", &schedule)]);
+        let _mock = Mock::serve(&mut user, |call| Answer::Json(call.fitting("All is well.", 8)));
+        let report = user.analyzes(&GEMINI);
+        let note = report["second_look"]["board_paragraph"].as_str().unwrap();
+        assert!(note.starts_with(opening) && note.contains("All is well") == (amount == "-1"), "{note}");
+    }
 }

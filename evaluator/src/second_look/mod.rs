@@ -15,6 +15,7 @@ const MOST_CONCERNS: usize = 4;
 const WHY_CHARS: usize = 300;
 const DRAFT_CHARS: usize = 700;
 const NAMED: usize = 5;
+const LOW_POINT: &str = "{forecast.lowest_cash}";
 
 #[derive(Debug, Deserialize)]
 struct Reply {
@@ -99,10 +100,8 @@ pub async fn review(
     let mut concerns: Vec<_> = reply.concerns.iter().filter_map(checked).collect();
     let refuted = reply.concerns.len() - concerns.len();
     concerns.dedup_by(|one, other| one.question == other.question);
-    // A note that goes out must say what the report says of its own figures.
-    let caveat = analysis.forecast.caveat(analysis.currency()).map(|it| format!(" {it}")).unwrap_or_default();
-    let [lender_note, board_paragraph] =
-        [&reply.lender_note, &reply.board_paragraph].map(|it| Some(written(it, DRAFT_CHARS)? + &caveat));
+    let [lender_note, board_paragraph] = [&reply.lender_note, &reply.board_paragraph]
+        .map(|it| Some(to_go_out(analysis, written(it, DRAFT_CHARS)?, it.contains(LOW_POINT))));
     let look = SecondLook {
         as_of: analysis.books().as_of,
         concerns,
@@ -112,6 +111,21 @@ pub async fn review(
         categories,
     };
     (Some(look), finding.into_iter().collect())
+}
+
+/// A note must say what the report says. A model that passes over a shortfall may call the company sound, so its words
+/// are then left out.
+fn to_go_out(analysis: &Analysis, draft: String, gives_low_point: bool) -> String {
+    let (forecast, currency) = (&analysis.forecast, analysis.currency());
+    let shortfall = forecast.lowest.as_ref().filter(|it| it.cash < forecast.minimum_cash).map(|it| {
+        let [cash, minimum] = [it.cash, forecast.minimum_cash].map(|amount| words::money(amount, currency));
+        format!(
+            "Cash is forecast to fall to {cash} on {}, under the minimum of {minimum}.",
+            words::date(it.date)
+        )
+    });
+    let draft = Some(draft).filter(|_| shortfall.is_none() || gives_low_point);
+    Vec::from_iter([shortfall, draft, forecast.caveat(currency)].into_iter().flatten()).join(" ")
 }
 
 fn brief(analysis: &Analysis, roadmap: &Roadmap) -> Brief {
