@@ -27,6 +27,9 @@ impl Engine {
             (FindingCode::AsOfDiffers, Level::Error) => {
                 Some("The cash balances are of another day than the forecast starts from.")
             }
+            (FindingCode::StatementsPartial, _) => {
+                Some("The sync does not show a foreign account's payments.")
+            }
             (FindingCode::NoDueDate, Level::Error) => Some("Nothing shows when customers pay."),
             (FindingCode::NoOpenAmount, Level::Error) => Some("Part-paid invoices count in full."),
             (FindingCode::DatesDiffer, Level::Error) => {

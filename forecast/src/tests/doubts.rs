@@ -79,3 +79,18 @@ fn a_typed_payment_that_the_statement_does_not_show_is_still_to_come() {
         assert_eq!(super::total(&engine, wco_ledger::Line::Scheduled), expected, "{row}");
     }
 }
+
+#[test]
+fn a_foreign_account_that_a_sync_does_not_show_is_a_doubt() {
+    let synced = "<Document><BkToCstmrStmt><Stmt><Acct><Id><Othr><Id>Main</Id></Othr></Id><Ccy>USD</Ccy></Acct>\
+                  <Bal><Tp><CdOrPrtry><Cd>CLBD</Cd></CdOrPrtry></Tp><Amt Ccy='USD'>1000</Amt><CdtDbtInd>CRDT</CdtDbtInd>\
+                  <Dt><Dt>2026-03-31</Dt></Dt></Bal></Stmt></BkToCstmrStmt></Document>";
+    for (more, doubts) in [("", 0), ("Euro,50,EUR", 1)] {
+        let books = wco_ingest::parse_text(&[
+            ("accounts.csv", &format!("account,balance,currency\nMain,1000,\n{more}")),
+            ("rates.csv", "date,currency,rate\n2026-03-31,EUR,1.1"),
+            ("synced-bank-transactions.xml", synced),
+        ]);
+        assert_eq!(crate::Engine::of(books.unwrap().into()).forecast().doubts.len(), doubts, "{more}");
+    }
+}
